@@ -15,7 +15,8 @@ enum {
     MOST_TILES = 1 << 14,
     BREEDING_SHARE = 8, /* one interval in so many has offspring */
     FRESH_SHARE = 8,    /* and one in so many is fresh */
-    FIRST_TIMED_POINTS = 1 << 18,
+    /* Tried before the pace is known, so few even for MPFR or for slow code. */
+    FIRST_TIMED_POINTS = 1 << 8,
 };
 
 typedef struct {

@@ -68,11 +68,21 @@ static void test_sweeps_take_up_a_find(void) {
     g_assert_nonnull(json_at(timed, "sweeps/0/first_failure"));
 }
 
+/* A time that is up at once leaves only the first generation, whose size no clock has decided.
+ * MPFR takes tens of microseconds a point, so a thousand points already overrun by a blink. */
+static void test_starts_small(void) {
+    g_autoptr(json_t) json =
+        run_for_json(0, ARGS("hunt", "sin", "--seconds", "1e-9", "--reference", "mpfr"));
+    g_assert_cmpfloat(json_number_at(json, "sweeps/0/points"), >, 0);
+    g_assert_cmpfloat(json_number_at(json, "sweeps/0/points"), <, 1000);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/hunt/beats-random-search", test_beats_random_search);
     g_test_add_func("/hunt/climbs-to-a-peak", test_climbs_to_a_peak);
     g_test_add_func("/hunt/seed", test_seed);
     g_test_add_func("/hunt/sweeps-take-up-a-find", test_sweeps_take_up_a_find);
+    g_test_add_func("/hunt/starts-small", test_starts_small);
     return g_test_run();
 }
