@@ -97,7 +97,7 @@ static Tier read_tier(const Exercise *exercise, Field field, const TierRecord *s
 static Suite *parse_tests(const Exercise *exercise, const Source *file, GraderRecord **record,
                           GError **error) {
     json_error_t syntax;
-    g_autoptr(json_t) json = json_loads(file->text, JSON_REJECT_DUPLICATES, &syntax);
+    g_autoptr(json_t) json = json_parse(file->text, strlen(file->text), &syntax);
     if (!json)
         return fail_null(error, ERROR_INPUT, "%s:%d: the stored tests are damaged: %s", file->name,
                          syntax.line, syntax.text);

@@ -91,10 +91,12 @@ bool field_flag(Field field) {
 }
 
 int64_t field_integer(Field field, int64_t least, int64_t most) {
-    /* A tool that holds numbers as doubles may have written 7 as 7.0. */
+    /* A tool that holds numbers as doubles may have written 7 as 7.0, and 2^63 - 1 as 2^63. */
     const double real = json_real_value(field.json);
-    const bool whole_real = json_is_real(field.json) && real == trunc(real) && fabs(real) < 0x1p53;
-    const int64_t value = whole_real ? (int64_t)real : json_integer_value(field.json);
+    const bool whole_real = json_is_real(field.json) && real == trunc(real) && fabs(real) <= 0x1p63;
+    const int64_t value = real >= 0x1p63 ? INT64_MAX
+                          : whole_real   ? (int64_t)real
+                                         : json_integer_value(field.json);
     if (field.json &&
         (!(whole_real || json_is_integer(field.json)) || value < least || value > most))
         field_fail(field, "must be a whole number from %" PRId64 " to %" PRId64, least, most);

@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
-/* Together these keep reading under 1 GB of memory: a binary64 sweep takes 160 kB. */
+/* With json_parse's limit, these keep reading under 1 GB of memory: a binary64 sweep takes 160 kB.
+ */
 enum { MEBIBYTE = 1 << 20, SIZE_LIMIT = 32 * MEBIBYTE, SWEEP_LIMIT = 2048 };
 
 static const struct {
@@ -143,7 +144,7 @@ Results *results_parse(const char *text, size_t size, const char *name, GError *
                          SIZE_LIMIT / MEBIBYTE);
     const size_t skip = size >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     json_error_t syntax;
-    g_autoptr(json_t) json = json_loadb(text + skip, size - skip, JSON_REJECT_DUPLICATES, &syntax);
+    g_autoptr(json_t) json = json_parse(text + skip, size - skip, &syntax);
     if (!json && ends_early(&syntax, text + skip, size - skip))
         return fail_null(error, ERROR_INPUT, "%s: the results file is %s", name,
                          size == skip ? "empty" : "truncated");
@@ -153,7 +154,7 @@ Results *results_parse(const char *text, size_t size, const char *name, GError *
                          syntax.text);
 
     if (json_is_object(json) &&
-        json_integer_value(json_object_get(json, "format")) <= RESULTS_FORMAT &&
+        json_number_value(json_object_get(json, "format")) <= RESULTS_FORMAT &&
         !json_object_get(json, "sweeps") && !json_object_get(json, "environment"))
         return fail_null(
             error, ERROR_INPUT,

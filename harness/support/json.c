@@ -5,6 +5,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TREE_MEBIBYTES 400
+
+json_t *json_parse(const char *text, size_t size, json_error_t *syntax) {
+    /* The bytes that Jansson allocates for an object, an array, a member, any value, and half a
+     * string. Counting these marks within strings too errs on the safe side. */
+    static const guint8 COST[256] = {['{'] = 224, ['['] = 128, [':'] = 48, [','] = 48, ['"'] = 24};
+    size_t tree = 0;
+    for (size_t i = 0; i < size; i++)
+        tree += COST[(guint8)text[i]];
+    if (tree > (size_t)TREE_MEBIBYTES << 20) {
+        *syntax = (json_error_t){.line = 1,
+                                 .text = "too many values, which would take over " G_STRINGIFY(
+                                     TREE_MEBIBYTES) " MiB of memory"};
+        return NULL;
+    }
+    /* Counts need all 63 bits. An integer beyond those, such as jq makes of 6.6e20, shows that
+     * every number of the file has been a double already. */
+    json_t *json = json_loadb(text, size, JSON_REJECT_DUPLICATES, syntax);
+    if (!json && json_error_code(syntax) == json_error_numeric_overflow)
+        return json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, syntax);
+    return json;
+}
+
 static void append_real(GString *text, double value) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     /* %g drops trailing zeros, and any DBL_DIG digits survive a normal double. */

@@ -1,4 +1,4 @@
-/* JSON as sinescope prints it. */
+/* JSON as sinescope reads and prints it. */
 #pragma once
 
 #include "harness/support/error.h"
@@ -6,6 +6,10 @@
 #include <jansson.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* The value that a user's file holds, or NULL and the reason. It refuses a repeated key, and text
+ * whose tree would fill the memory. A whole number may come back as an integer or as a real. */
+json_t *json_parse(const char *text, size_t size, json_error_t *syntax);
 
 /* The text of a value, ending in a newline. Numbers have the fewest digits that read back alike,
  * and an array or object of scalars takes one line, which keeps a results file small. */

@@ -43,10 +43,31 @@ static void test_saved_on_windows(void) {
     assert_minimal(text->str);
 }
 
-static void test_count_with_point(void) {
-    g_autoptr(GString) text = g_string_new(MINIMAL);
-    g_assert_cmpuint(g_string_replace(text, "4278190080", "4278190080.0", 0), ==, 1);
-    assert_minimal(text->str);
+/* The spellings are those of jq 1.6, but for the first two. */
+static void test_respelled_numbers(void) {
+    static const struct {
+        const char *distance, *error;
+        uint64_t steps;
+        double ulps;
+    } CASES[] = {
+        {"7.0", "2", 7, 2},
+        {"4607182418800017409", "6.6e20", 4607182418800017409, 6.6e20},
+        {"1e+17", "-0", 100000000000000000, 0},
+        {"7", "664613997892457900000", 7, 6.646139978924579e20},
+        {"9223372036854776000", "1.7976931348623157e+308", INT64_MAX, INFINITY},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(GString) text = g_string_new(MINIMAL);
+        g_autofree char *numbers =
+            g_strdup_printf("\"max_ulp_distance\": %s, \"max_ulp\": {\"value\": %s",
+                            CASES[i].distance, CASES[i].error);
+        g_string_replace(text, "\"max_ulp\": {\"value\": 2", numbers, 0);
+        g_autoptr(Results) results = parse_text(text->str);
+        const SweepRecord *record = results->sweeps->pdata[0];
+        g_assert_cmpuint(record->tally->total.max_distance, ==, CASES[i].steps);
+        g_assert_cmpuint(record->tally->total.points, ==, 4278190080);
+        g_assert_cmpfloat(record->max_ulp, ==, CASES[i].ulps);
+    }
 }
 
 static void assert_refused(const char *text, size_t size, const char *reason) {
@@ -111,6 +132,7 @@ static void test_bad_fields(void) {
         {"max_ulp.y", "\"\"", "exactly a binary32"},
         {"max_abs.value", "-1", "0 or more"},
         {"points", "-1", "whole number"},
+        {"points", "1e19", "whole number"},
         {"points", "1.5", "whole number"},
         {"misrounded", "201", "from 0 to 200"},
         {"digest", "\"10000000000000000\"", "64 bits"},
@@ -149,6 +171,36 @@ static void test_too_many_sweeps(void) {
     assert_refused(text, strlen(text), "at most 2048");
 }
 
+static void test_too_many_values(void) {
+    static const char *const ITEMS[] = {"{},", "[],", "0,", "\"\",", "{\"\":0},", "[[[[[]]]]],"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ITEMS); i++) {
+        g_autoptr(GString) text = g_string_new("{\"sweeps\": [");
+        while (text->len < 30000000)
+            g_string_append(text, ITEMS[i]);
+        g_string_append(text, "0]}");
+        assert_refused(text->str, text->len, "too many values");
+    }
+}
+
+/* No file of sinescope's has more values to the byte than one of binades with the shortest figures.
+ */
+static void test_densest_file_opens(void) {
+    SweepRecord *record = sample_record(TYPE_F64, (Shard){0});
+    const int binades = binade_count(TYPES[TYPE_F64].format);
+    record->tally->total.points = binades;
+    for (int i = 0; i < binades; i++)
+        record->tally->binades[i] = (Figures){.points = 1};
+    g_autoptr(json_t) document = file_json(record);
+    g_autofree char *one = json_text(document);
+    const size_t count = (32 << 20) / strlen(one);
+    json_t *sweeps = json_at(document, "sweeps");
+    while (json_array_size(sweeps) < count)
+        json_array_append(sweeps, json_array_get(sweeps, 0));
+    g_autofree char *text = json_text(document);
+    g_autoptr(Results) results = parse_text(text);
+    g_assert_cmpuint(results->sweeps->len, ==, count);
+}
+
 static void assert_unreadable(const char *path, const char *reason) {
     g_autoptr(GError) error = NULL;
     g_assert_null(results_read(path, &error));
@@ -173,11 +225,13 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/read/minimal", test_minimal);
     g_test_add_func("/read/saved-on-windows", test_saved_on_windows);
-    g_test_add_func("/read/count-with-point", test_count_with_point);
+    g_test_add_func("/read/respelled-numbers", test_respelled_numbers);
     g_test_add_func("/read/not-results", test_not_results);
     g_test_add_func("/read/truncated", test_truncated);
     g_test_add_func("/read/bad-fields", test_bad_fields);
     g_test_add_func("/read/too-many-sweeps", test_too_many_sweeps);
+    g_test_add_func("/read/too-many-values", test_too_many_values);
+    g_test_add_func("/read/densest-file-opens", test_densest_file_opens);
     g_test_add_func("/read/files", test_files);
     return g_test_run();
 }
