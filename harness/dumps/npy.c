@@ -111,6 +111,7 @@ void npy_append_header(GString *file, const Type *type, uint64_t count) {
         type->format.width / 8, count);
     const int length = 2 * ALIGNMENT - MAGIC_SIZE - 4;
     g_string_append(file, NPY_MAGIC);
-    g_string_append_len(file, (const char[]){1, 0, (char)length, 0}, 4);
+    const char version_and_length[] = {1, 0, (char)length, 0};
+    g_string_append_len(file, version_and_length, sizeof version_and_length);
     g_string_append_printf(file, "%-*s\n", length - 1, dictionary);
 }
