@@ -10,7 +10,9 @@ PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -DSINESCOPE_VERSION='"$(VERSION)"' -I. -
 	-fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 # libstdc++ is there for its demangler, which names kernels and tables as their source does.
-PROJECT_LIBS = -fopenmp $(shell pkg-config --libs $(PACKAGES)) -ldl -lm -l:libstdc++.so.6
+# An MPFR outside the system's folders gets a run path, since 4.1 has the same soname as 4.2.
+PROJECT_LIBS = -fopenmp $(shell pkg-config --libs $(PACKAGES)) -ldl -lm -l:libstdc++.so.6 \
+	$(patsubst -L%,-Xlinker -rpath=%,$(shell pkg-config --libs-only-L mpfr))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(PROJECT_LIBS)
 
 PROGRAM := $(BUILD)/sinescope
@@ -25,10 +27,10 @@ ASSETS := $(sort $(shell find kernels plots reference reports harness -type f \(
 LINKED := $(LIBRARY) $(BUILD)/assets.o
 
 # Test programs lie deeper in build/ than sinescope does, so they are shown the fetched nvcc.
-export PATH := $(PATH):$(CURDIR)/.cuda/bin
+export PATH := $(CURDIR)/.cuda/bin:$(PATH)
 export SINESCOPE_CACHE ?= $(abspath $(BUILD))/cache
 
-.PHONY: all clean FORCE
+.PHONY: all clean check-libraries FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -41,7 +43,11 @@ $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c Makefile
+check-libraries:
+	@pkg-config --print-errors --exists $(PACKAGES) 'mpfr >= 4.2' || { echo "sinescope needs" \
+		"GLib, Jansson and MPFR 4.2 or later. Run 'make deps'." >&2; exit 1; }
+
+$(BUILD)/%.o: %.c Makefile | check-libraries
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -54,7 +60,7 @@ $(BUILD)/assets.xml: FORCE
 		'</gresource></gresources>' > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(BUILD)/assets.c: $(BUILD)/assets.xml $(ASSETS)
+$(BUILD)/assets.c: $(BUILD)/assets.xml $(ASSETS) | check-libraries
 	glib-compile-resources --generate-source --c-name sinescope --target $@ $<
 
 $(BUILD)/assets.o: $(BUILD)/assets.c

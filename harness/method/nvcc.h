@@ -9,7 +9,7 @@ typedef struct {
     char *version; /* "13.0.88" */
 } Nvcc;
 
-/* The nvcc at `path`; for NULL, the one on PATH, in /usr/local/cuda or fetched by `make deps`. */
+/* The nvcc at `path`; for NULL, the one fetched by `make deps`, on PATH or in /usr/local/cuda. */
 Nvcc *nvcc_open(const char *path, GError **error);
 void nvcc_free(Nvcc *nvcc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nvcc, nvcc_free)

@@ -11,7 +11,8 @@ static char *search(void) {
     g_autofree char *folder = g_path_get_dirname(self ? self : ".");
     g_autofree char *fetched = g_build_filename(folder, "../.cuda/bin/nvcc", NULL);
     g_autofree char *installed = g_build_filename(folder, "../lib/sinescope/cuda/bin/nvcc", NULL);
-    const char *candidates[] = {"nvcc", "/usr/local/cuda/bin/nvcc", fetched, installed};
+    /* `make deps` fetches one only where the system's is missing or cannot compile. */
+    const char *candidates[] = {fetched, installed, "nvcc", "/usr/local/cuda/bin/nvcc"};
     char *found = NULL;
     for (size_t i = 0; !found && i < G_N_ELEMENTS(candidates); i++)
         found = g_find_program_in_path(candidates[i]);

@@ -43,6 +43,21 @@ static void test_install_and_uninstall(void) {
     g_assert_cmpstr(left->out, ==, "");
 }
 
+/* `make deps` fetches an nvcc because the one on PATH cannot compile. */
+static void test_fetched_nvcc_comes_first(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *program = scratch_file(folder, "build/sinescope");
+    g_autofree char *nvcc = scratch_file(folder, ".cuda/bin/nvcc");
+    g_autofree char *stand_in = fixture_script(folder, "broken", "#!/bin/sh\nexit 1\n");
+    run_free(succeed(
+        &(Invocation){.program = "install", .args = ARGS("-D", g_getenv("SINESCOPE"), program)}));
+    run_free(succeed(&(Invocation){.program = "install", .args = ARGS("-D", stand_in, nvcc)}));
+    g_autoptr(Run) run =
+        run_program(&(Invocation){.program = program, .args = ARGS("eval", "sinf", "1")});
+    assert_status(run, 3);
+    assert_contains(run->err, ".cuda/bin/nvcc");
+}
+
 /* `make dist` names its files, so a new one at the top could be forgotten. */
 static void test_tarball_is_complete(void) {
     make("dist", "");
@@ -67,5 +82,6 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/install/install-and-uninstall", test_install_and_uninstall);
     g_test_add_func("/install/tarball-is-complete", test_tarball_is_complete);
+    g_test_add_func("/install/fetched-nvcc-comes-first", test_fetched_nvcc_comes_first);
     return g_test_run();
 }
