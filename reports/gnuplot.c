@@ -42,11 +42,11 @@ void chart_pen(GString *variables, unsigned number, Pen pen, double width) {
         g_string_append(variables, "solid\n");
 }
 
-/* What an inline chart must not have (a prolog, ids that would repeat, tooltips that name data
- * files), and what only makes it large. */
+/* What an inline chart must not have (a prolog, ids that would repeat, links to them, tooltips that
+ * name data files), and what only makes it large. */
 static const char SVG_EXCESS[] =
     "<\\?xml.*?\\?>|<!DOCTYPE.*?>|<(title|desc|defs)>.*?</\\1>|<g [^>]*>\\s*</g>\\s*|\\t"
-    "| (?:id|xmlns|xmlns:xlink|font-family|stroke-linecap|stroke-linejoin)=\"[^\"]*\"";
+    "|<use [^>]*>| (?:id|xmlns|xmlns:xlink|font-family|stroke-linecap|stroke-linejoin)=\"[^\"]*\"";
 
 typedef struct {
     const Scratch *scratch;
