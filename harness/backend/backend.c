@@ -3,15 +3,20 @@
 #include "harness/cpu/cpu.h"
 #include "harness/gpu/gpu.h"
 
-/* A card that is there but fails is reported: the CPU in its place would only seem slow. */
-static Backend *open_either(const BackendChoice *choice, GError **error) {
+/* A card that fails is reported: the CPU in its place would only seem slow. */
+static Backend *open_gpu(const BackendChoice *choice, const Nvcc *nvcc, bool or_cpu,
+                         GError **error) {
     g_autoptr(GError) failure = NULL;
-    bool absent = false;
-    Backend *gpu = gpu_open(choice->arch, choice->card, &absent, &failure);
-    if (gpu || absent)
-        return gpu ? gpu : cpu_open(choice->arch);
-    return fail_null(error, failure->code, "%s; --backend cpu runs without the GPU",
-                     failure->message);
+    bool present = false;
+    Backend *backend = gpu_open(nvcc, choice->arch, choice->card, &present, &failure);
+    if (backend)
+        return backend;
+    if (!or_cpu || failure->code != ERROR_UNSUPPORTED)
+        return fail_null(error, failure->code, "%s; --backend cpu runs without the GPU",
+                         failure->message);
+    backend = cpu_open(choice->arch);
+    backend->why_not_gpu = present ? g_strdup(failure->message) : NULL;
+    return backend;
 }
 
 Backend *backend_open(const BackendChoice *choice, GError **error) {
@@ -21,11 +26,9 @@ Backend *backend_open(const BackendChoice *choice, GError **error) {
     g_autoptr(Nvcc) nvcc = nvcc_open(choice->nvcc, error);
     if (!nvcc)
         return NULL;
-    bool absent;
-    Backend *backend = g_str_equal(name, "cpu") ? cpu_open(choice->arch)
-                       : g_str_equal(name, "gpu")
-                           ? gpu_open(choice->arch, choice->card, &absent, error)
-                           : open_either(choice, error);
+    Backend *backend = g_str_equal(name, "cpu")
+                           ? cpu_open(choice->arch)
+                           : open_gpu(choice, nvcc, g_str_equal(name, "auto"), error);
     if (backend)
         backend->nvcc = g_steal_pointer(&nvcc);
     return backend;
@@ -37,6 +40,7 @@ void backend_free(Backend *backend) {
     backend->release(backend);
     g_free(backend->device);
     g_free(backend->driver);
+    g_free(backend->why_not_gpu);
     nvcc_free(backend->nvcc);
     g_free(backend);
 }

@@ -41,9 +41,10 @@ struct Program {
 
 /* A backend extends this struct by making it a first member. */
 struct Backend {
-    const char *name; /* "gpu" or "cpu" */
-    char *device;     /* the model of the card or processor */
-    char *driver;     /* NULL on the CPU */
+    const char *name;  /* "gpu" or "cpu" */
+    char *device;      /* the model of the card or processor */
+    char *driver;      /* NULL on the CPU */
+    char *why_not_gpu; /* where a card is there and was passed over; else NULL */
     Nvcc *nvcc;
     int arch;         /* what methods are compiled for: 90 for sm_90 */
     size_t min_tiles; /* a batch that keeps the device busy */
@@ -51,8 +52,8 @@ struct Backend {
 
     /* Does the slow part of `load` and leaves it in the cache. May run in several threads. */
     bool (*prepare)(const Backend *backend, const Method *method, GError **error);
-    /* Makes a method ready, its table filled. Fails with ERROR_MACHINE if this backend cannot run
-     * it exactly. */
+    /* Makes a method ready, its table filled. Fails with ERROR_UNSUPPORTED if this backend cannot
+     * run it exactly. */
     Program *(*load)(const Backend *backend, const Method *method, GError **error);
     /* Releases what the backend added; backend_free does the rest. */
     void (*release)(Backend *backend);

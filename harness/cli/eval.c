@@ -42,7 +42,8 @@ static int run(const Arguments *arguments, GError **error) {
     g_autofree uint64_t *xs = g_new(uint64_t, count);
     g_autofree uint64_t *ys = g_new(uint64_t, count);
     for (guint i = 0; i < count; i++)
-        if (!number_parse_bits(inputs[i], target.type, &xs[i], error))
+        if (!options_pattern(inputs[i], target.type, &xs[i]) &&
+            !number_parse_bits(inputs[i], target.type, &xs[i], error))
             return STATUS_FAILED;
 
     g_autoptr(Backend) backend = options_backend(arguments, error);
@@ -72,7 +73,9 @@ const Command EVAL_COMMAND = {
     .summary = "result, exact value and error at given points",
     .details =
         "Evaluates a method at each X and scores the result with MPFR. X is decimal, a hex float,\n"
-        "a multiple of pi, inf or nan, and is first rounded to the method's type.",
+        "a multiple of pi, inf or nan, and is first rounded to the method's type. Hex digits of "
+        "the\n"
+        "type's full width, such as 0x3f800000, are a bit pattern.",
     .examples = "sinescope eval __sinf 1e-7 -0.5 804.25\n"
                 "sinescope eval lut-nearest 30 -135.5\n"
                 "sinescope eval --expr 'x - x*x*x/6' pi/8 --json\n",

@@ -34,6 +34,8 @@ static void print_grades(const Gradebook *book) {
         } else {
             printf("pass  %s\n", file);
         }
+        if (grade->caveat)
+            print_wrapped("      ", "Caveat: %s", grade->caveat);
     }
     if (book->count > 1)
         printf("\n%zu of %zu pass.\n", gradebook_passes(book), book->count);

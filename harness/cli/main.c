@@ -90,5 +90,5 @@ int main(int argc G_GNUC_UNUSED, char **argv) {
     if (!error)
         return status;
     fprintf(stderr, "sinescope: %s\n", error->message);
-    return error->domain == SINESCOPE_ERROR ? error->code : ERROR_INPUT;
+    return error->domain == SINESCOPE_ERROR ? MIN(error->code, ERROR_MACHINE) : ERROR_INPUT;
 }

@@ -49,6 +49,8 @@ Backend *options_backend(const Arguments *arguments, GError **error) {
     choice.arch = (int)number;
     choice.card = placement.card;
     Backend *backend = backend_open(&choice, error);
+    if (backend && backend->why_not_gpu)
+        note("the GPU cannot be used: %s", backend->why_not_gpu);
     if (backend && g_strcmp0(choice.name, backend->name) != 0)
         note("running on the %s backend: %s", backend->name, backend->device);
     return backend;
@@ -61,15 +63,43 @@ Program *options_load(const Backend *backend, const Method *method, GError **err
     return program;
 }
 
+bool options_pattern(const char *text, const Type *type, uint64_t *bits) {
+    for (const Type *other = TYPES; other < TYPES + TYPE_COUNT; other++) {
+        if (other->format.width != type->format.width && other->format.width > 16 &&
+            number_is_pattern(text, other->format, bits))
+            note("warning: %s is read as a whole number; a bit pattern of %s has %d digits", text,
+                 type->title, type->format.width / 4);
+    }
+    if (!number_is_pattern(text, type->format, bits))
+        return false;
+    note("%s is read as the bit pattern of the %s %s", text, type->title,
+         number_decimal(type->format, *bits).text);
+    return true;
+}
+
+/* The range with hex floats for its bit patterns. In -0x10000000:0x10000000 there are none. */
+static char *without_patterns(const char *text, const Type *type) {
+    g_auto(GStrv) ends = g_strsplit(text, ":", -1);
+    for (char **end = ends; *end && !g_str_has_prefix(text, "-0x"); end++) {
+        uint64_t bits;
+        if (options_pattern(*end, type, &bits)) {
+            g_free(*end);
+            *end = g_strdup(number_hex(type->format, bits).text);
+        }
+    }
+    return g_strjoinv(":", ends);
+}
+
 /* Angles past the end of the type are no inputs, yet in the user's program they become infinities.
  */
-static bool read_range(const char *text, const Type *type, Range *range, GError **error) {
-    if (!range_parse(text ? text : "all", type, range, error))
+static bool read_range(const char *typed, const Type *type, Range *range, GError **error) {
+    g_autofree char *text = without_patterns(typed ? typed : "all", type);
+    if (!range_parse(text, type, range, error))
         return false;
     const Format wide = TYPES[TYPE_F64].format;
     const uint64_t last = range_all(type->format).hi;
     Range asked;
-    if (text && strchr(text, ':') && range_parse(text, &TYPES[TYPE_F64], &asked, NULL) &&
+    if (strchr(text, ':') && range_parse(text, &TYPES[TYPE_F64], &asked, NULL) &&
         fmax(-bits_value(wide, asked.lo), bits_value(wide, asked.hi)) >
             bits_value(type->format, last))
         note("warning: %s ends at %s, so the rest of %s is not tried. Such angles overflow in that "

@@ -40,6 +40,9 @@ Backend *options_backend(const Arguments *arguments, GError **error);
 /* Loads a method, and passes on its caveat to the user. */
 Program *options_load(const Backend *backend, const Method *method, GError **error);
 
+/* Whether an input is a bit pattern of the type. If so, it tells the user what that stands for. */
+bool options_pattern(const char *text, const Type *type, uint64_t *bits);
+
 /* Reads --range, for this type, the sample options and --shard. */
 bool options_request(const Arguments *arguments, const Type *type, SweepRequest *request,
                      GError **error);

@@ -99,10 +99,10 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
     for (size_t i = 0; i < count; i++) { /* the version stands for the catalogue's own code */
         if (!method_is_users(methods[i]))
             continue;
-        g_autofree char *ptx = method_ptx(methods[i], backend->nvcc, backend->arch, error);
+        g_autoptr(PtxModule) ptx = method_compile(methods[i], backend->nvcc, backend->arch, error);
         if (!ptx)
             return false;
-        g_autofree char *stable = g_regex_replace_literal(unstable, ptx, -1, 0, "", 0, NULL);
+        g_autofree char *stable = g_regex_replace_literal(unstable, ptx->text, -1, 0, "", 0, NULL);
         g_checksum_update(code, (const guchar *)stable, -1);
     }
     if (request->inputs)

@@ -135,6 +135,10 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         (option_given(arguments, &OPTION_SAVE) && !store_check_writable(exercise, error)) ||
         (folder && !export_check_writable(folder, error)))
         return STATUS_FAILED;
+    for (guint i = 0; i < exercise->skipped->len; i++) {
+        g_autofree char *name = printable(exercise->skipped->pdata[i]);
+        note("warning: %s is skipped: a solution is a file that ends in .cu", name);
+    }
     const SurveyRequest request = {sweep.samples, sweep.seed, rtol, progress_show};
     progress_show("compiling", 0);
     g_autoptr(Backend) backend = options_backend(arguments, error);
@@ -144,6 +148,12 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         return STATUS_FAILED;
 
     progress_clear();
+    for (size_t i = 0; i < derivation->class->count; i++) {
+        const Entrant *entrant = &derivation->class->entrants[i];
+        g_autofree char *name = printable(entrant->source->name);
+        if (entrant->verdict.caveat)
+            note("%s: %s", name, entrant->verdict.caveat);
+    }
     g_autoptr(Audit) audit =
         option_given(arguments, &OPTION_ATOL) || option_given(arguments, &OPTION_RTOL)
             ? audit_new(derivation, atol, rtol)

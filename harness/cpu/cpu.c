@@ -3,6 +3,7 @@
 #include "harness/backend/host_score.h"
 #include "harness/cpu/machine.h"
 #include "harness/method/compile.h"
+#include "harness/method/tables.h"
 #include "harness/support/numbers.h"
 
 #include <omp.h>
@@ -86,14 +87,11 @@ static void release_program(Program *program) {
 
 static PtxModule *read_method(const Backend *backend, const Method *method,
                               Root roots[ROUTINE_LIMIT], GError **error) {
-    g_autofree char *text = method_ptx(method, backend->nvcc, backend->arch, error);
-    g_autoptr(PtxModule) ptx = text ? ptx_parse(text, error) : NULL;
+    g_autoptr(PtxModule) ptx = method_compile(method, backend->nvcc, backend->arch, error);
     if (!ptx)
         return NULL;
     roots[SETUP_ROUTINE] = (Root){ptx_function(ptx, SETUP_FUNCTION), false};
     roots[METHOD_ROUTINE] = (Root){ptx_function(ptx, METHOD_FUNCTION), true};
-    if (!roots[SETUP_ROUTINE].function || !roots[METHOD_ROUTINE].function)
-        return fail_null(error, ERROR_INPUT, "the nvcc flags left the method out of its own PTX");
     return g_steal_pointer(&ptx);
 }
 
@@ -105,21 +103,6 @@ static bool prepare(const Backend *backend, const Method *method, GError **error
     return library != NULL;
 }
 
-static bool fill_table(CpuProgram *self, const Method *method, GError **error) {
-    for (unsigned i = 0; i < self->ptx->variables->len; i++) {
-        const PtxVariable *variable = self->ptx->variables->pdata[i];
-        if (variable->space > PTX_CONST || !g_str_equal(variable->name, method->table))
-            continue;
-        if (variable->size != (size_t)method->table_size * sizeof(float))
-            return fail(error, ERROR_INPUT, "'%s' holds %zu floats, not %d: give --table-size",
-                        method->table, (size_t)variable->size / sizeof(float), method->table_size);
-        g_autoptr(GBytes) table = method_table(method);
-        image_fill(self->image, variable, g_bytes_get_data(table, NULL));
-        return true;
-    }
-    g_assert_not_reached(); /* method_ptx has found the table */
-}
-
 static Program *load(const Backend *backend, const Method *method, GError **error) {
     CpuProgram *self = g_new0(CpuProgram, 1);
     g_autoptr(Program) program = &self->program;
@@ -128,8 +111,12 @@ static Program *load(const Backend *backend, const Method *method, GError **erro
     Root roots[ROUTINE_LIMIT];
     self->ptx = read_method(backend, method, roots, error);
     self->image = self->ptx ? image_open(self->ptx, roots, error) : NULL;
-    if (!self->image || (method->table && !fill_table(self, method, error)))
+    if (!self->image)
         return NULL;
+    g_autoptr(GBytes) table = method->table ? table_entries(method) : NULL;
+    if (table)
+        image_fill(self->image, table_variable(method, self->ptx, NULL),
+                   g_bytes_get_data(table, NULL));
     program->caveat = g_strdup(self->image->translation->caveat);
     return g_steal_pointer(&program);
 }

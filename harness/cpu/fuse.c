@@ -269,10 +269,34 @@ static void note_doubt(Fusing *fusing, unsigned at) {
                                "ptxas may or may not fuse the two.";
 }
 
-void fuse(Code *code) {
+static bool has_option(const char *options, const char *pattern) {
+    g_autofree char *whole = g_strdup_printf("(^| )--?(%s)( |$)", pattern);
+    return g_regex_match_simple(whole, options, G_REGEX_RAW, 0);
+}
+
+/* Options under which ptxas rewrites nothing, fuses nothing, or does as it does without them. */
+#define VERBATIM "g|device-debug|(O|opt-level)[ =]?0|(Ofc|Ofast-compile)[ =]max"
+#define UNFUSED "fmad[ =]false"
+#define HARMLESS                                                                                   \
+    "fmad[ =]true|(O|opt-level)[ =]?3|v|verbose|w|disable-warnings|Werror|warning-as-error|"       \
+    "warn-\\S+|lineinfo|generate-line-info|maxrregcount[ "                                         \
+    "=]\\d+|dont-merge-basicblocks|return-at-end"
+
+void fuse(Code *code, GStrv ptxas_options) {
+    g_autofree char *options = ptxas_options ? g_strjoinv(" ", ptxas_options) : g_strdup("");
+    const bool unfused = has_option(options, UNFUSED);
+    if (!g_regex_match_simple("^(--?(" VERBATIM "|" UNFUSED "|" HARMLESS ")( |$))*$", options,
+                              G_REGEX_RAW, 0) ||
+        (unfused && has_option(options, "fmad[ =]true")) ||
+        (has_option(options, VERBATIM) && has_option(options, "(O|opt-level)[ =]?3")))
+        code->caveat = "The flags give ptxas an option whose effect on fusing is not known here.";
+    if (has_option(options, VERBATIM))
+        return;
     const unsigned count = code->steps->len;
     g_autoptr(Flow) flow = flow_new(code);
     g_autoptr(Constants) constants = constants_find(code);
+    if (unfused)
+        return;
     g_autofree Product *products = g_new0(Product, count);
     g_autofree void *terms = g_malloc0_n(count, sizeof(Term[2]));
     Fusing fusing = {code, flow, constants, products, terms};

@@ -5,4 +5,4 @@
 
 /* Marks what ptxas computes from constants, and fuses the products that it fuses. Where the rules
  * do not tell, sets the code's caveat. */
-void fuse(Code *code);
+void fuse(Code *code, GStrv ptxas_options);

@@ -42,8 +42,13 @@ static char *run_compiler(const char *words, const char *directory, GError **err
         .advice = "the CPU backend needs a C compiler: install gcc or clang",
     };
     bool succeeded;
-    g_autofree char *output = process_run(&process, &succeeded, error);
-    if (output && !succeeded)
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *output = process_run(&process, &succeeded, &cause);
+    if (cause && cause->code == ERROR_INPUT)
+        return fail_null(error, ERROR_UNSUPPORTED, "%s" USE_A_GPU, cause->message);
+    if (cause)
+        return fail_null(error, cause->code, "%s", cause->message);
+    if (!succeeded)
         return fail_null(error, ERROR_MACHINE, "the C compiler, cc, failed:\n%.2000s", output);
     return g_steal_pointer(&output);
 }

@@ -5,7 +5,7 @@
 void refuse(Lowering *lowering, const char *feature) {
     g_autofree char *aside = feature ? g_strdup_printf(" (%.100s)", feature) : g_strdup("");
     if (!lowering->error)
-        g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_MACHINE,
+        g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
                     "the CPU backend has no exact model of %.60s%s" USE_A_GPU,
                     lowering->instruction->opcode, aside);
 }
@@ -21,7 +21,7 @@ static void check_size(Lowering *lowering) {
     if (!lowering->error &&
         (MAX(lowering->instruction_count, lowering->code->steps->len) >= STEP_LIMIT ||
          lowering->code->registers->len > REGISTER_LIMIT))
-        g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_MACHINE,
+        g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
                     "with its calls expanded, the code has more than the CPU backend's %d "
                     "operations or %d registers" USE_A_GPU,
                     STEP_LIMIT, REGISTER_LIMIT);

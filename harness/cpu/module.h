@@ -46,7 +46,7 @@ const CpuEntry *cpu_module_entry(const CpuModule *module, const char *name);
 const CpuVariable *cpu_module_variable(const CpuModule *module, const char *name);
 
 /* Makes one kernel, and what it calls, ready to launch, in place of any earlier one; all below
- * needs this done. Fails with ERROR_MACHINE if the code needs a GPU or there is no C compiler, and
+ * needs this done. Fails with ERROR_UNSUPPORTED if the code needs a GPU, and
  * with ERROR_INPUT if no GPU would take it either. */
 bool cpu_module_compile(CpuModule *module, const CpuEntry *entry, GError **error);
 

@@ -10,11 +10,11 @@ static const struct {
     ErrorCode code;
     bool writable;
 } storages[STORAGES] = {
-    [STORAGE_GLOBAL] = {"global memory", 256 << 10, ERROR_MACHINE, true},
+    [STORAGE_GLOBAL] = {"global memory", 256 << 10, ERROR_UNSUPPORTED, true},
     [STORAGE_CONSTANT] = {"constant memory", 64, ERROR_INPUT, false},
     [STORAGE_SHARED] = {"shared memory", 48, ERROR_INPUT, true},
     [STORAGE_DYNAMIC] = {"shared memory", 0, ERROR_INPUT, true},
-    [STORAGE_THREAD] = {"local memory", 64, ERROR_MACHINE, true},
+    [STORAGE_THREAD] = {"local memory", 64, ERROR_UNSUPPORTED, true},
     [STORAGE_ARGUMENT] = {"parameters", 32, ERROR_INPUT, false},
     [STORAGE_BUFFER] = {"buffers", 0, ERROR_INPUT, true},
 };
@@ -25,11 +25,11 @@ GArray *objects_new(void) {
 
 static bool append(GArray *objects, Object object, GError **error) {
     if (objects->len == OBJECT_LIMIT)
-        return fail(error, ERROR_MACHINE,
+        return fail(error, ERROR_UNSUPPORTED,
                     "the CPU backend takes at most %d variables and parameters" USE_A_GPU,
                     OBJECT_LIMIT - 1);
     if (object.variable && object.variable->opaque)
-        return fail(error, ERROR_MACHINE,
+        return fail(error, ERROR_UNSUPPORTED,
                     "the CPU backend has no model of the type or initial value of %.60s" USE_A_GPU,
                     object.variable->name);
     uint64_t total = object.size;
@@ -39,7 +39,8 @@ static bool append(GArray *objects, Object object, GError **error) {
     if (total > storages[object.storage].kilobytes << 10)
         return fail(error, code, "the code has more than %" PRIu64 " KB of %s%s",
                     storages[object.storage].kilobytes, storages[object.storage].name,
-                    code == ERROR_MACHINE ? ", which is the CPU backend's limit" USE_A_GPU : "");
+                    code == ERROR_UNSUPPORTED ? ", which is the CPU backend's limit" USE_A_GPU
+                                              : "");
     g_array_append_val(objects, object);
     return true;
 }

@@ -47,7 +47,7 @@ static bool prepare(const PtxModule *module, Root root, GArray *objects, Code *c
         return false;
     if (!lower(module, root.function, objects, code, error))
         return false;
-    fuse(code);
+    fuse(code, module->options);
     mark_visible_nans(code);
     return true;
 }

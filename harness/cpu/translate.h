@@ -22,7 +22,7 @@ typedef struct {
 #define RUNTIME_FOLDER "harness/cpu/runtime"
 
 /* Takes only what the roots can reach. What has no exact model, or passes a limit of this backend,
- * fails with ERROR_MACHINE; what no GPU would take, with ERROR_INPUT. */
+ * fails with ERROR_UNSUPPORTED; what no GPU would take, with ERROR_INPUT. */
 Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT], GError **error);
 void translation_free(Translation *translation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Translation, translation_free)

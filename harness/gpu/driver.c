@@ -4,7 +4,7 @@
 
 Driver cuda;
 
-bool driver_load(bool *absent, GError **error) {
+bool driver_load(GError **error) {
     static const struct {
         const char *symbol;
         size_t offset;
@@ -17,14 +17,11 @@ bool driver_load(bool *absent, GError **error) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
     if (!library) {
         const char *reason = dlerror();
-        *absent = g_str_has_prefix(reason, "libcuda.so.1: cannot open shared object file: No such");
-        if (*absent)
-            return fail(error, ERROR_MACHINE,
-                        "this machine has no NVIDIA driver. Install one for CUDA 13 (release 580 "
-                        "or later), or use --backend cpu");
+        if (g_str_has_prefix(reason, "libcuda.so.1: cannot open shared object file: No such"))
+            return fail(error, ERROR_UNSUPPORTED,
+                        "this machine has no NVIDIA driver; CUDA 13 needs release 580 or later");
         return fail(error, ERROR_MACHINE, "the NVIDIA driver cannot be loaded: %s", reason);
     }
-    *absent = false;
     for (size_t i = 0; i < G_N_ELEMENTS(CALLS); i++) {
         void *function = dlsym(library, CALLS[i].symbol);
         if (!function)
@@ -33,11 +30,9 @@ bool driver_load(bool *absent, GError **error) {
         G_STRUCT_MEMBER(void *, &cuda, CALLS[i].offset) = function;
     }
     const int result = cuda.init(0);
-    *absent = result == CUDA_NO_DEVICE || result == CUDA_STUB_LIBRARY;
-    if (*absent)
-        return fail(error, ERROR_MACHINE,
-                    "the NVIDIA driver finds no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES, or "
-                    "use --backend cpu");
+    if (result == CUDA_NO_DEVICE || result == CUDA_STUB_LIBRARY)
+        return fail(error, ERROR_UNSUPPORTED,
+                    "the NVIDIA driver finds no GPU; see nvidia-smi and CUDA_VISIBLE_DEVICES");
     return driver_check(result, "start", error);
 }
 
@@ -47,14 +42,22 @@ bool driver_check(int result, const char *action, GError **error) {
     const char *text = NULL;
     if (cuda.error_text(result, &text) != 0 || !text)
         text = "unknown error";
+    if (result == CUDA_LAUNCH_TIMEOUT)
+        return fail(error, ERROR_FAULT,
+                    "the code ran until the display's watchdog stopped it: an infinite loop?");
     /* An illegal address; an assertion; a stack, instruction, alignment or jump fault; a trap. */
     if (result == 700 || result == 710 || (result >= 714 && result <= 719))
         return fail(error, ERROR_FAULT, "the code faulted on the GPU: %s (CUDA error %d)", text,
                     result);
     return fail(error, ERROR_MACHINE,
-                "the NVIDIA driver failed to %s: %s (CUDA error %d). See whether nvidia-smi works, "
-                "and shows a CUDA version no older than nvcc's",
+                "the NVIDIA driver failed to %s: %s (CUDA error %d). See whether nvidia-smi works",
                 action, text, result);
+}
+
+int driver_cuda_major(void) {
+    int version = 0;
+    cuda.version(&version);
+    return version / 1000;
 }
 
 char *driver_describe(void) {

@@ -50,12 +50,20 @@ typedef struct {
 /* Valid once driver_load has succeeded. */
 extern Driver cuda;
 
-enum { CUDA_NO_DEVICE = 100, CUDA_STUB_LIBRARY = 34, CUDA_NOT_READY = 600 };
+enum {
+    CUDA_NO_DEVICE = 100,
+    CUDA_STUB_LIBRARY = 34,
+    CUDA_NOT_READY = 600,
+    CUDA_LAUNCH_TIMEOUT = 702
+};
 enum { ATTRIBUTE_PROCESSORS = 16, ATTRIBUTE_MAJOR = 75, ATTRIBUTE_MINOR = 76 };
 
-/* Loads and starts the driver. On failure, *absent tells a machine without a driver or a card
- * from one whose driver is broken. */
-bool driver_load(bool *absent, GError **error);
+/* Loads and starts the driver. Fails with ERROR_UNSUPPORTED if there is none, or no card; with
+ * ERROR_MACHINE if it is broken. */
+bool driver_load(GError **error);
+
+/* The major number of the newest CUDA whose code the driver takes. */
+int driver_cuda_major(void);
 
 /* Turns a CUresult into an error about `action`, such as "allocate memory". A kernel's own fault
  * is an ERROR_FAULT, and anything else an ERROR_MACHINE. */

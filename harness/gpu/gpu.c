@@ -2,7 +2,7 @@
 
 #include "harness/gpu/program.h"
 
-enum { MAX_TILES = 1 << 15, OLDEST_ARCH = 75 };
+enum { MAX_TILES = 1 << 15 };
 
 static bool stuck;
 
@@ -27,7 +27,30 @@ static void release(Backend *backend) {
     }
 }
 
-static bool identify(Gpu *gpu, int arch, unsigned card, GError **error) {
+/* A driver takes machine code from any toolkit of its own major version, and from older ones. */
+static bool check_versions(const Gpu *gpu, const Nvcc *nvcc, GError **error) {
+    const char *card = gpu->backend.device;
+    const int major = (int)g_ascii_strtoll(nvcc->version, NULL, 10);
+    if (gpu->own_arch < OLDEST_ARCH)
+        return fail(error, ERROR_UNSUPPORTED, "the %s is sm_%d, and sinescope needs sm_%d or later",
+                    card, gpu->own_arch, OLDEST_ARCH);
+    if (driver_cuda_major() < major)
+        return fail(error, ERROR_UNSUPPORTED,
+                    "the NVIDIA driver, %s, is too old for code from nvcc %s. Install a driver for "
+                    "CUDA %d%s, or name an nvcc of CUDA %d with --nvcc",
+                    gpu->backend.driver, nvcc->version, major,
+                    major == 13 ? " (release 580 or later)" : "", driver_cuda_major());
+    if (!nvcc_knows(nvcc, gpu->own_arch))
+        return fail(error, ERROR_UNSUPPORTED,
+                    "the %s is sm_%d, which is newer than nvcc %s. Install the toolkit that goes "
+                    "with the driver, %s, and put it first on PATH or name it with --nvcc",
+                    card, gpu->own_arch, nvcc->version, gpu->backend.driver);
+    return gpu->backend.arch <= gpu->own_arch ||
+           fail(error, ERROR_MACHINE, "the %s is sm_%d, and this needs sm_%d or later", card,
+                gpu->own_arch, gpu->backend.arch);
+}
+
+static bool identify(Gpu *gpu, const Nvcc *nvcc, int arch, unsigned card, GError **error) {
     int cards = 0;
     int device = 0;
     int major = 0;
@@ -47,10 +70,8 @@ static bool identify(Gpu *gpu, int arch, unsigned card, GError **error) {
     gpu->backend.arch = arch ? arch : gpu->own_arch;
     gpu->backend.device = g_strdup(name);
     gpu->backend.driver = driver_describe();
-    if (gpu->own_arch < MAX(arch, OLDEST_ARCH))
-        return fail(error, ERROR_MACHINE, "the %s is sm_%d, and this needs sm_%d or later", name,
-                    gpu->own_arch, MAX(arch, OLDEST_ARCH));
-    return driver_check(cuda.context_retain(&context, device), action, error) &&
+    return check_versions(gpu, nvcc, error) &&
+           driver_check(cuda.context_retain(&context, device), action, error) &&
            driver_check(cuda.context_set(context), action, error);
 }
 
@@ -68,8 +89,9 @@ static bool allocate(Gpu *gpu, GError **error) {
            driver_check(cuda.event_create(&gpu->stop, 0), action, error);
 }
 
-Backend *gpu_open(int arch, unsigned card, bool *absent, GError **error) {
-    if (!driver_load(absent, error))
+Backend *gpu_open(const Nvcc *nvcc, int arch, unsigned card, bool *present, GError **error) {
+    *present = driver_load(error);
+    if (!*present)
         return NULL;
     Gpu *gpu = g_new0(Gpu, 1);
     g_autoptr(Backend) backend = &gpu->backend;
@@ -78,18 +100,22 @@ Backend *gpu_open(int arch, unsigned card, bool *absent, GError **error) {
                          .prepare = gpu_program_prepare,
                          .load = gpu_program_load,
                          .release = release};
-    if (!identify(gpu, arch, card, error) || !allocate(gpu, error))
+    if (!identify(gpu, nvcc, arch, card, error) || !allocate(gpu, error))
         return NULL;
     backend->min_tiles = 4 * (size_t)gpu->processors;
     return g_steal_pointer(&backend);
 }
 
-/* Polls, where the driver's own wait could not be given up on. */
+/* Polls, where the driver's own wait could not be given up on. A pause of this process counts for a
+ * second at most. */
 static bool wait_for(Handle event, GError **error) {
-    const gint64 start = g_get_monotonic_time();
+    gint64 waited = 0;
     int result;
-    while ((result = cuda.event_query(event)) == CUDA_NOT_READY) {
-        const gint64 waited = g_get_monotonic_time() - start;
+    for (gint64 last = g_get_monotonic_time();
+         (result = cuda.event_query(event)) == CUDA_NOT_READY;) {
+        const gint64 now = g_get_monotonic_time();
+        waited += MIN(now - last, G_TIME_SPAN_SECOND);
+        last = now;
         if (waited > GPU_PATIENCE_SECONDS * G_TIME_SPAN_SECOND) {
             stuck = true;
             return fail(error, ERROR_FAULT,

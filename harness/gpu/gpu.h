@@ -22,8 +22,9 @@ typedef struct {
 enum { GPU_VALUES = 1 << 22 };
 
 /* Opens a card, as BackendChoice numbers them; `arch` may be 0 for its own. The caller sets the
- * backend's nvcc. On failure, *absent tells that there is no card, rather than a broken one. */
-Backend *gpu_open(int arch, unsigned card, bool *absent, GError **error);
+ * backend's nvcc. Fails with ERROR_UNSUPPORTED if there is no card that this nvcc's code can run
+ * on; *present then tells whether there is any. */
+Backend *gpu_open(const Nvcc *nvcc, int arch, unsigned card, bool *present, GError **error);
 
 /* Launches `blocks` blocks and waits for them. *seconds, unless NULL, is their time on the card. */
 bool gpu_launch(const Gpu *gpu, Handle kernel, unsigned blocks, unsigned threads, void **arguments,

@@ -2,6 +2,7 @@
 
 #include "harness/gpu/join.h"
 #include "harness/method/compile.h"
+#include "harness/method/tables.h"
 
 /* The kernels' flags are fixed: nothing fused, nothing flushed, whatever the method asks for. */
 static char *kernels_ptx(const Nvcc *nvcc, Format format, const char *kernels, int arch,
@@ -12,13 +13,17 @@ static char *kernels_ptx(const Nvcc *nvcc, Format format, const char *kernels, i
     return nvcc_ptx(nvcc, &(Compilation){.source = source, .flags = flags, .arch = arch}, error);
 }
 
+static GBytes *assemble(const Nvcc *nvcc, const Method *method, const PtxModule *own,
+                        const char *kernels, int arch, int cubin_arch, GError **error) {
+    g_autofree char *wrap = kernels_ptx(nvcc, method->target.type->format, kernels, arch, error);
+    g_autofree char *joined = wrap ? join_ptx(own->text, wrap, error) : NULL;
+    return joined ? nvcc_cubin(nvcc, joined, own->options, cubin_arch, error) : NULL;
+}
+
 GBytes *gpu_module_build(const Nvcc *nvcc, const Method *method, const char *kernels, int arch,
                          int cubin_arch, GError **error) {
-    g_autofree char *own = method_ptx(method, nvcc, arch, error);
-    g_autofree char *wrap =
-        own ? kernels_ptx(nvcc, method->target.type->format, kernels, arch, error) : NULL;
-    g_autofree char *joined = wrap ? join_ptx(own, wrap, error) : NULL;
-    return joined ? nvcc_cubin(nvcc, joined, cubin_arch, error) : NULL;
+    g_autoptr(PtxModule) own = method_compile(method, nvcc, arch, error);
+    return own ? assemble(nvcc, method, own, kernels, arch, cubin_arch, error) : NULL;
 }
 
 GpuModule *gpu_module_load(GBytes *cubin, GError **error) {
@@ -29,22 +34,27 @@ GpuModule *gpu_module_load(GBytes *cubin, GError **error) {
     return g_steal_pointer(&module);
 }
 
-static bool fill_table(GpuModule *module, const Method *method, GError **error) {
-    g_autoptr(GBytes) table = method_table(method);
+static bool fill_table(GpuModule *module, const Method *method, const char *symbol,
+                       GError **error) {
+    g_autoptr(GBytes) table = table_entries(method);
     if (method->table_kind == TABLE_ARRAY)
-        return gpu_module_fill(module, method->table, g_bytes_get_data(table, NULL),
+        return gpu_module_fill(module, symbol, g_bytes_get_data(table, NULL),
                                g_bytes_get_size(table), error);
     Texture *texture = &module->texture;
     return texture_create(texture, table, method->table_kind == TABLE_TEXTURE_LINEAR, error) &&
-           gpu_module_fill(module, method->table, &texture->object, sizeof texture->object, error);
+           gpu_module_fill(module, symbol, &texture->object, sizeof texture->object, error);
 }
 
 GpuModule *gpu_module_open(const Gpu *gpu, const Method *method, const char *kernels,
                            GError **error) {
-    g_autoptr(GBytes) cubin = gpu_module_build(gpu->backend.nvcc, method, kernels,
-                                               gpu->backend.arch, gpu->own_arch, error);
+    const Backend *backend = &gpu->backend;
+    g_autoptr(PtxModule) own = method_compile(method, backend->nvcc, backend->arch, error);
+    g_autoptr(GBytes) cubin =
+        own ? assemble(backend->nvcc, method, own, kernels, backend->arch, gpu->own_arch, error)
+            : NULL;
     g_autoptr(GpuModule) module = cubin ? gpu_module_load(cubin, error) : NULL;
-    if (module && method->table && !fill_table(module, method, error))
+    if (module && method->table &&
+        !fill_table(module, method, table_variable(method, own, NULL)->name, error))
         return NULL;
     return g_steal_pointer(&module);
 }

@@ -20,8 +20,10 @@ static void compile_entrant(const Class *class, Entrant *entrant, GError **error
     entrant->solution = solution_open(class->exercise, class->backend->nvcc, entrant->source,
                                       &entrant->verdict, error);
     /* Other code in the file may not assemble. class_confirm then has nothing to run. */
-    if (gpu && entrant->solution)
-        solution_assemble(entrant->solution, gpu, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (gpu && entrant->solution && !solution_assemble(entrant->solution, gpu, &cause) &&
+        cause->code == ERROR_MACHINE)
+        g_propagate_error(error, g_steal_pointer(&cause));
 }
 
 bool class_compile(Class *class, GError **error) {

@@ -57,19 +57,23 @@ static GPtrArray *folder_names(const Exercise *exercise, const char *folder, GEr
     return g_steal_pointer(&names);
 }
 
-/* Editors' backups and hidden files are passed over. */
+/* Editors' backups and hidden files are passed over in silence. */
 static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solutions,
                         GError **error) {
     g_autoptr(GPtrArray) names = folder_names(exercise, folder, error);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
         const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
-        if (!g_regex_match_simple("^[^.].*\\.(cu|cuh|h|hpp)$", name, flags, 0))
+        g_autofree char *relative = g_build_filename(folder, name, NULL);
+        if (*name == '.' || g_str_has_suffix(name, "~"))
             continue;
+        if (!g_regex_match_simple("\\.(cu|cuh|h|hpp)$", name, flags, 0)) {
+            g_ptr_array_add(exercise->skipped, g_steal_pointer(&relative));
+            continue;
+        }
         if (solutions->len == MOST_SOLUTIONS)
             return fail(error, ERROR_INPUT, "%s: %s/ may hold at most %d solutions", exercise->name,
                         folder, MOST_SOLUTIONS);
-        g_autofree char *relative = g_build_filename(folder, name, NULL);
         Source *source = exercise_file(exercise, relative, SOURCE_LIMIT, error);
         if (!source)
             return false;
@@ -77,6 +81,23 @@ static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solut
             g_regex_match_simple("\\.cu$", name, flags, 0) ? solutions : exercise->headers, source);
     }
     return names != NULL;
+}
+
+/* A header that no other file names may well be a solution with the wrong ending. */
+static void list_unused_headers(Exercise *exercise) {
+    const GPtrArray *groups[] = {exercise->accept, exercise->reject, exercise->headers};
+    for (guint h = 0; h < exercise->headers->len; h++) {
+        const Source *header = exercise->headers->pdata[h];
+        bool named = false;
+        for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
+            for (guint i = 0; i < groups[group]->len; i++) {
+                const Source *source = groups[group]->pdata[i];
+                named |= source != header && strstr(source->text, strrchr(header->name, '/') + 1);
+            }
+        }
+        if (!named)
+            g_ptr_array_add(exercise->skipped, exercise_relative_name(header));
+    }
 }
 
 static char *shipped_names(void) {
@@ -98,6 +119,7 @@ Exercise *exercise_open(const char *name, GError **error) {
     exercise->accept = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     exercise->reject = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     exercise->headers = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    exercise->skipped = g_ptr_array_new_with_free_func(g_free);
     if (!exercise_has_file(exercise, SETTINGS_FILE)) {
         g_autofree char *names = shipped_names();
         return fail_null(error, ERROR_INPUT,
@@ -114,6 +136,7 @@ Exercise *exercise_open(const char *name, GError **error) {
         return fail_null(error, ERROR_INPUT,
                          "%s has no .cu file in accept/, and tolerances come from those",
                          exercise->name);
+    list_unused_headers(exercise);
     exercise->entries = g_new(float, exercise->table_size);
     exact_table(exercise->target.fn, exercise->entries, exercise->table_size);
     return g_steal_pointer(&exercise);
@@ -129,6 +152,7 @@ void exercise_free(Exercise *exercise) {
     g_ptr_array_unref(exercise->accept);
     g_ptr_array_unref(exercise->reject);
     g_ptr_array_unref(exercise->headers);
+    g_ptr_array_unref(exercise->skipped);
     g_free(exercise);
 }
 

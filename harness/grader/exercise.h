@@ -29,6 +29,7 @@ typedef struct {
     float *entries;             /* the correctly rounded table */
     GPtrArray *accept, *reject; /* Source, by name */
     GPtrArray *headers;         /* Source: what lies beside them, for them to include */
+    GPtrArray *skipped;         /* the names of what else lies there, such as "accept/floor.cpp" */
 } Exercise;
 
 /* Opens the folder `name`, or else the shipped exercise of that name; for NULL, the default. */

@@ -29,6 +29,8 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
         g_autoptr(GError) cause = NULL;
         g_ptr_array_add(sources, source_read(grades[i].file, SOURCE_LIMIT, &cause));
         class->entrants[i].source = sources->pdata[i];
+        if (cause && cause->code == ERROR_MACHINE)
+            return fail(error, ERROR_MACHINE, "%s", cause->message);
         if (cause)
             verdict_fail(&class->entrants[i].verdict, CHECK_COMPILE, NO_EVIDENCE, "%s.",
                          cause->message);
@@ -48,6 +50,7 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
     for (size_t i = 0; i < count; i++) {
         Verdict *verdict = &class->entrants[i].verdict;
         const Check check = grades[i].check = verdict_first(verdict);
+        grades[i].caveat = verdict->caveat;
         if (check < CHECK_COUNT) {
             grades[i].reason = g_steal_pointer(&verdict->reasons[check]);
             grades[i].evidence = verdict->evidence[check];
@@ -118,6 +121,8 @@ json_t *gradebook_json(const Gradebook *book) {
             json_object_set_new(json, EVIDENCE_NAMES[field],
                                 json_text_or_null(*text.text ? text.text : NULL));
         }
+        if (grade->caveat)
+            json_object_set_new(json, "caveat", json_string(grade->caveat));
         json_array_append_new(submissions, json);
     }
     return json_pack("{so ss so}", "exercise", json_text_or_null(book->exercise->name), "backend",
@@ -128,7 +133,9 @@ char *gradebook_csv(const Gradebook *book) {
     GString *csv = g_string_new("file,verdict,check,x,y,expected,reason\r\n");
     for (const Grade *grade = book->grades; grade < book->grades + book->count; grade++) {
         g_autofree char *file = csv_text_cell(grade->file);
-        g_autofree char *reason = csv_text_cell(grade->reason);
+        g_autofree char *words =
+            g_strconcat(grade->reason ? grade->reason : "", " ", grade->caveat, NULL);
+        g_autofree char *reason = csv_text_cell(g_strstrip(words));
         g_string_append_printf(csv, "%s,%s,%s,", file, grade->reason ? "fail" : "pass",
                                grade->reason ? CHECK_NAMES[grade->check] : "");
         for (int field = 0; field < EVIDENCE_FIELDS; field++) {

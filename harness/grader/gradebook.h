@@ -8,6 +8,7 @@ typedef struct {
     char *reason;     /* NULL for a pass */
     Check check;      /* the one that gave the reason */
     Evidence evidence;
+    const char *caveat; /* as in Verdict */
 } Grade;
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "harness/grader/solution.h"
 
 #include "harness/cpu/code.h"
-#include "harness/support/assets.h"
 #include "kernels/wrap/solution_error.h"
 
 /* What the compiler is told that a source is called. A real name could hold anything. */
@@ -48,11 +47,6 @@ static char *compile(const Exercise *exercise, const Nvcc *nvcc, const Source *s
     return text_substitute(ptx, external, defined);
 }
 
-static bool is_named(const char *name, const char *wanted) {
-    const char *scope = strrchr(name, ':');
-    return g_str_equal(scope ? scope + 1 : name, wanted);
-}
-
 static bool find_kernel(Solution *solution, Verdict *verdict) {
     static const size_t SIZES[] = {sizeof(uint64_t), sizeof(uint64_t), sizeof(int32_t)};
     const char *kernel = solution->exercise->kernel;
@@ -60,7 +54,7 @@ static bool find_kernel(Solution *solution, Verdict *verdict) {
     bool named = false;
     for (guint i = 0; i < solution->cpu->entries->len; i++) {
         const CpuEntry *entry = solution->cpu->entries->pdata[i];
-        if (!is_named(entry->name, kernel)) {
+        if (!ptx_is_named(entry->symbol, kernel)) {
             if (others->len < 200)
                 g_string_append_printf(others, "%s%s", others->len ? ", " : "; it has ",
                                        entry->name);
@@ -89,7 +83,7 @@ static bool find_table(Solution *solution, Verdict *verdict) {
     const Exercise *exercise = solution->exercise;
     for (guint i = 0; i < solution->cpu->variables->len; i++) {
         const CpuVariable *variable = solution->cpu->variables->pdata[i];
-        if (is_named(variable->name, exercise->table) &&
+        if (ptx_is_named(variable->declaration->name, exercise->table) &&
             (!solution->table || variable->declaration->space == PTX_CONST))
             solution->table = variable;
     }
@@ -112,17 +106,6 @@ static bool find_table(Solution *solution, Verdict *verdict) {
     return declared->space != PTX_SHARED;
 }
 
-/* Tells a broken machine from code that only provokes the same messages: compiles a kernel that
- * has nothing wrong with it, and that no cache can hold. */
-static bool check_machine(const Nvcc *nvcc, GError **error) {
-    g_autofree char *flags = g_strdup_printf("-DFRESH=%u", g_random_int());
-    const Compilation compilation = {
-        .source = asset_text("kernels/wrap/probe.cu"), .flags = flags, .arch = EXERCISE_ARCH};
-    g_autofree char *ptx = nvcc_ptx(nvcc, &compilation, error);
-    g_autoptr(CpuModule) module = ptx ? cpu_module_read(ptx, error) : NULL;
-    return module && cpu_module_compile(module, module->entries->pdata[0], error);
-}
-
 static void fail_to_compile(const Source *source, const GError *cause, Verdict *verdict) {
     g_autoptr(GString) message = g_string_new(cause->message);
     g_string_replace(message, STAND_IN, source->name, 0);
@@ -137,7 +120,7 @@ static void fail_to_compile(const Source *source, const GError *cause, Verdict *
 
 static void fail_to_translate(const GError *cause, Verdict *verdict) {
     g_autofree char *what = text_substitute(cause->message, USE_A_GPU, "");
-    if (cause->code == ERROR_MACHINE)
+    if (cause->code == ERROR_UNSUPPORTED)
         verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
                      "The kernel's memory accesses cannot be checked, so it needs grading by hand: "
                      "%s.",
@@ -157,11 +140,15 @@ Solution *solution_open(const Exercise *exercise, const Nvcc *nvcc, const Source
         return NULL;
     if (solution->cpu && cpu_module_compile(solution->cpu, solution->entry, &cause)) {
         solution_fill(solution, exercise->entries);
+        verdict->caveat = cpu_module_caveat(solution->cpu);
         return g_steal_pointer(&solution);
     }
     g_assert(cause);
-    if (cause->code == ERROR_MACHINE && !check_machine(nvcc, error))
-        return NULL;
+    if (cause->code == ERROR_MACHINE) {
+        g_autoptr(GString) message = g_string_new(cause->message);
+        g_string_replace(message, STAND_IN, source->name, 0);
+        return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
+    }
     if (solution->ptx)
         fail_to_translate(cause, verdict);
     else
@@ -249,7 +236,7 @@ bool solution_assemble(Solution *solution, const Gpu *gpu, GError **error) {
     g_autofree char *silent = text_substitute(
         solution->ptx, "\\.extern (\\.func [^;]*\\bvprintf\\b[^;]*);", "\\1 { ret; }");
     g_autofree char *ptx = text_substitute(silent, "\\bvprintf\\b", "sinescope_printf");
-    solution->cubin = nvcc_cubin(gpu->backend.nvcc, ptx, gpu->own_arch, error);
+    solution->cubin = nvcc_cubin(gpu->backend.nvcc, ptx, NULL, gpu->own_arch, error);
     return solution->cubin != NULL;
 }
 

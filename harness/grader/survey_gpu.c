@@ -25,7 +25,7 @@ static bool load_kernels(Bench *bench, GError **error) {
                                      .flags = "--fmad=false",
                                      .arch = EXERCISE_ARCH};
     g_autofree char *ptx = nvcc_ptx(nvcc, &compilation, error);
-    g_autoptr(GBytes) cubin = ptx ? nvcc_cubin(nvcc, ptx, bench->gpu->own_arch, error) : NULL;
+    g_autoptr(GBytes) cubin = ptx ? nvcc_cubin(nvcc, ptx, NULL, bench->gpu->own_arch, error) : NULL;
     bench->module = cubin ? gpu_module_load(cubin, error) : NULL;
     bench->prepare = bench->module ? gpu_module_kernel(bench->module, "prepare", error) : NULL;
     bench->rank = bench->prepare ? gpu_module_kernel(bench->module, "rank", error) : NULL;

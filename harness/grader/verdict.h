@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     char *reasons[CHECK_COUNT]; /* NULL where the check passed or could not run */
     Evidence evidence[CHECK_COUNT];
+    const char *caveat; /* why the bits that were checked might not be a GPU's, or NULL */
 } Verdict;
 
 void verdict_clear(Verdict *verdict);

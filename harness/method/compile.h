@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/method/nvcc.h"
+#include "harness/ptx/module.h"
 
 /* The module defines two functions:
  *
@@ -10,9 +11,6 @@
 #define METHOD_FUNCTION "sinescope_method"
 #define SETUP_FUNCTION "sinescope_setup"
 
-/* Fails with ERROR_INPUT if the code does not compile, lacks the method's table, or reads a
- * constant that nothing fills. */
-char *method_ptx(const Method *method, const Nvcc *nvcc, int arch, GError **error);
-
-/* The method->table_size floats that a backend copies into method->table. */
-GBytes *method_table(const Method *method);
+/* Fails with ERROR_INPUT if the code does not compile, or if what would run is not what it says:
+ * see builtins.h and tables.h. */
+PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GError **error);

@@ -22,7 +22,8 @@ static char *search(void) {
 /* nvcc adds these variables to every command line. A flag there would change the scoring kernels
  * too, and go unrecorded; only the choice of host compiler is harmless. */
 static bool check_environment(GError **error) {
-    static const char *const NAMES[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    static const char *const NAMES[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "PTXAS_FLAGS",
+                                        "CUDAFE_FLAGS"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
         const char *flags = g_getenv(NAMES[i]);
         if (flags &&
@@ -46,10 +47,13 @@ Nvcc *nvcc_open(const char *path, GError **error) {
     if (!found)
         return fail_null(error, ERROR_MACHINE, "nvcc was not found. " ADVICE);
 
-    /* nvcc finds its parts beside the path that it was started by, so links are followed. */
+    /* nvcc finds its parts beside the path that it was started by, so links to it are followed. A
+     * wrapper such as ccache goes by the name of its link. */
     g_autoptr(Nvcc) nvcc = g_new0(Nvcc, 1);
-    nvcc->path = realpath(found, NULL);
-    const char *argv[] = {nvcc->path ? nvcc->path : found, "--version", NULL};
+    g_autofree char *target = realpath(found, NULL);
+    nvcc->path =
+        g_canonicalize_filename(target && g_str_has_suffix(target, "/nvcc") ? target : found, NULL);
+    const char *argv[] = {nvcc->path, "--version", NULL};
     bool succeeded;
     g_autofree char *banner =
         process_run(&(Process){.argv = argv, .seconds = 60, .advice = ADVICE}, &succeeded, error);
@@ -63,10 +67,18 @@ Nvcc *nvcc_open(const char *path, GError **error) {
     return g_steal_pointer(&nvcc);
 }
 
+bool nvcc_knows(const Nvcc *nvcc, int arch) {
+    const char *argv[] = {nvcc->path, "--list-gpu-code", NULL};
+    bool succeeded;
+    g_autofree char *list = process_run(&(Process){.argv = argv, .seconds = 60}, &succeeded, NULL);
+    g_autofree char *line = g_strdup_printf("sm_%d\n", arch);
+    return !succeeded || strstr(list, line);
+}
+
 void nvcc_free(Nvcc *nvcc) {
     if (!nvcc)
         return;
-    free(nvcc->path);
+    g_free(nvcc->path);
     g_free(nvcc->version);
     g_free(nvcc);
 }

@@ -33,3 +33,13 @@ char *ptx_demangle(const char *symbol) {
     free(full);
     return name ? name : g_strdup(symbol);
 }
+
+const char *ptx_unqualified(const char *name) {
+    const char *scope = strrchr(name, ':');
+    return scope ? scope + 1 : name;
+}
+
+bool ptx_is_named(const char *symbol, const char *name) {
+    g_autofree char *full = ptx_demangle(symbol);
+    return g_str_equal(full, name) || g_str_equal(ptx_unqualified(full), name);
+}

@@ -75,6 +75,8 @@ void ptx_module_free(PtxModule *module) {
     g_ptr_array_unref(module->variables);
     g_hash_table_unref(module->definitions);
     g_string_chunk_free(module->names);
+    g_free(module->text);
+    g_strfreev(module->options);
     g_free(module);
 }
 

@@ -105,6 +105,8 @@ typedef struct {
     GPtrArray *variables; /* PtxVariable, of every scope */
     GHashTable *definitions;
     GStringChunk *names;
+    char *text;    /* what was parsed */
+    GStrv options; /* what ptxas is to be told when it assembles this; may be NULL */
 } PtxModule;
 
 /* Fails with ERROR_INPUT, naming the line. Any text is safe to give. */
@@ -126,3 +128,9 @@ uint64_t ptx_number_bits(const PtxOperand *number, PtxType type);
 
 /* The name that the programmer wrote for a symbol: "ns::table", "lookupSine". */
 char *ptx_demangle(const char *symbol);
+
+/* Such a name without its namespaces. */
+const char *ptx_unqualified(const char *name);
+
+/* Whether the programmer would call the symbol so, with or without its namespaces. */
+bool ptx_is_named(const char *symbol, const char *name);

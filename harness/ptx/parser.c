@@ -262,7 +262,8 @@ PtxModule *ptx_parse(const char *text, GError **error) {
     g_autoptr(GPtrArray) scopes =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     Parser parser = {.module = module, .scopes = scopes};
-    lexer_start(&parser.lexer, text);
+    module->text = g_strdup(text);
+    lexer_start(&parser.lexer, module->text);
     scope_open(&parser);
     while (parser.lexer.token.kind != TOKEN_END)
         parse_item(&parser);

@@ -10,6 +10,8 @@ typedef enum {
     ERROR_FAULT = 1,   /* the code under test strayed, trapped or never ended */
     ERROR_INPUT = 2,   /* bad usage or input */
     ERROR_MACHINE = 3, /* the machine lacks something; the message says how to get it */
+    ERROR_UNSUPPORTED, /* nothing is broken, but the device cannot run the code; the status is
+                          ERROR_MACHINE's */
 } ErrorCode;
 
 /* Sets *error and gives false, so that a function can `return fail(...)`. */

@@ -107,16 +107,22 @@ static int read_all(int file, GString *text) {
     return EFBIG;
 }
 
+static void *fail_to_read(const char *path, int number, GError **error) {
+    if (number == EFBIG)
+        return fail_null(error, ERROR_INPUT, "cannot read %s: it is over the limit of 1 GiB", path);
+    return fail_null(error, code_for(g_file_error_from_errno(number)), "cannot read %s: %s", path,
+                     g_strerror(number));
+}
+
 GBytes *file_read(const char *path, GError **error) {
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+        return fail_to_read(path, errno, error);
     g_autoptr(GString) text = g_string_new(NULL);
     const int number = read_all(file, text);
     close(file);
     if (number)
-        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path,
-                         number == EFBIG ? "it is over the limit of 1 GiB" : g_strerror(number));
+        return fail_to_read(path, number, error);
     return g_string_free_to_bytes(g_steal_pointer(&text));
 }
 

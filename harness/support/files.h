@@ -22,7 +22,7 @@ char *scratch_file(const Scratch *scratch, const char *name);
 bool scratch_write(const Scratch *scratch, const char *name, const void *data, gssize size,
                    GError **error);
 
-/* A whole file. A zero byte follows its data. Fails with ERROR_INPUT. */
+/* A whole file. A zero byte follows its data. */
 GBytes *file_read(const char *path, GError **error);
 
 /* Fails now if file_write to `path` plainly would, so that long work is not lost. */

@@ -167,6 +167,16 @@ bool number_parse_bits(const char *text, const Type *type, uint64_t *bits, GErro
     return true;
 }
 
+bool number_is_pattern(const char *text, Format format, uint64_t *bits) {
+    if (!take(&text, "0x"))
+        return false;
+    const size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    if (digits != (size_t)format.width / 4 || !at_end(text + digits))
+        return false;
+    *bits = g_ascii_strtoull(text, NULL, 16);
+    return true;
+}
+
 /* For a value of at most EXACT_PRECISION bits. MPFR's own %Ra may lead with any digit. */
 static Text hex_text(mpfr_srcptr value) {
     Text out;

@@ -17,6 +17,9 @@ bool number_parse(const char *text, mpfr_ptr value, GError **error);
 /* Reads such a number and rounds it to the nearest value of the type. */
 bool number_parse_bits(const char *text, const Type *type, uint64_t *bits, GError **error);
 
+/* Whether the text is a bit pattern of the format's full width, as 0x3f800000 is for binary32. */
+bool number_is_pattern(const char *text, Format format, uint64_t *bits);
+
 /* "0x1.8p+1", "-0x0p+0", "inf" or "nan". Subnormals are normalised too. */
 Text number_hex(Format format, uint64_t bits);
 

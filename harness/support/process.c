@@ -1,16 +1,21 @@
 #include "harness/support/process.h"
 
-#include <gio/gio.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_OUTPUT_BYTES = 1 << 20 };
 
 typedef struct {
-    GSubprocess *child;
-    pid_t group; /* 0 if the child ended before its number could be read */
-    GCancellable *expired;
+    const Process *process;
+    pid_t child; /* and its process group */
+    int output;
+    int lifeline[2]; /* a pipe, whose writing end only this process holds */
 } Job;
 
 /* Held while a program starts, so that process_kill_all misses none. */
@@ -18,120 +23,125 @@ static GMutex lock;
 static GSList *jobs;
 static bool ending;
 
-/* Runs in the child. Its own group lets one signal reach all that it starts in turn. */
-static void detach(G_GNUC_UNUSED void *unused) {
+/* Runs in the child. Its own group lets one signal reach all that it starts in turn, and the kernel
+ * sends that signal when the lifeline closes, however this process has ended. */
+static void set_up_child(void *data) {
+    const Job *job = data;
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    setpgid(0, 0);
+    const pid_t group = setsid();
+    fcntl(job->lifeline[0], F_SETOWN, -group);
+    fcntl(job->lifeline[0], F_SETSIG, SIGKILL);
+    fcntl(job->lifeline[0], F_SETFL, O_ASYNC | O_NONBLOCK);
+    fcntl(job->lifeline[0], F_SETFD, 0);
+
+    /* A second over, so that the time used plainly exceeds the limit. */
+    const rlim_t seconds = job->process->seconds + 1;
+    if (job->process->seconds)
+        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
 }
 
-static bool job_start(Job *job, const Process *process, GError **error) {
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
-    g_subprocess_launcher_set_child_setup(launcher, detach, NULL, NULL);
-    g_subprocess_launcher_set_cwd(launcher, process->directory);
+static bool job_start(Job *job, GError **error) {
+    const Process *process = job->process;
+    g_auto(GStrv) environment = g_get_environ();
     if (process->temporary)
-        g_subprocess_launcher_setenv(launcher, "TMPDIR", process->temporary, TRUE);
+        environment = g_environ_setenv(environment, "TMPDIR", process->temporary, TRUE);
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (ending)
         return fail(error, ERROR_MACHINE, "interrupted");
+    int output[2];
+    if (pipe2(job->lifeline, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0)
+        return fail(error, ERROR_MACHINE, "cannot run %s: %s", process->argv[0], g_strerror(errno));
+    job->output = output[0];
     g_autoptr(GError) cause = NULL;
-    job->child = g_subprocess_launcher_spawnv(launcher, process->argv, &cause);
-    if (!job->child) {
-        const bool absent = g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT);
+    g_spawn_async_with_fds(process->directory, (char **)process->argv, environment,
+                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, set_up_child, job,
+                           &job->child, -1, output[1], output[1], &cause);
+    close(output[1]);
+    if (cause)
         return fail(error, ERROR_MACHINE, "cannot run %s: %s%s%s", process->argv[0],
-                    absent ? "not found" : cause->message, process->advice ? "; " : "",
-                    process->advice ? process->advice : "");
-    }
-    const char *number = g_subprocess_get_identifier(job->child);
-    job->group = number ? (pid_t)strtol(number, NULL, 10) : 0;
-    job->expired = g_cancellable_new();
+                    cause->code == G_SPAWN_ERROR_NOENT ? "not found" : cause->message,
+                    process->advice ? "; " : "", process->advice ? process->advice : "");
     jobs = g_slist_prepend(jobs, job);
     return true;
 }
 
-static void job_kill(const Job *job) {
-    if (job->group > 0)
-        kill(-job->group, SIGKILL);
-    g_subprocess_force_exit(job->child);
-}
-
 static void job_clear(Job *job) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    jobs = g_slist_remove(jobs, job);
-    g_clear_object(&job->child);
-    g_clear_object(&job->expired);
+    const int files[] = {job->output, job->lifeline[0], job->lifeline[1]};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (files[i] >= 0)
+            close(files[i]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
-/* A thread that cancels `expired` unless `finished` is set in time. */
-typedef struct {
-    unsigned seconds;
-    GCancellable *expired;
-    GMutex lock;
-    GCond changed;
-    bool finished;
-} Watch;
-
-static void *watch_run(void *data) {
-    Watch *watch = data;
-    const gint64 deadline = g_get_monotonic_time() + watch->seconds * G_TIME_SPAN_SECOND;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
-    while (!watch->finished) {
-        if (!g_cond_wait_until(&watch->changed, &watch->lock, deadline)) {
-            g_cancellable_cancel(watch->expired);
-            break;
-        }
-    }
-    return NULL;
+/* The child is left to be reaped, so that its number stays its own. */
+static bool has_ended(const Job *job) {
+    siginfo_t child = {0};
+    return waitid(P_PID, (id_t)job->child, &child, WEXITED | WNOWAIT | WNOHANG) != 0 ||
+           child.si_pid;
 }
 
-/* Reads on past the limit, so that the child never blocks on a full pipe. False if time ran out. */
-static bool job_finish(const Job *job, GString *output) {
-    GInputStream *stream = g_subprocess_get_stdout_pipe(job->child);
-    char block[1 << 14];
+/* Reads on past the limit, so that the child never blocks on a full pipe. False if it stalls. That
+ * is judged by adding up silent waits, of which a pause of this whole run takes just one. */
+static bool job_read(const Job *job, GString *output) {
+    const unsigned patience = job->process->seconds * STALL_FACTOR * 1000;
+    struct pollfd pipe = {job->output, POLLIN, 0};
     size_t total = 0;
-    gssize count;
-    while (!g_cancellable_is_cancelled(job->expired) &&
-           (count = g_input_stream_read(stream, block, sizeof block, job->expired, NULL)) > 0) {
+    for (unsigned waited = 0; pipe.fd >= 0 || !has_ended(job);) {
+        const int milliseconds = pipe.fd >= 0 ? 250 : 1;
+        if (patience && waited >= patience)
+            return false;
+        if (poll(&pipe, 1, milliseconds) <= 0) {
+            waited += milliseconds;
+            continue;
+        }
+        char block[1 << 14];
+        const ssize_t count = TEMP_FAILURE_RETRY(read(job->output, block, sizeof block));
+        if (count <= 0) {
+            pipe.fd = -1;
+            continue;
+        }
         g_string_append_len(output, block, MIN(count, MAX_OUTPUT_BYTES - (gssize)output->len));
         total += (size_t)count;
     }
     if (total > output->len)
         g_string_append(output, "\n[further output left out]\n");
-    return g_subprocess_wait(job->child, job->expired, NULL);
+    return true;
 }
 
-static bool job_finish_within(const Job *job, unsigned seconds, GString *output) {
-    Watch watch = {.seconds = seconds, .expired = job->expired};
-    GThread *thread = g_thread_new("time limit", watch_run, &watch);
-    const bool in_time = job_finish(job, output);
-    g_mutex_lock(&watch.lock);
-    watch.finished = true;
-    g_cond_signal(&watch.changed);
-    g_mutex_unlock(&watch.lock);
-    g_thread_join(thread);
-    return in_time;
+/* Kills what is left of the job, and gives the child's wait status. */
+static int job_end(Job *job, struct rusage *usage) {
+    g_mutex_lock(&lock);
+    jobs = g_slist_remove(jobs, job);
+    g_mutex_unlock(&lock);
+    kill(-job->child, SIGKILL);
+    int status = -1;
+    TEMP_FAILURE_RETRY(wait4(job->child, &status, 0, usage));
+    return status;
 }
 
 char *process_run(const Process *process, bool *succeeded, GError **error) {
     *succeeded = false;
-    g_auto(Job) job = {0};
-    if (!job_start(&job, process, error))
+    g_auto(Job) job = {process, 0, -1, {-1, -1}};
+    if (!job_start(&job, error))
         return NULL;
 
     g_autoptr(GString) output = g_string_new(NULL);
-    if (!(process->seconds ? job_finish_within(&job, process->seconds, output)
-                           : job_finish(&job, output))) {
-        job_kill(&job);
-        g_subprocess_wait(job.child, NULL, NULL);
-        return fail_null(error, ERROR_INPUT, "%s did not finish within %u s", process->argv[0],
-                         process->seconds);
-    }
-    *succeeded = g_subprocess_get_successful(job.child);
+    const bool stalled = !job_read(&job, output);
+    struct rusage usage = {0};
+    *succeeded = job_end(&job, &usage) == 0 && !stalled;
+    struct timeval used;
+    timeradd(&usage.ru_utime, &usage.ru_stime, &used);
+    if (!*succeeded && process->seconds && used.tv_sec >= process->seconds)
+        return fail_null(error, ERROR_INPUT, "%s did not finish within %u s of CPU time",
+                         process->argv[0], process->seconds);
+    if (stalled)
+        return fail_null(error, ERROR_MACHINE,
+                         "%s stalled for %u s: the machine is overloaded, or it waits for a file",
+                         process->argv[0], process->seconds * STALL_FACTOR);
     return g_utf8_make_valid(output->str, (gssize)output->len);
 }
 
@@ -139,5 +149,5 @@ void process_kill_all(void) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     ending = true;
     for (const GSList *item = jobs; item; item = item->next)
-        job_kill(item->data);
+        kill(-((const Job *)item->data)->child, SIGKILL);
 }

@@ -1,18 +1,16 @@
 #include "tests/common/backends.h"
 
-#include "harness/gpu/driver.h"
 #include "harness/support/numbers.h"
 
 const Backend *fixture_backend(const char *name) {
     static GData *opened;
-    bool absent = false;
-    if (g_str_equal(name, "gpu") && !driver_load(&absent, NULL) && absent) {
-        g_test_skip("needs a GPU");
-        return NULL;
-    }
     if (!g_datalist_get_data(&opened, name)) {
         g_autoptr(GError) error = NULL;
         g_datalist_set_data(&opened, name, backend_open(&(BackendChoice){.name = name}, &error));
+        if (g_error_matches(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED)) {
+            g_test_skip("needs a GPU");
+            return NULL;
+        }
         g_assert_no_error(error);
     }
     return g_datalist_get_data(&opened, name);

@@ -186,7 +186,7 @@ static void test_refusal(void) {
     g_autoptr(CpuModule) module = read_kernels();
     g_autoptr(GError) error = NULL;
     g_assert_false(cpu_module_compile(module, cpu_module_entry(module, "shuffle"), &error));
-    g_assert_error(error, SINESCOPE_ERROR, ERROR_MACHINE);
+    g_assert_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED);
     assert_contains(error->message, "shfl.sync.down.b32 (warp shuffles): run this on a GPU");
 }
 

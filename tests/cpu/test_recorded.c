@@ -68,7 +68,7 @@ static void test_method(const void *data) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Program) program = cpu->load(cpu, method, &error);
     if (method->table_kind != TABLE_ARRAY) {
-        g_assert_error(error, SINESCOPE_ERROR, ERROR_MACHINE);
+        g_assert_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED);
         return;
     }
     g_assert_no_error(error);

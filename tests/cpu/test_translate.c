@@ -17,7 +17,7 @@ static void assert_refused(const char *before, const char *body, ErrorCode code,
     g_assert_null(translate_text(before, body, &error));
     assert_contains(error->message, message);
     g_assert_error(error, SINESCOPE_ERROR, (int)code);
-    g_assert_cmpint(code == ERROR_MACHINE, ==, g_str_has_suffix(error->message, "on a GPU"));
+    g_assert_cmpint(code == ERROR_UNSUPPORTED, ==, g_str_has_suffix(error->message, "on a GPU"));
 }
 
 static void test_refusals(void) {
@@ -42,7 +42,7 @@ static void test_refusals(void) {
         {".global .b8 v[268435457];", "ld.f32 a, [v];", "of global memory"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_refused(cases[i][0], cases[i][1], ERROR_MACHINE, cases[i][2]);
+        assert_refused(cases[i][0], cases[i][1], ERROR_UNSUPPORTED, cases[i][2]);
 }
 
 static void test_malformed(void) {
@@ -79,12 +79,12 @@ static void test_limits(void) {
     g_autofree char *deep = repeated(".func f#() { call f^; }", CALL_DEPTH_LIMIT + 1);
     g_autofree char *doubling = repeated(".func f#() { call f^; call f^; }", 50);
     g_autofree char *tree = g_strconcat(doubling, ".func f50() {}", NULL);
-    assert_refused("", steps, ERROR_MACHINE, "16384 operations");
-    assert_refused("", registers, ERROR_MACHINE, "16384 registers");
-    assert_refused("", barriers, ERROR_MACHINE, "32 barriers");
-    assert_refused("", objects, ERROR_MACHINE, "4095 variables");
-    assert_refused(deep, "call f0;", ERROR_MACHINE, "64 deep");
-    assert_refused(tree, "call f0;", ERROR_MACHINE, "16384 operations");
+    assert_refused("", steps, ERROR_UNSUPPORTED, "16384 operations");
+    assert_refused("", registers, ERROR_UNSUPPORTED, "16384 registers");
+    assert_refused("", barriers, ERROR_UNSUPPORTED, "32 barriers");
+    assert_refused("", objects, ERROR_UNSUPPORTED, "4095 variables");
+    assert_refused(deep, "call f0;", ERROR_UNSUPPORTED, "64 deep");
+    assert_refused(tree, "call f0;", ERROR_UNSUPPORTED, "16384 operations");
 }
 
 static void test_only_the_reachable_and_no_text(void) {

@@ -68,8 +68,9 @@ static void prepare(Group *group) {
         gpu->prepare(gpu, group->method, &group->error);
         return;
     }
-    g_autofree char *ptx = method_ptx(group->method, cpu->nvcc, cpu->arch, &group->error);
-    g_autoptr(GBytes) cubin = ptx ? nvcc_cubin(cpu->nvcc, ptx, cpu->arch, &group->error) : NULL;
+    g_autoptr(PtxModule) ptx = method_compile(group->method, cpu->nvcc, cpu->arch, &group->error);
+    g_autoptr(GBytes) cubin =
+        ptx ? nvcc_cubin(cpu->nvcc, ptx->text, NULL, cpu->arch, &group->error) : NULL;
 }
 
 static void report(const Group *group, const Case *item, const char *verdict, const char *detail) {

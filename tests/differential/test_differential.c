@@ -73,7 +73,8 @@ static char *summary(const SweepRecord *record) {
 static bool method_agrees(const BackendPair *pair, const Method *method) {
     g_autoptr(GError) error = NULL;
     g_autoptr(SweepRecord) on_cpu = sample(pair->cpu, method, &error);
-    if (g_error_matches(error, SINESCOPE_ERROR, ERROR_MACHINE) && method->table_kind != TABLE_ARRAY)
+    if (g_error_matches(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED) &&
+        method->table_kind != TABLE_ARRAY)
         return true;
     g_autoptr(SweepRecord) on_gpu = on_cpu ? sample(pair->gpu, method, &error) : NULL;
     if (!on_gpu) {
@@ -161,7 +162,7 @@ static bool planted(const Backend *backend, const Method *method, const char *wo
 }
 
 static bool fake_prepare(const Backend *backend, const Method *method, GError **error) {
-    return !planted(backend, method, "PLANT_REFUSAL") || fail(error, ERROR_MACHINE, "planted");
+    return !planted(backend, method, "PLANT_REFUSAL") || fail(error, ERROR_UNSUPPORTED, "planted");
 }
 
 static bool fake_evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,

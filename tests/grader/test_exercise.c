@@ -113,11 +113,32 @@ static void test_report_section(void) {
     g_assert_null(strstr(page, "<b>`touch"));
 }
 
+static void test_skipped_files(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *floor = fixture_read("kernels/exercises/degrees/accept/floor.cu");
+    g_autofree char *settings = fixture_read("kernels/exercises/degrees/exercise.ini");
+    g_autofree char *including = g_strconcat("#include \"shared.h\"\n", floor, NULL);
+    g_free(fixture_file(folder, "exercise.ini", settings));
+    g_free(fixture_file(folder, "accept/floor.cu", including));
+    for (const char *const *name = ARGS("accept/shared.h", "accept/floor.cu~", "accept/a.cpp",
+                                        "reject/b.cuh", "reject/more/c.cu");
+         *name; name++)
+        g_free(fixture_file(folder, *name, ""));
+    g_autoptr(Run) run = run_sinescope("tolerance", "--exercise", folder->path, "--samples", "999");
+    assert_status(run, 0);
+    assert_contains(run->err, "accept/a.cpp is skipped");
+    assert_contains(run->err, "reject/b.cuh is skipped");
+    assert_contains(run->err, "reject/more is skipped");
+    g_assert_null(strstr(run->err, "shared.h"));
+    g_assert_null(strstr(run->err, "floor"));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/exercise/shipped-tests-are-fresh", test_shipped_tests_are_fresh);
     g_test_add_func("/exercise/harmless-changes", test_harmless_changes);
     g_test_add_func("/exercise/faults", test_faults);
     g_test_add_func("/exercise/report-section", test_report_section);
+    g_test_add_func("/exercise/skipped-files", test_skipped_files);
     return g_test_run();
 }

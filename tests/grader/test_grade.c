@@ -40,6 +40,7 @@ static const Expected AWKWARD[] = {
     {"blames-the-machine", "compile", "#error"},
     {"endless", "time-limit", "endless loop"},
     {"longer-table", "constant-memory", "1444 bytes"},
+    {"missing-header", "compile", "No such file"},
     {"shuffle", "unsupported", "warp shuffles"},
     {"staging-overruns", "table-bounds", "bound of any loop"},
     {"syntax-error", "compile", "syntax-error.cu(5)"},
@@ -184,14 +185,68 @@ static void test_bad_usage(void) {
 
 /* A machine's fault must not go into a grade book as a student's. */
 static void test_broken_machine(void) {
+    static const struct {
+        const char *tool, *script; /* stands before the real one on PATH */
+        const char *limit;
+    } CASES[] = {
+        {"cc", "echo broken; exit 1", "--core=0"},
+        {"gcc", "case $* in *source.cu*) kill -KILL $$;; esac; exec \"${0%/*}/real\" \"$@\"",
+         "--core=0"},
+        {"gcc", "exec \"${0%/*}/real\" -Dbasic_istream=+ \"$@\"", "--core=0"},
+        {"none", "", "--fsize=500000"},
+#ifndef __SANITIZE_ADDRESS__
+        {"none", "", "--data=80000000"},
+#endif
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) folder = fixture_folder();
+        g_autofree char *gcc = g_find_program_in_path("gcc");
+        g_autofree char *real = g_strdup_printf("#!/bin/sh\nexec %s \"$@\"\n", gcc);
+        g_autofree char *script = g_strconcat("#!/bin/sh\n", CASES[i].script, "\n", NULL);
+        g_free(fixture_script(folder, "real", real));
+        g_free(fixture_script(folder, CASES[i].tool, script));
+        g_autofree char *path = g_strconcat("PATH=", folder->path, ":", g_getenv("PATH"), NULL);
+        g_autofree char *cache = g_strconcat("SINESCOPE_CACHE=", folder->path, NULL);
+        g_autofree char *book = scratch_file(folder, "book.csv");
+        g_autoptr(Run) run = run_program(&(Invocation){
+            .program = "prlimit",
+            .args = ARGS(CASES[i].limit, g_getenv("SINESCOPE"), "grade", "--backend=cpu", "--csv",
+                         book, OTHERS "right/iostream-main.cu"),
+            .env = ARGS(path, cache, "OMP_NUM_THREADS=1")});
+        assert_status(run, 3);
+        assert_contains(run->err, "no verdict on");
+        g_assert_cmpstr(run->out, ==, "");
+        g_assert_false(g_file_test(book, G_FILE_TEST_EXISTS));
+    }
+}
+
+/* A small disk of its own takes a mount namespace. */
+static void test_nearly_full_disk(void) {
     g_autoptr(Scratch) folder = fixture_folder();
-    g_free(fixture_script(folder, "cc", "#!/bin/sh\necho broken\nexit 1\n"));
-    g_autofree char *path = g_strconcat("PATH=", folder->path, ":", g_getenv("PATH"), NULL);
+    g_autofree char *temporary = g_strconcat("TMPDIR=", folder->path, NULL);
     g_autofree char *cache = g_strconcat("SINESCOPE_CACHE=", folder->path, NULL);
-    g_autoptr(Run) run = run_program(
-        &(Invocation){.args = ARGS("grade", REJECT "abs.cu"), .env = ARGS(path, cache)});
+    g_autoptr(Run) run = run_program(&(Invocation){
+        .program = "unshare",
+        .args = ARGS("-m", "sh", "-c", "mount -t tmpfs -o size=2m none \"$TMPDIR\" && exec \"$@\"",
+                     "sh", g_getenv("SINESCOPE"), "grade", OTHERS "right/iostream-main.cu"),
+        .env = ARGS(temporary, cache)});
+    if (g_str_has_prefix(run->err, "unshare:") || g_str_has_prefix(run->err, "mount:")) {
+        g_test_skip("needs the right to mount");
+        return;
+    }
     assert_status(run, 3);
-    g_assert_cmpstr(run->out, ==, "");
+    assert_contains(run->err, "nearly full");
+}
+
+static void test_caveat(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *book = scratch_file(folder, "book.csv");
+    g_autoptr(json_t) json = run_for_json(0, ARGS("grade", "--csv", book, OTHERS "uncertain.cu"));
+    assert_contains(json_text_at(json, "submissions/0/caveat"), "may or may not fuse");
+    g_autofree char *csv = fixture_read(book);
+    assert_contains(csv, "may or may not fuse");
+    g_autoptr(Run) run = run_sinescope("grade", OTHERS "uncertain.cu");
+    assert_contains(run->out, "Caveat: A product");
 }
 
 int main(int argc, char **argv) {
@@ -205,5 +260,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/grade/files-as-saved", test_files_as_saved);
     g_test_add_func("/grade/bad-usage", test_bad_usage);
     g_test_add_func("/grade/broken-machine", test_broken_machine);
+    g_test_add_func("/grade/nearly-full-disk", test_nearly_full_disk);
+    g_test_add_func("/grade/caveat", test_caveat);
     return g_test_run();
 }

@@ -4,6 +4,8 @@
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
+#include <unistd.h>
+
 static Nvcc *nvcc;
 
 static char *compile(const char *expression, const char *include, const char *flags,
@@ -11,7 +13,8 @@ static char *compile(const char *expression, const char *include, const char *fl
     g_autoptr(Method) method = method_new(expression);
     method->includes = include ? g_strdupv((char *[]){(char *)include, NULL}) : NULL;
     method_add_flags(method, flags);
-    return method_ptx(method, nvcc, 75, error);
+    g_autoptr(PtxModule) ptx = method_compile(method, nvcc, 75, error);
+    return ptx ? g_strdup(ptx->text) : NULL;
 }
 
 static void assert_refused(const char *expression, const char *include, const char *flags,
@@ -74,9 +77,9 @@ static void test_two_headers(void) {
     method->includes[1] = fixture_file(first, "again.cuh", "#include \"a.cuh\"");
     method->includes[2] = fixture_file(second, "b.cuh", "#include \"k.h\"");
     g_autoptr(GError) error = NULL;
-    g_autofree char *ptx = method_ptx(method, nvcc, 75, &error);
+    g_autoptr(PtxModule) ptx = method_compile(method, nvcc, 75, &error);
     g_assert_no_error(error);
-    assert_contains(ptx, "0f40A00000");
+    assert_contains(ptx->text, "0f40A00000");
 }
 
 static void test_flags_in_the_environment(void) {
@@ -98,6 +101,25 @@ static void test_machine_or_code(void) {
                       .env = ARGS("PATH=/nowhere")});
     assert_status(no_gcc, 3);
     assert_contains(no_gcc->err, "needs a g++");
+}
+
+/* Like ccache, the wrapper tells by the name of its link what it is to run. */
+static void test_behind_a_link(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *script =
+        g_strdup_printf("#!/bin/sh\n[ \"${0##*/}\" = nvcc ] && exec '%s' \"$@\"\n", nvcc->path);
+    g_autofree char *wrapper = fixture_script(folder, "ccache", script);
+    g_autofree char *link = scratch_file(folder, "nvcc");
+    const char *targets[] = {wrapper, nvcc->path};
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
+        g_assert_no_errno(symlink(targets[i], link));
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Nvcc) linked = nvcc_open(link, &error);
+        g_assert_no_error(error);
+        g_free(nvcc_preprocess(linked, &(Compilation){.source = "", .arch = 75}, &error));
+        g_assert_no_error(error);
+        g_assert_no_errno(unlink(link));
+    }
 }
 
 static void test_flags_stay_text(void) {
@@ -133,6 +155,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/nvcc/two-headers", test_two_headers);
     g_test_add_func("/nvcc/flags-in-the-environment", test_flags_in_the_environment);
     g_test_add_func("/nvcc/machine-or-code", test_machine_or_code);
+    g_test_add_func("/nvcc/behind-a-link", test_behind_a_link);
     g_test_add_func("/nvcc/flags-stay-text", test_flags_stay_text);
     g_test_add_func("/nvcc/arguments", test_arguments);
     return g_test_run();

@@ -81,25 +81,25 @@ static void *read_to_the_end(void *path) {
     return fixture_read(path);
 }
 
-static void assert_times_out(const char *const *argv) {
+static void assert_times_out(const char *const *argv, ErrorCode code, const char *message) {
     g_autoptr(GError) error = NULL;
     bool succeeded = true;
     g_assert_null(process_run(&(Process){.argv = argv, .seconds = 1}, &succeeded, &error));
-    g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
-    assert_contains(error->message, "within 1 s");
+    g_assert_error(error, SINESCOPE_ERROR, (int)code);
+    assert_contains(error->message, message);
 }
 
-static void test_time_out_kills_the_children(void) {
+static void test_stall_kills_the_children(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *fifo = make_fifo(folder);
     GThread *reader = g_thread_new("reader", read_to_the_end, fifo);
-    assert_times_out(ARGS("sh", "-c", FAMILY, fifo));
+    assert_times_out(ARGS("sh", "-c", "exec >&- 2>&-; " FAMILY, fifo), ERROR_MACHINE, "stalled");
     g_free(g_thread_join(reader));
 }
 
-static void test_time_out_with_endless_or_closed_output(void) {
-    assert_times_out(ARGS("yes"));
-    assert_times_out(ARGS("sh", "-c", "exec sleep 1000 >&- 2>&-"));
+static void test_only_cpu_time_counts(void) {
+    assert_times_out(ARGS("sh", "-c", "yes; exit 1"), ERROR_INPUT, "within 1 s of CPU time");
+    g_free(output_of((Process){.argv = ARGS("sleep", "1.5"), .seconds = 1}, true));
 }
 
 static void *run_family(void *fifo) {
@@ -126,6 +126,18 @@ static void test_kill_all(void) {
     g_assert_null(process_run(&(Process){.argv = ARGS("true")}, &succeeded, NULL));
 }
 
+static void test_children_die_with_us(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *fifo = make_fifo(folder);
+    g_autofree char *script =
+        g_strdup_printf("#!/bin/sh\nexec 9> %s\nsleep 1000 &\nkill -KILL $PPID\nwait\n", fifo);
+    g_autofree char *nvcc = fixture_script(folder, "nvcc", script);
+    GThread *reader = g_thread_new("reader", read_to_the_end, fifo);
+    g_autoptr(Run) run = run_sinescope("eval", "sinf", "1", "--nvcc", nvcc);
+    assert_status(run, 128 + SIGKILL);
+    g_free(g_thread_join(reader));
+}
+
 static void test_threads(void) {
 #pragma omp parallel for num_threads(8)
     for (int i = 0; i < 64; i++) {
@@ -145,9 +157,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/process/output-is-capped", test_output_is_capped);
     g_test_add_func("/process/signals-are-unblocked", test_signals_are_unblocked);
     g_test_add_func("/process/missing-program", test_missing_program);
-    g_test_add_func("/process/time-out-kills-the-children", test_time_out_kills_the_children);
-    g_test_add_func("/process/time-out-with-endless-or-closed-output",
-                    test_time_out_with_endless_or_closed_output);
+    g_test_add_func("/process/stall-kills-the-children", test_stall_kills_the_children);
+    g_test_add_func("/process/only-cpu-time-counts", test_only_cpu_time_counts);
+    g_test_add_func("/process/children-die-with-us", test_children_die_with_us);
     g_test_add_func("/process/kill-all", test_kill_all);
     g_test_add_func("/process/threads", test_threads);
     return g_test_run();

@@ -1,0 +1,2 @@
+#include "out of memory.h"
+__global__ void lookupSine(const float* angles, float* results, int n) {}
