@@ -17,13 +17,13 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(
 
 PROGRAM := $(BUILD)/sinescope
 CLI_SOURCES := $(wildcard harness/cli/*.c)
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard reference/*.c harness/*/*.c reports/*.c))
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(shell find reference harness reports -name '*.c')))
 LIBRARY := $(BUILD)/libsinescope.a
 
 # Files that the program carries inside it: see harness/support/assets.h.
 ASSETS := $(sort $(shell find kernels plots reference reports harness -type f \( \
 	-path 'kernels/*' -o -path 'plots/*' -o -path 'reference/*.h' -o -path 'reference/*.txt' -o \
-	-path 'reports/page/*' -o -path 'reports/recorded/*' -o -path 'harness/cpu/runtime/*' \)))
+	-path 'reports/page/*' -o -path 'reports/recorded/*' -o -path 'harness/device/cpu/runtime/*' \)))
 LINKED := $(LIBRARY) $(BUILD)/assets.o
 
 # Test programs lie deeper in build/ than sinescope does, so they are shown the fetched nvcc.

@@ -1,10 +1,10 @@
 /* `make bench`: how fast sweeps are on this machine, each beside its baseline, in one run. */
-#include "harness/cli/table.h"
-#include "harness/gpu/module.h"
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
+#include "harness/device/gpu/module.h"
 #include "harness/support/files.h"
 #include "harness/support/order.h"
 #include "harness/support/process.h"
+#include "harness/support/table.h"
 #include "harness/sweep/plan.h"
 #include "harness/sweep/sweep.h"
 #include "harness/sweep/sweeper.h"
@@ -35,24 +35,24 @@ typedef struct {
     double wall, device, points;
 } Timing;
 
-static Timing time_sweep(const Backend *backend, const char *name, const char *range,
+static Timing time_sweep(const Device *device, const char *name, const char *range,
                          uint64_t samples) {
     g_autoptr(GError) error = NULL;
     const Method *method = catalogue_find(name, NULL);
-    g_autoptr(Program) program = backend->load(backend, method, &error);
+    g_autoptr(Program) program = device->load(device, method, &error);
     SweepRequest request = {.samples = samples, .seed = DEFAULT_SEED};
     require(program && range_parse(range, method->target.type, &request.range, &error), error);
     double wall[REPEATS];
-    double device[REPEATS];
+    double on_card[REPEATS];
     double points = 0;
     for (int i = 0; i < REPEATS; i++) {
         g_autoptr(SweepRecord) record = sweep_run(program, &request, &error);
         require(record, error);
         wall[i] = record->seconds;
-        device[i] = record->device_seconds;
+        on_card[i] = record->device_seconds;
         points = (double)record->tally->total.points;
     }
-    return (Timing){median(wall), median(device), points};
+    return (Timing){median(wall), median(on_card), points};
 }
 
 /* Seconds to evaluate a method on all 2^32 patterns without scoring. */
@@ -93,7 +93,7 @@ static double time_plain_series(const Gpu *gpu, double *max_ulps) {
 /* Seconds that one core takes for a correctly rounded binary32 sine from MPFR, over all binades. */
 static double time_mpfr(void) {
     enum { POINTS = 1 << 19 };
-    const Target target = {&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]};
+    const Target target = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]);
     const uint64_t step = format_infinity(target.type->format) / POINTS - 1;
     const double start = omp_get_wtime();
     for (uint64_t i = 0; i < POINTS; i++)
@@ -120,11 +120,11 @@ static double time_libm(void) {
 
 /* Seconds a point for sinf in the middle of every binade, with both signs, as its exhaustive sweep
  * has them. The whole of that would take one core a minute. */
-static double time_cpu_slices(const Backend *backend, int cores) {
+static double time_cpu_slices(const Device *device, int cores) {
     g_autoptr(GError) error = NULL;
     const Method *method = catalogue_find("sinf", NULL);
     const Format format = method->target.type->format;
-    g_autoptr(Program) program = backend->load(backend, method, &error);
+    g_autoptr(Program) program = device->load(device, method, &error);
     require(program, error);
     g_auto(Work) work = work_new();
     for (uint64_t first = 0; first < format_infinity(format); first += format_min_normal(format)) {
@@ -149,11 +149,11 @@ static double time_cpu_slices(const Backend *backend, int cores) {
 
 static void bench_cpu(Table *table, double mpfr) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Backend) cpu = backend_open(&(BackendChoice){.name = "cpu"}, &error);
+    g_autoptr(Device) cpu = device_open(&(DeviceChoice){.name = "cpu"}, &error);
     require(cpu, error);
     const double one = time_cpu_slices(cpu, 1);
     const double all = time_cpu_slices(cpu, omp_get_num_procs());
-    table_row(table, "%s: sinf over all binades, for each point", cpu->device);
+    table_row(table, "%s: sinf over all binades, for each point", cpu->model);
     table_row(table, "MPFR loop, one core\t%.0f ns\tthe correctly rounded value alone", mpfr * 1e9);
     table_row(table,
               "libm loop, one core\t%.1f ns\tthe host's sinf against its sin; the maximum alone",
@@ -194,11 +194,11 @@ static void bench_processes(Table *table, const char *program) {
               cold, catalogue()->len, usage.ru_maxrss / 1024);
 }
 
-static void bench_gpu(Table *table, const Backend *backend, double mpfr, const char *program) {
+static void bench_gpu(Table *table, const Device *device, double mpfr, const char *program) {
     static const char *const NAMES[] = {"sinf", "__sinf"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
-        const double least = time_floor((const Gpu *)backend, NAMES[i]);
-        const Timing sweep = time_sweep(backend, NAMES[i], "all", 0);
+        const double least = time_floor((const Gpu *)device, NAMES[i]);
+        const Timing sweep = time_sweep(device, NAMES[i], "all", 0);
         table_row(table, "%s, every float, no scoring\t%.1f ms\tthe floor", NAMES[i], least * 1e3);
         table_row(table,
                   "%s, every float, all statistics\t%.1f ms\t%.2f times the floor; %.1f ms with "
@@ -206,17 +206,17 @@ static void bench_gpu(Table *table, const Backend *backend, double mpfr, const c
                   NAMES[i], sweep.device * 1e3, sweep.device / least, sweep.wall * 1e3);
     }
     double max_ulps;
-    const double plain = time_plain_series((const Gpu *)backend, &max_ulps);
+    const double plain = time_plain_series((const Gpu *)device, &max_ulps);
     table_row(table,
               "sin, plain double-double series\t%.1f G/s\tthe maximum alone, which is %.3f ULP",
               plain / 1e9, max_ulps);
-    const Timing wide = time_sweep(backend, "sin", "0.5:0x1.fffffffffffffp+30", 0);
+    const Timing wide = time_sweep(device, "sin", "0.5:0x1.fffffffffffffp+30", 0);
     table_row(table, "sin, 2^32 samples of [0.5, 2^31)\t%.1f G/s\t%.1f G/s with the host's part",
               wide.points / wide.device / 1e9, wide.points / wide.wall / 1e9);
     table_row(table, "MPFR loop, every float\t%.0f s\tscaled from 2^19 points to %d cores",
               mpfr * ALL_FLOATS / omp_get_num_procs(), omp_get_num_procs());
 
-    g_autoptr(Program) loaded = backend->load(backend, catalogue_find("sin", NULL), NULL);
+    g_autoptr(Program) loaded = device->load(device, catalogue_find("sin", NULL), NULL);
     size_t unused = 0;
     size_t total = 0;
     cuda.memory_info(&unused, &total);
@@ -235,9 +235,9 @@ int main(int argc, char **argv) {
     bench_cpu(table, mpfr);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Backend) gpu = backend_open(&(BackendChoice){.name = "gpu"}, &error);
+    g_autoptr(Device) gpu = device_open(&(DeviceChoice){.name = "gpu"}, &error);
     if (gpu) {
-        table_row(table, "\n%s, driver %s, nvcc %s", gpu->device, gpu->driver, gpu->nvcc->version);
+        table_row(table, "\n%s, driver %s, nvcc %s", gpu->model, gpu->driver, gpu->nvcc->version);
         bench_gpu(table, gpu, mpfr, argv[1]);
     } else {
         table_row(table, "\nNo GPU figures: %s", error->message);

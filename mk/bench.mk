@@ -4,5 +4,5 @@
 bench: $(BUILD)/bench/bench $(PROGRAM)
 	$^
 
-$(BUILD)/bench/bench: $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*.c) harness/cli/table.c harness/cli/progress.c) $(LINKED)
+$(BUILD)/bench/bench: $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*.c) harness/cli/progress.c) $(LINKED)
 	$(LINK)

@@ -56,7 +56,7 @@ static bool evaluate(mpfr_ptr value, const Function *fn, mpfr_srcptr angle, unsi
 
 static bool evaluate_bits(mpfr_ptr value, Target target, uint64_t x) {
     MPFR_DECL_INIT(angle, 53);
-    mpfr_set_d(angle, bits_value(target.type->format, x), MPFR_RNDN);
+    mpfr_set_d(angle, bits_value(target.input->format, x), MPFR_RNDN);
     return evaluate(value, target.fn, angle, target.unit->period);
 }
 

@@ -141,7 +141,7 @@ static int compare_bits(const void *left, const void *right) {
 }
 
 size_t hard_inputs(Target target, uint64_t **magnitudes) {
-    List list = {.format = target.type->format};
+    List list = {.format = target.input->format};
     for (int binade = 0; binade < binade_count(list.format); binade++) {
         add_around(&list, binade_start(list.format, binade), 0);
         add_around(&list, binade_start(list.format, binade + 1) - 1, 0);

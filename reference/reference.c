@@ -2,6 +2,7 @@
 
 #include "reference/exact.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Below 2^MAGNIFY_BELOW a sine is linear in x and a cosine is 1, to within 2^-500. Evaluating
@@ -42,7 +43,7 @@ static void prepare_nodes(Nodes *nodes, const Function *fn) {
 
 static Reduction prepare_reduction(Target target, int field, mpfr_srcptr degrees_per_unit,
                                    Pair radians_per_degree) {
-    const Format format = target.type->format;
+    const Format format = target.input->format;
     const int exponent = (int)larger(field, 1) - format_emax(format);
     const int magnified = (int)larger(exponent, MAGNIFY_BELOW);
     const int step = magnified - format.precision + 1;
@@ -68,7 +69,7 @@ static Reduction prepare_reduction(Target target, int field, mpfr_srcptr degrees
 }
 
 static Reference *prepare(Target target) {
-    const size_t fields = reference_fields(target.type->format);
+    const size_t fields = reference_fields(target.input->format);
     Reference *reference = malloc(sizeof *reference + fields * sizeof *reference->reductions);
     if (!reference)
         abort();
@@ -90,6 +91,7 @@ static Reference *prepare(Target target) {
 }
 
 const Reference *reference_for(Target target) {
+    assert(target.input == target.type);
     static Reference *made[FN_COUNT][TYPE_COUNT][UNIT_COUNT];
     Reference **slot = &made[target.fn - FUNCTIONS][target.type - TYPES][target.unit - UNITS];
 #pragma omp critical(reference_for)

@@ -10,8 +10,8 @@ typedef struct {
     Reduction reductions[]; /* one for each finite exponent field */
 } Reference;
 
-/* The tables for a target. They are made from MPFR on first use and last as long as the process.
- * May be called from several threads. */
+/* The tables for a target whose inputs and results have one type. They are made from MPFR on first
+ * use and last as long as the process. May be called from several threads. */
 const Reference *reference_for(Target target);
 
 /* The length of Reference.reductions. */

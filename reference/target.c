@@ -19,6 +19,10 @@ const Function FUNCTIONS[FN_COUNT] = {
     [FN_COS] = {"cos", false},
 };
 
+Target target_of(const Function *fn, const Type *type, const Unit *unit) {
+    return (Target){fn, type, type, unit};
+}
+
 const Type *type_named(const char *name) {
     for (int i = 0; i < TYPE_COUNT; i++)
         if (strcmp(TYPES[i].name, name) == 0)
@@ -45,7 +49,7 @@ double unit_turn(const Unit *unit) {
 }
 
 bool target_equal(Target a, Target b) {
-    return a.fn == b.fn && a.type == b.type && a.unit == b.unit;
+    return a.fn == b.fn && a.input == b.input && a.type == b.type && a.unit == b.unit;
 }
 
 uint64_t target_mirror(Target target) {

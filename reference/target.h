@@ -23,7 +23,8 @@ typedef struct {
 
 typedef struct {
     const Function *fn;
-    const Type *type;
+    const Type *input; /* of x */
+    const Type *type;  /* of the result */
     const Unit *unit;
 } Target;
 
@@ -34,6 +35,9 @@ enum { FN_SIN, FN_COS, FN_COUNT };
 extern const Type TYPES[TYPE_COUNT];
 extern const Unit UNITS[UNIT_COUNT];
 extern const Function FUNCTIONS[FN_COUNT];
+
+/* A target whose inputs have the type of its results. */
+Target target_of(const Function *fn, const Type *type, const Unit *unit);
 
 /* Each gives NULL for an unknown name. */
 const Type *type_named(const char *name);

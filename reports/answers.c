@@ -1,6 +1,6 @@
 #include "reports/answers.h"
 
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "harness/support/assets.h"
 #include "reports/cells.h"
 #include "reports/markdown.h"

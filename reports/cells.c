@@ -45,7 +45,7 @@ Text text_digest(const SweepRecord *record) {
 }
 
 Text text_magnitude(Target target, uint64_t x) {
-    const Format format = target.type->format;
+    const Format format = target.input->format;
     const double value = bits_value(format, bits_magnitude(format, x));
     const Text number = text_printf("%.*g", value >= 1 && value < 1e5 ? 5 : 3, value);
     if (target.unit == &UNITS[UNIT_DEG])
@@ -61,7 +61,7 @@ Text text_limit(const Limit *limit) {
 }
 
 Text text_range(const SweepRecord *record) {
-    const Format format = record->method->target.type->format;
+    const Format format = record->method->target.input->format;
     const Range range = record->tally->range;
     if (record_spans_type(record))
         return (Text){"all finite values"};
@@ -72,11 +72,11 @@ Text text_range(const SweepRecord *record) {
 Text text_coverage(const SweepRecord *record) {
     if (record->shard.count > 1)
         return text_printf("shard %u/%u", record->shard.index, record->shard.count);
-    if (g_str_equal(record->scope, "dump"))
+    if (record->scope == SCOPE_DUMP)
         return text_printf("a dump’s rows");
-    return text_printf("%s", record->exhaustive                   ? "exhaustive"
-                             : g_str_equal(record->scope, "hunt") ? "searched"
-                                                                  : "sampled");
+    return text_printf("%s", record->exhaustive            ? "exhaustive"
+                             : record->scope == SCOPE_HUNT ? "searched"
+                                                           : "sampled");
 }
 
 Text text_rate(double rate) {
@@ -137,7 +137,7 @@ Cell cell_first_failure(const View *view, const Limit *limit) {
     if (!limit->failure.found)
         return (Cell){.text = text_printf("%s", complete ? "every input" : "every sample")};
     const Target target = view->wide->method->target;
-    const double radians = fabs(bits_value(target.type->format, limit->failure.x)) *
+    const double radians = fabs(bits_value(target.input->format, limit->failure.x)) *
                            (2 * G_PI / unit_turn(target.unit));
     Cell cell = {.text = text_printf("%s%s", complete ? "" : "≤\u00a0",
                                      text_magnitude(target, limit->failure.x).text)};

@@ -39,21 +39,21 @@ static void add_input(Row *row, const char *name, Format format, const Witness *
 static void add_limit(Row *row, const char *name, const char *failure_name,
                       const SweepRecord *record, const Limit *limit) {
     add_text(row, name, limit ? text_limit(limit).text : "");
-    add_input(row, failure_name, record->method->target.type->format,
+    add_input(row, failure_name, record->method->target.input->format,
               limit ? &limit->failure : NULL);
 }
 
 static void add_sweep(Row *row, const ReportRun *run, const SweepRecord *record) {
     const Method *method = record->method;
     const Tally *tally = record->tally;
-    const Format format = method->target.type->format;
+    const Format format = method->target.input->format;
     add_text(row, "method", method->name);
     add_text(row, "fn", method->target.fn->name);
     add_text(row, "type", method->target.type->name);
     add_text(row, "unit", method->target.unit->name);
     add_text(row, "flags", method->flags);
     add_count(row, "table_size", method->table_size);
-    add_text(row, "scope", record->scope);
+    add_text(row, "scope", SCOPE_NAMES[record->scope]);
     add_raw(row, "lo", number_decimal(format, tally->range.lo).text);
     add_raw(row, "hi", number_decimal(format, tally->range.hi).text);
     add_text(row, "coverage", text_coverage(record).text);

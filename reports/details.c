@@ -70,9 +70,10 @@ static void write_witness(GString *out, const Method *method, const char *title,
     g_autofree char *arguments = method_arguments(method);
     html_template(out, "witness", "title", title, "where", where, "ulp",
                   number_error(score.ulps, 7).text, "abs", number_error(fabs(score.error), 4).text,
-                  "x", number_decimal(format, witness->x).text, "x_hex",
-                  number_hex(format, witness->x).text, "y", number_decimal(format, witness->y).text,
-                  "y_hex", number_hex(format, witness->y).text, "exact",
+                  "x", number_decimal(target.input->format, witness->x).text, "x_hex",
+                  number_hex(target.input->format, witness->x).text, "y",
+                  number_decimal(format, witness->y).text, "y_hex",
+                  number_hex(format, witness->y).text, "exact",
                   number_exact_decimal(target, witness->x).text, "arguments", arguments, NULL);
 }
 
@@ -130,7 +131,7 @@ static void write_specials(GString *out, const SweepRecord *record) {
         const Special *special = &g_array_index(record->specials, Special, i);
         const uint64_t correct = exact_rounded(target, special->x);
         html_printf(rows, "<tr><th scope=\"row\" title=\"%s\">%s</th>",
-                    number_hex(format, special->x).text, special->label);
+                    number_hex(target.input->format, special->x).text, special->label);
         html_cell(rows, special_result(format, special->y, correct));
         html_cell(rows, (Cell){.text = number_decimal(format, correct)});
         g_string_append(rows, "</tr>\n");

@@ -8,13 +8,13 @@ enum { WIDTH = 400, HEIGHT = 230 };
 static void write_angle_tics(GString *variables, const SweepRecord *record) {
     const Target target = record->method->target;
     g_string_append_printf(variables, "unit = '%s'\n", target.unit->title);
-    if (g_str_equal(record->scope, "period")) {
+    if (record->scope == SCOPE_PERIOD) {
         g_string_append_printf(variables, "period = 1; turn = %lu\n", target.unit->period);
         return;
     }
     g_string_append_printf(variables, "period = 0; first = '%.8g'; last = '%.8g'\n",
-                           bits_value(target.type->format, record->tally->range.lo),
-                           bits_value(target.type->format, record->tally->range.hi));
+                           bits_value(target.input->format, record->tally->range.lo),
+                           bits_value(target.input->format, record->tally->range.hi));
 }
 
 /* The largest bounded error of the envelope. */

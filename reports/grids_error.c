@@ -204,8 +204,8 @@ Grid *grid_documented(const Study *study) {
         Row *row = grid_add_entry(grid, entry, entry->lead || !entry->twin || limit->failure.found);
         row_cell(row, (Cell){.text = text_limit(limit)});
         row_cell(row, cell_measured(record, limit));
-        row_cell(row, (Cell){.text = g_str_equal(record->scope, "period") ? (Text){"one period"}
-                                                                          : text_range(record)});
+        row_cell(row, (Cell){.text = record->scope == SCOPE_PERIOD ? (Text){"one period"}
+                                                                   : text_range(record)});
         row_cell(row, (Cell){.text = verdict.text, .tone = verdict.tone});
     }
     return grid;

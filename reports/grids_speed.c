@@ -1,5 +1,5 @@
 /* The grids that compare speeds. */
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "reports/grids.h"
 #include "reports/speeds.h"
 

@@ -150,7 +150,7 @@ void html_provenance(GString *out, const Study *study, const GPtrArray *entries)
     bool compiled = false; /* a dump's program is unknown */
     for (guint i = 0; i < entries->len; i++) {
         const Method *method = ((const Entry *)entries->pdata[i])->method;
-        compiled |= !g_str_equal(((const Entry *)entries->pdata[i])->best->wide->scope, "dump");
+        compiled |= ((const Entry *)entries->pdata[i])->best->wide->scope != SCOPE_DUMP;
         if (*method->flags)
             html_printf(out, "%s <code>%s</code> for <code>%s</code>",
                         flagged ? ";" : "Flags:", method->flags, method->name);

@@ -34,7 +34,7 @@ typedef struct {
 static GArray *steps_of(const Entry *entry, const Measure *measure) {
     const SweepRecord *record = entry->best->wide;
     const Tally *tally = record->tally;
-    const Format format = tally->target.type->format;
+    const Format format = tally->target.input->format;
     const double to_radians = log10(2 * G_PI / unit_turn(tally->target.unit));
     const double lo = bits_value(format, tally->range.lo), hi = bits_value(format, tally->range.hi);
     const double least = log10(fmax(0, fmax(lo, -hi))), most = log10(fmax(-lo, hi));

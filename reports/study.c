@@ -1,6 +1,6 @@
 #include "reports/study.h"
 
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "reports/speeds.h"
 
 /* A file of at most this many methods, given beside others, holds what the user came to see. */
@@ -20,7 +20,7 @@ bool record_complete(const SweepRecord *record) {
 }
 
 bool record_spans_type(const SweepRecord *record) {
-    const Range all = range_all(record->method->target.type->format);
+    const Range all = range_all(record->method->target.input->format);
     return record->tally->range.lo == all.lo && record->tally->range.hi == all.hi;
 }
 
@@ -90,15 +90,13 @@ bool same_bits(const Entry *a, const Entry *b) {
 }
 
 /* The other sweep that `measure` made of the record's method, or else the record. */
-static const SweepRecord *partner(const Results *results, const SweepRecord *record,
-                                  const char *scope) {
-    const bool measured =
-        g_str_equal(record->scope, "period") || g_str_equal(record->scope, "whole");
+static const SweepRecord *partner(const Results *results, const SweepRecord *record, Scope scope) {
+    const bool measured = record->scope == SCOPE_PERIOD || record->scope == SCOPE_WHOLE;
     for (guint i = 0; measured && i < results->sweeps->len; i++) {
         const SweepRecord *other = results->sweeps->pdata[i];
-        if (g_str_equal(other->scope, scope) && same_method(other->method, record->method) &&
+        if (other->scope == scope && same_method(other->method, record->method) &&
             other->shard.index == record->shard.index)
-            return g_str_equal(record->scope, scope) ? record : other;
+            return record->scope == scope ? record : other;
     }
     return record;
 }
@@ -201,15 +199,15 @@ static void add_run(Study *study, size_t index) {
     const Results *results = study->runs[index].results;
     for (guint i = 0; i < results->sweeps->len; i++) {
         const SweepRecord *record = results->sweeps->pdata[i];
-        if (g_str_equal(record->scope, "table-size")) {
+        if (record->scope == SCOPE_TABLE_SIZE) {
             add_table_size(study, (View){&study->runs[index], (int)index + 1, record, record});
             continue;
         }
-        if (partner(results, record, "period") != record)
+        if (partner(results, record, SCOPE_PERIOD) != record)
             continue;
         View *view = g_new(View, 1);
-        *view =
-            (View){&study->runs[index], (int)index + 1, record, partner(results, record, "whole")};
+        *view = (View){&study->runs[index], (int)index + 1, record,
+                       partner(results, record, SCOPE_WHOLE)};
         Entry *entry = entry_for(study, view);
         g_ptr_array_add(entry->views, view);
         if (saw_more(view, entry->best))

@@ -59,15 +59,15 @@ static bool check_files(const Arguments *arguments, GError **error) {
 }
 
 /* A machine that cannot match can still score, unless the user asked for the GPU. */
-static bool open_backend(const Arguments *arguments, Backend **backend, char **unmatched,
-                         GError **error) {
+static bool open_device(const Arguments *arguments, Device **device, char **unmatched,
+                        GError **error) {
     if (option_given(arguments, &OPTION_NO_MATCH)) {
         *unmatched = g_strdup("--no-match was given.");
         return true;
     }
     g_autoptr(GError) cause = NULL;
-    *backend = options_backend(arguments, &cause);
-    if (*backend)
+    *device = options_device(arguments, &cause);
+    if (*device)
         return true;
     const char *name = option_text(arguments, &OPTION_BACKEND);
     if (cause->code != ERROR_MACHINE || g_strcmp0(name, "gpu") == 0) {
@@ -116,7 +116,7 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
 }
 
 static int run(const Arguments *arguments, GError **error) {
-    Target target = {&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]};
+    Target target = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]);
     if (!options_target(arguments, &target, error))
         return STATUS_FAILED;
     if (option_given(arguments, &OPTION_EMIT))
@@ -134,17 +134,16 @@ static int run(const Arguments *arguments, GError **error) {
     const DumpOptions options = {option_given(arguments, &OPTION_TYPE) ? target.type : NULL,
                                  option_text(arguments, &OPTION_COLUMNS)};
     g_autoptr(Dump) dump = dump_open(files[0], files[1], &options, error);
-    g_autoptr(Backend) backend = NULL;
+    g_autoptr(Device) device = NULL;
     g_autofree char *unmatched = NULL;
-    if (!dump || !open_backend(arguments, &backend, &unmatched, error))
+    if (!dump || !open_device(arguments, &device, &unmatched, error))
         return STATUS_FAILED;
-    target.type = dump->type;
+    target.input = target.type = dump->type;
     g_autoptr(Assessment) assessment =
         assess(dump, target, limits, request.mpfr, progress_show, error);
-    g_autoptr(Matches) matches = assessment && backend
-                                     ? matches_find(dump, assessment, backend, progress_show, error)
-                                     : NULL;
-    if (!assessment || (backend && !matches))
+    g_autoptr(Matches) matches =
+        assessment && device ? matches_find(dump, assessment, device, progress_show, error) : NULL;
+    if (!assessment || (device && !matches))
         return STATUS_FAILED;
     g_autoptr(json_t) diagnoses = diagnose(assessment, matches);
     annotate(assessment->record, diagnoses);

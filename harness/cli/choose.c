@@ -1,9 +1,9 @@
-#include "harness/choice/choice.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/cli/table.h"
+#include "harness/jobs/choose/choice.h"
 #include "harness/results/record_json.h"
 #include "harness/support/numbers.h"
+#include "harness/support/table.h"
 #include "harness/sweep/limits.h"
 
 #include <stdio.h>
@@ -45,13 +45,14 @@ static json_t *candidate_json(const Candidate *candidate) {
     if (method->table)
         json_object_set_new(json, "table_size", json_integer(method->table_size));
     if (candidate->verdict == CANDIDATE_FAILS)
-        json_object_set_new(
-            json, "first_failure",
-            json_pack("{ss ss ss ss so sb}", "x", number_hex(format, failure->x).text, "y",
-                      number_hex(format, failure->y).text, "exact",
-                      number_exact_hex(method->target, failure->x).text, "kind",
-                      LIMIT_KIND_NAMES[candidate->broken.kind], "error",
-                      json_error(failing_error(candidate)), "exhaustive", candidate->very_first));
+        json_object_set_new(json, "first_failure",
+                            json_pack("{ss ss ss ss so sb}", "x",
+                                      number_hex(method->target.input->format, failure->x).text,
+                                      "y", number_hex(format, failure->y).text, "exact",
+                                      number_exact_hex(method->target, failure->x).text, "kind",
+                                      LIMIT_KIND_NAMES[candidate->broken.kind], "error",
+                                      json_error(failing_error(candidate)), "exhaustive",
+                                      candidate->very_first));
     return json;
 }
 
@@ -102,7 +103,7 @@ static void print_proof(const SweepRecord *proof) {
 }
 
 static void print_ranking(const Choice *choice, const Question *question) {
-    const Format format = question->target.type->format;
+    const Format format = question->target.input->format;
     g_autoptr(Table) table = table_new();
     table_row(table, "method\tG/s\tverdict");
     for (guint i = 0; i < choice->candidates->len; i++) {
@@ -146,10 +147,11 @@ static void print_choice(const Choice *choice, const Question *question) {
 }
 
 static int run(const Arguments *arguments, GError **error) {
-    Question question = {.target = {&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]}};
+    Question question = {.target =
+                             target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD])};
     g_autoptr(GArray) limits = options_limits(arguments, error);
     if (!limits || !options_target(arguments, &question.target, error) ||
-        !options_request(arguments, question.target.type, &question.sweep, error) ||
+        !options_request(arguments, question.target.input, &question.sweep, error) ||
         !read_pattern(arguments, &question.pattern, error) ||
         !options_check_output(arguments, error))
         return STATUS_FAILED;
@@ -158,8 +160,8 @@ static int run(const Arguments *arguments, GError **error) {
                     "give a budget: --max-abs, --max-ulp or --max-ulp-distance");
     question.sweep.limits = limits;
 
-    g_autoptr(Backend) backend = options_backend(arguments, error);
-    g_autoptr(Choice) choice = backend ? choice_make(backend, &question, error) : NULL;
+    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Choice) choice = device ? choice_make(device, &question, error) : NULL;
     if (!choice)
         return STATUS_FAILED;
     if (!option_given(arguments, &OPTION_JSON))

@@ -1,7 +1,7 @@
-#include "harness/compare/compare.h"
+#include "harness/jobs/compare/compare.h"
 #include "harness/cli/options.h"
-#include "harness/cli/table.h"
 #include "harness/support/numbers.h"
+#include "harness/support/table.h"
 
 static const SweepRecord *either(const Comparison *comparison) {
     return comparison->old ? comparison->old : comparison->new;
@@ -25,7 +25,7 @@ static json_t *comparison_json(const Comparison *comparison) {
         const Figures *new = &comparison->new->tally->binades[binade];
         json_array_append_new(binades,
                               json_pack("{si so so so so}", "exponent",
-                                        binade + format_etiny(record->tally->target.type->format),
+                                        binade + format_etiny(record->tally->target.input->format),
                                         "old_max_ulp", json_error(old->max_ulps), "new_max_ulp",
                                         json_error(new->max_ulps), "old_max_abs",
                                         json_error(figures_max_abs(old)), "new_max_abs",
@@ -33,7 +33,7 @@ static json_t *comparison_json(const Comparison *comparison) {
     }
     return json_pack(
         "{so ss ss si sb ss ss? so so so}", "method", json_text_or_null(record->method->name),
-        "type", record->tally->target.type->name, "scope", record->scope, "table_size",
+        "type", record->tally->target.type->name, "scope", SCOPE_NAMES[record->scope], "table_size",
         record->method->table_size, "exhaustive", record->exhaustive, "change",
         CHANGE_NAMES[comparison->change], "reason", comparison->reason, "old",
         side_json(comparison->old), "new", side_json(comparison->new), "binades", binades);
@@ -41,7 +41,7 @@ static json_t *comparison_json(const Comparison *comparison) {
 
 /* The magnitudes of the binades that differ, with neighbours joined. */
 static char *magnitudes_text(const Comparison *comparison) {
-    const Format format = comparison->old->tally->target.type->format;
+    const Format format = comparison->old->tally->target.input->format;
     const int *binades = (void *)comparison->binades->data;
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < comparison->binades->len; i++) {
@@ -61,7 +61,7 @@ static void add_rows(Table *table, const Comparison *comparison) {
     g_autofree char *size = record->method->table_size
                                 ? g_strdup_printf(" of %d", record->method->table_size)
                                 : g_strdup("");
-    table_row(table, "%s%s\t%s\t%s%s%s%s", record->method->name, size, record->scope,
+    table_row(table, "%s%s\t%s\t%s%s%s%s", record->method->name, size, SCOPE_NAMES[record->scope],
               CHANGE_NAMES[comparison->change],
               comparison->change == CHANGE_IDENTICAL && !record->exhaustive ? " at the samples"
                                                                             : "",

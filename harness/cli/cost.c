@@ -1,9 +1,9 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/cli/table.h"
-#include "harness/cost/timing.h"
-#include "harness/measure/measure.h"
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
+#include "harness/jobs/cost/timing.h"
+#include "harness/jobs/measure/measure.h"
+#include "harness/support/table.h"
 
 #include <stdio.h>
 
@@ -16,7 +16,7 @@ static void add_empty_loops(GPtrArray *methods) {
             continue;
         added[type - TYPES] = true;
         Method *empty = method_copy(catalogue_comparisons()->pdata[0]);
-        empty->target.type = type;
+        empty->target.input = empty->target.type = type;
         g_ptr_array_add(methods, empty);
     }
 }
@@ -42,19 +42,18 @@ static void print_bound(const Results *results, Bound bound, const char *title) 
 
 static int run(const Arguments *arguments, GError **error) {
     g_autoptr(GPtrArray) methods = options_methods(arguments, error);
-    g_autoptr(Backend) backend = methods && options_check_output(arguments, error)
-                                     ? options_backend(arguments, error)
-                                     : NULL;
-    if (!backend || !cost_possible(backend, error))
+    g_autoptr(Device) device =
+        methods && options_check_output(arguments, error) ? options_device(arguments, error) : NULL;
+    if (!device || !cost_possible(device, error))
         return STATUS_FAILED;
 
     add_empty_loops(methods);
-    cost_prepare_all(backend, methods);
-    g_autoptr(Results) results = measure_results_new(backend);
+    cost_prepare_all(device, methods);
+    g_autoptr(Results) results = measure_results_new(device);
     for (guint i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
         progress_show(method->name, (double)i / methods->len);
-        CostRecord *record = cost_measure(backend, method, error);
+        CostRecord *record = cost_measure(device, method, error);
         if (!record)
             return STATUS_FAILED;
         g_ptr_array_add(results->costs, record);
@@ -62,7 +61,7 @@ static int run(const Arguments *arguments, GError **error) {
     progress_clear();
     if (!option_given(arguments, &OPTION_JSON)) {
         printf("Billions of evaluations a second on %s: the median, and the spread of the runs.\n",
-               backend->device);
+               device->model);
         print_bound(results, BOUND_ARITHMETIC, "Bound by arithmetic (a loop in registers)");
         print_bound(results, BOUND_MEMORY, "Bound by memory (one thread for each output)");
     }

@@ -1,10 +1,10 @@
 #include "harness/cli/options.h"
-#include "harness/cli/table.h"
 #include "harness/support/numbers.h"
+#include "harness/support/table.h"
 
 /* An input that is not finite has no error to measure: its result is a NaN, or it is wrong. */
 static Score score_point(Target target, uint64_t x, uint64_t y) {
-    if (bits_finite(target.type->format, x))
+    if (bits_finite(target.input->format, x))
         return exact_score(target, x, y);
     return bits_nan(target.type->format, y) ? (Score){0}
                                             : (Score){INFINITY, INFINITY, INT64_MAX, false};
@@ -13,7 +13,7 @@ static Score score_point(Target target, uint64_t x, uint64_t y) {
 static json_t *point_json(Target target, uint64_t x, uint64_t y) {
     const Format format = target.type->format;
     const Score score = score_point(target, x, y);
-    return json_pack("{ss ss ss ss so so sI}", "x", number_hex(format, x).text, "y",
+    return json_pack("{ss ss ss ss so so sI}", "x", number_hex(target.input->format, x).text, "y",
                      number_hex(format, y).text, "exact", number_exact_hex(target, x).text,
                      "rounded", number_hex(format, exact_rounded(target, x)).text, "ulp",
                      json_error(score.ulps), "abs", json_error(fabs(score.error)), "ulp_distance",
@@ -23,11 +23,11 @@ static json_t *point_json(Target target, uint64_t x, uint64_t y) {
 static void add_rows(Table *table, Target target, uint64_t x, uint64_t y) {
     const Format format = target.type->format;
     const Score score = score_point(target, x, y);
-    table_row(table, "%s\t%s\t%s\t%s\t%s", number_decimal(format, x).text,
+    table_row(table, "%s\t%s\t%s\t%s\t%s", number_decimal(target.input->format, x).text,
               number_decimal(format, y).text, number_exact_decimal(target, x).text,
               number_error(score.ulps, 7).text, number_error(fabs(score.error), 6).text);
-    table_row(table, "%s\t%s\t%s rounded", number_hex(format, x).text, number_hex(format, y).text,
-              number_hex(format, exact_rounded(target, x)).text);
+    table_row(table, "%s\t%s\t%s rounded", number_hex(target.input->format, x).text,
+              number_hex(format, y).text, number_hex(format, exact_rounded(target, x)).text);
 }
 
 static int run(const Arguments *arguments, GError **error) {
@@ -42,12 +42,12 @@ static int run(const Arguments *arguments, GError **error) {
     g_autofree uint64_t *xs = g_new(uint64_t, count);
     g_autofree uint64_t *ys = g_new(uint64_t, count);
     for (guint i = 0; i < count; i++)
-        if (!options_pattern(inputs[i], target.type, &xs[i]) &&
-            !number_parse_bits(inputs[i], target.type, &xs[i], error))
+        if (!options_pattern(inputs[i], target.input, &xs[i]) &&
+            !number_parse_bits(inputs[i], target.input, &xs[i], error))
             return STATUS_FAILED;
 
-    g_autoptr(Backend) backend = options_backend(arguments, error);
-    g_autoptr(Program) program = backend ? options_load(backend, method, error) : NULL;
+    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     if (!program || !program->evaluate(program, xs, ys, count, error))
         return STATUS_FAILED;
 
@@ -62,7 +62,7 @@ static int run(const Arguments *arguments, GError **error) {
     if (!option_given(arguments, &OPTION_JSON))
         table_print(table, "");
     g_autoptr(json_t) json = json_pack(
-        "{so ss so* sO}", "method", json_text_or_null(method->name), "backend", backend->name,
+        "{so ss so* sO}", "method", json_text_or_null(method->name), "backend", device->name,
         "caveat", program->caveat ? json_string(program->caveat) : NULL, "points", points);
     return options_emit(arguments, json, error) ? STATUS_DONE : STATUS_FAILED;
 }

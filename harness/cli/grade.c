@@ -1,8 +1,8 @@
 #include "harness/cli/grader_options.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/grader/gradebook.h"
-#include "harness/grader/store.h"
+#include "harness/jobs/grader/gradebook.h"
+#include "harness/jobs/grader/store.h"
 #include "harness/support/files.h"
 
 #include <stdio.h>
@@ -59,14 +59,13 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(GraderRecord) evidence = NULL;
     g_autoptr(Exercise) exercise = exercise_open(option_text(arguments, &OPTION_EXERCISE), error);
     g_autoptr(Suite) suite = exercise ? store_load(exercise, &evidence, error) : NULL;
-    g_autoptr(Backend) backend = suite ? options_backend(arguments, error) : NULL;
-    if (!backend)
+    g_autoptr(Device) device = suite ? options_device(arguments, error) : NULL;
+    if (!device)
         return STATUS_FAILED;
     if (!evidence->exhaustive)
         note("these tests' tolerances come from samples, not from every float of the range");
 
-    g_autoptr(Gradebook) book =
-        gradebook_new(exercise, suite, backend, files, progress_show, error);
+    g_autoptr(Gradebook) book = gradebook_new(exercise, suite, device, files, progress_show, error);
     for (guint i = 0; book && i < book->caveats->len; i++) {
         g_autofree char *caveat = printable(book->caveats->pdata[i]);
         note("%s", caveat);

@@ -1,7 +1,7 @@
 #include "harness/cli/grader_options.h"
 
 #include "harness/cli/progress.h"
-#include "harness/grader/source.h"
+#include "harness/jobs/grader/source.h"
 
 #include <stdio.h>
 

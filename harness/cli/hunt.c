@@ -1,8 +1,8 @@
-#include "harness/hunt/hunt.h"
+#include "harness/jobs/hunt/hunt.h"
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/shard.h"
-#include "harness/measure/measure.h"
+#include "harness/jobs/measure/measure.h"
 
 enum { DEFAULT_SECONDS = 10 };
 
@@ -16,7 +16,7 @@ static int run(const Arguments *arguments, GError **error) {
                            .unguided = option_given(arguments, &OPTION_UNGUIDED)};
     g_autoptr(Method) method = options_method(arguments, NULL, error);
     g_autoptr(GArray) limits = method ? options_limits(arguments, error) : NULL;
-    if (!limits || !options_request(arguments, method->target.type, &request.sweep, error) ||
+    if (!limits || !options_request(arguments, method->target.input, &request.sweep, error) ||
         !option_real(arguments, &OPTION_SECONDS, &request.seconds, error) ||
         !options_check_output(arguments, error))
         return STATUS_FAILED;
@@ -24,14 +24,14 @@ static int run(const Arguments *arguments, GError **error) {
         return fail(error, ERROR_INPUT, "--seconds must be more than 0");
     request.sweep.limits = limits;
 
-    g_autoptr(Backend) backend = options_backend(arguments, error);
-    g_autoptr(Program) program = backend ? options_load(backend, method, error) : NULL;
+    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     SweepRecord *record = program ? hunt_run(program, &request, error) : NULL;
     if (!record)
         return STATUS_FAILED;
-    g_autoptr(Results) results = measure_results_new(backend);
+    g_autoptr(Results) results = measure_results_new(device);
     g_ptr_array_add(results->sweeps, record);
-    if (!shard_mark(results, "hunt", &request.sweep, backend, &program->method, 1, error))
+    if (!shard_mark(results, "hunt", &request.sweep, device, &program->method, 1, error))
         return STATUS_FAILED;
     if (results->settings)
         json_object_set_new(

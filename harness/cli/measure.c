@@ -2,9 +2,9 @@
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/shard.h"
-#include "harness/cost/timing.h"
-#include "harness/grader/store.h"
-#include "harness/measure/job.h"
+#include "harness/jobs/cost/timing.h"
+#include "harness/jobs/grader/store.h"
+#include "harness/jobs/measure/job.h"
 #include "harness/results/recorded.h"
 
 static const Option OPTION_CPU_SAMPLES = {
@@ -21,13 +21,13 @@ static bool mark_shard(const MeasureJob *job, Results *results, GError **error) 
     }
     SweepRequest request = job->request;
     request.inputs = inputs;
-    if (!shard_mark(results, "measure", &request, job->backend,
+    if (!shard_mark(results, "measure", &request, job->device,
                     (const Method *const *)job->methods->pdata, job->methods->len, error))
         return false;
     if (results->settings)
         json_object_set_new(
             results->settings, "card",
-            json_string(cost_possible(job->backend, NULL) ? job->backend->device : "none"));
+            json_string(cost_possible(job->device, NULL) ? job->device->model : "none"));
     return true;
 }
 
@@ -42,12 +42,12 @@ static int run(const Arguments *arguments, GError **error) {
         !option_count(arguments, &OPTION_CPU_SAMPLES, 1, UINT32_MAX, &cpu_samples, error) ||
         !options_check_output(arguments, error))
         return STATUS_FAILED;
-    g_autoptr(Backend) backend = options_backend(arguments, error);
-    if (!backend)
+    g_autoptr(Device) device = options_device(arguments, error);
+    if (!device)
         return STATUS_FAILED;
 
     /* A sampled run is shown beside the recording, whose series of table sizes serves for both. */
-    const bool quick = cpu_samples && !backend_is_gpu(backend);
+    const bool quick = cpu_samples && !device_is_gpu(device);
     if (quick) {
         Results *recorded = recorded_results(error);
         if (!recorded)
@@ -55,13 +55,13 @@ static int run(const Arguments *arguments, GError **error) {
         g_ptr_array_add(known, recorded);
         job.request.samples = cpu_samples;
     }
-    job.backend = backend;
+    job.device = device;
     job.methods = methods;
     job.known = known;
     job.table_series = job.catalogue && !quick;
 
     /* The exercise's own sweep takes minutes on a CPU, so its stored evidence is carried along. */
-    g_autoptr(Results) results = measure_results_new(backend);
+    g_autoptr(Results) results = measure_results_new(device);
     results->grader = job.catalogue ? store_shipped_record(error) : NULL;
     if ((job.catalogue && !results->grader) || !measure_job_run(&job, results, error) ||
         !mark_shard(&job, results, error))

@@ -1,6 +1,6 @@
 #include "harness/cli/options.h"
-#include "harness/cli/table.h"
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
+#include "harness/support/table.h"
 
 static int run(const Arguments *arguments, GError **error) {
     g_autoptr(json_t) list = json_array();

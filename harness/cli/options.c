@@ -35,9 +35,9 @@ const Option OPTION_OUTPUT = {"output", 'o', "FILE", "write the result to FILE"}
 /* Hours of work for the fastest card: more is a slip of the keyboard. */
 #define MOST_SAMPLES ((uint64_t)1 << 50)
 
-Backend *options_backend(const Arguments *arguments, GError **error) {
-    BackendChoice choice = {.name = option_text(arguments, &OPTION_BACKEND),
-                            .nvcc = option_text(arguments, &OPTION_NVCC)};
+Device *options_device(const Arguments *arguments, GError **error) {
+    DeviceChoice choice = {.name = option_text(arguments, &OPTION_BACKEND),
+                           .nvcc = option_text(arguments, &OPTION_NVCC)};
     const char *arch = option_text(arguments, &OPTION_ARCH);
     guint64 number = 0;
     if (arch && !g_ascii_string_to_unsigned(arch + (g_str_has_prefix(arch, "sm_") ? 3 : 0), 10, 75,
@@ -48,16 +48,16 @@ Backend *options_backend(const Arguments *arguments, GError **error) {
         return NULL;
     choice.arch = (int)number;
     choice.card = placement.card;
-    Backend *backend = backend_open(&choice, error);
-    if (backend && backend->why_not_gpu)
-        note("the GPU cannot be used: %s", backend->why_not_gpu);
-    if (backend && g_strcmp0(choice.name, backend->name) != 0)
-        note("running on the %s backend: %s", backend->name, backend->device);
-    return backend;
+    Device *device = device_open(&choice, error);
+    if (device && device->why_not_gpu)
+        note("the GPU cannot be used: %s", device->why_not_gpu);
+    if (device && g_strcmp0(choice.name, device->name) != 0)
+        note("running on the %s backend: %s", device->name, device->model);
+    return device;
 }
 
-Program *options_load(const Backend *backend, const Method *method, GError **error) {
-    Program *program = backend->load(backend, method, error);
+Program *options_load(const Device *device, const Method *method, GError **error) {
+    Program *program = device->load(device, method, error);
     if (program && program->caveat)
         note("%s: %s", method->name, program->caveat);
     return program;

@@ -35,10 +35,10 @@ Method *options_method(const Arguments *arguments, char ***rest, GError **error)
 /* The methods that the operands name, and the --expr if given; without either, the catalogue. */
 GPtrArray *options_methods(const Arguments *arguments, GError **error);
 
-Backend *options_backend(const Arguments *arguments, GError **error);
+Device *options_device(const Arguments *arguments, GError **error);
 
 /* Loads a method, and passes on its caveat to the user. */
-Program *options_load(const Backend *backend, const Method *method, GError **error);
+Program *options_load(const Device *device, const Method *method, GError **error);
 
 /* Whether an input is a bit pattern of the type. If so, it tells the user what that stands for. */
 bool options_pattern(const char *text, const Type *type, uint64_t *bits);

@@ -2,7 +2,7 @@
 #include "harness/cli/options.h"
 
 #include "harness/cli/progress.h"
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "harness/support/numbers.h"
 
 const Option OPTION_EXPR = {"expr", 0, "CODE", "a CUDA expression in x, in place of METHOD"};
@@ -22,7 +22,7 @@ bool options_target(const Arguments *arguments, Target *target, GError **error) 
     const char *type = option_text(arguments, &OPTION_TYPE);
     const char *unit = option_text(arguments, &OPTION_UNIT);
     const char *fn = option_text(arguments, &OPTION_FN);
-    target->type = type ? type_named(type) : target->type;
+    target->input = target->type = type ? type_named(type) : target->type;
     target->unit = unit ? unit_named(unit) : target->unit;
     target->fn = fn ? function_named(fn) : target->fn;
     if (type && !target->type)

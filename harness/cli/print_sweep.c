@@ -1,8 +1,8 @@
 #include "harness/cli/print_sweep.h"
 
 #include "harness/cli/options.h"
-#include "harness/cli/table.h"
 #include "harness/support/numbers.h"
+#include "harness/support/table.h"
 #include "harness/sweep/limits.h"
 
 const Option OPTION_DETAILS = {"details", 0, NULL,
@@ -15,8 +15,8 @@ static bool is_complete(const SweepRecord *record) {
 
 static void add_witness(Table *table, Target target, const Witness *witness) {
     const Format format = target.type->format;
-    table_row(table, "\t  x      %s\t%s", number_decimal(format, witness->x).text,
-              number_hex(format, witness->x).text);
+    table_row(table, "\t  x      %s\t%s", number_decimal(target.input->format, witness->x).text,
+              number_hex(target.input->format, witness->x).text);
     table_row(table, "\t  result %s\t%s", number_decimal(format, witness->y).text,
               number_hex(format, witness->y).text);
     table_row(table, "\t  exact  %s", number_exact_decimal(target, witness->x).text);
@@ -40,7 +40,7 @@ static void add_counts(Table *table, const Tally *tally) {
     const Figures *total = &tally->total;
     const bool underflowed = tally->squares == 0 && figures_max_abs(total) > 0;
     if (tally->weight > 0 && !underflowed &&
-        !range_is_all(tally->target.type->format, tally->range))
+        !range_is_all(tally->target.input->format, tally->range))
         table_row(table, "RMS error\t%s", number_error(tally_rms(tally), 4).text);
     table_row(table, "misrounded\t%s (%.3g%%)", number_count(total->misrounded).text,
               100 * (double)total->misrounded / (double)MAX(total->points, 1));
@@ -85,7 +85,7 @@ static void print_histogram(const Tally *tally) {
 }
 
 static void print_binades(const Tally *tally) {
-    const Format format = tally->target.type->format;
+    const Format format = tally->target.input->format;
     g_autoptr(Table) table = table_new();
     table_row(table, "%s", "");
     table_row(table, "|x| from\tpoints\tmax ULP\tmax abs\tmisrounded");
@@ -111,7 +111,8 @@ static void print_specials(const SweepRecord *record) {
         const uint64_t rounded = exact_rounded(target, special->x);
         const bool same =
             special->y == rounded || (bits_nan(format, special->y) && bits_nan(format, rounded));
-        table_row(table, "%s\t%s\t%s\t%s", special->label, number_decimal(format, special->x).text,
+        table_row(table, "%s\t%s\t%s\t%s", special->label,
+                  number_decimal(target.input->format, special->x).text,
                   number_decimal(format, special->y).text,
                   same ? "the same" : number_decimal(format, rounded).text);
     }
@@ -122,7 +123,7 @@ static void print_specials(const SweepRecord *record) {
 void print_sweep(const SweepRecord *record, const Environment *environment, bool details) {
     const Method *method = record->method;
     const Tally *tally = record->tally;
-    const Format format = method->target.type->format;
+    const Format format = method->target.input->format;
     const char *device = environment->gpu ? environment->gpu : environment->cpu;
     g_autoptr(Table) table = table_new();
     table_row(table, "method\t%s: %s of %s %s%s%s", method->name, method->target.fn->name,
@@ -132,7 +133,7 @@ void print_sweep(const SweepRecord *record, const Environment *environment, bool
         table_row(table, "table\t%d entries", method->table_size);
     table_row(table, "range\t%s to %s", number_decimal(format, tally->range.lo).text,
               number_decimal(format, tally->range.hi).text);
-    if (g_str_equal(record->scope, "hunt"))
+    if (record->scope == SCOPE_HUNT)
         table_row(table, "points\t%s with repeats, searched with seed %" G_GUINT64_FORMAT,
                   number_count(tally->total.points).text, record->seed);
     else if (is_complete(record) || !record->samples)
@@ -145,7 +146,7 @@ void print_sweep(const SweepRecord *record, const Environment *environment, bool
         table_row(table, "shard\t%u/%u: these figures are of this part alone", record->shard.index,
                   record->shard.count);
     add_maxima(table, record);
-    if (!g_str_equal(record->scope, "hunt")) /* its counts are of no fair or distinct inputs */
+    if (record->scope != SCOPE_HUNT) /* its counts are of no fair or distinct inputs */
         add_counts(table, tally);
     if (device && environment->nvcc)
         table_row(table, "measured\ton %s (%s), nvcc %s, in %.3g s", device, record->backend,
@@ -164,14 +165,15 @@ void print_sweep_summary(const Results *results) {
     table_row(table, "method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
     for (guint i = 0; i < results->sweeps->len; i++) {
         const SweepRecord *record = results->sweeps->pdata[i];
-        if (g_str_equal(record->scope, "table-size"))
+        if (record->scope == SCOPE_TABLE_SIZE)
             continue;
         const char *at_least = is_complete(record) ? "" : ">= ";
-        table_row(
-            table, "%s\t%s\t%s%s\t%s%s\t%s\t%s%s", record->method->name, record->scope, at_least,
-            number_error(record->max_ulp, 7).text, at_least, number_error(record->max_abs, 6).text,
-            number_count(record->tally->total.misrounded).text,
-            number_count(record->tally->total.points).text, is_complete(record) ? "" : " sampled");
+        table_row(table, "%s\t%s\t%s%s\t%s%s\t%s\t%s%s", record->method->name,
+                  SCOPE_NAMES[record->scope], at_least, number_error(record->max_ulp, 7).text,
+                  at_least, number_error(record->max_abs, 6).text,
+                  number_count(record->tally->total.misrounded).text,
+                  number_count(record->tally->total.points).text,
+                  is_complete(record) ? "" : " sampled");
     }
     table_print(table, "");
 }

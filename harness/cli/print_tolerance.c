@@ -1,8 +1,8 @@
 #include "harness/cli/print_tolerance.h"
 
 #include "harness/cli/grader_options.h"
-#include "harness/cli/table.h"
-#include "harness/grader/advice.h"
+#include "harness/jobs/grader/advice.h"
+#include "harness/support/table.h"
 
 #include <stdio.h>
 
@@ -129,7 +129,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
 
 void print_thresholds(const SweepRecord *record, const Thresholds *thresholds) {
     const Target target = record->method->target;
-    const Format format = target.type->format;
+    const Format format = target.input->format;
     const Tally *tally = record->tally;
     print_wrapped("", "%s, %s to %s %s: %s", record->method->name,
                   number_decimal(format, tally->range.lo).text,

@@ -1,6 +1,6 @@
 #include "harness/cli/shard.h"
 
-#include "harness/method/compile.h"
+#include "harness/compile/compile.h"
 #include "harness/results/record_json.h"
 
 const Option OPTION_SHARD = {
@@ -84,8 +84,7 @@ static char *limits_text(const GArray *limits) {
 #define UNSTABLE_PTX "\\w*(_INTERNAL_|_GLOBAL__N__|__nv_static_)\\w*|^\\s*\\.file.*"
 
 bool shard_mark(Results *results, const char *command, const SweepRequest *request,
-                const Backend *backend, const Method *const *methods, size_t count,
-                GError **error) {
+                const Device *device, const Method *const *methods, size_t count, GError **error) {
     if (request->shard.count == 0)
         return true;
     g_autoptr(GString) names = g_string_new(NULL);
@@ -99,7 +98,7 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
     for (size_t i = 0; i < count; i++) { /* the version stands for the catalogue's own code */
         if (!method_is_users(methods[i]))
             continue;
-        g_autoptr(PtxModule) ptx = method_compile(methods[i], backend->nvcc, backend->arch, error);
+        g_autoptr(PtxModule) ptx = method_compile(methods[i], device->nvcc, device->arch, error);
         if (!ptx)
             return false;
         g_autofree char *stable = g_regex_replace_literal(unstable, ptx->text, -1, 0, "", 0, NULL);
@@ -109,7 +108,7 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
         g_checksum_update(code, (const guchar *)request->inputs->data,
                           (gssize)(request->inputs->len * sizeof(uint64_t)));
 
-    g_autofree char *range = range_text(methods[0]->target.type->format, request->range);
+    g_autofree char *range = range_text(methods[0]->target.input->format, request->range);
     g_autofree char *limits = limits_text(request->limits);
     results->shard = request->shard;
     results->settings =
@@ -117,7 +116,7 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
                   json_text_or_null(names->str), "range", range, "samples",
                   json_sprintf("%" G_GUINT64_FORMAT, request->samples), "seed",
                   json_sprintf("%" G_GUINT64_FORMAT, request->seed), "reference",
-                  REFERENCE_NAMES[request->mpfr], "bounds", limits, "nvcc", backend->nvcc->version,
+                  REFERENCE_NAMES[request->mpfr], "bounds", limits, "nvcc", device->nvcc->version,
                   "arch", results->environment.arch, "sinescope", SINESCOPE_VERSION, "code",
                   g_checksum_get_string(code));
     return true;

@@ -1,7 +1,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/shard.h"
-#include "harness/measure/measure.h"
+#include "harness/jobs/measure/measure.h"
 #include "harness/results/recorded.h"
 
 static int run(const Arguments *arguments, GError **error) {
@@ -9,21 +9,21 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(Method) method = options_method(arguments, NULL, error);
     g_autoptr(GArray) limits = method ? options_limits(arguments, error) : NULL;
     g_autoptr(GPtrArray) known = limits ? options_known(arguments, error) : NULL;
-    if (!known || !options_request(arguments, method->target.type, &request, error) ||
+    if (!known || !options_request(arguments, method->target.input, &request, error) ||
         !options_check_output(arguments, error))
         return STATUS_FAILED;
     g_autoptr(GArray) inputs = results_all_notable_inputs(known, method->target);
     request.limits = limits;
     request.inputs = inputs;
 
-    g_autoptr(Backend) backend = options_backend(arguments, error);
-    g_autoptr(Program) program = backend ? options_load(backend, method, error) : NULL;
+    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     SweepRecord *record = program ? sweep_run(program, &request, error) : NULL;
     if (!record)
         return STATUS_FAILED;
-    g_autoptr(Results) results = measure_results_new(backend);
+    g_autoptr(Results) results = measure_results_new(device);
     g_ptr_array_add(results->sweeps, record);
-    if (!shard_mark(results, "sweep", &request, backend, &program->method, 1, error))
+    if (!shard_mark(results, "sweep", &request, device, &program->method, 1, error))
         return STATUS_FAILED;
     return emit_results(arguments, results, error);
 }

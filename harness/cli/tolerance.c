@@ -2,8 +2,8 @@
 #include "harness/cli/options.h"
 #include "harness/cli/print_tolerance.h"
 #include "harness/cli/progress.h"
-#include "harness/grader/export.h"
-#include "harness/grader/store.h"
+#include "harness/jobs/grader/export.h"
+#include "harness/jobs/grader/store.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
@@ -31,7 +31,7 @@ static bool refuse(const Arguments *arguments, const Option *const *options, con
 }
 
 static json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds) {
-    const Format format = record->method->target.type->format;
+    const Format format = record->method->target.input->format;
     const Tally *tally = record->tally;
     const Thresholds *t = thresholds;
     g_autoptr(json_t) name = json_text_or_null(record->method->name);
@@ -61,7 +61,7 @@ static int run_method(const Arguments *arguments, GError **error) {
     if (!method && operand && g_file_test(operand, G_FILE_TEST_IS_DIR))
         g_prefix_error(error, "an exercise's folder goes after --exercise; ");
     const char *path = option_text(arguments, &OPTION_EXPORT);
-    if (!method || !options_request(arguments, method->target.type, &request, error) ||
+    if (!method || !options_request(arguments, method->target.input, &request, error) ||
         !options_check_path(arguments, path, error))
         return STATUS_FAILED;
     g_autoptr(Results) recorded = recorded_results(error);
@@ -70,8 +70,8 @@ static int run_method(const Arguments *arguments, GError **error) {
     g_autoptr(GArray) worst = results_notable_inputs(recorded, method->target);
     request.inputs = worst;
     progress_show("compiling", 0);
-    g_autoptr(Backend) backend = options_backend(arguments, error);
-    g_autoptr(Program) program = backend ? options_load(backend, method, error) : NULL;
+    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     g_autoptr(SweepRecord) record = program ? sweep_run(program, &request, error) : NULL;
     if (!record)
         return STATUS_FAILED;
@@ -129,7 +129,7 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
     SweepRequest sweep;
     double atol = 0;
     double rtol = 0;
-    if (!options_request(arguments, exercise->target.type, &sweep, error) ||
+    if (!options_request(arguments, exercise->target.input, &sweep, error) ||
         !option_real(arguments, &OPTION_ATOL, &atol, error) ||
         !option_real(arguments, &OPTION_RTOL, &rtol, error) ||
         (option_given(arguments, &OPTION_SAVE) && !store_check_writable(exercise, error)) ||
@@ -141,9 +141,9 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
     }
     const SurveyRequest request = {sweep.samples, sweep.seed, rtol, progress_show};
     progress_show("compiling", 0);
-    g_autoptr(Backend) backend = options_backend(arguments, error);
+    g_autoptr(Device) device = options_device(arguments, error);
     g_autoptr(Derivation) derivation =
-        backend ? derivation_run(exercise, backend, &request, error) : NULL;
+        device ? derivation_run(exercise, device, &request, error) : NULL;
     if (!derivation)
         return STATUS_FAILED;
 

@@ -203,8 +203,7 @@ static SweepRecord *dump_record(const Dump *dump, Target target, Range range) {
     method->target = target;
     method->native_unit = target.unit;
     SweepRecord *record = sweep_record_new(method, range, "dump");
-    g_free(record->scope);
-    record->scope = g_strdup("dump");
+    record->scope = SCOPE_DUMP;
     return record;
 }
 

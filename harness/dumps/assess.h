@@ -1,7 +1,7 @@
 /* Scores the rows of a dump, as a sweep scores a method. */
 #pragma once
 
-#include "harness/backend/backend.h"
+#include "harness/device/device.h"
 #include "harness/dumps/dump.h"
 #include "harness/results/sweep_record.h"
 

@@ -60,7 +60,7 @@ static bool find_better_reading(Case *c) {
         const bool swapped = i == FN_COUNT * UNIT_COUNT;
         const Target other =
             swapped ? c->target
-                    : (Target){&FUNCTIONS[i / UNIT_COUNT], c->target.type, &UNITS[i % UNIT_COUNT]};
+                    : target_of(&FUNCTIONS[i / UNIT_COUNT], c->target.type, &UNITS[i % UNIT_COUNT]);
         double size;
         const double rms = rms_as(c, other, swapped, &size);
         if (rms < best && rms < size / FIT_FACTOR && c->rms > size / FIT_FACTOR) {

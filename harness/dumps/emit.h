@@ -1,7 +1,7 @@
 /* Test inputs for another program. */
 #pragma once
 
-#include "harness/sweep/range.h"
+#include "harness/results/range.h"
 
 /* The inputs that a sweep with these samples would take, and the worst ones on record: distinct
  * uint64_t patterns in ascending order of value. */

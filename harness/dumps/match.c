@@ -2,7 +2,7 @@
  * tried on the sample, and those that agree there on every row. */
 #include "harness/dumps/match.h"
 
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "harness/results/recorded.h"
 #include "harness/support/order.h"
 
@@ -19,10 +19,10 @@ typedef struct Candidate {
 } Candidate;
 
 static const SweepRecord *recorded_sweep(const Results *recorded, const Method *entry,
-                                         const char *scope) {
+                                         Scope scope) {
     for (guint i = 0; i < recorded->sweeps->len; i++) {
         const SweepRecord *record = recorded->sweeps->pdata[i];
-        if (g_str_equal(record->method->name, entry->name) && g_str_equal(record->scope, scope))
+        if (g_str_equal(record->method->name, entry->name) && record->scope == scope)
             return record;
     }
     return NULL;
@@ -115,9 +115,9 @@ static GPtrArray *list_candidates(const Assessment *assessment, const Results *r
         candidate->entry = entry;
         candidate->method = method_copy(entry);
         candidate->method->target = tally->target;
-        candidate->whole = recorded_sweep(recorded, entry, "whole");
+        candidate->whole = recorded_sweep(recorded, entry, SCOPE_WHOLE);
         candidate->twin = find_twin(candidates, candidate->whole);
-        const SweepRecord *period = recorded_sweep(recorded, entry, "period");
+        const SweepRecord *period = recorded_sweep(recorded, entry, SCOPE_PERIOD);
         if (errs_more(tally, candidate->whole) ||
             (period && period->max_abs > COARSER_FACTOR * ordinary.error) ||
             fmin(drift(candidate, ordinary.middle), 1) > DRIFT_FACTOR * ordinary.error)
@@ -139,9 +139,9 @@ static bool compare(Program *program, const Block *block, bool *same, GError **e
     return true;
 }
 
-static bool try_candidate(const Dump *dump, const Assessment *assessment, const Backend *backend,
+static bool try_candidate(const Dump *dump, const Assessment *assessment, const Device *device,
                           Candidate *candidate, GError **error) {
-    g_autoptr(Program) program = backend->load(backend, candidate->method, NULL);
+    g_autoptr(Program) program = device->load(device, candidate->method, NULL);
     candidate->verdict = CANNOT_RUN;
     if (!program)
         return true;
@@ -176,7 +176,7 @@ static Verdict inherited(const Candidate *candidate, const Assessment *assessmen
                                                                                   : UNKNOWN;
 }
 
-Matches *matches_find(const Dump *dump, const Assessment *assessment, const Backend *backend,
+Matches *matches_find(const Dump *dump, const Assessment *assessment, const Device *device,
                       Progress progress, GError **error) {
     g_autoptr(Results) recorded = recorded_results(error);
     if (!recorded)
@@ -197,9 +197,9 @@ Matches *matches_find(const Dump *dump, const Assessment *assessment, const Back
             g_ptr_array_add(round, candidate);
             g_ptr_array_add(methods, candidate->method);
         }
-        backend_prepare_all(backend, methods, progress);
+        device_prepare_all(device, methods, progress);
         for (guint i = 0; i < round->len; i++)
-            if (!try_candidate(dump, assessment, backend, round->pdata[i], error))
+            if (!try_candidate(dump, assessment, device, round->pdata[i], error))
                 return NULL;
         matches->compiled += round->len;
     }

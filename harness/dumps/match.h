@@ -12,7 +12,7 @@ typedef struct {
 
 /* A method of another unit is tried as --unit converts it, and a table at its default size. Any NaN
  * equals any other. */
-Matches *matches_find(const Dump *dump, const Assessment *assessment, const Backend *backend,
+Matches *matches_find(const Dump *dump, const Assessment *assessment, const Device *device,
                       Progress progress, GError **error);
 void matches_free(Matches *matches);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, matches_free)

@@ -1,7 +1,7 @@
 /* How fast a method is on one card, as a results file holds it. */
 #pragma once
 
-#include "harness/method/method.h"
+#include "harness/compile/method.h"
 #include "harness/results/field.h"
 
 /* What limits the timed kernel. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/results/field.h"
-#include "harness/sweep/range.h"
+#include "harness/results/range.h"
 
 enum { GRADER_FORMAT = 1 };
 

@@ -74,7 +74,7 @@ static bool merge_record(SweepRecord *into, const SweepRecord *from) {
         !range_equal(tally->range, from->tally->range) || into->limits->len != from->limits->len)
         return false;
     tally_merge(into->tally, from->tally);
-    limits_merge(tally->target.type->format, into->limits, from->limits);
+    limits_merge(tally->target.input->format, into->limits, from->limits);
     join_text(&into->caveat, from->caveat);
     into->seconds += from->seconds;
     into->device_seconds += from->device_seconds;

@@ -5,9 +5,6 @@
 /* The most limits, special values or included files of one sweep. */
 enum { LIST_LIMIT = 1024 };
 
-static const char *const SCOPE_NAMES[] = {"range", "period", "whole", "table-size",
-                                          "dump",  "hunt",   NULL};
-
 /* Keeps *text where the field is absent. */
 static void read_text(Field field, char **text) {
     const char *value = field_text(field);
@@ -40,7 +37,7 @@ static Target read_target(Field sweep) {
     const Field unit = field_required(sweep, "unit");
     Target target;
     target.fn = known(fn, function_named(name_in(fn)), FUNCTIONS);
-    target.type = known(type, type_named(name_in(type)), TYPES);
+    target.input = target.type = known(type, type_named(name_in(type)), TYPES);
     target.unit = known(unit, unit_named(name_in(unit)), UNITS);
     return target;
 }
@@ -53,7 +50,7 @@ static void read_documented(Field field, Method *method) {
     const Field range = field_required(field, "range");
     read_text(range, &documented->range);
     Range parsed;
-    if (documented->range && !range_parse(documented->range, method->target.type, &parsed, NULL))
+    if (documented->range && !range_parse(documented->range, method->target.input, &parsed, NULL))
         field_fail(range, "must be \"all\" or a range A:B");
 }
 
@@ -110,9 +107,7 @@ static Range read_range(Field field, const Type *type) {
 
 static void read_conditions(Field sweep, SweepRecord *record) {
     read_text(field_optional(sweep, "caveat"), &record->caveat);
-    const Field scope = field_optional(sweep, "scope");
-    field_choice(scope, SCOPE_NAMES);
-    read_text(scope, &record->scope);
+    record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);
     record->mpfr = field_choice(field_optional(sweep, "reference"), REFERENCE_NAMES);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
     record->samples = read_count(field_optional(sweep, "samples"), INT64_MAX);
@@ -126,10 +121,10 @@ static void read_conditions(Field sweep, SweepRecord *record) {
     record->device_seconds = field_amount(field_optional(sweep, "device_seconds"));
 }
 
-static Witness read_point(Field field, const Type *type) {
+static Witness read_point(Field field, Target target) {
     Witness witness = {.found = field.json != NULL};
-    witness.x = field_finite_bits(field_required(field, "x"), type);
-    witness.y = field_bits(field_required(field, "y"), type);
+    witness.x = field_finite_bits(field_required(field, "x"), target.input);
+    witness.y = field_bits(field_required(field, "y"), target.type);
     return witness;
 }
 
@@ -138,7 +133,7 @@ static double read_maximum(Field sweep, const char *name, const Tally *tally, Wi
     const Field field = (tally->total.points > 0 ? field_required : field_optional)(sweep, name);
     const double value = field_error(field_required(field, "value"));
     const Field key = field_optional(field, "key");
-    *witness = read_point(field, tally->target.type);
+    *witness = read_point(field, tally->target);
     witness->key = key.json ? field_error(key) : score_key(value);
     return value;
 }
@@ -203,7 +198,7 @@ static Field read_column(Field columns, const char *key, size_t length) {
 }
 
 static void read_binades(Field binades, SweepRecord *record) {
-    const Format format = record->tally->target.type->format;
+    const Format format = record->tally->target.input->format;
     record->detail = (int)read_count(field_optional(binades, "detail"), SHRT_MAX);
     const Field exponents = field_required(binades, "exponent");
     const size_t count = field_length(exponents, 0, binade_count(format));
@@ -250,26 +245,26 @@ static void read_limits(Field limits, SweepRecord *record) {
         Limit limit = {.role = field_choice(field_required(row, "role"), LIMIT_ROLE_NAMES)};
         limit.kind = field_choice(field_required(row, "kind"), LIMIT_KIND_NAMES);
         limit.value = field_error(field_required(row, "value"));
-        limit.failure = read_point(field_optional(row, "failure"), record->tally->target.type);
+        limit.failure = read_point(field_optional(row, "failure"), record->tally->target);
         g_array_append_val(record->limits, limit);
     }
 }
 
 static void read_specials(Field specials, SweepRecord *record) {
-    const Type *type = record->tally->target.type;
+    const Target target = record->tally->target;
     const size_t count = field_length(specials, 0, LIST_LIMIT);
     for (size_t i = 0; i < count; i++) {
         const Field row = field_item(specials, i);
         Special special = {.label = g_strdup(field_text(field_required(row, "label")))};
-        special.x = field_bits(field_required(row, "x"), type);
-        special.y = field_bits(field_required(row, "y"), type);
+        special.x = field_bits(field_required(row, "x"), target.input);
+        special.y = field_bits(field_required(row, "y"), target.type);
         g_array_append_val(record->specials, special);
     }
 }
 
 SweepRecord *record_from_json(Field sweep) {
     g_autoptr(Method) method = method_from_json(sweep);
-    const Range range = read_range(field_required(sweep, "range"), method->target.type);
+    const Range range = read_range(field_required(sweep, "range"), method->target.input);
     const char *backend = field_text(field_required(sweep, "backend"));
     if (*sweep.error)
         return NULL;

@@ -31,8 +31,8 @@ static json_t *digest_json(uint64_t digest) {
     return json_sprintf("%016" PRIx64, digest);
 }
 
-static json_t *bits_json(Target target, uint64_t bits) {
-    return json_string(number_hex(target.type->format, bits).text);
+static json_t *bits_json(const Type *type, uint64_t bits) {
+    return json_string(number_hex(type->format, bits).text);
 }
 
 static double to_digits(double value, int digits, mpfr_rnd_t direction) {
@@ -90,8 +90,8 @@ void method_put_json(json_t *json, const Method *method) {
 }
 
 static void put_point(json_t *json, Target target, const Witness *witness) {
-    put(json, "x", bits_json(target, witness->x));
-    put(json, "y", bits_json(target, witness->y));
+    put(json, "x", bits_json(target.input, witness->x));
+    put(json, "y", bits_json(target.type, witness->y));
     put_text(json, "exact", number_exact_hex(target, witness->x).text);
 }
 
@@ -128,7 +128,7 @@ static void append(json_t *columns, const char *key, json_t *value) {
 }
 
 static json_t *binades_json(const Tally *tally, int detail) {
-    const Format format = tally->target.type->format;
+    const Format format = tally->target.input->format;
     json_t *json = json_pack("{si s[] s[] s[] s[] s[] s[]}", "detail", detail, "exponent", "points",
                              "max_ulp", "max_abs", "misrounded", "digest");
     for (int binade = 0; binade < binade_count(format); binade++) {
@@ -176,9 +176,9 @@ static json_t *specials_json(Target target, const GArray *specials) {
         const Special *special = &g_array_index(specials, Special, i);
         json_t *row = json_object();
         put_text(row, "label", special->label);
-        put(row, "x", bits_json(target, special->x));
-        put(row, "y", bits_json(target, special->y));
-        put(row, "rounded", bits_json(target, exact_rounded(target, special->x)));
+        put(row, "x", bits_json(target.input, special->x));
+        put(row, "y", bits_json(target.type, special->y));
+        put(row, "rounded", bits_json(target.type, exact_rounded(target, special->x)));
         json_array_append_new(json, row);
     }
     return json;
@@ -191,12 +191,13 @@ static void put_conditions(json_t *json, const SweepRecord *record) {
     method_put_json(json, record->method);
     put_text(json, "backend", record->backend);
     put_text(json, "caveat", record->caveat);
-    put_text(json, "scope", record->scope);
+    put_text(json, "scope", SCOPE_NAMES[record->scope]);
     put_text(json, "reference", REFERENCE_NAMES[record->mpfr]);
     put(json, "reference_bound",
         json_real(record->mpfr ? 0 : reference_bound(target.type->format)));
     put(json, "range",
-        json_pack("{so so}", "lo", bits_json(target, range.lo), "hi", bits_json(target, range.hi)));
+        json_pack("{so so}", "lo", bits_json(target.input, range.lo), "hi",
+                  bits_json(target.input, range.hi)));
     put(json, "exhaustive", json_boolean(record->exhaustive));
     if (!record->exhaustive) {
         put(json, "samples", count_json(record->samples));

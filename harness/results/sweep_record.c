@@ -2,6 +2,10 @@
 
 #include "reference/exact.h"
 
+const char *const SCOPE_NAMES[SCOPE_COUNT + 1] = {
+    [SCOPE_RANGE] = "range",           [SCOPE_PERIOD] = "period", [SCOPE_WHOLE] = "whole",
+    [SCOPE_TABLE_SIZE] = "table-size", [SCOPE_DUMP] = "dump",     [SCOPE_HUNT] = "hunt"};
+
 static void special_clear(void *special) {
     g_free(((Special *)special)->label);
 }
@@ -10,7 +14,6 @@ SweepRecord *sweep_record_new(const Method *method, Range range, const char *bac
     SweepRecord *record = g_new0(SweepRecord, 1);
     record->method = method_copy(method);
     record->backend = g_strdup(backend);
-    record->scope = g_strdup("range");
     record->tally = tally_new(method->target, range);
     record->limits = g_array_new(false, true, sizeof(Limit));
     record->specials = g_array_new(false, true, sizeof(Special));
@@ -24,7 +27,6 @@ void sweep_record_free(SweepRecord *record) {
     method_free(record->method);
     g_free(record->backend);
     g_free(record->caveat);
-    g_free(record->scope);
     tally_free(record->tally);
     g_array_unref(record->limits);
     g_array_unref(record->specials);
@@ -42,7 +44,7 @@ void sweep_record_certify(SweepRecord *record) {
 }
 
 const Limit *sweep_record_first_failure(const SweepRecord *record) {
-    const Format format = record->tally->target.type->format;
+    const Format format = record->tally->target.input->format;
     const Limit *first = NULL;
     Witness earliest = {0};
     for (guint i = 0; i < record->limits->len; i++) {

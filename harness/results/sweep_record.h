@@ -1,8 +1,8 @@
 /* One finished sweep, as a results file holds it. */
 #pragma once
 
-#include "harness/method/method.h"
-#include "harness/sweep/tally.h"
+#include "harness/compile/method.h"
+#include "harness/results/tally.h"
 
 /* Part `index` of `count`, from 0. A count of 0 or 1 is the whole. */
 typedef struct {
@@ -33,14 +33,25 @@ typedef struct {
     uint64_t x, y;
 } Special;
 
+/* What a sweep was made for. */
+typedef enum {
+    SCOPE_RANGE,
+    SCOPE_PERIOD, /* this and the next are the two sweeps of `measure` */
+    SCOPE_WHOLE,
+    SCOPE_TABLE_SIZE, /* one of its series over sizes of a table */
+    SCOPE_DUMP,
+    SCOPE_HUNT,
+    SCOPE_COUNT
+} Scope;
+
+/* As results files give them. Ends with NULL. */
+extern const char *const SCOPE_NAMES[SCOPE_COUNT + 1];
+
 typedef struct {
     Method *method;
     char *backend; /* "gpu" or "cpu" */
     char *caveat;  /* see Program.caveat */
-    /* "period" and "whole" are the two sweeps of `measure`, "table-size" is one of its series over
-     * sizes of a table, "dump" is from `check`, "hunt" from `hunt`, and "range" is any other sweep
-     */
-    char *scope;
+    Scope scope;
     bool mpfr; /* MPFR scored every point */
     bool exhaustive;
     uint64_t samples, seed; /* of a sampled sweep; hard inputs come on top of the samples */
@@ -52,10 +63,10 @@ typedef struct {
     int detail;              /* see tally_fold; 0: every binade stands alone */
     double max_ulp, max_abs; /* the errors of the tally's two witnesses, from MPFR */
     GArray *limits;          /* of Limit */
-    GArray *specials;        /* of Special; empty in a "period" sweep */
+    GArray *specials;        /* of Special; empty for SCOPE_PERIOD */
 } SweepRecord;
 
-/* A record of scope "range" with an empty tally and a copy of the method. */
+/* A record of SCOPE_RANGE with an empty tally and a copy of the method. */
 SweepRecord *sweep_record_new(const Method *method, Range range, const char *backend);
 void sweep_record_free(SweepRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepRecord, sweep_record_free)

@@ -13,10 +13,10 @@ double limit_measure(LimitKind kind, Score score) {
 
 /* The most that the fast reference's absolute error can be in x's binade. A small sine is at most
  * its angle, and a small cosine is exactly 1 less a tail whose own error is relative. */
-static double absolute_doubt(Target target, uint64_t x) {
-    const Format format = target.type->format;
+static double absolute_margin(Target target, uint64_t x) {
+    const Format format = target.input->format;
     const double angle = 2 * fabs(bits_value(format, x | 1)) * (7 / unit_turn(target.unit));
-    const double bound = reference_bound(format);
+    const double bound = reference_bound(target.type->format);
     if (target.fn->odd)
         return bound * fmin(angle, 1) + DBL_TRUE_MIN;
     return (angle < 0x1p-7 ? fmin(bound, 0x1p-48 * angle * angle) : bound) + DBL_TRUE_MIN;
@@ -32,9 +32,9 @@ bool limit_at_risk(const Limit *limit, const Reference *reference, uint64_t x,
     /* |f| is at most 2^precision ULPs. The factor covers the score's roundings. */
     const Format format = reference->target.type->format;
     const bool in_ulps = limit->kind == LIMIT_ULP;
-    const double doubt = in_ulps ? ldexp(reference_bound(format), format.precision)
-                                 : absolute_doubt(reference->target, x);
-    return ((in_ulps ? figures->max_ulps : figures_max_abs(figures)) + doubt) * (1 + 0x1p-48) >
+    const double margin = in_ulps ? ldexp(reference_bound(format), format.precision)
+                                  : absolute_margin(reference->target, x);
+    return ((in_ulps ? figures->max_ulps : figures_max_abs(figures)) + margin) * (1 + 0x1p-48) >
            limit->value;
 }
 
@@ -54,7 +54,7 @@ bool limit_settled_below(const Limit *limit, Format format, uint64_t magnitude) 
 
 void limits_add_point(GArray *limits, const Reference *reference, uint64_t x, uint64_t y,
                       Score score) {
-    const Format format = reference->target.type->format;
+    const Format format = reference->target.input->format;
     for (guint i = 0; i < limits->len; i++) {
         Limit *limit = &g_array_index(limits, Limit, i);
         if (!limit_settled_below(limit, format, bits_magnitude(format, x)) &&

@@ -80,7 +80,7 @@ static void allot_samples(GArray *pieces, Format format, uint64_t samples) {
 
 /* The share of the range's length that each point of a piece stands for. */
 static double point_weight(const Tally *tally, const Piece *piece) {
-    const Format format = tally->target.type->format;
+    const Format format = tally->target.input->format;
     const long double spacing = bits_spacing(format, piece->span.first);
     const long double length =
         (long double)bits_value(format, tally->range.hi) - bits_value(format, tally->range.lo);
@@ -90,7 +90,7 @@ static double point_weight(const Tally *tally, const Piece *piece) {
 /* How many of a piece's values, from `from` on, lie in the same parts of the envelope. */
 static uint64_t envelope_run(const Tally *tally, const Piece *piece, uint64_t from) {
     const uint64_t x = (piece->span.first + from) | piece->sign;
-    const uint64_t mirror = piece->mirrored ? format_sign(tally->target.type->format) : 0;
+    const uint64_t mirror = piece->mirrored ? format_sign(tally->target.input->format) : 0;
     uint64_t inside = 1;
     uint64_t beyond = piece->span.count - from + 1;
     for (uint64_t length = beyond - 1; inside + 1 < beyond;
@@ -127,7 +127,7 @@ static void append_cut(Plan *plan, const Tally *tally, const Piece *whole) {
 }
 
 Plan *plan_new(const Tally *tally, uint64_t samples, uint64_t seed) {
-    const Format format = tally->target.type->format;
+    const Format format = tally->target.input->format;
     Plan *plan = g_new0(Plan, 1);
     samples = samples ? samples : PLAN_WHOLE_LIMIT;
     plan->exhaustive = range_count(format, tally->range) <= samples;
@@ -184,7 +184,7 @@ Tile tile_over(Span span, uint64_t sign, uint64_t count, uint64_t seed) {
 }
 
 GArray *plan_hard_inputs(Target target, Range range, const GArray *extra) {
-    const Format format = target.type->format;
+    const Format format = target.input->format;
     uint64_t *magnitudes;
     const size_t count = hard_inputs(target, &magnitudes);
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));

@@ -2,7 +2,7 @@
  * the number of samples and the seed, so backends and shards agree on it. */
 #pragma once
 
-#include "harness/sweep/tally.h"
+#include "harness/results/tally.h"
 
 /* The most values that are swept whole unless samples are asked for, and the default sample. */
 #define PLAN_WHOLE_LIMIT ((uint64_t)1 << 32)

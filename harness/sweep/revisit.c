@@ -14,7 +14,7 @@ static Points *evaluate_tile(Program *program, const Tile *tile, GError **error)
     tile_inputs(tile, 0, tile->count, points->xs);
     for (uint32_t i = 0; tile->mirrored && i < tile->count; i++)
         points->xs[tile->count + i] =
-            points->xs[i] | format_sign(program->method->target.type->format);
+            points->xs[i] | format_sign(program->method->target.input->format);
     if (!program->evaluate(program, points->xs, points->ys, (size_t)tile->count << tile->mirrored,
                            error))
         return NULL;
@@ -61,7 +61,7 @@ bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, 
     return fail(error, ERROR_FAULT,
                 "the code gave other results when it was run again near x = %s; its result must "
                 "depend on x alone",
-                number_hex(target.type->format, points->xs[0]).text);
+                number_hex(target.input->format, points->xs[0]).text);
 }
 
 bool revisit_limit(Program *program, const Tile *tile, Limit *limit, GError **error) {
@@ -78,7 +78,7 @@ bool revisit_limit(Program *program, const Tile *tile, Limit *limit, GError **er
             const Witness point = {true, stretch.xs[i], stretch.ys[i], 0};
             if (limit_broken(limit, reference, point.x, point.y,
                              reference_score(reference, point.x, point.y))) {
-                witness_merge(reference->target.type->format, &limit->failure, &point);
+                witness_merge(reference->target.input->format, &limit->failure, &point);
                 return true;
             }
         }

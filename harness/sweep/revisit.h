@@ -2,7 +2,7 @@
  * slow every point down. The few tiles that matter are evaluated again here and searched. */
 #pragma once
 
-#include "harness/backend/backend.h"
+#include "harness/device/device.h"
 #include "harness/results/sweep_record.h"
 
 /* The first point of the tile whose ULP or absolute error has the given key. Fails if there is

@@ -5,13 +5,13 @@
 
 /* The value nearest to so many quarter turns. In radians none is exact. */
 static uint64_t quarter_turns(Target target, int quarters) {
-    return exact_round_double(target.type->format, unit_turn(target.unit) / 4 * quarters,
+    return exact_round_double(target.input->format, unit_turn(target.unit) / 4 * quarters,
                               MPFR_RNDN);
 }
 
 static bool add(Program *program, Range range, const char *label, uint64_t x, GArray *specials,
                 GError **error) {
-    const Format format = program->method->target.type->format;
+    const Format format = program->method->target.input->format;
     if (method_is_users(program->method) && !range_is_all(format, range) &&
         !range_contains(format, range, x))
         return true;
@@ -25,7 +25,7 @@ static bool add(Program *program, Range range, const char *label, uint64_t x, GA
 
 bool special_evaluate(Program *program, Range range, GArray *specials, GError **error) {
     const Target target = program->method->target;
-    const Format format = target.type->format;
+    const Format format = target.input->format;
     const struct {
         const char *label;
         uint64_t magnitude;

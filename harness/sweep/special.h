@@ -1,8 +1,8 @@
 /* The inputs at which a sine has a prescribed result: zeros, infinities, quarter turns. */
 #pragma once
 
-#include "harness/backend/backend.h"
-#include "harness/sweep/range.h"
+#include "harness/device/device.h"
+#include "harness/results/range.h"
 
 /* Evaluates them, and appends a Special for each. A user's code may loop or stray outside the range
  * that it was written for, so it is given only those in `range`, unless that is the whole type. */

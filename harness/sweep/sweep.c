@@ -6,7 +6,7 @@
 #include "harness/sweep/sweeper.h"
 
 SweepRecord *sweep_record_for(const Program *program, const SweepRequest *request) {
-    SweepRecord *record = sweep_record_new(program->method, request->range, program->backend->name);
+    SweepRecord *record = sweep_record_new(program->method, request->range, program->device->name);
     record->caveat = g_strdup(program->caveat);
     record->mpfr = request->mpfr;
     record->seed = request->seed;
@@ -18,7 +18,7 @@ SweepRecord *sweep_record_for(const Program *program, const SweepRequest *reques
 
 /* Whether a limit fails below this tile's binade, where no later tile lies. */
 static bool failure_is_known(const SweepRecord *record, const Tile *next) {
-    const Format format = record->tally->target.type->format;
+    const Format format = record->tally->target.input->format;
     const Limit *first = sweep_record_first_failure(record);
     return first &&
            limit_settled_below(first, format, binade_start(format, binade_of(format, next->first)));
@@ -29,7 +29,7 @@ static bool score_plan(Sweeper *sweeper, const SweepRecord *record, const SweepR
                        const Plan *plan, GError **error) {
     for (uint64_t next = request->shard.index; next < plan->tiles;) {
         g_auto(Work) work = work_new();
-        for (; next < plan->tiles && work.tiles->len < sweeper_appetite(sweeper);
+        for (; next < plan->tiles && work.tiles->len < sweeper_batch_size(sweeper);
              next += MAX(request->shard.count, 1)) {
             double weight;
             const Tile tile = plan_tile(plan, next, &weight);

@@ -1,7 +1,7 @@
 /* Measures a method over a range. */
 #pragma once
 
-#include "harness/backend/backend.h"
+#include "harness/device/device.h"
 #include "harness/results/sweep_record.h"
 
 typedef struct {
@@ -21,5 +21,5 @@ typedef struct {
 /* An empty record with the request's settings. */
 SweepRecord *sweep_record_for(const Program *program, const SweepRequest *request);
 
-/* The record's scope is "range", and it has the special values. */
+/* The record's scope is SCOPE_RANGE, and it has the special values. */
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error);

@@ -19,7 +19,7 @@ struct Sweeper {
     Program *program;
     SweepRecord *record;
     double start;
-    size_t least, most, appetite; /* tiles in a batch */
+    size_t least, most, batch_size; /* tiles in a batch */
     /* For each sign, since which of two tiles has the smaller worst |x| shows only on a revisit. */
     WorstTile worst_ulp[2], worst_abs[2];
     TileScore *scores;
@@ -29,15 +29,15 @@ struct Sweeper {
 
 Sweeper *sweeper_new(Program *program, SweepRecord *record) {
     const size_t least =
-        record->mpfr ? 2 * (size_t)omp_get_max_threads() : program->backend->min_tiles;
-    const size_t most = record->mpfr ? least : program->backend->max_tiles;
+        record->mpfr ? 2 * (size_t)omp_get_max_threads() : program->device->min_tiles;
+    const size_t most = record->mpfr ? least : program->device->max_tiles;
     const Sweeper sweeper = {
         .program = program,
         .record = record,
         .start = omp_get_wtime(),
         .least = least,
         .most = most,
-        .appetite = least,
+        .batch_size = least,
         .scores = g_new(TileScore, most),
         .open = g_new(OpenPoint, OPEN_CAPACITY),
         .listed = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
@@ -57,7 +57,7 @@ void sweeper_free(Sweeper *sweeper) {
 }
 
 static Format format_of(const Sweeper *sweeper) {
-    return sweeper->program->method->target.type->format;
+    return sweeper->program->method->target.input->format;
 }
 
 static void list_input(Sweeper *sweeper, uint64_t x, double weight) {
@@ -189,7 +189,7 @@ static bool score_batch(Sweeper *sweeper, const Tile *tiles, const double *weigh
 
 bool sweeper_add_tiles(Sweeper *sweeper, const Work *work, double *max_ulps, GError **error) {
     for (size_t done = 0, count; done < work->tiles->len; done += count) {
-        count = MIN(work->tiles->len - done, sweeper->appetite);
+        count = MIN(work->tiles->len - done, sweeper->batch_size);
         const double start = omp_get_wtime();
         if (!score_batch(sweeper, &g_array_index(work->tiles, Tile, done),
                          &g_array_index(work->weights, double, done), count,
@@ -198,14 +198,14 @@ bool sweeper_add_tiles(Sweeper *sweeper, const Work *work, double *max_ulps, GEr
         /* Small inputs take a method's quick paths and large ones its slow paths, so one batch is
          * only a rough guide to the next. */
         const double wanted = fmin((double)count * BATCH_SECONDS / (omp_get_wtime() - start),
-                                   8.0 * (double)sweeper->appetite);
-        sweeper->appetite = CLAMP((size_t)wanted, sweeper->least, sweeper->most);
+                                   8.0 * (double)sweeper->batch_size);
+        sweeper->batch_size = CLAMP((size_t)wanted, sweeper->least, sweeper->most);
     }
     return true;
 }
 
-size_t sweeper_appetite(const Sweeper *sweeper) {
-    return sweeper->appetite;
+size_t sweeper_batch_size(const Sweeper *sweeper) {
+    return sweeper->batch_size;
 }
 
 bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GError **error) {

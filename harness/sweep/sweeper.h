@@ -1,7 +1,7 @@
 /* Scores tiles and single inputs into a record, whichever way they were chosen. */
 #pragma once
 
-#include "harness/backend/backend.h"
+#include "harness/device/device.h"
 #include "harness/results/sweep_record.h"
 
 typedef struct Sweeper Sweeper;
@@ -26,7 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweeper, sweeper_free)
 bool sweeper_add_tiles(Sweeper *sweeper, const Work *work, double *max_ulps, GError **error);
 
 /* How many tiles the next launch would take. */
-size_t sweeper_appetite(const Sweeper *sweeper);
+size_t sweeper_batch_size(const Sweeper *sweeper);
 
 /* Adds inputs that are no fair sample, and so have no weight. */
 bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GError **error);

@@ -11,7 +11,7 @@ using Word = uint32_t;
 using Word = uint16_t;
 #endif
 
-// harness/cost/timing.c counts with the same number.
+// harness/jobs/cost/timing.c counts with the same number.
 constexpr int CHAINS = 4;
 
 // Bound by arithmetic. Each result feeds the next input through `zero`, which the compiler cannot

@@ -6,12 +6,12 @@
 
 extern "C" __device__ void sinescope_setup();
 
-// harness/gpu/gpu.h launches with the same number.
+// harness/device/gpu/gpu.h launches with the same number.
 constexpr int BLOCK = 256;
 
 #define FORMAT (Format{WIDTH, PRECISION})
 
-// harness/gpu/join.c puts the method in place of this marked move.
+// harness/device/gpu/join.c puts the method in place of this marked move.
 // The masks tell the compiler that a narrow type needs only 32-bit registers.
 static __device__ __forceinline__ uint64_t method(uint64_t x) {
     uint64_t y;

@@ -1,4 +1,4 @@
-// Wraps one method as the two functions that the backends call. harness/method/compile.c puts
+// Wraps one method as the two functions that the backends call. harness/compile/compile.c puts
 // before this file the method's headers, the type SINESCOPE_REAL, sinescope_expression(x) and
 // SINESCOPE_SETUP; and SINESCOPE_CONVERSION, the bits of a factor, where the unit must change.
 //
@@ -11,7 +11,7 @@ static __device__ __forceinline__ SINESCOPE_REAL sinescope_real(unsigned long lo
 }
 
 extern "C" __device__ unsigned long long sinescope_method(unsigned long long input) {
-    asm("" : "+l"(input)); // the parameter is then read whole, as harness/gpu/join.c expects
+    asm("" : "+l"(input)); // the parameter is then read whole, as harness/device/gpu/join.c expects
     SINESCOPE_REAL x = sinescope_real(input);
 #ifdef SINESCOPE_CONVERSION
     x = x * sinescope_real(SINESCOPE_CONVERSION);

@@ -13,14 +13,14 @@ GPtrArray *published_rows(const char *name) {
     return rows;
 }
 
-void assert_published_digests(const Backend *backend, uint64_t least, uint64_t most) {
+void assert_published_digests(const Device *device, uint64_t least, uint64_t most) {
     enum { FLAGS, TYPE, EXPRESSION, RANGE, DIGEST };
     g_autoptr(GPtrArray) rows = published_rows("h100_digests.tsv");
     int checked = 0;
     for (guint i = 0; i < rows->len; i++) {
         char **row = rows->pdata[i];
         g_autoptr(Method) method = method_new(row[EXPRESSION]);
-        method->target.type = type_named(row[TYPE]);
+        method->target.input = method->target.type = type_named(row[TYPE]);
         method->native_unit = method->target.unit =
             &UNITS[strstr(row[EXPRESSION], "pi") ? UNIT_HALFTURN : UNIT_RAD];
         method_add_flags(method, g_str_equal(row[FLAGS], "-") ? "" : row[FLAGS]);
@@ -30,7 +30,7 @@ void assert_published_digests(const Backend *backend, uint64_t least, uint64_t m
             continue;
         g_test_message("%s %s on %s", row[FLAGS], row[EXPRESSION], row[RANGE]);
         g_autoptr(SweepRecord) record =
-            fixture_sweep(backend, method, &(SweepRequest){.range = range});
+            fixture_sweep(device, method, &(SweepRequest){.range = range});
         g_assert_cmphex(record->tally->total.digest, ==, g_ascii_strtoull(row[DIGEST], NULL, 16));
         checked++;
     }

@@ -1,7 +1,7 @@
-#include "harness/cost/patterns.h"
-#include "harness/gpu/module.h"
-#include "harness/method/catalogue.h"
-#include "tests/common/backends.h"
+#include "harness/compile/catalogue.h"
+#include "harness/device/gpu/module.h"
+#include "harness/jobs/cost/patterns.h"
+#include "tests/common/devices.h"
 #include "tests/common/run.h"
 
 /* The entries of a 1024-entry table that the second warp reads. */
@@ -29,10 +29,10 @@ static void test_patterns(void) {
 }
 
 static void test_kernels_assemble(void) {
-    const Backend *backend = fixture_backend("auto");
+    const Device *device = fixture_device("auto");
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) cubin = gpu_module_build(
-        backend->nvcc, catalogue_find("lut-texture-linear", NULL), "cost.cu", 75, 75, &error);
+        device->nvcc, catalogue_find("lut-texture-linear", NULL), "cost.cu", 75, 75, &error);
     g_assert_no_error(error);
 }
 
@@ -43,7 +43,7 @@ static void test_needs_a_gpu(void) {
 }
 
 static void test_command(void) {
-    if (!fixture_backend("gpu"))
+    if (!fixture_device("gpu"))
         return;
     g_autoptr(json_t) results = run_for_json(0, ARGS("cost", "--expr", "sinf(x)"));
     g_assert_cmpstr(json_text_at(results, "costs/1/method"), ==, "empty");

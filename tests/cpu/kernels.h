@@ -1,7 +1,7 @@
 /* The PTX of kernels.cu, whose kernels all take (const int *in, float *out, int n). */
 #pragma once
 
-#include "harness/method/nvcc.h"
+#include "harness/compile/nvcc.h"
 #include "tests/common/fixtures.h"
 
 static inline char *kernels_ptx(int arch, const char *flags) {

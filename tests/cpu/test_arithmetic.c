@@ -1,6 +1,6 @@
 /* Results that can be known without a GPU: roundings by MPFR, and ptxas's fusing, as its machine
  * code shows it, on operands for which it matters. */
-#include "harness/cpu/module.h"
+#include "harness/device/cpu/module.h"
 
 #include <mpfr.h>
 

@@ -1,5 +1,5 @@
 /* The CPU backend as a method meets it. */
-#include "harness/backend/backend.h"
+#include "harness/device/device.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
@@ -9,11 +9,11 @@ static uint64_t bits_of(float value) {
     return bits;
 }
 
-static Backend *open_cpu(void) {
+static Device *open_cpu(void) {
     g_autoptr(GError) error = NULL;
-    Backend *backend = backend_open(&(BackendChoice){.name = "cpu"}, &error);
+    Device *device = device_open(&(DeviceChoice){.name = "cpu"}, &error);
     g_assert_no_error(error);
-    return backend;
+    return device;
 }
 
 static Method *table_method(void) {
@@ -26,10 +26,10 @@ static Method *table_method(void) {
 
 static void test_first_stray_input_is_named(void) {
     enum { COUNT = 100000 };
-    g_autoptr(Backend) backend = open_cpu();
+    g_autoptr(Device) device = open_cpu();
     g_autoptr(Method) method = table_method();
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = backend->load(backend, method, &error);
+    g_autoptr(Program) program = device->load(device, method, &error);
     g_assert_no_error(error);
     g_autofree uint64_t *xs = g_new(uint64_t, COUNT);
     g_autofree uint64_t *ys = g_new(uint64_t, COUNT);
@@ -51,11 +51,11 @@ static void test_first_stray_input_is_named(void) {
 }
 
 static void test_missing_table(void) {
-    g_autoptr(Backend) backend = open_cpu();
+    g_autoptr(Device) device = open_cpu();
     g_autoptr(Method) method = table_method();
     g_autoptr(GError) error = NULL;
     method->table[0] = 'l';
-    g_assert_null(backend->load(backend, method, &error));
+    g_assert_null(device->load(device, method, &error));
     g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
     assert_contains(error->message, "no __constant__ or __device__ array named 'line_table'");
 }
@@ -76,11 +76,11 @@ static void test_texture_is_refused(void) {
 }
 
 /* The folder goes ahead of the others in a search path. */
-static Run *run_with(const Scratch *folder, const char *variable, const char *backend) {
+static Run *run_with(const Scratch *folder, const char *variable, const char *device) {
     const char *rest = g_getenv(variable);
     g_autofree char *setting =
         g_strconcat(variable, "=", folder->path, rest ? ":" : "", rest, NULL);
-    return run_program(&(Invocation){.args = ARGS("eval", "--backend", backend, "__sinf", "1"),
+    return run_program(&(Invocation){.args = ARGS("eval", "--backend", device, "__sinf", "1"),
                                      .env = ARGS(setting)});
 }
 

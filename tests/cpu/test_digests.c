@@ -4,11 +4,11 @@
 enum { SHORT_POINTS = 1 << 25 };
 
 static void test_short(void) {
-    assert_published_digests(fixture_backend("cpu"), 0, SHORT_POINTS);
+    assert_published_digests(fixture_device("cpu"), 0, SHORT_POINTS);
 }
 
 static void test_long(void) {
-    assert_published_digests(fixture_backend("cpu"), SHORT_POINTS + 1, UINT64_MAX);
+    assert_published_digests(fixture_device("cpu"), SHORT_POINTS + 1, UINT64_MAX);
 }
 
 int main(int argc, char **argv) {

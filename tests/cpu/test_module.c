@@ -1,4 +1,4 @@
-#include "harness/cpu/module.h"
+#include "harness/device/cpu/module.h"
 #include "tests/common/run.h"
 #include "tests/cpu/kernels.h"
 

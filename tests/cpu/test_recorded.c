@@ -1,16 +1,16 @@
 /* Every method of the catalogue on the CPU, against the run that was recorded on a GPU: the digests
  * of a spread of binades, the worst inputs, and the special values. */
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "harness/results/recorded.h"
 #include "harness/sweep/plan.h"
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 
 static Results *recorded;
 
 static const SweepRecord *whole_sweep_of(const Method *method) {
     for (guint i = 0; i < recorded->sweeps->len; i++) {
         const SweepRecord *record = recorded->sweeps->pdata[i];
-        if (g_str_equal(record->method->name, method->name) && g_str_equal(record->scope, "whole"))
+        if (g_str_equal(record->method->name, method->name) && record->scope == SCOPE_WHOLE)
             return record;
     }
     g_error("%s is not in the recording", method->name);
@@ -64,7 +64,7 @@ static void test_method(const void *data) {
     const Method *method = data;
     const SweepRecord *record = whole_sweep_of(method);
     const Format format = method->target.type->format;
-    const Backend *cpu = fixture_backend("cpu");
+    const Device *cpu = fixture_device("cpu");
     g_autoptr(GError) error = NULL;
     g_autoptr(Program) program = cpu->load(cpu, method, &error);
     if (method->table_kind != TABLE_ARRAY) {
@@ -97,7 +97,7 @@ int main(int argc, char **argv) {
     g_autoptr(Results) results = recorded_results(NULL);
     g_assert_nonnull(results);
     recorded = results;
-    backend_prepare_all(fixture_backend("cpu"), catalogue(), NULL);
+    device_prepare_all(fixture_device("cpu"), catalogue(), NULL);
     for (guint i = 0; i < catalogue()->len; i++) {
         const Method *method = catalogue()->pdata[i];
         g_autofree char *path = g_strconcat("/cpu/recorded/", method->name, NULL);

@@ -1,5 +1,5 @@
 /* Refusals, limits and caveats, on handwritten PTX. Nothing here is compiled. */
-#include "harness/cpu/translate.h"
+#include "harness/device/cpu/translate/translate.h"
 #include "tests/common/run.h"
 
 static Translation *translate_text(const char *before, const char *body, GError **error) {

@@ -1,6 +1,6 @@
 #include "tests/differential/compare.h"
 
-#include "harness/method/compile.h"
+#include "harness/compile/compile.h"
 
 #include <inttypes.h>
 
@@ -51,7 +51,7 @@ void groups_add(GPtrArray *groups, const BackendPair *pair, const GPtrArray *cas
 static Method *group_method(const Group *group) {
     g_autofree char *source = cases_source(group->cases);
     Method *method = method_new("dispatch(x)");
-    method->target.type = &TYPES[TYPE_F64];
+    method->target.input = method->target.type = &TYPES[TYPE_F64];
     method->setup = g_strconcat("\n", source, NULL);
     if (*group->flags)
         method_add_flags(method, group->flags);
@@ -59,8 +59,8 @@ static Method *group_method(const Group *group) {
 }
 
 static void prepare(Group *group) {
-    const Backend *cpu = group->pair->cpu;
-    const Backend *gpu = group->pair->gpu;
+    const Device *cpu = group->pair->cpu;
+    const Device *gpu = group->pair->gpu;
     group->method = group_method(group);
     if (!cpu->prepare(cpu, group->method, &group->error))
         return;

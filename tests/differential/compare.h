@@ -1,12 +1,12 @@
 /* Runs cases on two backends, and prints each one that does not give the same bits on both. */
 #pragma once
 
-#include "harness/backend/backend.h"
+#include "harness/device/device.h"
 #include "tests/differential/cases.h"
 
 typedef struct {
-    Backend *gpu; /* NULL: cases are only assembled, and run on the CPU with nothing to compare */
-    Backend *cpu;
+    Device *gpu; /* NULL: cases are only assembled, and run on the CPU with nothing to compare */
+    Device *cpu;
 } BackendPair;
 
 typedef struct {

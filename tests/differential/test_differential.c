@@ -1,7 +1,7 @@
 /* The CPU backend against the GPU. Run it from the project's root; every disagreement is printed,
  * with operands and results as bits in hex. SINESCOPE_TEST_SEED picks other expressions. Without a
  * GPU, `-m thorough` still checks that every case assembles and that the CPU runs it. */
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "harness/sweep/sweep.h"
 #include "tests/differential/compare.h"
 
@@ -20,12 +20,11 @@ static GError *unavailable;
 static void open_backends(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(ARCHS); i++) {
         g_clear_error(&unavailable);
-        Backend *gpu =
-            backend_open(&(BackendChoice){.name = "gpu", .arch = ARCHS[i]}, &unavailable);
+        Device *gpu = device_open(&(DeviceChoice){.name = "gpu", .arch = ARCHS[i]}, &unavailable);
         if (!gpu && (pair_count ? pairs[0].gpu != NULL : !g_test_thorough()))
             return;
         g_autoptr(GError) error = NULL;
-        Backend *cpu = backend_open(&(BackendChoice){.name = "cpu", .arch = ARCHS[i]}, &error);
+        Device *cpu = device_open(&(DeviceChoice){.name = "cpu", .arch = ARCHS[i]}, &error);
         if (!cpu)
             g_error("%s", error->message);
         pairs[pair_count++] = (BackendPair){gpu, cpu};
@@ -38,10 +37,10 @@ static bool skipped(bool runnable) {
     return !runnable;
 }
 
-static SweepRecord *sample(const Backend *backend, const Method *method, GError **error) {
+static SweepRecord *sample(const Device *device, const Method *method, GError **error) {
     const SweepRequest request = {
         .range = range_all(method->target.type->format), .samples = SAMPLES, .seed = DEFAULT_SEED};
-    g_autoptr(Program) program = backend->load(backend, method, error);
+    g_autoptr(Program) program = device->load(device, method, error);
     return program ? sweep_run(program, &request, error) : NULL;
 }
 
@@ -95,8 +94,8 @@ static void test_catalogue(void) {
         return;
     const BackendPair *pair = &pairs[pair_count - 1];
     const GPtrArray *methods = catalogue();
-    backend_prepare_all(pair->gpu, methods, NULL);
-    backend_prepare_all(pair->cpu, methods, NULL);
+    device_prepare_all(pair->gpu, methods, NULL);
+    device_prepare_all(pair->cpu, methods, NULL);
     unsigned failed = 0;
     for (guint i = 0; i < methods->len; i++)
         failed += !method_agrees(pair, methods->pdata[i]);
@@ -157,37 +156,37 @@ static void test_only_nans_are_interchangeable(void) {
 }
 
 /* Backends that run nothing, and whose "cpu" misbehaves on methods that hold a planted word. */
-static bool planted(const Backend *backend, const Method *method, const char *word) {
-    return g_str_equal(backend->name, "cpu") && strstr(method->setup, word);
+static bool planted(const Device *device, const Method *method, const char *word) {
+    return g_str_equal(device->name, "cpu") && strstr(method->setup, word);
 }
 
-static bool fake_prepare(const Backend *backend, const Method *method, GError **error) {
-    return !planted(backend, method, "PLANT_REFUSAL") || fail(error, ERROR_UNSUPPORTED, "planted");
+static bool fake_prepare(const Device *device, const Method *method, GError **error) {
+    return !planted(device, method, "PLANT_REFUSAL") || fail(error, ERROR_UNSUPPORTED, "planted");
 }
 
 static bool fake_evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
                           GError **error G_GNUC_UNUSED) {
     memcpy(ys, xs, count * sizeof *ys);
     const bool double_operand = (xs[0] >> INDEX_BITS & 7) == POOL_F64;
-    ys[count - 1] ^= double_operand && planted(program->backend, program->method, "PLANT_BIT");
+    ys[count - 1] ^= double_operand && planted(program->device, program->method, "PLANT_BIT");
     return true;
 }
 
 static void fake_release(Program *program G_GNUC_UNUSED) {
 }
 
-static Program *fake_load(const Backend *backend, const Method *method,
+static Program *fake_load(const Device *device, const Method *method,
                           GError **error G_GNUC_UNUSED) {
     Program *program = g_new(Program, 1);
     *program = (Program){
-        .backend = backend, .method = method, .evaluate = fake_evaluate, .release = fake_release};
-    program->caveat = planted(backend, method, "PLANT_CAVEAT") ? g_strdup("planted") : NULL;
+        .device = device, .method = method, .evaluate = fake_evaluate, .release = fake_release};
+    program->caveat = planted(device, method, "PLANT_CAVEAT") ? g_strdup("planted") : NULL;
     return program;
 }
 
 static void test_planted_faults_are_isolated(void) {
-    Backend gpu = {.name = "gpu", .arch = 90, .prepare = fake_prepare, .load = fake_load};
-    Backend cpu = gpu;
+    Device gpu = {.name = "gpu", .arch = 90, .prepare = fake_prepare, .load = fake_load};
+    Device cpu = gpu;
     cpu.name = "cpu";
     const BackendPair pair = {&gpu, &cpu};
 
@@ -226,8 +225,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/differential/expressions", test_expressions);
     const int status = g_test_run();
     for (size_t i = 0; i < pair_count; i++) {
-        backend_free(pairs[i].gpu);
-        backend_free(pairs[i].cpu);
+        device_free(pairs[i].gpu);
+        device_free(pairs[i].cpu);
     }
     g_clear_error(&unavailable);
     return status;

@@ -2,7 +2,7 @@
 #include "harness/dumps/dump.h"
 #include "harness/results/results.h"
 #include "reference/exact.h"
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
@@ -164,8 +164,8 @@ static void test_few_digits(void) {
 static void test_matches(void) {
     enum { COUNT = 70000, CHANGED = 69001 };
     g_autoptr(Method) method = method_new("__sinf(x)");
-    const Backend *backend = fixture_backend("auto");
-    g_autoptr(Program) program = backend->load(backend, method, NULL);
+    const Device *device = fixture_device("auto");
+    g_autoptr(Program) program = device->load(device, method, NULL);
     g_autofree uint64_t *xs = g_new(uint64_t, COUNT);
     g_autofree uint64_t *ys = g_new(uint64_t, COUNT);
     for (int i = 0; i < COUNT; i++)

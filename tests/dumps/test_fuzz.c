@@ -64,7 +64,7 @@ static bool try_files(GRand *random, const char *first, const char *second) {
     g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
     g_array_append_vals(limits, &(Limit){.kind = LIMIT_ULP, .value = 2}, 1);
     g_autoptr(Assessment) assessment =
-        dump ? assess(dump, (Target){FUNCTIONS, dump->type, UNITS}, limits, false, NULL, &error)
+        dump ? assess(dump, target_of(FUNCTIONS, dump->type, UNITS), limits, false, NULL, &error)
              : NULL;
     if (!assessment) {
         g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);

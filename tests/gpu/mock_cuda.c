@@ -3,7 +3,7 @@
  *     MOCK_CUDA_VERSION   of the driver, such as 12040
  *     MOCK_CUDA_ARCH      of the card, such as 90
  *     MOCK_CUDA_RESULT    the CUresult of every kernel */
-#include "harness/gpu/driver.h"
+#include "harness/device/gpu/driver.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Drivers and cards that do not suit the toolkit, played by mock_cuda.c. */
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 #include "tests/common/run.h"
 
 static Run *run_on(const char *version, const char *arch, const char *result,
@@ -15,7 +15,7 @@ static Run *run_on(const char *version, const char *arch, const char *result,
 }
 
 static void test_mismatches(void) {
-    const char *nvcc = fixture_backend("cpu")->nvcc->version;
+    const char *nvcc = fixture_device("cpu")->nvcc->version;
     const struct {
         const char *version, *arch, *theirs, *ours, *remedy;
     } cases[] = {

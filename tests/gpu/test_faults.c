@@ -1,9 +1,9 @@
 /* Kernels that go wrong on the card, and the project's own under compute-sanitizer. */
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 #include "tests/common/run.h"
 
 static void test_stray_read(void) {
-    if (!fixture_backend("gpu"))
+    if (!fixture_device("gpu"))
         return;
     g_autoptr(Run) run = run_sinescope("sweep", "--backend", "gpu", "--expr",
                                        "*(volatile float *)(size_t)(8 * (int)x)", "--range", "1:2");
@@ -12,7 +12,7 @@ static void test_stray_read(void) {
 }
 
 static void test_endless_loop(void) {
-    if (!fixture_backend("gpu"))
+    if (!fixture_device("gpu"))
         return;
     g_autoptr(Run) run =
         run_sinescope("eval", "--backend", "gpu", "--expr",
@@ -33,7 +33,7 @@ static void test_sanitizer(void) {
         ARGS("memcheck", "tolerance", "--exercise", "radians", "--samples", "1e5"),
     };
     g_autofree char *sanitizer = g_find_program_in_path("compute-sanitizer");
-    if (!fixture_backend("gpu"))
+    if (!fixture_device("gpu"))
         return;
     if (!sanitizer)
         g_test_skip("needs compute-sanitizer");

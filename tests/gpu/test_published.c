@@ -1,9 +1,9 @@
 /* The GPU backend against figures that other code measured. */
-#include "harness/method/catalogue.h"
+#include "harness/compile/catalogue.h"
 #include "tests/common/published.h"
 
 static void test_digests(void) {
-    const Backend *gpu = fixture_backend("gpu");
+    const Device *gpu = fixture_device("gpu");
     if (gpu)
         assert_published_digests(gpu, 0, UINT64_MAX);
 }
@@ -18,7 +18,7 @@ static void test_worst_inputs(void) {
         {"cosf", "0x1.173412p+16", 1.510915, 429339510},
         {"sin-via-double", "0x1.33333p+13", 0.5, 2},
     };
-    const Backend *gpu = fixture_backend("gpu");
+    const Device *gpu = fixture_device("gpu");
     for (size_t i = 0; gpu && i < G_N_ELEMENTS(ROWS); i++) {
         const Method *method = catalogue_find(ROWS[i].name, NULL);
         const Type *type = method->target.type;
@@ -43,7 +43,7 @@ static void test_errors(void) {
     static const char *const TABLES[][2] = {{"lut360 floor (deg)", "lut-floor"},
                                             {"lut360 nearest (deg)", "lut-nearest"},
                                             {"lut360 lerp (deg)", "lut-linear"}};
-    const Backend *gpu = fixture_backend("gpu");
+    const Device *gpu = fixture_device("gpu");
     g_autoptr(GPtrArray) rows = published_rows("h100_errors.tsv");
     for (guint i = 1; gpu && i < rows->len; i++) {
         char **row = rows->pdata[i];

@@ -1,5 +1,5 @@
 /* `grade`, on the shipped solutions and on others that no tolerance was fitted to. */
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
@@ -88,9 +88,9 @@ static const struct {
     {"rejected", REJECT, REJECTED, 1},
 };
 
-static json_t *grade_group(size_t group, const char *backend) {
+static json_t *grade_group(size_t group, const char *device) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "grade", "--backend", backend, NULL);
+    g_strv_builder_add_many(builder, "grade", "--backend", device, NULL);
     for (const Expected *one = GROUPS[group].cases; one->name; one++) {
         g_autofree char *path = g_strconcat(GROUPS[group].folder, one->name, ".cu", NULL);
         g_strv_builder_add(builder, path);
@@ -114,7 +114,7 @@ static void test_verdicts(const void *data) {
 }
 
 static void test_same_on_gpu(void) {
-    if (!fixture_backend("gpu"))
+    if (!fixture_device("gpu"))
         return;
     for (size_t group = 0; group < G_N_ELEMENTS(GROUPS); group++) {
         g_autoptr(json_t) cpu = grade_group(group, "cpu");

@@ -1,6 +1,6 @@
 /* `tolerance`. Expected errors are closed forms: a step of h radians gives sin h for rounding down,
  * sin(h / 2) for the nearest entry and 1 - cos(h / 2) for a chord. */
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
@@ -212,7 +212,7 @@ static void test_table_error_grows(void) {
 }
 
 static void test_same_on_gpu(void) {
-    if (!fixture_backend("gpu"))
+    if (!fixture_device("gpu"))
         return;
     g_autoptr(json_t) cpu = run_for_json(
         1, ARGS("tolerance", "--samples", "4e6", "--rtol", "0.01", "--backend", "cpu"));

@@ -1,14 +1,14 @@
-#include "harness/hunt/hunt.h"
-#include "harness/method/catalogue.h"
-#include "tests/common/backends.h"
+#include "harness/compile/catalogue.h"
+#include "harness/jobs/hunt/hunt.h"
+#include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
 static SweepRecord *hunt(const Method *method, const char *range, uint64_t points, uint64_t seed,
                          bool unguided) {
     g_autoptr(GError) error = NULL;
-    const Backend *backend = fixture_backend("auto");
-    g_autoptr(Program) program = backend->load(backend, method, &error);
+    const Device *device = fixture_device("auto");
+    g_autoptr(Program) program = device->load(device, method, &error);
     g_assert_no_error(error);
     const HuntRequest request = {
         {.range = fixture_range(range, method->target.type), .samples = points, .seed = seed},
@@ -37,7 +37,7 @@ static void test_beats_random_search(void) {
  */
 static void test_climbs_to_a_peak(void) {
     g_autoptr(Method) method = method_new("sin(x) + 1e-6 / (1 + 1e3 * fabs(x + 1.25))");
-    method->target.type = &TYPES[TYPE_F64];
+    method->target.input = method->target.type = &TYPES[TYPE_F64];
     g_autoptr(SweepRecord) record = hunt(method, "-2:-0.6", 1000003, 1, false);
     g_assert_cmpfloat_with_epsilon(record->max_ulp / (1e-6 * 0x1p53), 1, 1e-6);
 }

@@ -1,8 +1,8 @@
 /* Mutates real PTX, and gives it to the parser and the translator, which mk/fuzz.mk builds with
  * sanitizers. Some mutants are also compiled and run. `make fuzz` is a longer run, and
  * SINESCOPE_TEST_SEED picks another. */
-#include "harness/cpu/module.h"
-#include "harness/cpu/translate.h"
+#include "harness/device/cpu/module.h"
+#include "harness/device/cpu/translate/translate.h"
 #include "tests/cpu/kernels.h"
 
 enum { SHORT_ROUNDS = 500, LONG_ROUNDS = 30000, RUN_EVERY = 40, POINTS = 8 };

@@ -1,4 +1,4 @@
-#include "harness/ptx/module.h"
+#include "harness/compile/ptx/module.h"
 #include "tests/common/run.h"
 
 static PtxModule *parse(const char *text) {

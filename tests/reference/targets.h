@@ -11,13 +11,13 @@
 
 enum { TARGET_COUNT = FN_COUNT * TYPE_COUNT * UNIT_COUNT };
 
-static inline Target target_of(int fn, int type, int unit) {
-    return (Target){&FUNCTIONS[fn], &TYPES[type], &UNITS[unit]};
+static inline Target target_numbered(int fn, int type, int unit) {
+    return target_of(&FUNCTIONS[fn], &TYPES[type], &UNITS[unit]);
 }
 
 static inline Target target_at(int index) {
-    return target_of(index % FN_COUNT, index / FN_COUNT % TYPE_COUNT,
-                     index / FN_COUNT / TYPE_COUNT);
+    return target_numbered(index % FN_COUNT, index / FN_COUNT % TYPE_COUNT,
+                           index / FN_COUNT / TYPE_COUNT);
 }
 
 /* Registers a test once for each target. It gets the target's index, for target_at. */

@@ -27,7 +27,7 @@ static void test_scores(void) {
          0x3CA1A62633145C07},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        const Target target = target_of(CASES[i].fn, CASES[i].type, CASES[i].unit);
+        const Target target = target_numbered(CASES[i].fn, CASES[i].type, CASES[i].unit);
         const uint64_t x = bits_of(target, CASES[i].x);
         const uint64_t y = bits_of(target, CASES[i].y);
         const Score score = exact_score(target, x, y);
@@ -38,7 +38,7 @@ static void test_scores(void) {
 }
 
 static void test_verdicts(void) {
-    const Target sine = target_of(FN_SIN, TYPE_F32, UNIT_RAD);
+    const Target sine = target_numbered(FN_SIN, TYPE_F32, UNIT_RAD);
     const uint64_t x = bits_of(sine, 0x1.8p-100); /* sin x is a hair below x */
     g_assert_true(exact_exceeds(sine, x, x, 0, true));
     g_assert_true(exact_exceeds(sine, x, x + 1, 1, true));
@@ -47,7 +47,7 @@ static void test_verdicts(void) {
     g_assert_false(exact_exceeds(sine, x, 0, INFINITY, false));
     g_assert_true(exact_exceeds(sine, x, bits_of(sine, NAN), INFINITY, false));
 
-    const Target degrees = target_of(FN_SIN, TYPE_F32, UNIT_DEG);
+    const Target degrees = target_numbered(FN_SIN, TYPE_F32, UNIT_DEG);
     const uint64_t half = bits_of(degrees, 0.5);
     g_assert_false(exact_exceeds(degrees, bits_of(degrees, 30), half, 0, true));
     g_assert_false(exact_exceeds(degrees, bits_of(degrees, 30), half + 1, 1, true));
@@ -55,8 +55,8 @@ static void test_verdicts(void) {
 
 /* IEEE 754 square roots are correctly rounded. */
 static void test_rounded(void) {
-    const Target wide = target_of(FN_SIN, TYPE_F64, UNIT_DEG);
-    const Target narrow = target_of(FN_COS, TYPE_F32, UNIT_TURN);
+    const Target wide = target_numbered(FN_SIN, TYPE_F64, UNIT_DEG);
+    const Target narrow = target_numbered(FN_COS, TYPE_F32, UNIT_TURN);
     g_assert_cmphex(exact_rounded(wide, double_bits(60)), ==, double_bits(sqrt(0.75)));
     g_assert_cmphex(exact_rounded(narrow, bits_of(narrow, 0.125)), ==,
                     bits_of(narrow, sqrtf(0.5F)));

@@ -72,9 +72,9 @@ static void test_closest(void) {
             for (size_t i = 0; i < G_N_ELEMENTS(NARROW); i++)
                 for (int exponent = -6; exponent <= format_emax(TYPES[NARROW[i]].format);
                      exponent++)
-                    check_binade(target_of(FN_SIN, NARROW[i], unit), exponent, parts);
+                    check_binade(target_numbered(FN_SIN, NARROW[i], unit), exponent, parts);
         for (int exponent = 7; exponent <= 127; exponent += 8)
-            check_binade(target_of(FN_SIN, TYPE_F32, UNIT_RAD), exponent, parts);
+            check_binade(target_numbered(FN_SIN, TYPE_F32, UNIT_RAD), exponent, parts);
     }
 }
 
@@ -82,12 +82,12 @@ static void test_closest(void) {
 static double closest_of_type(int type, double *distance) {
     const Format format = TYPES[type].format;
     g_autofree uint64_t *inputs = NULL;
-    const size_t count = hard_inputs(target_of(FN_SIN, type, UNIT_RAD), &inputs);
+    const size_t count = hard_inputs(target_numbered(FN_SIN, type, UNIT_RAD), &inputs);
     double closest = 0;
     *distance = INFINITY;
     for (size_t i = 0; i < count; i++) {
         for (int fn = 0; fn < FN_COUNT && inputs[i] >= format_one(format); fn++) {
-            const uint64_t y = exact_rounded(target_of(fn, type, UNIT_RAD), inputs[i]);
+            const uint64_t y = exact_rounded(target_numbered(fn, type, UNIT_RAD), inputs[i]);
             if (fabs(bits_value(format, y)) < *distance) {
                 *distance = fabs(bits_value(format, y));
                 closest = bits_value(format, inputs[i]);
@@ -117,15 +117,15 @@ static void check_listed(Target target, double angle, int radius) {
 }
 
 static void test_landmarks(void) {
-    check_listed(target_of(FN_SIN, TYPE_F32, UNIT_RAD), 105615, 2);
-    check_listed(target_of(FN_COS, TYPE_F32, UNIT_DEG), 105615 * 180 / G_PI, 2);
-    check_listed(target_of(FN_SIN, TYPE_F64, UNIT_RAD), 0x1p31, 2);
-    check_listed(target_of(FN_SIN, TYPE_F64, UNIT_RAD), 39800, 2);
-    check_listed(target_of(FN_SIN, TYPE_F64, UNIT_RAD), 7 * G_PI / 4, 2);
-    check_listed(target_of(FN_SIN, TYPE_F16, UNIT_DEG), 330, 2);
+    check_listed(target_numbered(FN_SIN, TYPE_F32, UNIT_RAD), 105615, 2);
+    check_listed(target_numbered(FN_COS, TYPE_F32, UNIT_DEG), 105615 * 180 / G_PI, 2);
+    check_listed(target_numbered(FN_SIN, TYPE_F64, UNIT_RAD), 0x1p31, 2);
+    check_listed(target_numbered(FN_SIN, TYPE_F64, UNIT_RAD), 39800, 2);
+    check_listed(target_numbered(FN_SIN, TYPE_F64, UNIT_RAD), 7 * G_PI / 4, 2);
+    check_listed(target_numbered(FN_SIN, TYPE_F16, UNIT_DEG), 330, 2);
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_INPUTS); i++) {
         const KnownInput *known = &KNOWN_INPUTS[i];
-        const Target target = target_of(known->fn, known->type, known->unit);
+        const Target target = target_numbered(known->fn, known->type, known->unit);
         g_assert_cmpfloat(bits_value(target.type->format, bits_of(target, known->x)), ==, known->x);
         check_listed(target, known->x, 0);
     }

@@ -139,8 +139,8 @@ static void test_near_midpoints(void) {
                  {FN_COS, 0x1.2b9622p+67}};
     const Format format = TYPES[TYPE_F32].format;
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        const Target narrow = target_of(CASES[i].fn, TYPE_F32, UNIT_RAD);
-        const Target wide = target_of(CASES[i].fn, TYPE_F64, UNIT_RAD);
+        const Target narrow = target_numbered(CASES[i].fn, TYPE_F32, UNIT_RAD);
+        const Target wide = target_numbered(CASES[i].fn, TYPE_F64, UNIT_RAD);
         const uint64_t x = bits_of(narrow, CASES[i].x);
         const uint64_t right = exact_rounded(narrow, x);
         const double f = bits_double(exact_rounded(wide, double_bits(CASES[i].x)));

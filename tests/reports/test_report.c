@@ -35,14 +35,13 @@ static void add_point(SweepRecord *record, Sine sine, uint64_t x) {
 }
 
 /* Scores pi/2 and a few inputs of each binade, and calls that exhaustive if told to. */
-static SweepRecord *add_sweep(Results *results, const char *name, Sine sine, const char *scope,
+static SweepRecord *add_sweep(Results *results, const char *name, Sine sine, Scope scope,
                               const char *range_words, bool exhaustive) {
     g_autoptr(Method) method = method_new(name);
     Range range = range_period(method->target);
     g_assert_true(!range_words || range_parse(range_words, method->target.type, &range, NULL));
     SweepRecord *record = sweep_record_new(method, range, exhaustive ? "gpu" : "cpu");
-    g_free(record->scope);
-    record->scope = g_strdup(scope);
+    record->scope = scope;
     record->exhaustive = exhaustive;
     add_point(record, sine, bits(G_PI / 2));
     for (uint64_t x = 0; x < format_infinity(BINARY32); x += 1 << 22)
@@ -54,8 +53,8 @@ static SweepRecord *add_sweep(Results *results, const char *name, Sine sine, con
 
 /* Adds both sweeps of `measure`, and gives the whole one. */
 static SweepRecord *add_pair(Results *results, const char *name, Sine sine, bool exhaustive) {
-    add_sweep(results, name, sine, "period", NULL, exhaustive);
-    return add_sweep(results, name, sine, "whole", "all", exhaustive);
+    add_sweep(results, name, sine, SCOPE_PERIOD, NULL, exhaustive);
+    return add_sweep(results, name, sine, SCOPE_WHOLE, "all", exhaustive);
 }
 
 static void add_limit(SweepRecord *record, unsigned role, double failing_x) {
@@ -149,8 +148,8 @@ static void test_exhaustive_run_is_drawn(void) {
 
 static void test_namesakes_are_told_apart(void) {
     g_autoptr(Results) results = results_new();
-    add_sweep(results, "f", rounded, "range", "1:2", true);
-    method_add_flags(add_sweep(results, "f", zero, "range", "1:2", true)->method, "-O1");
+    add_sweep(results, "f", rounded, SCOPE_RANGE, "1:2", true);
+    method_add_flags(add_sweep(results, "f", zero, SCOPE_RANGE, "1:2", true)->method, "-O1");
     g_autofree char *page = page_alone(results);
     assert_has(page, "[binary32, radians, -O1, 1 to 2]</small> (1)");
     assert_has(page, "Flags: <code>-O1</code>");
@@ -159,7 +158,7 @@ static void test_namesakes_are_told_apart(void) {
 
 static void test_shard_is_a_lower_bound(void) {
     g_autoptr(Results) results = results_new();
-    add_sweep(results, "bad", zero, "range", "1:2", true)->shard = (Shard){1, 4};
+    add_sweep(results, "bad", zero, SCOPE_RANGE, "1:2", true)->shard = (Shard){1, 4};
     g_autofree char *page = page_alone(results);
     assert_has(page, ">≥\u00a00.999</td>");
     assert_has(page, "shard 1/4");
@@ -172,7 +171,8 @@ static void test_any_range_is_drawn(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(RANGES); i++) {
         for (size_t j = 0; j < G_N_ELEMENTS(SINES); j++) {
             g_autoptr(Results) results = results_new();
-            const SweepRecord *record = add_sweep(results, "f", SINES[j], "range", RANGES[i], true);
+            const SweepRecord *record =
+                add_sweep(results, "f", SINES[j], SCOPE_RANGE, RANGES[i], true);
             g_autofree char *page = page_alone(results);
             g_assert_cmpuint(occurrences(page, "<figure"), ==, 3 + record->tally->has_envelope);
             g_assert_cmpint(strstr(page, ">unbounded<") != NULL, ==,
@@ -185,7 +185,7 @@ static void test_families_follow_the_leads(void) {
     g_autoptr(Results) results = results_new();
     for (int i = 0; i < 50; i++) {
         g_autofree char *name = g_strdup_printf("m%d", i);
-        Method *method = add_sweep(results, name, rounded, "range", "-3:3", true)->method;
+        Method *method = add_sweep(results, name, rounded, SCOPE_RANGE, "-3:3", true)->method;
         method->main = i >= 44;
         g_free(method->family);
         method->family = g_strdup_printf("Family %d", i % 7);
@@ -201,7 +201,7 @@ static void test_families_follow_the_leads(void) {
 static Results *hostile_results(void) {
     Results *results = results_new();
     results->environment.gpu = g_strdup(HOSTILE);
-    SweepRecord *record = add_sweep(results, HOSTILE, zero, "range", "1:2", true);
+    SweepRecord *record = add_sweep(results, HOSTILE, zero, SCOPE_RANGE, "1:2", true);
     method_add_flags(record->method, HOSTILE);
     record->caveat = g_strdup(HOSTILE);
     return results;
@@ -256,7 +256,7 @@ static void test_recording(void) {
 
 static void test_lower_bound_is_rounded_down(void) {
     g_autoptr(Results) results = results_new();
-    add_sweep(results, "bad", zero, "range", "0.75:0.75", false);
+    add_sweep(results, "bad", zero, SCOPE_RANGE, "0.75:0.75", false);
     g_autofree char *page = page_alone(results);
     /* sin 0.75 = 0.68164. */
     assert_has(page, ">≥\u00a00.681<");

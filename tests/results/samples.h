@@ -8,7 +8,7 @@
 /* A method that uses every field. */
 static inline Method *sample_method(int type) {
     Method *method = method_new("look_up(x) /* \"π\" */");
-    method->target = (Target){&FUNCTIONS[FN_SIN], &TYPES[type], &UNITS[UNIT_DEG]};
+    method->target = target_of(&FUNCTIONS[FN_SIN], &TYPES[type], &UNITS[UNIT_DEG]);
     method->summary = g_strdup("A table");
     method->main = true;
     method->setup = g_strdup("stage();");

@@ -18,7 +18,7 @@ static void assert_minimal(const char *text) {
     g_autoptr(Results) results = parse_text(text);
     const SweepRecord *record = results->sweeps->pdata[0];
     g_assert_cmpstr(record->method->name, ==, "sinf");
-    g_assert_cmpstr(record->scope, ==, "range");
+    g_assert_cmpint(record->scope, ==, SCOPE_RANGE);
     g_assert_cmphex(record->tally->range.lo, ==, 0xBF800000);
     g_assert_cmpuint(record->tally->total.points, ==, 4278190080);
     g_assert_cmphex(record->tally->total.digest, ==, 0xFEDCBA9876543210);

@@ -155,7 +155,7 @@ static void assert_text(Text text, const char *expected) {
 }
 
 static void test_exact_values(void) {
-    const Target sine = {&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_DEG]};
+    const Target sine = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_DEG]);
     assert_text(number_exact_hex(sine, parsed("30", TYPE_F32)), "0x1p-1");
     assert_text(number_exact_hex(sine, parsed("180", TYPE_F32)), "0x0p+0");
     assert_text(number_exact_hex(sine, parsed("inf", TYPE_F32)), "nan");
@@ -165,7 +165,7 @@ static void test_exact_values(void) {
                 "-0x1.6a09e667f3bcc908b2fb1366ea95p-1");
     assert_text(number_exact_decimal(sine, parsed("45", TYPE_F32)), "0.7071067811865");
 
-    const Target radians = {&FUNCTIONS[FN_SIN], &TYPES[TYPE_F64], &UNITS[UNIT_RAD]};
+    const Target radians = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F64], &UNITS[UNIT_RAD]);
     assert_text(number_exact_hex(radians, 1), "0x1.ffffffffffffffffffffffffffffp-1075");
 }
 

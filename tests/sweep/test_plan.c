@@ -1,8 +1,8 @@
 #include "harness/sweep/plan.h"
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 
 static Tally *tally_for(int type, const char *range) {
-    const Target target = {&FUNCTIONS[FN_SIN], &TYPES[type], &UNITS[UNIT_RAD]};
+    const Target target = target_of(&FUNCTIONS[FN_SIN], &TYPES[type], &UNITS[UNIT_RAD]);
     return tally_new(target, fixture_range(range, target.type));
 }
 

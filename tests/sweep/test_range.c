@@ -1,4 +1,4 @@
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 #include "tests/common/run.h"
 
 static void test_counts(void) {

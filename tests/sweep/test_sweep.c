@@ -1,7 +1,7 @@
 /* The sweep, on stand-in methods that run on the host, against a plain loop over MPFR. */
-#include "harness/backend/host_score.h"
+#include "harness/device/host_score.h"
 #include "reference/exact.h"
-#include "tests/common/backends.h"
+#include "tests/common/devices.h"
 
 typedef uint64_t (*StandIn)(Target target, uint64_t x);
 
@@ -19,7 +19,7 @@ static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t 
 
 static SweepRecord *sweep_or_fail(Target target, StandIn function, const SweepRequest *request,
                                   GError **error) {
-    static const Backend BACKEND = {.name = "cpu", .min_tiles = 8, .max_tiles = 64};
+    static const Device BACKEND = {.name = "cpu", .min_tiles = 8, .max_tiles = 64};
     g_autoptr(Method) method = method_new("stand-in");
     method->target = target;
     HostProgram host = {{.evaluate = evaluate, .score = host_score}, function};
@@ -34,8 +34,8 @@ static SweepRecord *sweep(Target target, StandIn function, const SweepRequest *r
     return record;
 }
 
-static Target target_of(int fn, int type, int unit) {
-    return (Target){&FUNCTIONS[fn], &TYPES[type], &UNITS[unit]};
+static Target target_numbered(int fn, int type, int unit) {
+    return target_of(&FUNCTIONS[fn], &TYPES[type], &UNITS[unit]);
 }
 
 /* Up to two steps off, alike for x and -x. */
@@ -95,7 +95,7 @@ static void test_against_plain_loop(void) {
         {FN_SIN, TYPE_F64, UNIT_HALFTURN, "-0x1p-1064:0x1p-1063", lopsided},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
-        const Target target = target_of(ROWS[i].fn, ROWS[i].type, ROWS[i].unit);
+        const Target target = target_numbered(ROWS[i].fn, ROWS[i].type, ROWS[i].unit);
         const Format format = target.type->format;
         const Range range = fixture_range(ROWS[i].range, target.type);
         g_autoptr(Tally) want = tally_new(target, range);
@@ -118,7 +118,7 @@ static void test_against_plain_loop(void) {
 }
 
 static void test_shards_merge(void) {
-    const Target target = target_of(FN_SIN, TYPE_F64, UNIT_RAD);
+    const Target target = target_numbered(FN_SIN, TYPE_F64, UNIT_RAD);
     SweepRequest request = {.range = range_period(target), .samples = 20000, .seed = 5};
     g_autoptr(SweepRecord) whole = sweep(target, noisy, &request);
     g_autoptr(Tally) merged = tally_new(target, request.range);
@@ -137,7 +137,7 @@ static uint64_t zero(Target target G_GNUC_UNUSED, uint64_t x G_GNUC_UNUSED) {
 
 /* The RMS of a sine over its period is the square root of a half, however the floats crowd at 0. */
 static void test_rms(void) {
-    const Target target = target_of(FN_SIN, TYPE_F32, UNIT_RAD);
+    const Target target = target_numbered(FN_SIN, TYPE_F32, UNIT_RAD);
     g_autoptr(SweepRecord) record =
         sweep(target, zero, &(SweepRequest){.range = range_period(target), .samples = 1000000});
     g_assert_cmpfloat_with_epsilon(tally_rms(record->tally), sqrt(0.5), 1e-4);
@@ -162,7 +162,7 @@ static uint64_t planted(Target target, uint64_t x) {
 }
 
 static void test_first_failure(void) {
-    const Target target = target_of(FN_SIN, TYPE_F16, UNIT_RAD);
+    const Target target = target_numbered(FN_SIN, TYPE_F16, UNIT_RAD);
     const Type *type = target.type;
     g_assert_cmphex(first_failure(target, planted, "all", LIMIT_ULP, 0.5).x, ==,
                     fixture_bits("3", type));
@@ -176,11 +176,12 @@ static void test_first_failure(void) {
                     fixture_bits("0x1.0c4p-1", type));
     /* An error that equals the bound keeps it. */
     g_assert_false(
-        first_failure(target_of(FN_SIN, TYPE_F16, UNIT_DEG), zero, "-30:30", LIMIT_ABS, 0.5).found);
+        first_failure(target_numbered(FN_SIN, TYPE_F16, UNIT_DEG), zero, "-30:30", LIMIT_ABS, 0.5)
+            .found);
 }
 
 static void test_nan_is_unbounded(void) {
-    const Target target = target_of(FN_SIN, TYPE_F16, UNIT_RAD);
+    const Target target = target_numbered(FN_SIN, TYPE_F16, UNIT_RAD);
     g_autoptr(SweepRecord) record =
         sweep(target, planted, &(SweepRequest){.range = range_all(target.type->format)});
     g_assert_cmpuint(record->tally->total.nonfinite, ==, 1);
@@ -197,7 +198,7 @@ static uint64_t nan_outside(Target target, uint64_t x) {
 }
 
 static void test_ties_go_to_the_smallest(void) {
-    const Target target = target_of(FN_SIN, TYPE_F16, UNIT_RAD);
+    const Target target = target_numbered(FN_SIN, TYPE_F16, UNIT_RAD);
     g_autoptr(SweepRecord) record =
         sweep(target, nan_outside, &(SweepRequest){.range = range_all(target.type->format)});
     g_assert_cmphex(record->tally->max_ulp.x, ==, fixture_bits("-1.25", target.type));
@@ -206,7 +207,7 @@ static void test_ties_go_to_the_smallest(void) {
 
 /* With one sample fewer than there are values, nearly every hard input is a sample already. */
 static void test_no_input_counts_twice(void) {
-    const Target target = target_of(FN_SIN, TYPE_F16, UNIT_RAD);
+    const Target target = target_numbered(FN_SIN, TYPE_F16, UNIT_RAD);
     g_autoptr(SweepRecord) record = sweep(
         target, zero, &(SweepRequest){.range = range_all(target.type->format), .samples = 63487});
     g_assert_cmpuint(record->tally->total.points, <=, 63488);
@@ -220,18 +221,18 @@ static uint64_t leading_term(Target target, uint64_t x) {
 
 static void test_tiny_bounds(void) {
     const Type *type = &TYPES[TYPE_BF16];
-    g_assert_cmphex(first_failure(target_of(FN_COS, TYPE_BF16, UNIT_RAD), leading_term, "all",
+    g_assert_cmphex(first_failure(target_numbered(FN_COS, TYPE_BF16, UNIT_RAD), leading_term, "all",
                                   LIMIT_ABS, 0x1p-61)
                         .x,
                     ==, fixture_bits("0x1.02p-30", type));
-    g_assert_cmphex(first_failure(target_of(FN_SIN, TYPE_BF16, UNIT_RAD), leading_term, "all",
+    g_assert_cmphex(first_failure(target_numbered(FN_SIN, TYPE_BF16, UNIT_RAD), leading_term, "all",
                                   LIMIT_ABS, 0x1p-91)
                         .x,
                     ==, fixture_bits("0x1.72p-30", type));
-    g_assert_cmphex(
-        first_failure(target_of(FN_SIN, TYPE_F64, UNIT_RAD), leading_term, "0:1e-320", LIMIT_ABS, 0)
-            .x,
-        ==, 1);
+    g_assert_cmphex(first_failure(target_numbered(FN_SIN, TYPE_F64, UNIT_RAD), leading_term,
+                                  "0:1e-320", LIMIT_ABS, 0)
+                        .x,
+                    ==, 1);
 }
 
 static uint64_t one(Target target, uint64_t x G_GNUC_UNUSED) {
@@ -240,7 +241,7 @@ static uint64_t one(Target target, uint64_t x G_GNUC_UNUSED) {
 
 /* cos x crosses the midpoint below 1 at 2^-26.5, so slowly that every point near there is open. */
 static void test_many_open_points(void) {
-    const Target target = target_of(FN_COS, TYPE_F64, UNIT_RAD);
+    const Target target = target_numbered(FN_COS, TYPE_F64, UNIT_RAD);
     const uint64_t crossing = fixture_bits("0x1.6a09e667f3bcdp-27", target.type);
     const SweepRequest request = {.range = {crossing - OPEN_CAPACITY, crossing + 999}};
     g_autoptr(SweepRecord) record = sweep(target, one, &request);
@@ -254,7 +255,7 @@ static uint64_t restless(Target target, uint64_t x) {
 }
 
 static void test_results_must_repeat(void) {
-    const Target target = target_of(FN_SIN, TYPE_F16, UNIT_RAD);
+    const Target target = target_numbered(FN_SIN, TYPE_F16, UNIT_RAD);
     g_autoptr(GError) error = NULL;
     g_assert_null(sweep_or_fail(
         target, restless, &(SweepRequest){.range = fixture_range("1:1.5", target.type)}, &error));

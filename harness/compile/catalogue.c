@@ -1,0 +1,122 @@
+#include "harness/compile/catalogue.h"
+
+#include "harness/support/assets.h"
+
+/* A key of a section, or of the section that it is `like`; NULL if neither gives it a value. */
+static char *lookup(GKeyFile *file, const char *section, const char *key) {
+    g_autofree char *value = g_key_file_get_value(file, section, key, NULL);
+    if (value)
+        return *value ? g_steal_pointer(&value) : NULL;
+    g_autofree char *like = g_key_file_get_value(file, section, "like", NULL);
+    return like ? lookup(file, like, key) : NULL;
+}
+
+static char *lookup_or(GKeyFile *file, const char *section, const char *key, const char *fallback) {
+    char *value = lookup(file, section, key);
+    return value ? value : g_strdup(fallback);
+}
+
+static double lookup_number(GKeyFile *file, const char *section, const char *key) {
+    g_autofree char *value = lookup_or(file, section, key, "0");
+    return g_ascii_strtod(value, NULL);
+}
+
+static Documented read_documented(GKeyFile *file, const char *section) {
+    g_autofree char *distance = lookup(file, section, "documented-ulp-distance");
+    g_autofree char *absolute = lookup(file, section, "documented-abs");
+    if (!distance && !absolute)
+        return (Documented){DOCUMENTED_NONE, 0, NULL, NULL};
+    const char *value = distance ? distance : absolute;
+    return (Documented){
+        .kind = distance ? DOCUMENTED_ULP_DISTANCE : DOCUMENTED_ABS,
+        .value = g_str_has_prefix(value, "2^") ? exp2(g_ascii_strtod(value + 2, NULL))
+                                               : g_ascii_strtod(value, NULL),
+        .range = lookup_or(file, section, "documented-range", "all"),
+        .source = lookup(file, section, "documented-in"),
+    };
+}
+
+static Method *read_entry(GKeyFile *file, const char *section) {
+    g_autofree char *fn = lookup_or(file, section, "fn", "sin");
+    g_autofree char *type = lookup_or(file, section, "type", "f32");
+    g_autofree char *unit = lookup_or(file, section, "unit", "rad");
+    g_autofree char *offered = lookup_or(file, section, "offered", "true");
+    g_autofree char *texture = lookup(file, section, "texture");
+    Method method = {
+        .name = g_strdup(section),
+        .family = lookup(file, section, "family"),
+        .summary = lookup(file, section, "summary"),
+        .main = g_key_file_get_boolean(file, section, "main", NULL),
+        .target = target_of(function_named(fn), type_named(type), unit_named(unit)),
+        .native_unit = unit_named(unit),
+        .expression = lookup(file, section, "expression"),
+        .setup = lookup(file, section, "setup"),
+        .header = lookup(file, section, "header"),
+        .flags = lookup_or(file, section, "flags", ""),
+        .table = lookup(file, section, "table"),
+        .table_limit = (int)lookup_number(file, section, "table-limit"),
+        .table_kind = !texture                         ? TABLE_ARRAY
+                      : g_str_equal(texture, "linear") ? TABLE_TEXTURE_LINEAR
+                                                       : TABLE_TEXTURE_POINT,
+        .error_per_step = {lookup_number(file, section, "error-per-step"),
+                           lookup_number(file, section, "error-per-step-squared")},
+        .offered = g_str_equal(offered, "true"),
+        .documented = read_documented(file, section),
+    };
+    method.table_size = method.table ? DEFAULT_TABLE_SIZE : 0;
+    if (!method.target.fn || !method.target.type || !method.target.unit || !method.expression ||
+        !method.family || !method.summary)
+        g_error("the catalogue's [%s] lacks a key, or has an unknown fn, type or unit", section);
+    return g_memdup2(&method, sizeof method);
+}
+
+static void *read_entries(void *path) {
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autoptr(GError) error = NULL;
+    if (!g_key_file_load_from_data(file, asset_text(path), (gsize)-1, 0, &error))
+        g_error("%s: %s", (char *)path, error->message);
+    g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
+    GPtrArray *methods = g_ptr_array_new();
+    for (char **section = sections; *section; section++)
+        g_ptr_array_add(methods, read_entry(file, *section));
+    return methods;
+}
+
+const GPtrArray *catalogue(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, read_entries, "kernels/catalogue.ini");
+}
+
+const GPtrArray *catalogue_comparisons(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, read_entries, "kernels/comparisons.ini");
+}
+
+/* Whether two names agree once case and punctuation are set aside, or one begins the other. */
+static bool resembles(const char *a, const char *b) {
+    int shared = 0;
+    for (;; a++, b++, shared++) {
+        a += strspn(a, "_-. :");
+        b += strspn(b, "_-. :");
+        if (!*a || !*b)
+            return shared >= 3;
+        if (g_ascii_tolower(*a) != g_ascii_tolower(*b))
+            return shared >= 5;
+    }
+}
+
+const Method *catalogue_find(const char *name, GError **error) {
+    const GPtrArray *methods = catalogue();
+    g_autoptr(GString) near = g_string_new(NULL);
+    for (guint i = 0, listed = 0; i < methods->len; i++) {
+        const Method *method = methods->pdata[i];
+        if (g_str_equal(method->name, name))
+            return method;
+        if (resembles(method->name, name) && listed++ < 6)
+            g_string_append_printf(near, "%s%s", near->len ? ", " : " (similar: ", method->name);
+    }
+    return fail_null(error, ERROR_INPUT,
+                     "unknown method '%s'%s%s. 'sinescope methods' lists them, and --expr takes "
+                     "CUDA code of your own",
+                     name, near->str, near->len ? ")" : "");
+}

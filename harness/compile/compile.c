@@ -1,0 +1,71 @@
+#include "harness/compile/compile.h"
+
+#include "harness/compile/tables.h"
+#include "reference/exact.h"
+
+/* What to add to a compiler's message that matches the pattern. */
+static const struct {
+    const char *pattern, *hint;
+} HINTS[] = {
+    {"\"__(sin|cos|sincos)\"",
+     "\nCUDA has no __sin or __cos for double: the special function unit, which __sinf and __cosf "
+     "use, computes in single precision only. For a double, call sin or sinpi, which are "
+     "polynomials "
+     "in software; where a float's accuracy will do, call __sinf((float)x)."},
+    {"\"h(sin|cos)\"", "\nx is a float unless you give --type f16 or --type bf16."},
+};
+
+static const char *hint_for(const char *message) {
+    for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++)
+        if (g_regex_match_simple(HINTS[i].pattern, message, G_REGEX_RAW, 0))
+            return HINTS[i].hint;
+    return "";
+}
+
+static char *method_source(const Method *method) {
+    const Target target = method->target;
+    GString *source = g_string_new("#include \"kernels/wrap/prelude.cuh\"\n");
+    g_string_append_printf(source, "#define SINESCOPE_REAL %s\n#define SINESCOPE_SETUP %s\n",
+                           target.type->cuda_name, method->setup ? method->setup : "");
+    if (target.unit != method->native_unit)
+        g_string_append_printf(
+            source, "#define SINESCOPE_CONVERSION %#" G_GINT64_MODIFIER "x\n",
+            exact_conversion(target.input->format, target.unit, method->native_unit));
+    if (method->header && method->table)
+        g_string_append_printf(source, "#define TABLE_SIZE %d\n", method->table_size);
+    if (method->header)
+        g_string_append_printf(source, "#include \"kernels/methods/%s\"\n", method->header);
+    for (int i = 0; method->includes && method->includes[i]; i++)
+        g_string_append_printf(source, "#include \"user-file-%d\"\n", i);
+
+    /* The expression has lines of its own, so that the compiler's messages quote it as typed. */
+    g_string_append_printf(source,
+                           "static __device__ __forceinline__ SINESCOPE_REAL\n"
+                           "sinescope_expression(SINESCOPE_REAL x) { return\n"
+                           "#line 1 \"--expr\"\n%s\n;}\n#include \"kernels/wrap/method.cu\"\n",
+                           method->expression);
+    return g_string_free(source, FALSE);
+}
+
+PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GError **error) {
+    g_autofree char *source = method_source(method);
+    const Compilation compilation = {
+        .source = source,
+        .user_files = (const char *const *)method->includes,
+        .flags = method->flags,
+        .arch = arch,
+        .refuse_redefinitions = true,
+    };
+    g_autoptr(GError) refusal = NULL;
+    g_autofree char *text = nvcc_ptx(nvcc, &compilation, &refusal);
+    if (!text)
+        return fail_null(error, refusal->code, "%s%s", refusal->message,
+                         hint_for(refusal->message));
+    g_autoptr(PtxModule) ptx = ptx_parse(text, error);
+    if (ptx && (!ptx_function(ptx, METHOD_FUNCTION) || !ptx_function(ptx, SETUP_FUNCTION)))
+        return fail_null(error, ERROR_INPUT, "the nvcc flags left the method out of its own PTX");
+    if (!ptx || !tables_check(method, ptx, nvcc, &compilation, error) ||
+        !(ptx->options = nvcc_ptxas_options(nvcc, method->flags, error)))
+        return NULL;
+    return g_steal_pointer(&ptx);
+}

@@ -1,0 +1,105 @@
+#include "harness/compile/method.h"
+
+#include "harness/compile/catalogue.h"
+
+#define USER_FAMILY "user"
+
+/* Every member that is a string. */
+static const size_t STRINGS[] = {
+    offsetof(Method, name),
+    offsetof(Method, family),
+    offsetof(Method, summary),
+    offsetof(Method, expression),
+    offsetof(Method, setup),
+    offsetof(Method, header),
+    offsetof(Method, flags),
+    offsetof(Method, table),
+    offsetof(Method, documented.range),
+    offsetof(Method, documented.source),
+};
+
+Method *method_new(const char *expression) {
+    Method *method = g_new0(Method, 1);
+    method->name = g_strdup(expression);
+    method->family = g_strdup(USER_FAMILY);
+    method->target = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]);
+    method->native_unit = method->target.unit;
+    method->expression = g_strdup(expression);
+    method->flags = g_strdup("");
+    return method;
+}
+
+Method *method_copy(const Method *method) {
+    Method *copy = g_memdup2(method, sizeof *method);
+    for (size_t i = 0; i < G_N_ELEMENTS(STRINGS); i++)
+        G_STRUCT_MEMBER(char *, copy, STRINGS[i]) =
+            g_strdup(G_STRUCT_MEMBER(char *, method, STRINGS[i]));
+    copy->includes = g_strdupv(method->includes);
+    return copy;
+}
+
+void method_free(Method *method) {
+    if (!method)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(STRINGS); i++)
+        g_free(G_STRUCT_MEMBER(char *, method, STRINGS[i]));
+    g_strfreev(method->includes);
+    g_free(method);
+}
+
+bool method_is_users(const Method *method) {
+    return g_strcmp0(method->family, USER_FAMILY) == 0;
+}
+
+double method_table_bound(const Method *method, int size) {
+    const double step = 2 * G_PI / size;
+    return (method->error_per_step[0] + method->error_per_step[1] * step) * step;
+}
+
+void method_add_flags(Method *method, const char *flags) {
+    g_autofree char *earlier = method->flags;
+    method->flags = g_strstrip(g_strjoin(" ", earlier, flags, NULL));
+    method->documented.kind = DOCUMENTED_NONE;
+}
+
+/* Appends " OPTION VALUE", with the value quoted unless it is plainly a word. */
+static void append_option(GString *text, const char *option, const char *value) {
+    const bool plain = g_regex_match_simple("^[\\w./-]+\\z", value, G_REGEX_RAW, 0);
+    g_autofree char *quoted = plain ? g_strdup(value) : g_shell_quote(value);
+    g_string_append_printf(text, "%s %s", option, quoted);
+}
+
+char *method_arguments(const Method *method) {
+    g_autoptr(Method) plain = method_new("");
+    const bool listed = !method_is_users(method);
+    const Method *entry = listed ? catalogue_find(method->name, NULL) : NULL;
+    const Method *base = entry ? entry : plain;
+
+    GString *text = g_string_new(NULL);
+    if (listed || !method->expression)
+        append_option(text, "", method->name);
+    else
+        append_option(text, " --expr", method->expression);
+    for (char **include = method->includes; include && *include; include++)
+        append_option(text, " --include", *include);
+    if (method->target.type != base->target.type)
+        append_option(text, " --type", method->target.type->name);
+    if (method->target.fn != base->target.fn)
+        append_option(text, " --fn", method->target.fn->name);
+    if (method->target.unit != base->target.unit)
+        append_option(text, " --unit", method->target.unit->name);
+    if (method->table && !listed)
+        append_option(text, " --table", method->table);
+    if (method->table_size != base->table_size)
+        g_string_append_printf(text, " --table-size %d", method->table_size);
+
+    const char *added = method->flags;
+    if (g_str_has_prefix(added, base->flags))
+        added += strlen(base->flags);
+    added += strspn(added, " ");
+    if (g_str_equal(added, FAST_MATH_FLAG))
+        g_string_append(text, " --fast-math");
+    else if (*added)
+        append_option(text, " --nvcc-flags", added);
+    return g_strchug(g_string_free(text, FALSE));
+}

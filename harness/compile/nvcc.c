@@ -1,0 +1,127 @@
+#include "harness/compile/nvcc.h"
+
+#include "harness/compile/builtins.h"
+#include "harness/compile/nvcc_job.h"
+#include "harness/support/assets.h"
+#include "harness/support/cache.h"
+
+static void *hash_sources(void *unused G_GNUC_UNUSED) {
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; SOURCE_FOLDERS[i]; i++) {
+        g_auto(GStrv) paths = asset_list(SOURCE_FOLDERS[i]);
+        for (char **path = paths; *path; path++)
+            g_string_append(all, asset_text(*path));
+    }
+    return cache_key(all->str, NULL);
+}
+
+/* The scratch folder's name is left out, so that equal code gives equal text. */
+static char *preprocess(const Job *job, GError **error) {
+    g_autoptr(GBytes) expanded = job_make(job, "-E", "source.cu", error);
+    if (!expanded)
+        return NULL;
+    GString *text = g_string_new(g_bytes_get_data(expanded, NULL));
+    g_string_replace(text, job->scratch->path, "", 0);
+    return g_string_free(text, FALSE);
+}
+
+char *nvcc_preprocess(const Nvcc *nvcc, const Compilation *compilation, GError **error) {
+    g_auto(Job) job = {0};
+    return job_lay_out(&job, nvcc, compilation, error) ? preprocess(&job, error) : NULL;
+}
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+/* Whether the compilation may read files that can change while the program and nvcc do not. */
+static bool reads_outside(const Compilation *compilation) {
+    return g_regex_match_simple("#\\s*include\\s*(?!\\s|\"kernels/)", compilation->source,
+                                G_REGEX_RAW, 0) ||
+           !g_regex_match_simple("^(\\s|-D\\S+|--?use_fast_math|--?fmad=\\w+)*$",
+                                 or_empty(compilation->flags), G_REGEX_RAW, 0);
+}
+
+static GBytes *compile_without_redefinitions(Job *job, GError **error) {
+    g_autofree char *path = scratch_file(job->scratch, "symbols");
+    g_ptr_array_add(job->argv, g_strconcat(LIST_SYMBOLS_FLAG, path, NULL));
+    g_autoptr(GBytes) ptx = job_make(job, "-ptx", "source.cu", error);
+    g_autoptr(GBytes) list = ptx ? file_read(path, error) : NULL;
+    g_autofree char *name = list ? builtin_redefined(g_bytes_get_data(list, NULL)) : NULL;
+    if (name)
+        return fail_null(error, ERROR_INPUT,
+                         "the code defines its own %s, which nvcc takes for host code: on a GPU it "
+                         "would call CUDA's %s instead. To measure yours, give it another name and "
+                         "mark it __device__",
+                         name, name);
+    return list ? g_steal_pointer(&ptx) : NULL;
+}
+
+char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error) {
+    static GOnce sources = G_ONCE_INIT;
+    g_auto(Job) job = {0};
+    g_autofree char *expanded = NULL;
+    if (reads_outside(compilation) &&
+        (!job_lay_out(&job, nvcc, compilation, error) || !(expanded = preprocess(&job, error))))
+        return NULL;
+
+    const bool strict = compilation->refuse_redefinitions && expanded;
+    g_autofree char *settings =
+        g_strdup_printf("ptx %d %d %s", compilation->arch, strict, or_empty(compilation->flags));
+    g_autofree char *key = cache_key(settings, nvcc->version, g_once(&sources, hash_sources, NULL),
+                                     compilation->source, expanded, NULL);
+    g_autoptr(GBytes) ptx = cache_get(key);
+    if (!ptx) {
+        if (!job.scratch && !job_lay_out(&job, nvcc, compilation, error))
+            return NULL;
+        ptx = strict ? compile_without_redefinitions(&job, error)
+                     : job_make(&job, "-ptx", "source.cu", error);
+        if (!ptx)
+            return NULL;
+        cache_put(key, ptx);
+    }
+    return g_strdup(g_bytes_get_data(ptx, NULL));
+}
+
+GStrv nvcc_ptxas_options(const Nvcc *nvcc, const char *flags, GError **error) {
+    if (!*flags)
+        return g_new0(char *, 1);
+    g_auto(Job) job = {0};
+    if (!job_start(&job, nvcc, OLDEST_ARCH, 0, error) || !job_add_flags(&job, flags, error))
+        return NULL;
+    g_ptr_array_add(job.argv, g_strdup("--dryrun"));
+    g_autofree char *plan = job_run(&job, "-cubin", "module.ptx", error);
+    if (!plan)
+        return NULL;
+    /* The line is: ptxas TARGET -m64 OPTIONS "INPUT" -o "OUTPUT". */
+    g_auto(GStrv) parts = g_regex_split_simple("^#\\$ ptxas .*? -m64 (.*) \"[^\"]*\" +-o \"", plan,
+                                               G_REGEX_MULTILINE, 0);
+    if (g_strv_length(parts) < 2)
+        return fail_null(error, ERROR_INPUT, "with the flags %s, nvcc would not run ptxas", flags);
+    g_auto(GStrv) words = g_strsplit(parts[1], " ", -1);
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (char **word = words; *word; word++)
+        if (**word && !g_str_equal(*word, "--compile-only")) /* a method is never linked */
+            g_strv_builder_add(options, *word);
+    return g_strv_builder_end(options);
+}
+
+GBytes *nvcc_cubin(const Nvcc *nvcc, const char *ptx, GStrv options, int arch, GError **error) {
+    g_autofree char *list = options ? g_strjoinv(",", options) : g_strdup("");
+    g_autofree char *settings = g_strdup_printf("cubin %d %s", arch, list);
+    g_autofree char *key = cache_key(settings, nvcc->version, ptx, NULL);
+    GBytes *cubin = cache_get(key);
+    if (cubin)
+        return cubin;
+
+    g_auto(Job) job = {0};
+    if (!job_start(&job, nvcc, arch, 0, error) ||
+        !scratch_write(job.scratch, "module.ptx", ptx, -1, error))
+        return NULL;
+    if (*list)
+        g_ptr_array_add(job.argv, g_strconcat("-Xptxas=", list, NULL));
+    cubin = job_make(&job, "-cubin", "module.ptx", error);
+    if (cubin)
+        cache_put(key, cubin);
+    return cubin;
+}

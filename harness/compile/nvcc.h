@@ -1,0 +1,46 @@
+/* Finds and runs nvcc. All results are cached, and every function may be called from several
+ * threads. */
+#pragma once
+
+#include "harness/compile/method.h"
+
+/* The T4's. */
+enum { OLDEST_ARCH = 75 };
+
+typedef struct {
+    char *path;
+    char *version; /* "13.0.88" */
+} Nvcc;
+
+/* The nvcc at `path`; for NULL, the one fetched by `make deps`, on PATH or in /usr/local/cuda. */
+Nvcc *nvcc_open(const char *path, GError **error);
+void nvcc_free(Nvcc *nvcc);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nvcc, nvcc_free)
+
+typedef struct {
+    /* CUDA text. It may include assets by their path, as "kernels/wrap/method.cu", and
+     * user_files[i] as "user-file-<i>". Quoted includes also search those files' folders. */
+    const char *source;
+    const char *const *user_files; /* NULL or NULL-terminated; messages name them as given here */
+    const char *flags;             /* split as a shell would; may be NULL */
+    int arch;                      /* 75 for sm_75 */
+    unsigned seconds;              /* the limit on CPU time; 0 for the default */
+    bool refuse_redefinitions;     /* of CUDA's own functions: see builtins.h */
+} Compilation;
+
+/* Compiles to PTX as relocatable code, so functions that nothing calls are kept. Code that does
+ * not compile fails with ERROR_INPUT and the compiler's messages. Here and below, a failure that
+ * the machine may have caused is an ERROR_MACHINE. */
+char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error);
+
+/* The source as the compiler proper sees it. This alone is not cached. */
+char *nvcc_preprocess(const Nvcc *nvcc, const Compilation *compilation, GError **error);
+
+/* What nvcc would pass on to ptxas, given these flags: "--fmad", "false". */
+GStrv nvcc_ptxas_options(const Nvcc *nvcc, const char *flags, GError **error);
+
+/* Assembles one whole PTX module into a cubin, with such options; they may be NULL. */
+GBytes *nvcc_cubin(const Nvcc *nvcc, const char *ptx, GStrv options, int arch, GError **error);
+
+/* Whether this nvcc can make code for a card of sm_`arch`. */
+bool nvcc_knows(const Nvcc *nvcc, int arch);

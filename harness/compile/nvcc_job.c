@@ -1,0 +1,216 @@
+/* nvcc hands its arguments to a shell. So users' files reach it under plain names in
+ * a scratch folder, and flags that a shell would act on are refused. */
+#include "harness/compile/nvcc_job.h"
+
+#include "harness/support/assets.h"
+#include "harness/support/process.h"
+
+#include <errno.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { DEFAULT_SECONDS = 300, MESSAGE_LINES = 24, ROOM_TO_COMPILE = 32 << 20 };
+
+const char *const SOURCE_FOLDERS[] = {"kernels/methods", "kernels/wrap", "reference", NULL};
+
+void job_clear(Job *job) {
+    g_clear_pointer(&job->scratch, scratch_free);
+    g_clear_pointer(&job->argv, g_ptr_array_unref);
+}
+
+bool job_start(Job *job, const Nvcc *nvcc, int arch, unsigned seconds, GError **error) {
+    job->seconds = seconds ? seconds : DEFAULT_SECONDS;
+    job->argv = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(job->argv, g_strdup(nvcc->path));
+    g_ptr_array_add(job->argv, g_strdup_printf("-arch=sm_%d", arch));
+    job->scratch = scratch_new(error);
+    return job->scratch != NULL;
+}
+
+bool job_add_flags(Job *job, const char *flags, GError **error) {
+    if (!flags || !*flags)
+        return true;
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(flags, NULL, &words, NULL))
+        return fail(error, ERROR_INPUT, "the nvcc flags have an unclosed quote: %s", flags);
+    for (char **word = words; *word; word++) {
+        /* nvcc puts the values of -D and -I in double quotes, and others in none. */
+        const bool quoted = g_str_has_prefix(*word, "-D") || g_str_has_prefix(*word, "-I");
+        const char *active = strpbrk(*word, quoted ? "`$\"\\\n" : "`$\"\\\n';&|<>()");
+        if (active)
+            return fail(error, ERROR_INPUT,
+                        "the nvcc flag %s holds the character %c, which nvcc would pass to a "
+                        "shell. Put such a definition in a header and use --include",
+                        *word, *active);
+        if (g_regex_match_simple("^(-arch|-gencode|-code|--gpu-architecture|--generate-code)\\b",
+                                 *word, 0, 0))
+            return fail(error, ERROR_INPUT,
+                        "leave %s out of the nvcc flags: --arch sets the target", *word);
+        g_ptr_array_add(job->argv, g_strdup(*word));
+    }
+    return true;
+}
+
+/* Makes user-file-NUMBER stand for one of the user's files. Where it can, it includes the file
+ * through a link to its folder, so that the file finds its own neighbours and #pragma once knows it
+ * again. A pipe, or a name that #include cannot spell, is copied. */
+static bool add_user_file(Job *job, int number, GError **error) {
+    g_autoptr(GBytes) text = file_read(job->user_files[number], error);
+    g_autofree char *file = g_canonicalize_filename(job->user_files[number], NULL);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autofree char *base = g_path_get_basename(file);
+    g_autofree char *link = g_strdup_printf("%s/user-folder-%d", job->scratch->path, number);
+    g_autofree char *name = g_strdup_printf("user-file-%d", number);
+    if (!text)
+        return false;
+    if (symlink(folder, link) != 0)
+        return fail(error, ERROR_MACHINE, "cannot make %s: %s", link, g_strerror(errno));
+    g_ptr_array_add(job->argv, g_strconcat("-Xcompiler=-iquote,", link, NULL));
+
+    if (g_file_test(file, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix(file, "/dev/") &&
+        !strpbrk(base, "\"\\\r\n")) {
+        g_autofree char *line = g_strdup_printf("#include \"user-folder-%d/%s\"\n", number, base);
+        return scratch_write(job->scratch, name, line, -1, error);
+    }
+    return scratch_write(job->scratch, name, g_bytes_get_data(text, NULL),
+                         (gssize)g_bytes_get_size(text), error);
+}
+
+static bool add_user_files(Job *job, GError **error) {
+    for (int i = 0; job->user_files && job->user_files[i]; i++)
+        if (!add_user_file(job, i, error))
+            return false;
+    return true;
+}
+
+bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GError **error) {
+    job->user_files = compilation->user_files;
+    job->source = compilation->source;
+    if (!job_start(job, nvcc, compilation->arch, compilation->seconds, error))
+        return false;
+    for (size_t i = 0; SOURCE_FOLDERS[i]; i++)
+        if (!asset_extract(SOURCE_FOLDERS[i], job->scratch->path, error))
+            return false;
+    g_ptr_array_add(job->argv, g_strdup("-rdc=true"));
+    g_ptr_array_add(job->argv, g_strconcat("-I", job->scratch->path, NULL));
+    return job_add_flags(job, compilation->flags, error) && add_user_files(job, error) &&
+           scratch_write(job->scratch, "source.cu", compilation->source, -1, error);
+}
+
+/* The compiler's first messages, with files named as the user knows them. */
+static char *tidy_messages(const Job *job, const char *output) {
+    g_autoptr(GString) text = g_string_new(output);
+    g_autofree char *prefix = g_strconcat(job->scratch->path, "/", NULL);
+    g_string_replace(text, prefix, "", 0);
+    for (int i = job->user_files ? (int)g_strv_length((char **)job->user_files) : 0; i-- > 0;) {
+        g_autofree char *file = g_strdup_printf("user-file-%d", i);
+        g_autofree char *link = g_strdup_printf("user-folder-%d", i);
+        g_autofree char *folder = g_path_get_dirname(job->user_files[i]);
+        g_autofree char *base = g_path_get_basename(job->user_files[i]);
+        g_autofree char *linked = g_build_filename(link, base, NULL);
+        g_string_replace(text, linked, job->user_files[i], 0);
+        g_string_replace(text, link, folder, 0);
+        g_string_replace(text, file, job->user_files[i], 0);
+    }
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    GString *kept = g_string_new(NULL);
+    for (int i = 0, count = 0; lines[i] && count < MESSAGE_LINES; i++) {
+        if (*lines[i] &&
+            !g_regex_match_simple("detected in the compilation of|^(In file included| +) ?from ",
+                                  lines[i], G_REGEX_RAW, 0)) {
+            g_string_append_printf(kept, "\n%s", lines[i]);
+            count++;
+        }
+    }
+    return g_string_free(kept, FALSE);
+}
+
+static char *run_in(const Job *job, const char *const *argv, bool *succeeded, GError **error) {
+    const Process process = {
+        .argv = argv, .temporary = job->scratch->path, .seconds = job->seconds};
+    return process_run(&process, succeeded, error);
+}
+
+/* On a full disk the compilers may write half a file, and go on. */
+static bool has_room(const Job *job) {
+    struct statvfs disk;
+    return statvfs(job->scratch->path, &disk) != 0 || !disk.f_blocks ||
+           disk.f_bavail * disk.f_frsize >= ROOM_TO_COMPILE;
+}
+
+/* Whether a compiler ran out of something or was killed, and found no ordinary error before. The
+ * code's own text shows only after such an error, or after a warning that quotes it indented. */
+static bool was_starved(const char *output) {
+    const GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_RAW;
+    return !g_regex_match_simple("\\d\\)?: (error\\b|fatal error: .*: No such file)", output, flags,
+                                 0) &&
+           g_regex_match_simple(
+               "(?i)^(?!\\s|.*: warning).*((out of|allocate|mapped|enough) memory|bad_alloc|"
+               "memory (exhausted|allocation)|no space|quota|file too large|size limit|"
+               "too many open|input/output|unavailable|cannot (fork|exec)|\\bsignal\\b|killed|"
+               "aborted|segmentation|internal (compiler )?error|while (writing|loading)|llvm "
+               "error)",
+               output, flags, 0);
+}
+
+/* Whether nvcc compiles a file that has nothing but the source's standard headers. */
+static bool compiles_headers(const Job *job) {
+    g_autoptr(GString) probe = g_string_new(NULL);
+    g_autoptr(GRegex) include =
+        g_regex_new("^#include *(<[a-z_]+(\\.h)?>)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(include, job->source ? job->source : "", 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *header = g_match_info_fetch(match, 1);
+        g_string_append_printf(probe, "#if __has_include(%s)\n#include %s\n#endif\n", header,
+                               header);
+    }
+    g_autofree char *in = scratch_file(job->scratch, "probe.cu");
+    g_autofree char *out = scratch_file(job->scratch, "probe.cubin");
+    const char *argv[] = {job->argv->pdata[0], "-cubin", in, "-o", out, NULL};
+    bool succeeded = false;
+    if (file_write(in, probe->str, -1, NULL))
+        g_free(run_in(job, argv, &succeeded, NULL));
+    return succeeded;
+}
+
+char *job_run(const Job *job, const char *mode, const char *input, GError **error) {
+    g_autofree char *in = scratch_file(job->scratch, input);
+    g_autofree char *out = scratch_file(job->scratch, "output");
+    g_autoptr(GPtrArray) argv = g_ptr_array_new();
+    g_ptr_array_extend(argv, job->argv, NULL, NULL);
+    const char *rest[] = {mode, in, "-o", out, NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
+        g_ptr_array_add(argv, (void *)rest[i]);
+
+    bool succeeded;
+    g_autofree char *output = run_in(job, (const char *const *)argv->pdata, &succeeded, error);
+    if (!output)
+        return NULL;
+    if (!has_room(job))
+        return fail_null(error, ERROR_MACHINE,
+                         "the disk is nearly full: nvcc needs %d MB in %s. Make room, or set "
+                         "TMPDIR to another folder",
+                         ROOM_TO_COMPILE >> 20, g_get_tmp_dir());
+    if (succeeded)
+        return g_steal_pointer(&output);
+
+    /* The code is blamed only once the machine has been cleared. */
+    g_autofree char *messages = tidy_messages(job, output);
+    if (was_starved(output))
+        return fail_null(error, ERROR_MACHINE,
+                         "nvcc ran out of memory or of room in %s, or was killed:%s",
+                         g_get_tmp_dir(), messages);
+    if (!compiles_headers(job))
+        return fail_null(error, ERROR_MACHINE,
+                         "nvcc cannot work here. It needs a g++ and a C library that it supports, "
+                         "and enough memory; 'make deps' fetches an nvcc that suits them:%s",
+                         messages);
+    return fail_null(error, ERROR_INPUT, "the code does not compile:%s", messages);
+}
+
+GBytes *job_make(const Job *job, const char *mode, const char *input, GError **error) {
+    g_autofree char *output = job_run(job, mode, input, error);
+    g_autofree char *path = scratch_file(job->scratch, "output");
+    return output ? file_read(path, error) : NULL;
+}

@@ -1,0 +1,32 @@
+/* One run of nvcc, in a folder of its own. Private to nvcc.c. */
+#pragma once
+
+#include "harness/compile/nvcc.h"
+#include "harness/support/files.h"
+
+/* The assets that CUDA code may include. Ends with NULL. */
+extern const char *const SOURCE_FOLDERS[];
+
+typedef struct {
+    Scratch *scratch;
+    GPtrArray *argv; /* but for the mode, the input and the output */
+    const char *source;
+    const char *const *user_files;
+    unsigned seconds;
+} Job;
+
+/* `job` starts as zeros, and must be cleared even if this fails. */
+bool job_start(Job *job, const Nvcc *nvcc, int arch, unsigned seconds, GError **error);
+void job_clear(Job *job);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+
+bool job_add_flags(Job *job, const char *flags, GError **error);
+
+/* Starts a job, with the compilation in its folder as source.cu. */
+bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GError **error);
+
+/* Runs nvcc in one of its modes, such as "-ptx", on a file of the folder. Gives what it printed. */
+char *job_run(const Job *job, const char *mode, const char *input, GError **error);
+
+/* The same, giving the file that it made. */
+GBytes *job_make(const Job *job, const char *mode, const char *input, GError **error);

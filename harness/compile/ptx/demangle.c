@@ -1,0 +1,45 @@
+#include "harness/compile/ptx/module.h"
+
+#include <stdlib.h>
+
+/* From the C++ run-time library, which has no C header. */
+char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
+
+/* A symbol can refer to its own parts, so a long one could expand beyond all measure. */
+enum { LONGEST_SYMBOL = 200 };
+
+/* nvcc puts __nv_static_<n>_<an identifier of the file, n long>_ before a static's name. */
+static const char *without_file(const char *symbol) {
+    static const char prefix[] = "__nv_static_";
+    if (!g_str_has_prefix(symbol, prefix))
+        return symbol;
+    char *end;
+    const uint64_t length = g_ascii_strtoull(symbol + strlen(prefix), &end, 10);
+    return length < LONGEST_SYMBOL && length + 2 < strlen(end) ? end + length + 2 : symbol;
+}
+
+char *ptx_demangle(const char *symbol) {
+    symbol = without_file(symbol);
+    int status;
+    char *full = g_str_has_prefix(symbol, "_Z") && strlen(symbol) <= LONGEST_SYMBOL
+                     ? __cxa_demangle(symbol, NULL, NULL, &status)
+                     : NULL;
+    if (!full)
+        return g_strdup(symbol);
+    /* Leaves out an enclosing function or nameless scope, a result type, and parameters. */
+    g_autoptr(GRegex) extras = g_regex_new(
+        "^.*\\)( const)?::|^(void )?_INTERNAL_\\w*::|^void |\\(.*$", G_REGEX_RAW, 0, NULL);
+    char *name = g_regex_replace_literal(extras, full, -1, 0, "", 0, NULL);
+    free(full);
+    return name ? name : g_strdup(symbol);
+}
+
+const char *ptx_unqualified(const char *name) {
+    const char *scope = strrchr(name, ':');
+    return scope ? scope + 1 : name;
+}
+
+bool ptx_is_named(const char *symbol, const char *name) {
+    g_autofree char *full = ptx_demangle(symbol);
+    return g_str_equal(full, name) || g_str_equal(ptx_unqualified(full), name);
+}

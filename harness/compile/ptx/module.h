@@ -1,0 +1,136 @@
+/* A PTX module as data. It holds the syntax, with names resolved; what an instruction means is
+ * left to harness/device/cpu/. */
+#pragma once
+
+#include "harness/support/error.h"
+
+#include <stdint.h>
+
+enum {
+    PTX_TEXT_LIMIT = 16 << 20,
+    PTX_TOKEN_LIMIT = 1 << 16,
+    PTX_NESTING_LIMIT = 64,
+    PTX_PARAMETER_LIMIT = 1024,
+    PTX_POINTER_LIMIT = 256, /* in one variable's initial value; with more, it is opaque */
+};
+
+typedef enum {
+    PTX_OTHER, /* such as .b128 or .texref */
+    PTX_PRED,
+    PTX_B8,
+    PTX_B16,
+    PTX_B32,
+    PTX_B64,
+    PTX_U8,
+    PTX_U16,
+    PTX_U32,
+    PTX_U64,
+    PTX_S8,
+    PTX_S16,
+    PTX_S32,
+    PTX_S64,
+    PTX_F16,
+    PTX_F16X2,
+    PTX_BF16,
+    PTX_BF16X2,
+    PTX_F32,
+    PTX_F64,
+    PTX_TYPES
+} PtxType;
+
+/* The type named by these characters, without a dot; else PTX_OTHER. */
+PtxType ptx_type_named(const char *name, size_t length);
+unsigned ptx_type_width(PtxType type); /* in bits */
+
+typedef enum { PTX_GLOBAL, PTX_CONST, PTX_SHARED, PTX_LOCAL, PTX_PARAM } PtxSpace;
+
+typedef struct PtxVariable PtxVariable;
+
+/* An address among a variable's initial bytes. Those bytes hold the offset to add to it. */
+typedef struct {
+    size_t position;
+    const PtxVariable *target;
+} PtxPointer;
+
+struct PtxVariable {
+    const char *name;
+    PtxSpace space;
+    uint64_t size; /* in bytes; 0 for an array of open size */
+    bool external;
+    bool opaque;         /* of a type, or with an initial value, that this struct cannot hold */
+    GByteArray *initial; /* at most `size` bytes; zeros follow */
+    GArray *pointers;    /* PtxPointer */
+};
+
+typedef enum {
+    OPERAND_REGISTER, /* `index` into the function's registers */
+    OPERAND_INTEGER,  /* `bits`, as are the next two */
+    OPERAND_F32,
+    OPERAND_F64,
+    OPERAND_VARIABLE,
+    OPERAND_LABEL, /* `index` of an instruction, or their count for the function's end */
+    OPERAND_NAME,  /* any other `name`: a function, %tid.x, _ */
+    OPERAND_LIST,  /* {a, b}, (a, b) or a|b: `count` of the function's operands from `index` */
+} PtxOperandKind;
+
+typedef struct {
+    PtxOperandKind kind;
+    bool negated;   /* !p */
+    bool bracketed; /* [a+4] */
+    unsigned index, count;
+    uint64_t bits; /* of a number; for others, the offset added */
+    const char *name;
+    const PtxVariable *variable;
+} PtxOperand;
+
+typedef struct {
+    const char *opcode; /* "ld.param.f32"; ".branchtargets" for the table of a brx.idx */
+    unsigned line;
+    int guard;             /* the operand after @, or -1 */
+    unsigned first, count; /* of the function's operands */
+} PtxInstruction;
+
+typedef struct {
+    const char *name;
+    bool kernel;
+    bool defined;
+    GPtrArray *results, *parameters; /* PtxVariable */
+    GArray *registers;               /* the PtxType of each one in use */
+    GArray *instructions;            /* PtxInstruction */
+    GArray *operands;                /* PtxOperand */
+} PtxFunction;
+
+typedef struct {
+    GPtrArray *functions; /* PtxFunction, in order; a prototype is one of its own */
+    GPtrArray *variables; /* PtxVariable, of every scope */
+    GHashTable *definitions;
+    GStringChunk *names;
+    char *text;    /* what was parsed */
+    GStrv options; /* what ptxas is to be told when it assembles this; may be NULL */
+} PtxModule;
+
+/* Fails with ERROR_INPUT, naming the line. Any text is safe to give. */
+PtxModule *ptx_parse(const char *text, GError **error);
+
+PtxModule *ptx_module_new(void);
+void ptx_module_free(PtxModule *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PtxModule, ptx_module_free)
+
+/* These add an empty one, which the module owns. */
+PtxFunction *ptx_add_function(PtxModule *module);
+PtxVariable *ptx_add_variable(PtxModule *module);
+
+/* The function of this name that has a body, or NULL. */
+const PtxFunction *ptx_function(const PtxModule *module, const char *name);
+
+/* A number operand's bits as a value of `type`: a float is converted to a float type's width. */
+uint64_t ptx_number_bits(const PtxOperand *number, PtxType type);
+
+/* The name that the programmer wrote for a symbol: "ns::table", "lookupSine". */
+char *ptx_demangle(const char *symbol);
+
+/* Such a name without its namespaces. */
+const char *ptx_unqualified(const char *name);
+
+/* Whether the programmer would call the symbol so, with or without its namespaces. */
+bool ptx_is_named(const char *symbol, const char *name);

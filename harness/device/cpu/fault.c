@@ -1,0 +1,32 @@
+#include "harness/device/cpu/fault.h"
+
+#include <glib.h>
+#include <inttypes.h>
+
+static const char *const descriptions[] = {
+    [FAULT_NONE] = "no fault",
+    [FAULT_READ] = "read of",
+    [FAULT_WRITE] = "write to",
+    [FAULT_READ_ONLY] = "write to",
+    [FAULT_MISALIGNED] = "misaligned access to",
+    [FAULT_ENDLESS] = "an endless loop",
+    [FAULT_DIVISION] = "an integer division by zero",
+    [FAULT_TRAP] = "a trap",
+    [FAULT_ASSERT] = "a failed assertion",
+};
+
+char *cpu_fault_describe(const CpuFault *fault) {
+    const char *what = descriptions[fault->kind];
+    if (fault->kind < FAULT_READ || fault->kind > FAULT_MISALIGNED)
+        return g_strdup(what);
+    if (!*fault->object)
+        return g_strdup_printf("%s address 0x%" PRIx64 ", which is in no variable or buffer", what,
+                               (uint64_t)fault->offset);
+    if (fault->kind == FAULT_MISALIGNED)
+        return g_strdup_printf("%s byte %" PRId64 " of %s", what, fault->offset, fault->object);
+    if (fault->kind == FAULT_READ_ONLY)
+        return g_strdup_printf("%s %s[%" PRId64 "], which is read-only", what, fault->object,
+                               fault->index);
+    return g_strdup_printf("%s %s[%" PRId64 "], which has %" PRIu64 " %s", what, fault->object,
+                           fault->index, fault->entries, fault->entries == 1 ? "entry" : "entries");
+}

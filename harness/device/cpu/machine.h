@@ -1,0 +1,30 @@
+/* The memory in which one host thread runs an image: its own shared memory, and its own copy of
+ * each global variable that the code may write. */
+#pragma once
+
+#include "harness/device/cpu/fault.h"
+#include "harness/device/cpu/image.h"
+
+typedef struct Machine Machine;
+
+/* It borrows the image. */
+Machine *machine_new(const Image *image, size_t dynamic_shared);
+void machine_free(Machine *machine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
+
+/* Gives a kernel's parameter a value of its size, or a pointer to a buffer. All is borrowed. */
+void machine_set_value(Machine *machine, size_t parameter, void *value);
+void machine_set_buffer(Machine *machine, size_t parameter, const char *name, void *data,
+                        size_t size, bool writable);
+
+typedef struct {
+    uint32_t blocks, threads;
+    int64_t fuel; /* for each block */
+} Grid;
+
+/* Runs a kernel. The last block's shared memory stays as it left it. */
+bool machine_launch(Machine *machine, unsigned routine, Grid grid, CpuFault *fault);
+
+/* Runs a method on each input. After a fault, fault->thread is that input's index. */
+bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
+                      uint32_t count, CpuFault *fault);

@@ -1,0 +1,35 @@
+#include "harness/device/cpu/translate/code.h"
+
+void code_init(Code *code) {
+    *code = (Code){.steps = g_array_new(FALSE, FALSE, sizeof(Step)),
+                   .registers = g_array_new(FALSE, FALSE, sizeof(PtxType))};
+}
+
+void code_clear(Code *code) {
+    g_clear_pointer(&code->steps, g_array_unref);
+    g_clear_pointer(&code->registers, g_array_unref);
+}
+
+bool step_falls_through(const Step *step) {
+    if (step->kind == STEP_BRANCH || step->kind == STEP_FAULT)
+        return step->inputs[0].kind != VALUE_NONE;
+    return step->kind != STEP_EXIT;
+}
+
+bool type_is_float(PtxType type) {
+    return type >= PTX_F16;
+}
+
+bool type_is_half(PtxType type) {
+    return type >= PTX_F16 && type <= PTX_BF16X2;
+}
+
+bool type_is_signed(PtxType type) {
+    return type >= PTX_S8 && type <= PTX_S64;
+}
+
+Mode type_mode(PtxType type) {
+    return ptx_type_width(type) << MODE_WIDTH_SHIFT | (type_is_signed(type) ? MODE_SIGNED : 0) |
+           (type == PTX_BF16 || type == PTX_BF16X2 ? MODE_BFLOAT : 0) |
+           (type == PTX_F16X2 || type == PTX_BF16X2 ? MODE_PAIR : 0);
+}

@@ -1,0 +1,104 @@
+/* The form between PTX and C: one routine with its calls expanded, as a list of simple steps. It
+ * holds numbers and the translator's own strings only, so no text of the PTX can reach the C. */
+#pragma once
+
+#include "harness/compile/ptx/module.h"
+#include "harness/device/cpu/runtime/interface.h"
+
+enum { STEP_LIMIT = 16384, REGISTER_LIMIT = 16384, BARRIER_LIMIT = 32, CALL_DEPTH_LIMIT = 64 };
+
+/* Ends every message about what only a GPU can run. */
+#define USE_A_GPU ": run this on a GPU"
+
+typedef struct {
+    enum { VALUE_NONE, VALUE_REGISTER, VALUE_CONSTANT, VALUE_ADDRESS, VALUE_SPECIAL } kind;
+    PtxType type;   /* as the step sees it, whatever the register was declared as */
+    unsigned index; /* of the register, of the object whose address this is, or a Special */
+    uint64_t bits;  /* the constant, an offset from the address, or a register's stamp */
+    bool negated;   /* of a predicate */
+} Value;
+
+typedef enum { SPECIAL_THREAD, SPECIAL_THREADS, SPECIAL_BLOCK, SPECIAL_BLOCKS } Special;
+
+typedef enum {
+    STEP_COMPUTE, /* output = function(inputs) */
+    STEP_MOVE,
+    STEP_LOAD,   /* output = [inputs[0] + offset] */
+    STEP_STORE,  /* [inputs[0] + offset] = inputs[1] */
+    STEP_BRANCH, /* to `target`; only if inputs[0], where there is one */
+    STEP_FAULT,  /* likewise guarded */
+    STEP_BARRIER,
+    STEP_CALL, /* does nothing, but marks where a called function starts or ends */
+    STEP_EXIT,
+} StepKind;
+
+/* What the analyses must know of a function. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_ADD,
+    ROLE_SUB,
+    ROLE_MUL,
+    ROLE_NEG,
+    ROLE_ABS,
+    ROLE_WIDEN,   /* a float to a double, as half of a conversion */
+    ROLE_CONVERT, /* the other half, or all of one from an integer */
+    ROLE_MAD,     /* a pointer may be the third input */
+    ROLE_MASK,    /* a pointer stays one */
+    ROLE_SELECT,  /* the output is one of the first two inputs */
+    ROLE_SIGN,    /* a NaN's sign shows in the output */
+    ROLE_DIVIDE,  /* ptxas expands it into code with branches */
+} Role;
+
+enum { STEP_INPUTS = 4 };
+
+typedef struct {
+    StepKind kind;
+    Value output;
+    Value inputs[STEP_INPUTS]; /* VALUE_NONE after the last */
+
+    const char *function; /* in the run-time support, after the family of `type` */
+    PtxType type;
+    Mode mode;
+    Role role;
+    bool fusable;   /* it names no rounding, so ptxas may fuse it */
+    bool canonical; /* a NaN result must have the card's bits */
+
+    uint64_t offset;
+    unsigned align;
+    bool banked;     /* it loads from a fixed place in a constant bank */
+    bool passes;     /* it stores a call's argument or result */
+    unsigned object; /* what the access must stay within; 0 if only its address can tell */
+
+    unsigned target;
+    FaultKind fault;
+} Step;
+
+typedef struct {
+    GArray *steps;          /* Step; the last is STEP_EXIT */
+    GArray *registers;      /* PtxType */
+    bool method;            /* it maps inputs to results, where a kernel runs threads */
+    unsigned input, result; /* a method's objects */
+    unsigned barriers;
+    const char *caveat; /* why its bits might not be a GPU's, or NULL */
+} Code;
+
+void code_init(Code *code);
+void code_clear(Code *code);
+
+static inline Step *code_step(const Code *code, unsigned index) {
+    return &g_array_index(code->steps, Step, index);
+}
+
+static inline bool value_is_register(Value value, unsigned index) {
+    return value.kind == VALUE_REGISTER && value.index == index;
+}
+
+/* Whether the step after this one can follow it. */
+bool step_falls_through(const Step *step);
+
+bool type_is_float(PtxType type); /* halves and their pairs too */
+bool type_is_half(PtxType type);
+bool type_is_signed(PtxType type);
+
+/* The part of a Mode that describes a type. */
+Mode type_mode(PtxType type);

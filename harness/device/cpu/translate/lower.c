@@ -1,0 +1,256 @@
+#include "harness/device/cpu/translate/lower.h"
+
+#include "harness/device/cpu/translate/lowering.h"
+
+void refuse(Lowering *lowering, const char *feature) {
+    g_autofree char *aside = feature ? g_strdup_printf(" (%.100s)", feature) : g_strdup("");
+    if (!lowering->error)
+        g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
+                    "the CPU backend has no exact model of %.60s%s" USE_A_GPU,
+                    lowering->instruction->opcode, aside);
+}
+
+void malformed(Lowering *lowering) {
+    if (!lowering->error)
+        g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_INPUT,
+                    "line %u of the PTX: %.60s has the wrong operands", lowering->instruction->line,
+                    lowering->instruction->opcode);
+}
+
+static void check_size(Lowering *lowering) {
+    if (!lowering->error &&
+        (MAX(lowering->instruction_count, lowering->code->steps->len) >= STEP_LIMIT ||
+         lowering->code->registers->len > REGISTER_LIMIT))
+        g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
+                    "with its calls expanded, the code has more than the CPU backend's %d "
+                    "operations or %d registers" USE_A_GPU,
+                    STEP_LIMIT, REGISTER_LIMIT);
+}
+
+/* Stands in for missing operands, in a list of any length that can be asked for. */
+static const PtxOperand missing[4] = {{.kind = OPERAND_INTEGER}};
+
+static const PtxOperand *function_operand(const Lowering *lowering, unsigned index) {
+    return &g_array_index(lowering->frame->function->operands, PtxOperand, index);
+}
+
+void expect_operands(Lowering *lowering, unsigned count) {
+    if (lowering->instruction->count != count)
+        malformed(lowering);
+}
+
+const PtxOperand *operand(Lowering *lowering, unsigned index) {
+    if (index < lowering->instruction->count)
+        return function_operand(lowering, lowering->instruction->first + index);
+    malformed(lowering);
+    return missing;
+}
+
+const PtxOperand *list_items(Lowering *lowering, const PtxOperand *list, unsigned count) {
+    if (list->kind == OPERAND_LIST && list->count == count)
+        return function_operand(lowering, list->index);
+    if (count == 1)
+        return list;
+    malformed(lowering);
+    return missing;
+}
+
+Value constant(PtxType type, uint64_t bits) {
+    return (Value){.kind = VALUE_CONSTANT, .type = type, .bits = bits};
+}
+
+Value temporary(Lowering *lowering, PtxType type) {
+    GArray *registers = g_array_append_val(lowering->code->registers, type);
+    return (Value){.kind = VALUE_REGISTER, .type = type, .index = registers->len - 1};
+}
+
+Value viewed_as(Value value, PtxType type) {
+    value.type = type;
+    return value;
+}
+
+const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variable) {
+    guint index;
+    if (frame->caller && g_ptr_array_find(frame->function->parameters, variable, &index))
+        return frame_variable(frame->caller, frame->arguments[index].variable);
+    if (frame->caller && g_ptr_array_find(frame->function->results, variable, &index))
+        return frame_variable(frame->caller, frame->results[index].variable);
+    return variable;
+}
+
+Value address_of(Lowering *lowering, const PtxVariable *variable) {
+    variable = frame_variable(lowering->frame, variable);
+    return (Value){
+        .kind = VALUE_ADDRESS,
+        .type = PTX_U64,
+        .index = lowering->error ? 0 : objects_add(lowering->objects, variable, &lowering->error)};
+}
+
+static Value special_register(Lowering *lowering, const char *name, PtxType type) {
+    static const struct {
+        const char *name;
+        Special along_x;
+        uint64_t across;
+    } vectors[] = {{"%tid.", SPECIAL_THREAD, 0},
+                   {"%ntid.", SPECIAL_THREADS, 1},
+                   {"%ctaid.", SPECIAL_BLOCK, 0},
+                   {"%nctaid.", SPECIAL_BLOCKS, 1}};
+    if (g_str_equal(name, "WARP_SZ"))
+        return constant(type, 32);
+    for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++) {
+        if (!g_str_has_prefix(name, vectors[i].name))
+            continue;
+        if (lowering->code->method)
+            lowering->code->caveat = "It reads the thread's place in the grid, which on the CPU "
+                                     "is always that of a lone thread.";
+        if (g_str_has_suffix(name, ".x"))
+            return (Value){.kind = VALUE_SPECIAL, .type = type, .index = vectors[i].along_x};
+        return constant(type, vectors[i].across);
+    }
+    refuse(lowering, name);
+    return constant(type, 0);
+}
+
+Value source(Lowering *lowering, const PtxOperand *operand, PtxType type) {
+    switch (operand->kind) {
+    case OPERAND_REGISTER: {
+        const unsigned index = lowering->frame->first_register + operand->index;
+        if (lowering->error)
+            break;
+        if (g_array_index(lowering->code->registers, PtxType, index) == PTX_OTHER)
+            refuse(lowering, "a vector or 128-bit register");
+        if (operand->bits || (operand->negated && type != PTX_PRED))
+            malformed(lowering);
+        return (Value){VALUE_REGISTER, type, index, 0, operand->negated};
+    }
+    case OPERAND_INTEGER:
+    case OPERAND_F32:
+    case OPERAND_F64:
+        return constant(type, ptx_number_bits(operand, type));
+    case OPERAND_VARIABLE: {
+        Value address = viewed_as(address_of(lowering, operand->variable), type);
+        object_at(lowering->objects, address.index)->exposed = true;
+        address.bits = operand->bits;
+        return address;
+    }
+    case OPERAND_NAME:
+        return special_register(lowering, operand->name, type);
+    default:
+        malformed(lowering);
+    }
+    return constant(type, 0);
+}
+
+Value destination(Lowering *lowering, const PtxOperand *operand, PtxType type) {
+    if (operand->kind == OPERAND_NAME && g_str_equal(operand->name, "_"))
+        return temporary(lowering, type);
+    if (operand->kind != OPERAND_REGISTER || operand->negated)
+        malformed(lowering);
+    return source(lowering, operand, type);
+}
+
+Value append(Lowering *lowering, Step step) {
+    if (step.kind == STEP_COMPUTE)
+        step.mode |= type_mode(step.type);
+    g_array_append_val(lowering->code->steps, step);
+    check_size(lowering);
+    return step.output;
+}
+
+Value move(Lowering *lowering, Value to, Value from) {
+    return append(lowering, (Step){.kind = STEP_MOVE, .output = to, .inputs = {from}});
+}
+
+Value copy(Lowering *lowering, Value from) {
+    return from.kind == VALUE_REGISTER ? move(lowering, temporary(lowering, from.type), from)
+                                       : from;
+}
+
+void branch(Lowering *lowering, Value guard, unsigned instruction) {
+    g_array_append_val(lowering->frame->branches, lowering->code->steps->len);
+    append(lowering, (Step){.kind = STEP_BRANCH, .inputs = {guard}, .target = instruction});
+}
+
+Step plain_step(Lowering *lowering) {
+    const Instruction *row = lowering->row;
+    const PtxType type = lowering->opcode.type;
+    Step step = {.function = row->function,
+                 .type = type,
+                 .mode = lowering->opcode.mode,
+                 .role = row->role,
+                 .fusable = type_is_float(type) && !(lowering->opcode.has & HAS_ROUNDING)};
+    expect_operands(lowering, (unsigned)strlen(row->operands));
+    for (unsigned i = 0; row->operands[i]; i++) {
+        const char letter = row->operands[i];
+        /* PtxType lists each family in order of width. */
+        const PtxType seen = letter == 'u'   ? PTX_U32
+                             : letter == 'p' ? PTX_PRED
+                                             : type + (letter == 'w');
+        if (i == 0)
+            step.output = destination(lowering, operand(lowering, 0), seen);
+        else
+            step.inputs[i - 1] = source(lowering, operand(lowering, i), seen);
+    }
+    return step;
+}
+
+/* A guard becomes a branch around the instruction, or a branch's own condition. */
+static void lower_instruction(Lowering *lowering, unsigned number) {
+    const PtxInstruction *instruction =
+        &g_array_index(lowering->frame->function->instructions, PtxInstruction, number);
+    lowering->instruction = instruction;
+    lowering->opcode = opcode_split(instruction->opcode);
+    const Instruction *row = lowering->row = instruction_find(&lowering->opcode);
+    if (!row) {
+        refuse(lowering, instruction_feature(instruction->opcode));
+        return;
+    }
+    if (instruction->guard >= 0 && row->lower != lower_branch) {
+        Value guard =
+            source(lowering, function_operand(lowering, (unsigned)instruction->guard), PTX_PRED);
+        guard.negated = !guard.negated;
+        branch(lowering, guard, number + 1);
+        if (type_is_float(lowering->opcode.type) && !(lowering->opcode.has & HAS_ROUNDING) &&
+            (row->role == ROLE_ADD || row->role == ROLE_SUB || row->role == ROLE_MUL))
+            lowering->code->caveat = "It has predicated arithmetic that ptxas may or may not fuse.";
+    }
+    if (row->lower)
+        row->lower(lowering);
+    else
+        append(lowering, plain_step(lowering));
+}
+
+void expand(Lowering *lowering, Frame *frame) {
+    Code *code = lowering->code;
+    const PtxFunction *function = frame->function;
+    const unsigned count = function->instructions->len;
+    lowering->instruction_count += count;
+    frame->first_register = code->registers->len;
+    g_array_append_vals(code->registers, function->registers->data, function->registers->len);
+    check_size(lowering);
+
+    g_autoptr(GArray) branches = frame->branches = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    g_autofree unsigned *starts = g_new(unsigned, count + 1);
+    for (unsigned i = 0; i < count && !lowering->error; i++) {
+        starts[i] = code->steps->len;
+        lowering->frame = frame;
+        lower_instruction(lowering, i);
+    }
+    starts[count] = code->steps->len;
+    for (unsigned i = 0; i < branches->len && !lowering->error; i++) {
+        Step *step = code_step(code, g_array_index(branches, unsigned, i));
+        step->target = starts[step->target];
+    }
+    lowering->frame = NULL;
+}
+
+bool lower(const PtxModule *module, const PtxFunction *root, GArray *objects, Code *code,
+           GError **error) {
+    Lowering lowering = {.module = module, .objects = objects, .code = code};
+    lowering.carry = temporary(&lowering, PTX_U32);
+    expand(&lowering, &(Frame){.function = root});
+    append(&lowering, (Step){.kind = STEP_EXIT});
+    if (lowering.error)
+        g_propagate_error(error, lowering.error);
+    return !lowering.error;
+}

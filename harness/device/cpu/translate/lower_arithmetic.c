@@ -1,0 +1,230 @@
+/* Arithmetic, comparisons and conversions that take more than one step. */
+#include "harness/device/cpu/translate/lowering.h"
+
+#include <math.h>
+
+void lower_integer_division(Lowering *lowering) {
+    const Step step = plain_step(lowering);
+    const Value zero =
+        append(lowering, CALL("compare", step.type, MODE_EQUAL, temporary(lowering, PTX_PRED),
+                              step.inputs[1], constant(step.type, 0)));
+    append(lowering, (Step){.kind = STEP_FAULT, .fault = FAULT_DIVISION, .inputs = {zero}});
+
+    append(lowering, step);
+}
+
+static void lower_carry(Lowering *lowering, Value carry_in) {
+    const Step whole = plain_step(lowering);
+    const PtxType type = ptx_type_width(whole.type) == 64 ? PTX_U64 : PTX_U32;
+    const bool adds = whole.role == ROLE_ADD;
+    Value a = whole.inputs[0];
+    Value b = whole.inputs[1];
+    if (whole.function) {
+        a = append(lowering, CALL(whole.function, whole.type, 0, temporary(lowering, type), a, b));
+        b = whole.inputs[2];
+    }
+    a = viewed_as(a, type);
+    b = viewed_as(b, type);
+    const Value sum = append(lowering, CALL(adds ? "add_with" : "sub_with", type, 0,
+                                            temporary(lowering, type), a, b, carry_in));
+    if (lowering->opcode.has & HAS_CARRY)
+        append(lowering,
+               CALL(adds ? "add_carry" : "sub_carry", type, 0, lowering->carry, a, b, carry_in));
+    move(lowering, whole.output, sum);
+}
+
+void lower_carry_in(Lowering *lowering) {
+    lower_carry(lowering, lowering->carry);
+}
+
+void lower_carry_out(Lowering *lowering) {
+    lower_carry(lowering, constant(PTX_U32, 0));
+}
+
+/* A product that may be fused keeps copies of its factors, for the steps that take it over. */
+static void append_product(Lowering *lowering, Step product) {
+    product.function = "mul";
+    product.role = ROLE_MUL;
+    if (product.fusable) {
+        const bool square = product.inputs[0].kind == VALUE_REGISTER &&
+                            value_is_register(product.inputs[1], product.inputs[0].index);
+        product.inputs[0] = copy(lowering, product.inputs[0]);
+        product.inputs[1] = square ? product.inputs[0] : copy(lowering, product.inputs[1]);
+    }
+    append(lowering, product);
+}
+
+void lower_product(Lowering *lowering) {
+    append_product(lowering, plain_step(lowering));
+}
+
+/* With .ftz no divisor is small. */
+static Value scaled(Lowering *lowering, const Step *division, Value side, Value divisor) {
+    if (division->mode & MODE_FTZ && g_str_equal(division->function, "scale_small"))
+        return side;
+    return append(lowering, CALL(division->function, PTX_F32, division->mode,
+                                 temporary(lowering, PTX_F32), side, divisor));
+}
+
+/* As ptxas does it: both sides scaled by the row's function, then a product with the unit's
+ * reciprocal. That product fuses like any other. */
+static void divide(Lowering *lowering, Step step, Value a, Value b) {
+    const union {
+        uint32_t bits;
+        float value;
+    } divisor = {(uint32_t)b.bits};
+    if (b.kind == VALUE_CONSTANT && isnormal(divisor.value) && fabsf(divisor.value) <= 0x1p126f) {
+        const union {
+            float value;
+            uint32_t bits;
+        } reciprocal = {1 / divisor.value};
+        step.inputs[0] = a;
+        step.inputs[1] = constant(PTX_F32, reciprocal.bits);
+    } else {
+        step.inputs[0] = scaled(lowering, &step, a, b);
+        b = scaled(lowering, &step, b, b);
+        step.inputs[1] =
+            append(lowering, CALL("rcp_approx", PTX_F32, 0, temporary(lowering, PTX_F32), b));
+    }
+    append_product(lowering, step);
+}
+
+void lower_fast_division(Lowering *lowering) {
+    const Step step = plain_step(lowering);
+    divide(lowering, step, step.inputs[0], step.inputs[1]);
+}
+
+static uint64_t one(PtxType type) {
+    static const uint64_t ones[PTX_TYPES] = {
+        [PTX_F16] = 0x3c00, [PTX_BF16] = 0x3f80, [PTX_F32] = 0x3f800000};
+    return ones[type];
+}
+
+void lower_reciprocal(Lowering *lowering) {
+    Step step = plain_step(lowering);
+    if (step.mode & MODE_FTZ) {
+        step.function = "rcp_approx";
+        append(lowering, step);
+    } else {
+        divide(lowering, step, constant(PTX_F32, one(PTX_F32)), step.inputs[0]);
+    }
+}
+
+static bool is_pair(PtxType type) {
+    return type_mode(type) & MODE_PAIR;
+}
+
+/* PtxType lists each pair after its half. */
+static PtxType lane_type(PtxType type) {
+    return type - is_pair(type);
+}
+
+/* Compares operands 1 and 2, or one lane of them, into a new predicate. */
+static Value compare(Lowering *lowering, unsigned lane) {
+    const Opcode *opcode = &lowering->opcode;
+    const PtxType type = lane_type(opcode->source);
+    expect_operands(lowering, opcode->logic ? 4 : 3);
+    if (!(opcode->has & HAS_COMPARISON))
+        malformed(lowering);
+    Value sides[2];
+    for (unsigned i = 0; i < 2; i++) {
+        sides[i] = source(lowering, operand(lowering, 1 + i), opcode->source);
+        if (is_pair(opcode->source))
+            sides[i] = lane_of(lowering, temporary(lowering, type), sides[i], lane);
+    }
+    return append(lowering, CALL("compare", type, opcode->mode, temporary(lowering, PTX_PRED),
+                                 sides[0], sides[1]));
+}
+
+/* Joins an outcome with operand 3, where the opcode asks for that. */
+static Value combine(Lowering *lowering, Value outcome) {
+    if (!lowering->opcode.logic)
+        return outcome;
+    const Value other = source(lowering, operand(lowering, 3), PTX_PRED);
+    return append(lowering, CALL(lowering->opcode.logic, PTX_PRED, 0, temporary(lowering, PTX_PRED),
+                                 outcome, other));
+}
+
+/* A second destination gets the opposite outcome, or that of a pair's upper lane. */
+void lower_setp(Lowering *lowering) {
+    const unsigned count = operand(lowering, 0)->kind == OPERAND_LIST ? 2 : 1;
+    const PtxOperand *outputs = list_items(lowering, operand(lowering, 0), count);
+    Value outcomes[2];
+    for (unsigned i = 0; i < count; i++) {
+        Value outcome = compare(lowering, i);
+        outcome.negated = i == 1 && !is_pair(lowering->opcode.source);
+        outcomes[i] = combine(lowering, outcome);
+    }
+    for (unsigned i = 0; i < count; i++)
+        move(lowering, destination(lowering, &outputs[i], PTX_PRED), outcomes[i]);
+}
+
+/* True is 1.0 in a float, and all ones in an integer. */
+void lower_set(Lowering *lowering) {
+    const PtxType type = lowering->opcode.type;
+    const unsigned count = is_pair(lowering->opcode.source) ? 2 : 1;
+    const PtxType bits = count == 2 || ptx_type_width(type) == 16 ? PTX_B16 : PTX_B32;
+    const Value yes = constant(bits, type_is_float(type) ? one(lane_type(type)) : UINT64_MAX);
+    const Value output = destination(lowering, operand(lowering, 0), count == 2 ? PTX_B32 : bits);
+    Value lanes[2];
+    for (unsigned i = 0; i < count; i++) {
+        const Value outcome = combine(lowering, compare(lowering, i));
+        lanes[i] = append(lowering,
+                          CALL("select", bits, 0, count == 2 ? temporary(lowering, bits) : output,
+                               yes, constant(bits, 0), outcome));
+    }
+    join_lanes(lowering, output, lanes, count);
+}
+
+void lower_slct(Lowering *lowering) {
+    const Opcode *opcode = &lowering->opcode;
+    expect_operands(lowering, 4);
+    const Value test = source(lowering, operand(lowering, 3), opcode->source);
+    const Value first =
+        append(lowering, CALL("compare", test.type, opcode->mode | MODE_GREATER | MODE_EQUAL,
+                              temporary(lowering, PTX_PRED), test, constant(test.type, 0)));
+    const Value a = source(lowering, operand(lowering, 1), opcode->type);
+    const Value b = source(lowering, operand(lowering, 2), opcode->type);
+    Step step = CALL("select", opcode->type, 0,
+                     destination(lowering, operand(lowering, 0), opcode->type), a, b, first);
+    step.role = ROLE_SELECT;
+    append(lowering, step);
+}
+
+/* Every float is exactly a double, so each conversion from one goes by way of that. In cvt, .ftz
+ * concerns binary32 only, and the card ignores it on the way to a half. */
+static Value convert(Lowering *lowering, Value to, Value from) {
+    const Mode ftz = type_is_half(to.type) ? 0 : lowering->opcode.mode & MODE_FTZ;
+    const Mode mode = (lowering->opcode.mode & ~MODE_FTZ) | (to.type == PTX_F32 ? ftz : 0) |
+                      (type_is_signed(from.type) ? MODE_FROM_SIGNED : 0) |
+                      (from.type == PTX_F64 ? MODE_FROM_F64 : 0);
+    if (!type_is_float(from.type) && !type_is_float(to.type) && !(mode & MODE_SATURATE))
+        return move(lowering, to, from);
+    Step step = CALL("from_integer", to.type, mode, to, from);
+    step.role = ROLE_CONVERT;
+    if (type_is_float(from.type)) {
+        Step widen = CALL("widen", from.type, from.type == PTX_F32 ? ftz : 0,
+                          temporary(lowering, PTX_F64), from);
+        widen.role = ROLE_WIDEN;
+        step.function = "from_real";
+        step.inputs[0] = append(lowering, widen);
+    }
+    return append(lowering, step);
+}
+
+/* A pair is made from two floats, the upper first. */
+void lower_conversion(Lowering *lowering) {
+    const Opcode *opcode = &lowering->opcode;
+    const unsigned count = is_pair(opcode->type) ? 2 : 1;
+    if (is_pair(opcode->source))
+        refuse(lowering, NULL);
+    expect_operands(lowering, 1 + count);
+    const Value output = destination(lowering, operand(lowering, 0), opcode->type);
+    Value lanes[2];
+    for (unsigned i = 0; i < count; i++) {
+        const Value from = source(lowering, operand(lowering, count - i), opcode->source);
+        lanes[i] = convert(
+            lowering, count == 2 ? temporary(lowering, lane_type(opcode->type)) : output, from);
+    }
+    join_lanes(lowering, output, lanes, count);
+}

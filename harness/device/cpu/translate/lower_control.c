@@ -1,0 +1,124 @@
+/* Branches, calls and barriers. */
+#include "harness/device/cpu/translate/lowering.h"
+
+static const Value always = {.kind = VALUE_NONE};
+
+static unsigned label(Lowering *lowering, const PtxOperand *operand) {
+    if (operand->kind == OPERAND_LABEL)
+        return operand->index;
+    malformed(lowering);
+    return 0;
+}
+
+void lower_nothing(Lowering *lowering) {
+    (void)lowering;
+}
+
+void lower_branch(Lowering *lowering) {
+    const int guard = lowering->instruction->guard;
+    const PtxOperand *operands = (PtxOperand *)lowering->frame->function->operands->data;
+    expect_operands(lowering, 1);
+    const unsigned target = label(lowering, operand(lowering, 0));
+    branch(lowering, guard < 0 ? always : source(lowering, &operands[guard], PTX_PRED), target);
+}
+
+void lower_trap(Lowering *lowering) {
+    append(lowering, (Step){.kind = STEP_FAULT, .fault = FAULT_TRAP});
+}
+
+/* A chain of tests, of which the C compiler makes a table again. */
+void lower_switch(Lowering *lowering) {
+    const PtxFunction *function = lowering->frame->function;
+    const PtxInstruction *instructions = (PtxInstruction *)function->instructions->data;
+    expect_operands(lowering, 2);
+    const Value index = source(lowering, operand(lowering, 0), PTX_U32);
+    const unsigned table = label(lowering, operand(lowering, 1));
+    if (table == function->instructions->len ||
+        !g_str_equal(instructions[table].opcode, ".branchtargets")) {
+        malformed(lowering);
+        return;
+    }
+    const Value chosen = temporary(lowering, PTX_PRED);
+    for (unsigned i = 0; i < instructions[table].count && !lowering->error; i++) {
+        append(lowering, CALL("compare", PTX_U32, MODE_EQUAL, chosen, index, constant(PTX_U32, i)));
+        branch(lowering, chosen,
+               label(lowering, &g_array_index(function->operands, PtxOperand,
+                                              instructions[table].first + i)));
+    }
+    lower_trap(lowering);
+}
+
+void lower_return(Lowering *lowering) {
+    branch(lowering, always, lowering->frame->function->instructions->len);
+}
+
+void lower_exit(Lowering *lowering) {
+    if (lowering->code->method)
+        refuse(lowering, "a method that ends its thread");
+    append(lowering, (Step){.kind = STEP_EXIT});
+}
+
+/* A method runs as a block of one thread, which has none to wait for. */
+void lower_barrier(Lowering *lowering) {
+    if (lowering->instruction->count != 1)
+        refuse(lowering, "a barrier for part of a block");
+    if (lowering->code->method)
+        return;
+    if (++lowering->code->barriers > BARRIER_LIMIT)
+        refuse(lowering, "more than 32 barriers");
+    append(lowering, (Step){.kind = STEP_BARRIER});
+}
+
+/* The variables of a call's list, which must match the function's. `list` may be NULL. */
+static const PtxOperand *bind(Lowering *lowering, const PtxOperand *list, const GPtrArray *formal) {
+    if ((list && (list->kind != OPERAND_LIST || list->count != formal->len)) ||
+        (!list && formal->len))
+        malformed(lowering);
+    if (lowering->error || !formal->len)
+        return NULL;
+    const PtxOperand *items = list_items(lowering, list, formal->len);
+    for (unsigned i = 0; i < formal->len; i++)
+        if (items[i].kind != OPERAND_VARIABLE || items[i].variable->space != PTX_PARAM)
+            refuse(lowering, "arguments outside .param");
+    return items;
+}
+
+/* Of the functions that the driver supplies, two need no GPU. */
+static void call_external(Lowering *lowering, const char *name) {
+    if (g_str_equal(name, "__assertfail")) {
+        append(lowering, (Step){.kind = STEP_FAULT, .fault = FAULT_ASSERT});
+    } else if (!g_str_equal(name, "vprintf")) {
+        g_autofree char *plain = ptx_demangle(name);
+        g_autofree char *feature = g_strdup_printf("of %.60s, which is not defined", plain);
+        refuse(lowering, feature);
+    }
+}
+
+/* Every call is expanded in place. The routine then needs no stack, and can stop at a barrier. */
+void lower_call(Lowering *lowering) {
+    const unsigned at = operand(lowering, 0)->kind == OPERAND_LIST;
+    const PtxOperand *name = operand(lowering, at);
+    if (name->kind != OPERAND_NAME) {
+        refuse(lowering, "through a pointer");
+        return;
+    }
+    const PtxFunction *function = ptx_function(lowering->module, name->name);
+    if (!function || function->kernel) {
+        call_external(lowering, name->name);
+        return;
+    }
+    unsigned depth = 0;
+    for (const Frame *frame = lowering->frame; frame; frame = frame->caller)
+        if (frame->function == function || ++depth > CALL_DEPTH_LIMIT)
+            refuse(lowering, frame->function == function ? "recursion" : "more than 64 deep");
+    const bool has_arguments = lowering->instruction->count > at + 1;
+    Frame frame = {.function = function, .caller = lowering->frame};
+    frame.results = bind(lowering, at ? operand(lowering, 0) : NULL, function->results);
+    frame.arguments =
+        bind(lowering, has_arguments ? operand(lowering, at + 1) : NULL, function->parameters);
+    if (lowering->error)
+        return;
+    append(lowering, (Step){.kind = STEP_CALL});
+    expand(lowering, &frame);
+    append(lowering, (Step){.kind = STEP_CALL});
+}

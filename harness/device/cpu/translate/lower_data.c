@@ -1,0 +1,106 @@
+/* Moves, loads and stores. Addresses are the same in every state space, so cvta is a move. */
+#include "harness/device/cpu/translate/lowering.h"
+
+Value lane_of(Lowering *lowering, Value to, Value whole, unsigned lane) {
+    const Value shift = constant(PTX_U32, (uint64_t)lane * ptx_type_width(to.type));
+    return append(lowering, CALL("shr", PTX_B64, 0, to, whole, shift));
+}
+
+Value join_lanes(Lowering *lowering, Value to, const Value *lanes, unsigned count) {
+    Value joined = lanes[0];
+    for (unsigned i = 1; i < count; i++) {
+        const Value below = constant(PTX_U32, (uint64_t)i * ptx_type_width(lanes[0].type));
+        const Value output = i + 1 == count ? to : temporary(lowering, to.type);
+        joined = append(lowering, CALL("pack", PTX_B64, 0, output, joined, lanes[i], below));
+    }
+    return joined;
+}
+
+/* mov.b64 {low, high}, whole; or the reverse. */
+static void move_lanes(Lowering *lowering, const PtxOperand *list, bool splits) {
+    const PtxType type = lowering->opcode.type;
+    const unsigned count = list->count;
+    if ((count != 2 && count != 4) || type < PTX_B8 + count / 2 || type > PTX_B64) {
+        malformed(lowering);
+        return;
+    }
+    const PtxType part = type - count / 2;
+    const PtxOperand *items = list_items(lowering, list, count);
+    Value lanes[4] = {0};
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = (splits ? destination : source)(lowering, &items[i], part);
+    if (splits)
+        for (unsigned i = 0; i < count; i++)
+            lane_of(lowering, lanes[i], source(lowering, operand(lowering, 1), type), i);
+    else
+        join_lanes(lowering, destination(lowering, operand(lowering, 0), type), lanes, count);
+}
+
+void lower_move(Lowering *lowering) {
+    const PtxType type = lowering->opcode.type;
+    const PtxOperand *to = operand(lowering, 0);
+    const PtxOperand *from = operand(lowering, 1);
+    expect_operands(lowering, 2);
+    if (to->kind == OPERAND_LIST || from->kind == OPERAND_LIST) {
+        move_lanes(lowering, to->kind == OPERAND_LIST ? to : from, to->kind == OPERAND_LIST);
+        return;
+    }
+    const Value output = destination(lowering, to, type);
+    move(lowering, output, source(lowering, from, type));
+}
+
+/* An access to the first lane at [base+offset]. */
+static Step access_step(Lowering *lowering, StepKind kind, const PtxOperand *address) {
+    const Opcode *opcode = &lowering->opcode;
+    Step step = {.kind = kind,
+                 .offset = address->bits,
+                 .align = opcode->lanes * ptx_type_width(opcode->type) / 8};
+    expect_operands(lowering, 2);
+    if (!address->bracketed)
+        malformed(lowering);
+    PtxOperand base = *address;
+    base.bits = 0;
+    step.inputs[0] = base.kind == OPERAND_VARIABLE ? address_of(lowering, base.variable)
+                                                   : source(lowering, &base, PTX_U64);
+    const Value pointer = step.inputs[0];
+    if (pointer.kind == VALUE_REGISTER &&
+        ptx_type_width(g_array_index(lowering->code->registers, PtxType, pointer.index)) <= 32)
+        step.inputs[0].type = PTX_U32;
+    return step;
+}
+
+static void append_lane(Lowering *lowering, Step *step) {
+    append(lowering, *step);
+    step->align = ptx_type_width(lowering->opcode.type) / 8;
+    step->offset += step->align;
+}
+
+void lower_load(Lowering *lowering) {
+    const unsigned lanes = lowering->opcode.lanes;
+    const PtxOperand *items = list_items(lowering, operand(lowering, 0), lanes);
+    Step step = access_step(lowering, STEP_LOAD, operand(lowering, 1));
+    const Storage storage = step.inputs[0].kind == VALUE_ADDRESS
+                                ? object_at(lowering->objects, step.inputs[0].index)->storage
+                                : STORAGE_NONE;
+    step.banked = storage == STORAGE_CONSTANT || storage == STORAGE_ARGUMENT;
+    if (lanes > 1) /* a lane may overwrite the pointer */
+        step.inputs[0] = copy(lowering, step.inputs[0]);
+    for (unsigned i = 0; i < lanes; i++) {
+        step.output = destination(lowering, &items[i], lowering->opcode.type);
+        append_lane(lowering, &step);
+    }
+}
+
+void lower_store(Lowering *lowering) {
+    const unsigned lanes = lowering->opcode.lanes;
+    const PtxOperand *items = list_items(lowering, operand(lowering, 1), lanes);
+    Step step = access_step(lowering, STEP_STORE, operand(lowering, 0));
+    const Value to = step.inputs[0];
+    step.passes = to.kind == VALUE_ADDRESS && !lowering->error &&
+                  to.index != lowering->code->result &&
+                  object_at(lowering->objects, to.index)->variable->space == PTX_PARAM;
+    for (unsigned i = 0; i < lanes; i++) {
+        step.inputs[1] = source(lowering, &items[i], lowering->opcode.type);
+        append_lane(lowering, &step);
+    }
+}

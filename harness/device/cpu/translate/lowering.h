@@ -1,0 +1,98 @@
+/* What the files of lower() share. The first error sticks, and after it these functions give
+ * harmless values, so that their callers need no checks. */
+#pragma once
+
+#include "harness/device/cpu/translate/instructions.h"
+#include "harness/device/cpu/translate/objects.h"
+
+/* One expansion of a function. */
+typedef struct Frame {
+    const PtxFunction *function;
+    const struct Frame *caller;
+    const PtxOperand *results, *arguments; /* the caller's variables; NULL for the root */
+    unsigned first_register;
+    GArray *branches; /* the steps whose target is still the number of an instruction */
+} Frame;
+
+struct Lowering {
+    const PtxModule *module;
+    GArray *objects;
+    Code *code;
+    GError *error;
+    unsigned instruction_count;
+    Value carry;
+
+    Frame *frame;
+    const PtxInstruction *instruction; /* the one at hand, with its opcode and row */
+    Opcode opcode;
+    const Instruction *row;
+};
+
+/* Both name the instruction at hand. `feature` may be NULL. */
+void refuse(Lowering *lowering, const char *feature);
+void malformed(Lowering *lowering);
+
+void expand(Lowering *lowering, Frame *frame);
+
+/* Operands of the instruction at hand. It is malformed if one is missing or of the wrong kind. */
+void expect_operands(Lowering *lowering, unsigned count);
+const PtxOperand *operand(Lowering *lowering, unsigned index);
+const PtxOperand *list_items(Lowering *lowering, const PtxOperand *list, unsigned count);
+Value source(Lowering *lowering, const PtxOperand *operand, PtxType type);
+Value destination(Lowering *lowering, const PtxOperand *operand, PtxType type);
+
+/* The variable that a name means here: for a function's parameter, its caller's. */
+const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variable);
+Value address_of(Lowering *lowering, const PtxVariable *variable);
+
+Value constant(PtxType type, uint64_t bits);
+Value temporary(Lowering *lowering, PtxType type);
+Value viewed_as(Value value, PtxType type);
+
+/* These append a step, and give its output. */
+Value append(Lowering *lowering, Step step);
+Value move(Lowering *lowering, Value to, Value from);
+Value copy(Lowering *lowering, Value from); /* which later steps cannot change */
+
+/* A call of a run-time function for `type`, with the inputs that follow. */
+#define CALL(name, type_, mode_, output_, ...)                                                     \
+    (Step) {                                                                                       \
+        .function = (name), .type = (type_), .mode = (mode_), .output = (output_), .inputs = {     \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
+
+/* The instruction at hand as one call, by its row. */
+Step plain_step(Lowering *lowering);
+
+/* Branches to an instruction of the current function; always, if `guard` is VALUE_NONE. */
+void branch(Lowering *lowering, Value guard, unsigned instruction);
+
+/* lower_arithmetic.c */
+void lower_integer_division(Lowering *lowering);
+void lower_carry_in(Lowering *lowering);
+void lower_carry_out(Lowering *lowering);
+void lower_product(Lowering *lowering);
+void lower_reciprocal(Lowering *lowering);
+void lower_fast_division(Lowering *lowering);
+void lower_setp(Lowering *lowering);
+void lower_set(Lowering *lowering);
+void lower_slct(Lowering *lowering);
+void lower_conversion(Lowering *lowering);
+
+/* lower_data.c */
+void lower_move(Lowering *lowering);
+void lower_load(Lowering *lowering);
+void lower_store(Lowering *lowering);
+Value lane_of(Lowering *lowering, Value to, Value whole, unsigned lane);
+Value join_lanes(Lowering *lowering, Value to, const Value *lanes, unsigned count);
+
+/* lower_control.c */
+void lower_nothing(Lowering *lowering);
+void lower_branch(Lowering *lowering);
+void lower_switch(Lowering *lowering);
+void lower_call(Lowering *lowering);
+void lower_return(Lowering *lowering);
+void lower_exit(Lowering *lowering);
+void lower_trap(Lowering *lowering);
+void lower_barrier(Lowering *lowering);

@@ -1,0 +1,186 @@
+#include "harness/device/cpu/translate/objects.h"
+
+#include <inttypes.h>
+
+/* All but global memory must stay far below 2^NEAR_SHIFT bytes. Where no GPU would take more
+ * either, the fault is the input's. */
+static const struct {
+    const char *name;
+    uint64_t kilobytes;
+    ErrorCode code;
+    bool writable;
+} storages[STORAGES] = {
+    [STORAGE_GLOBAL] = {"global memory", 256 << 10, ERROR_UNSUPPORTED, true},
+    [STORAGE_CONSTANT] = {"constant memory", 64, ERROR_INPUT, false},
+    [STORAGE_SHARED] = {"shared memory", 48, ERROR_INPUT, true},
+    [STORAGE_DYNAMIC] = {"shared memory", 0, ERROR_INPUT, true},
+    [STORAGE_THREAD] = {"local memory", 64, ERROR_UNSUPPORTED, true},
+    [STORAGE_ARGUMENT] = {"parameters", 32, ERROR_INPUT, false},
+    [STORAGE_BUFFER] = {"buffers", 0, ERROR_INPUT, true},
+};
+
+GArray *objects_new(void) {
+    return g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Object)), 1);
+}
+
+static bool append(GArray *objects, Object object, GError **error) {
+    if (objects->len == OBJECT_LIMIT)
+        return fail(error, ERROR_UNSUPPORTED,
+                    "the CPU backend takes at most %d variables and parameters" USE_A_GPU,
+                    OBJECT_LIMIT - 1);
+    if (object.variable && object.variable->opaque)
+        return fail(error, ERROR_UNSUPPORTED,
+                    "the CPU backend has no model of the type or initial value of %.60s" USE_A_GPU,
+                    object.variable->name);
+    uint64_t total = object.size;
+    for (unsigned i = 0; i < objects->len; i++)
+        total += object_at(objects, i)->storage == object.storage ? object_at(objects, i)->size : 0;
+    const ErrorCode code = storages[object.storage].code;
+    if (total > storages[object.storage].kilobytes << 10)
+        return fail(error, code, "the code has more than %" PRIu64 " KB of %s%s",
+                    storages[object.storage].kilobytes, storages[object.storage].name,
+                    code == ERROR_UNSUPPORTED ? ", which is the CPU backend's limit" USE_A_GPU
+                                              : "");
+    g_array_append_val(objects, object);
+    return true;
+}
+
+bool objects_add_parameters(GArray *objects, const PtxFunction *kernel, GError **error) {
+    for (unsigned i = 0; i < kernel->parameters->len; i++) {
+        const PtxVariable *parameter = kernel->parameters->pdata[i];
+        if (!append(objects, (Object){STORAGE_ARGUMENT, parameter, .size = parameter->size},
+                    error) ||
+            !append(objects, (Object){STORAGE_BUFFER, .exposed = true}, error))
+            return false;
+    }
+    return true;
+}
+
+static Storage storage_of(const PtxVariable *variable) {
+    static const Storage by_space[] = {[PTX_GLOBAL] = STORAGE_GLOBAL,
+                                       [PTX_CONST] = STORAGE_CONSTANT,
+                                       [PTX_SHARED] = STORAGE_SHARED,
+                                       [PTX_LOCAL] = STORAGE_THREAD,
+                                       [PTX_PARAM] = STORAGE_THREAD};
+    return variable->space == PTX_SHARED && !variable->size ? STORAGE_DYNAMIC
+                                                            : by_space[variable->space];
+}
+
+unsigned objects_find(const GArray *objects, const PtxVariable *variable) {
+    const bool dynamic = storage_of(variable) == STORAGE_DYNAMIC; /* all such are one */
+    for (unsigned i = 1; i < objects->len; i++)
+        if (object_at(objects, i)->variable == variable ||
+            (dynamic && object_at(objects, i)->storage == STORAGE_DYNAMIC))
+            return i;
+    return 0;
+}
+
+unsigned objects_add(GArray *objects, const PtxVariable *variable, GError **error) {
+    const unsigned found = objects_find(objects, variable);
+    if (found)
+        return found;
+    const unsigned number = objects->len;
+    if (!append(objects, (Object){storage_of(variable), variable, .size = variable->size}, error))
+        return 0;
+    for (unsigned i = 0; i < variable->pointers->len; i++) {
+        const unsigned target =
+            objects_add(objects, g_array_index(variable->pointers, PtxPointer, i).target, error);
+        if (!target)
+            return 0;
+        object_at(objects, target)->exposed = true;
+    }
+    return number;
+}
+
+uint64_t object_address(const GArray *objects, unsigned number) {
+    const Storage storage = object_at(objects, number)->storage;
+    const bool far = storage == STORAGE_GLOBAL || storage == STORAGE_BUFFER;
+    return (uint64_t)number << (far ? FAR_SHIFT : NEAR_SHIFT);
+}
+
+bool object_is_writable(const Object *object) {
+    return storages[object->storage].writable;
+}
+
+/* What a register can hold: an object's number, for a pointer into that object alone, or one of
+ * these. The order of the steps is ignored. A wrong answer costs a false fault, never safety. */
+enum { UNSEEN = 0, NUMBER = OBJECT_LIMIT, ANYTHING };
+
+static unsigned origin_of(const unsigned *origins, Value value) {
+    return value.kind == VALUE_REGISTER  ? origins[value.index]
+           : value.kind == VALUE_ADDRESS ? value.index
+                                         : NUMBER;
+}
+
+static unsigned either(unsigned a, unsigned b) {
+    return a == UNSEEN || a == b ? b : b == UNSEEN ? a : ANYTHING;
+}
+
+static unsigned sum(unsigned a, unsigned b) {
+    if (a == UNSEEN || b == UNSEEN)
+        return UNSEEN;
+    return a == NUMBER ? b : b == NUMBER ? a : ANYTHING;
+}
+
+static unsigned loaded_origin(const GArray *objects, const Step *load) {
+    const Value from = load->inputs[0];
+    if (ptx_type_width(load->output.type) < 64)
+        return NUMBER;
+    const bool argument = from.kind == VALUE_ADDRESS &&
+                          object_at(objects, from.index)->storage == STORAGE_ARGUMENT &&
+                          object_at(objects, from.index)->size == sizeof(uint64_t);
+    return argument ? from.index + 1 : ANYTHING;
+}
+
+static unsigned output_origin(const GArray *objects, const unsigned *origins, const Step *step) {
+    const unsigned a = origin_of(origins, step->inputs[0]);
+    const unsigned b = origin_of(origins, step->inputs[1]);
+    if (step->kind != STEP_COMPUTE)
+        return step->kind == STEP_LOAD ? loaded_origin(objects, step) : a;
+    switch (step->role) {
+    case ROLE_ADD:
+    case ROLE_MASK:
+        return sum(a, b);
+    case ROLE_SUB:
+        return b == NUMBER ? a : b == UNSEEN ? UNSEEN : ANYTHING;
+    case ROLE_MAD:
+        return origin_of(origins, step->inputs[2]);
+    case ROLE_SELECT:
+        return either(a, b);
+    default:
+        return NUMBER;
+    }
+}
+
+static void mark(GArray *objects, const Step *access) {
+    const unsigned last = access->object ? access->object : objects->len - 1;
+    for (unsigned i = access->object; i <= last; i++) {
+        Object *object = object_at(objects, i);
+        if (access->object || object->exposed)
+            *(access->kind == STEP_LOAD ? &object->read : &object->written) = true;
+    }
+}
+
+void objects_trace(GArray *objects, Code *code) {
+    g_autofree unsigned *origins = g_new0(unsigned, code->registers->len + 1);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (unsigned i = 0; i < code->steps->len; i++) {
+            const Step *step = code_step(code, i);
+            if (step->output.kind != VALUE_REGISTER)
+                continue;
+            unsigned *origin = &origins[step->output.index];
+            const unsigned joined = either(*origin, output_origin(objects, origins, step));
+            changed |= joined != *origin;
+            *origin = joined;
+        }
+    }
+    for (unsigned i = 0; i < code->steps->len; i++) {
+        Step *step = code_step(code, i);
+        if (step->kind != STEP_LOAD && step->kind != STEP_STORE)
+            continue;
+        const unsigned origin = origin_of(origins, step->inputs[0]);
+        step->object = origin < NUMBER ? origin : 0;
+        mark(objects, step);
+    }
+}

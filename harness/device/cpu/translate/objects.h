@@ -1,0 +1,53 @@
+/* The pieces of memory that translated code can reach. An object's number is its place in one
+ * array, which the routines of a translation share; number 0 is no object. */
+#pragma once
+
+#include "harness/device/cpu/translate/code.h"
+
+typedef enum {
+    STORAGE_NONE,
+    STORAGE_GLOBAL,
+    STORAGE_CONSTANT,
+    STORAGE_SHARED,
+    STORAGE_DYNAMIC,  /* extern __shared__, whose size the launch gives */
+    STORAGE_THREAD,   /* a function's locals, or a call's parameter */
+    STORAGE_ARGUMENT, /* a kernel's parameter */
+    STORAGE_BUFFER,   /* what the argument before it points to */
+    STORAGES
+} Storage;
+
+typedef struct {
+    Storage storage;
+    const PtxVariable *variable; /* NULL for a buffer */
+    uint64_t size;               /* 0 where the launch gives it */
+    bool exposed;                /* the code can hold its address */
+    bool read, written;          /* possibly */
+} Object;
+
+static inline Object *object_at(const GArray *objects, unsigned number) {
+    return &g_array_index(objects, Object, number);
+}
+
+GArray *objects_new(void);
+
+/* Adds a kernel's parameters, which must come first, each followed by its buffer. */
+bool objects_add_parameters(GArray *objects, const PtxFunction *kernel, GError **error);
+
+static inline unsigned argument_object(size_t parameter) {
+    return 1 + 2 * (unsigned)parameter;
+}
+
+/* The number of a variable's object, or 0. */
+unsigned objects_find(const GArray *objects, const PtxVariable *variable);
+
+/* The same, adding it and all that its initial value points to. Gives 0 past a limit. */
+unsigned objects_add(GArray *objects, const PtxVariable *variable, GError **error);
+
+/* Where the code believes the object to be. */
+uint64_t object_address(const GArray *objects, unsigned number);
+
+bool object_is_writable(const Object *object);
+
+/* Sets each access's object to the one that its pointer was derived from, where that can be told,
+ * and marks the objects that are read and written. */
+void objects_trace(GArray *objects, Code *code);

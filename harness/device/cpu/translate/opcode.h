@@ -1,0 +1,32 @@
+/* An opcode such as "fma.rn.ftz.f32", taken apart. */
+#pragma once
+
+#include "harness/device/cpu/translate/code.h"
+
+/* The kinds of modifier. */
+enum {
+    HAS_ROUNDING = 1 << 0,
+    HAS_INTEGRAL = 1 << 1,
+    HAS_FTZ = 1 << 2,
+    HAS_SATURATE = 1 << 3,
+    HAS_RELU = 1 << 4,
+    HAS_NAN = 1 << 5,
+    HAS_CARRY = 1 << 6,
+    HAS_COMPARISON = 1 << 7,
+    HAS_LOGIC = 1 << 8,
+    HAS_VECTOR = 1 << 9,
+    HAS_SPACE = 1 << 10,
+    HAS_HINT = 1 << 11, /* on caching or ordering, which cannot show when threads take turns */
+};
+
+typedef struct {
+    char name[32];  /* the words that are neither type nor modifier: "mul.wide" */
+    PtxType type;   /* the first, or PTX_OTHER */
+    PtxType source; /* the last */
+    unsigned has;
+    Mode mode;
+    unsigned lanes;    /* of a vector; else 1 */
+    const char *logic; /* "and", "or" or "xor", with HAS_LOGIC */
+} Opcode;
+
+Opcode opcode_split(const char *text);

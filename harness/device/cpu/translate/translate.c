@@ -1,0 +1,85 @@
+#include "harness/device/cpu/translate/translate.h"
+
+#include "harness/device/cpu/translate/emit.h"
+#include "harness/device/cpu/translate/fuse.h"
+#include "harness/device/cpu/translate/lower.h"
+
+static bool passes_nan_on(const Step *step) {
+    return step->kind == STEP_MOVE || step->role == ROLE_SELECT;
+}
+
+/* The host's arithmetic gives other NaNs than the card's, and mending each would be slow. This
+ * marks the steps whose result is ever seen as bits, and not just as a number. */
+static void mark_visible_nans(Code *code) {
+    g_autofree bool *visible = g_new0(bool, code->registers->len);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (unsigned at = code->steps->len; at-- > 0;) {
+            Step *step = code_step(code, at);
+            const bool shown = step->output.kind == VALUE_REGISTER && visible[step->output.index];
+            const bool numeric =
+                step->kind == STEP_COMPUTE && step->type == PTX_F32 && step->role != ROLE_SIGN &&
+                !(step->role == ROLE_WIDEN && code_step(code, at + 1)->type == PTX_F64);
+            step->canonical =
+                shown && numeric && !passes_nan_on(step) && step->output.type == PTX_F32;
+            if (passes_nan_on(step) ? !shown : numeric)
+                continue;
+            for (int i = 0; i < STEP_INPUTS; i++)
+                if (step->inputs[i].kind == VALUE_REGISTER && !visible[step->inputs[i].index])
+                    changed = visible[step->inputs[i].index] = true;
+        }
+    }
+}
+
+static unsigned add_only_word(GArray *objects, const GPtrArray *parameters, GError **error) {
+    if (parameters->len == 1 && ((PtxVariable *)parameters->pdata[0])->size == sizeof(uint64_t))
+        return objects_add(objects, parameters->pdata[0], error);
+    return fail(error, ERROR_INPUT, "a method's function must take and give 64 bits");
+}
+
+static bool prepare(const PtxModule *module, Root root, GArray *objects, Code *code,
+                    GError **error) {
+    code_init(code);
+    code->method = root.method;
+    if (root.method ? !(code->input = add_only_word(objects, root.function->parameters, error)) ||
+                          !(code->result = add_only_word(objects, root.function->results, error))
+                    : !objects_add_parameters(objects, root.function, error))
+        return false;
+    if (!lower(module, root.function, objects, code, error))
+        return false;
+    fuse(code, module->options);
+    mark_visible_nans(code);
+    return true;
+}
+
+Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT], GError **error) {
+    g_autoptr(Translation) translation = g_new0(Translation, 1);
+    translation->objects = objects_new();
+    Code codes[ROUTINE_LIMIT] = {0};
+    bool prepared = true;
+    for (unsigned i = 0; prepared && i < ROUTINE_LIMIT && roots[i].function; i++) {
+        prepared = prepare(module, roots[i], translation->objects, &codes[i], error);
+        translation->routine_count++;
+    }
+    /* Only now are all objects known, and which of them a stray pointer could reach. */
+    GString *source = g_string_new("#include \"" RUNTIME_FOLDER "/runtime.h\"\n");
+    for (unsigned i = 0; i < translation->routine_count; i++) {
+        if (prepared) {
+            objects_trace(translation->objects, &codes[i]);
+            translation->thread_sizes[i] = emit_routine(source, &codes[i], translation->objects, i);
+        }
+        if (codes[i].caveat)
+            translation->caveat = codes[i].caveat;
+        code_clear(&codes[i]);
+    }
+    translation->source = g_string_free(source, FALSE);
+    return prepared ? g_steal_pointer(&translation) : NULL;
+}
+
+void translation_free(Translation *translation) {
+    if (!translation)
+        return;
+    g_free(translation->source);
+    g_array_unref(translation->objects);
+    g_free(translation);
+}

@@ -1,0 +1,22 @@
+/* Puts a failure into words for a student: the input, the result, and the likely mistake. */
+#pragma once
+
+#include "harness/jobs/grader/solution.h"
+#include "harness/jobs/grader/suite.h"
+#include "harness/support/numbers.h"
+
+/* "-90 degrees". */
+Text advice_angle(const Exercise *exercise, float angle);
+
+/* Records a fault of a launch on these n angles, under the check that it belongs to. */
+void advise_on_fault(const Exercise *exercise, const CpuFault *fault, const float *angles, int n,
+                     Verdict *verdict);
+
+/* Records the first result of a launch that was never written, if any. False if there is one. */
+bool advise_on_unwritten(const Exercise *exercise, const float *angles, const float *results, int n,
+                         Verdict *verdict);
+
+/* Records under `check` a result that misses the tier's tolerance, if any does. `lead` opens the
+ * reason's first sentence: "For". */
+void advise_on_values(const Exercise *exercise, const Tier *tier, const float *results, Check check,
+                      const char *lead, Verdict *verdict);

@@ -1,0 +1,83 @@
+#include "harness/jobs/grader/audit.h"
+
+#include "harness/support/numbers.h"
+#include "kernels/wrap/solution_error.h"
+
+static void audit_valid(Audit *audit, const SolutionRecord *record, const Surveyed *one) {
+    const Exercise *exercise = one->solution->exercise;
+    Misjudged found = {record, .x = rank_input(one->worst[WORST_EXCESS])};
+    double error;
+    found.y = derivation_result(one->solution, found.x, &error);
+    found.sine = exercise_sine(exercise, found.x);
+    found.needed_atol = error - audit->rtol * fabs(found.sine);
+    found.by_table_error = found.needed_atol <= audit->atol;
+    if (found.needed_atol + exercise->table_error > audit->atol)
+        g_array_append_val(audit->fails_valid, found);
+}
+
+static bool passes(const Solution *solution, const Suite *suite, double atol, double rtol) {
+    for (const Tier *tier = suite->tiers; tier < suite->tiers + TIER_COUNT; tier++) {
+        g_autofree float *results = check_results(solution, tier, NULL);
+        /* After a fault the values are anyone's guess, so no tolerance can be relied on. */
+        for (size_t i = 0; results && i < tier->count; i++)
+            if (solution_excess(results[i], tier->sines[i], rtol) > atol)
+                return false;
+    }
+    return true;
+}
+
+Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
+    Audit *audit = g_new(Audit, 1);
+    *audit = (Audit){atol, rtol, g_array_new(FALSE, FALSE, sizeof(Misjudged)),
+                     g_array_new(FALSE, FALSE, sizeof(Misjudged))};
+    const double recommended = derivation->record->tiers[TIER_LOOSE].atol;
+    for (size_t i = 0; i < derivation->class->count; i++) {
+        const SolutionRecord *record = derivation->record->solutions->pdata[i];
+        const Solution *solution = derivation->surveyed[i].solution;
+        if (record->valid && !*record->caught_by) {
+            audit_valid(audit, record, &derivation->surveyed[i]);
+        } else if (!record->valid && solution && passes(solution, derivation->suite, atol, rtol)) {
+            const Misjudged found = {
+                record, .avoidable = !passes(solution, derivation->suite, recommended, 0)};
+            g_array_append_val(audit->passes_wrong, found);
+        }
+    }
+    return audit;
+}
+
+void audit_free(Audit *audit) {
+    if (!audit)
+        return;
+    g_array_unref(audit->fails_valid);
+    g_array_unref(audit->passes_wrong);
+    g_free(audit);
+}
+
+bool audit_holds(const Audit *audit) {
+    for (guint i = 0; i < audit->passes_wrong->len; i++)
+        if (g_array_index(audit->passes_wrong, Misjudged, i).avoidable)
+            return false;
+    return !audit->fails_valid->len;
+}
+
+json_t *audit_to_json(const Audit *audit) {
+    json_t *fails = json_array();
+    for (guint i = 0; i < audit->fails_valid->len; i++) {
+        const Misjudged *found = &g_array_index(audit->fails_valid, Misjudged, i);
+        json_array_append_new(fails,
+                              json_pack("{ss ss ss ss so sb}", "name", found->solution->name, "x",
+                                        number_hex(BINARY32, float_bits(found->x)).text, "y",
+                                        number_hex(BINARY32, float_bits(found->y)).text, "expected",
+                                        number_hex(BINARY32, float_bits((float)found->sine)).text,
+                                        "needed_atol", json_error(fmax(found->needed_atol, 0)),
+                                        "by_table_error", found->by_table_error));
+    }
+    json_t *wrong = json_array();
+    for (guint i = 0; i < audit->passes_wrong->len; i++) {
+        const Misjudged *found = &g_array_index(audit->passes_wrong, Misjudged, i);
+        json_array_append_new(wrong, json_pack("{ss sb}", "name", found->solution->name,
+                                               "avoidable", found->avoidable));
+    }
+    return json_pack("{sf sf sb so so}", "atol", audit->atol, "rtol", audit->rtol, "holds",
+                     audit_holds(audit), "fails_valid", fails, "passes_wrong", wrong);
+}

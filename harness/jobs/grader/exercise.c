@@ -1,0 +1,197 @@
+#include "harness/jobs/grader/exercise.h"
+
+#include "harness/support/assets.h"
+#include "harness/support/files.h"
+#include "kernels/wrap/solution_error.h"
+#include "reference/exact.h"
+#include "reference/reference.h"
+
+#define SHIPPED "kernels/exercises"
+
+enum { MOST_SOLUTIONS = 256 };
+
+/* The paths of a shipped exercise's files, or of those in one of its folders. */
+static GStrv shipped_files(const char *name, const char *folder) {
+    g_autofree char *path = g_build_filename(SHIPPED, name, folder, NULL);
+    return asset_list(path);
+}
+
+static char *file_path(const Exercise *exercise, const char *name) {
+    return g_build_filename(exercise->shipped ? SHIPPED : "", exercise->name, name, NULL);
+}
+
+bool exercise_has_file(const Exercise *exercise, const char *name) {
+    g_autofree char *path = file_path(exercise, name);
+    if (!exercise->shipped)
+        return g_file_test(path, G_FILE_TEST_EXISTS);
+    g_auto(GStrv) all = asset_list(SHIPPED);
+    return g_strv_contains((const char *const *)all, path);
+}
+
+Source *exercise_file(const Exercise *exercise, const char *name, size_t limit, GError **error) {
+    g_autofree char *path = file_path(exercise, name);
+    return exercise->shipped ? source_from_asset(path) : source_read(path, limit, error);
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The names in accept/ or reject/, sorted. Version control drops an empty folder, so a missing one
+ * is the same. */
+static GPtrArray *folder_names(const Exercise *exercise, const char *folder, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    if (exercise->shipped) {
+        g_auto(GStrv) paths = shipped_files(exercise->name, folder);
+        for (char **path = paths; *path; path++)
+            g_ptr_array_add(names, g_path_get_basename(*path));
+    } else if (exercise_has_file(exercise, folder)) {
+        g_autofree char *path = file_path(exercise, folder);
+        g_autoptr(GDir) listing = g_dir_open(path, 0, error);
+        if (!listing)
+            return NULL;
+        for (const char *name; (name = g_dir_read_name(listing));)
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, by_text);
+    return g_steal_pointer(&names);
+}
+
+/* Editors' backups and hidden files are passed over in silence. */
+static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solutions,
+                        GError **error) {
+    g_autoptr(GPtrArray) names = folder_names(exercise, folder, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
+        g_autofree char *relative = g_build_filename(folder, name, NULL);
+        if (*name == '.' || g_str_has_suffix(name, "~"))
+            continue;
+        if (!g_regex_match_simple("\\.(cu|cuh|h|hpp)$", name, flags, 0)) {
+            g_ptr_array_add(exercise->skipped, g_steal_pointer(&relative));
+            continue;
+        }
+        if (solutions->len == MOST_SOLUTIONS)
+            return fail(error, ERROR_INPUT, "%s: %s/ may hold at most %d solutions", exercise->name,
+                        folder, MOST_SOLUTIONS);
+        Source *source = exercise_file(exercise, relative, SOURCE_LIMIT, error);
+        if (!source)
+            return false;
+        g_ptr_array_add(
+            g_regex_match_simple("\\.cu$", name, flags, 0) ? solutions : exercise->headers, source);
+    }
+    return names != NULL;
+}
+
+/* A header that no other file names may well be a solution with the wrong ending. */
+static void list_unused_headers(Exercise *exercise) {
+    const GPtrArray *groups[] = {exercise->accept, exercise->reject, exercise->headers};
+    for (guint h = 0; h < exercise->headers->len; h++) {
+        const Source *header = exercise->headers->pdata[h];
+        bool named = false;
+        for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
+            for (guint i = 0; i < groups[group]->len; i++) {
+                const Source *source = groups[group]->pdata[i];
+                named |= source != header && strstr(source->text, strrchr(header->name, '/') + 1);
+            }
+        }
+        if (!named)
+            g_ptr_array_add(exercise->skipped, exercise_relative_name(header));
+    }
+}
+
+static char *shipped_names(void) {
+    g_auto(GStrv) paths = asset_list(SHIPPED);
+    GString *names = g_string_new(NULL);
+    for (char **path = paths; *path; path++) {
+        const char *name = *path + strlen(SHIPPED "/");
+        if (g_str_has_suffix(name, "/" SETTINGS_FILE))
+            g_string_append_printf(names, "%s%.*s", names->len ? ", " : "", (int)strcspn(name, "/"),
+                                   name);
+    }
+    return g_string_free(names, FALSE);
+}
+
+Exercise *exercise_open(const char *name, GError **error) {
+    g_autoptr(Exercise) exercise = g_new0(Exercise, 1);
+    exercise->name = g_strdup(name ? name : DEFAULT_EXERCISE);
+    exercise->shipped = !name || !g_file_test(name, G_FILE_TEST_IS_DIR);
+    exercise->accept = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    exercise->reject = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    exercise->headers = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    exercise->skipped = g_ptr_array_new_with_free_func(g_free);
+    if (!exercise_has_file(exercise, SETTINGS_FILE)) {
+        g_autofree char *names = shipped_names();
+        return fail_null(error, ERROR_INPUT,
+                         "'%s' is neither a folder with an " SETTINGS_FILE
+                         " nor a shipped exercise (%s)",
+                         exercise->name, names);
+    }
+    g_autoptr(Source) settings = exercise_file(exercise, SETTINGS_FILE, SOURCE_LIMIT, error);
+    if (!settings || !exercise_read_settings(exercise, settings, error) ||
+        !read_folder(exercise, "accept", exercise->accept, error) ||
+        !read_folder(exercise, "reject", exercise->reject, error))
+        return NULL;
+    if (!exercise->accept->len)
+        return fail_null(error, ERROR_INPUT,
+                         "%s has no .cu file in accept/, and tolerances come from those",
+                         exercise->name);
+    list_unused_headers(exercise);
+    exercise->entries = g_new(float, exercise->table_size);
+    exact_table(exercise->target.fn, exercise->entries, exercise->table_size);
+    return g_steal_pointer(&exercise);
+}
+
+void exercise_free(Exercise *exercise) {
+    if (!exercise)
+        return;
+    g_free(exercise->name);
+    g_free(exercise->kernel);
+    g_free(exercise->table);
+    g_free(exercise->entries);
+    g_ptr_array_unref(exercise->accept);
+    g_ptr_array_unref(exercise->reject);
+    g_ptr_array_unref(exercise->headers);
+    g_ptr_array_unref(exercise->skipped);
+    g_free(exercise);
+}
+
+bool exercise_copy(const Exercise *exercise, const char *folder, GError **error) {
+    if (!exercise->shipped)
+        return fail(error, ERROR_INPUT, "%s is a folder already: copy it as any other",
+                    exercise->name);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (!*folder || (listing && g_dir_read_name(listing)))
+        return fail(error, ERROR_INPUT, "'%s' is not a new or empty folder", folder);
+    g_autofree char *root = file_path(exercise, NULL);
+    g_auto(GStrv) paths = shipped_files(exercise->name, NULL);
+    for (char **path = paths; *path; path++) {
+        g_autofree char *copy = g_build_filename(folder, *path + strlen(root), NULL);
+        if (!file_write(copy, asset_text(*path), -1, error))
+            return false;
+    }
+    return true;
+}
+
+char *exercise_relative_name(const Source *source) {
+    g_autofree char *parent = g_path_get_dirname(source->name);
+    g_autofree char *folder = g_path_get_basename(parent);
+    return g_strconcat(folder, strrchr(source->name, '/'), NULL);
+}
+
+double exercise_steps(const Exercise *exercise, double angle) {
+    return angle * exercise->table_size / unit_turn(exercise->target.unit);
+}
+
+double exercise_angle(const Exercise *exercise, double steps) {
+    return steps * unit_turn(exercise->target.unit) / exercise->table_size;
+}
+
+int exercise_wrap(const Exercise *exercise, double steps) {
+    return ((int)fmod(steps, exercise->table_size) + exercise->table_size) % exercise->table_size;
+}
+
+double exercise_sine(const Exercise *exercise, float angle) {
+    const Reference *reference = reference_for(exercise->target);
+    return solution_sine(&reference->nodes, reference->reductions, float_bits(angle));
+}

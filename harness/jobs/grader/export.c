@@ -1,0 +1,147 @@
+#include "harness/jobs/grader/export.h"
+
+#include "harness/jobs/grader/store.h"
+#include "harness/support/assets.h"
+#include "harness/support/files.h"
+#include "harness/support/numbers.h"
+#include "kernels/wrap/solution_error.h"
+
+enum { EXPORT_FORMAT = 1, VALUES_PER_LINE = 5 };
+
+/* All but the first are made from kernels/exercises/templates/NAME.in. */
+const char *const EXPORT_FILES[] = {"hidden_tests.json", "hidden_tests.h", "hidden_tests.md", NULL};
+
+bool export_check_writable(const char *folder, GError **error) {
+    if (!*folder)
+        return fail(error, ERROR_INPUT, "the name of the output folder is empty");
+    for (const char *const *name = EXPORT_FILES; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        if (!file_check_writable(path, error))
+            return false;
+    }
+    return true;
+}
+
+/* The correctly rounded sines, in the place of a tier's angles. */
+static Tier expected_values(const Exercise *exercise, const Tier *tier) {
+    const Tier expected = {.count = tier->count, .angles = g_new(float, tier->count)};
+    for (size_t i = 0; i < tier->count; i++)
+        expected.angles[i] =
+            bits_float((uint32_t)exact_rounded(exercise->target, float_bits(tier->angles[i])));
+    return expected;
+}
+
+static char *c_values(const float *values, size_t count) {
+    GString *text = g_string_new("   ");
+    for (size_t i = 0; i < count; i++) /* nine digits read back exactly, in C89 and C++11 too */
+        g_string_append_printf(text, "%s %.8ef,", i && i % VALUES_PER_LINE == 0 ? "\n   " : "",
+                               values[i]);
+    return g_string_free(text, FALSE);
+}
+
+static bool escapes_values(const GraderRecord *record, const SolutionRecord *solution) {
+    return !solution->valid && !grader_values_catch(record, solution);
+}
+
+/* A file's name goes into a C comment and into Markdown, so it keeps only harmless characters. */
+static char *escapers_list(const GraderRecord *record) {
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < record->solutions->len; i++) {
+        const SolutionRecord *solution = record->solutions->pdata[i];
+        if (!escapes_values(record, solution))
+            continue;
+        g_autofree char *name = text_substitute(solution->name, "[^\\w .,+=%-]", "_");
+        g_autofree char *checks = g_strjoinv(", ", solution->caught_by);
+        g_string_append_printf(list, "%s- `%s`: %s%s", list->len ? "\n" : "", name,
+                               *checks ? "needs " : "nothing catches it", checks);
+    }
+    return g_string_free(list->len ? list : g_string_append(list, "- none"), FALSE);
+}
+
+static void set(GHashTable *slots, const char *tier, const char *name, char *value) {
+    g_hash_table_insert(slots, g_strconcat(tier, *tier ? "_" : "", name, NULL), value);
+}
+
+static gboolean fill_slot(const GMatchInfo *match, GString *text, void *slots) {
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    const char *value = g_hash_table_lookup(slots, name);
+    g_assert(value);
+    g_string_append(text, value);
+    return FALSE;
+}
+
+static GHashTable *slots_new(const Exercise *exercise, const Suite *suite,
+                             const GraderRecord *record, const Tier *expected) {
+    GHashTable *slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    set(slots, "", "kernel", g_strdup(exercise->kernel));
+    set(slots, "", "table", g_strdup(exercise->table));
+    set(slots, "", "table_size", g_strdup_printf("%d", exercise->table_size));
+    set(slots, "", "table_values", c_values(exercise->entries, exercise->table_size));
+    set(slots, "", "table_error", g_strdup_printf("%g", exercise->table_error));
+    set(slots, "", "n", g_strdup_printf("%d", exercise->n));
+    set(slots, "", "threads", g_strdup_printf("%d", exercise->threads));
+    set(slots, "", "unit", g_strdup(exercise->target.unit->title));
+    set(slots, "", "lo", g_strdup(number_decimal(BINARY32, exercise->range.lo).text));
+    set(slots, "", "hi", g_strdup(number_decimal(BINARY32, exercise->range.hi).text));
+    set(slots, "", "coverage",
+        g_strdup_printf(record->exhaustive ? "all %s floats of the range"
+                                           : "only %s samples of the range",
+                        number_count(record->points).text));
+    set(slots, "", "escapers", escapers_list(record));
+    for (int i = 0; i < TIER_COUNT; i++) {
+        const Tier *tier = &suite->tiers[i];
+        set(slots, TIER_NAMES[i], "atol", g_strdup_printf("%g", tier->atol));
+        set(slots, TIER_NAMES[i], "count", g_strdup_printf("%zu", tier->count));
+        set(slots, TIER_NAMES[i], "angles", c_values(tier->angles, tier->count));
+        set(slots, TIER_NAMES[i], "expected", c_values(expected[i].angles, tier->count));
+    }
+    return slots;
+}
+
+static char *tests_json(const Exercise *exercise, const Suite *suite, const GraderRecord *record,
+                        const Tier *expected) {
+    json_t *tiers = json_array();
+    for (int i = 0; i < TIER_COUNT; i++)
+        json_array_append_new(tiers, json_pack("{ss sf si so so}", "name", TIER_NAMES[i], "atol",
+                                               suite->tiers[i].atol, "rtol", 0, "angles",
+                                               store_angles_json(&suite->tiers[i]), "expected",
+                                               store_angles_json(&expected[i])));
+    json_t *escapers = json_array();
+    for (guint i = 0; i < record->solutions->len; i++) {
+        const SolutionRecord *solution = record->solutions->pdata[i];
+        if (escapes_values(record, solution))
+            json_array_append_new(escapers, json_string(solution->name));
+    }
+    g_autoptr(json_t) evidence = grader_to_json(record);
+    const Tier table = {.count = exercise->table_size, .angles = exercise->entries};
+    g_autoptr(json_t) json = json_pack(
+        "{si sO sO sO si so so so}", "format", EXPORT_FORMAT, "exercise",
+        json_object_get(evidence, "exercise"), "sweep", json_object_get(evidence, "sweep"), "atol",
+        json_object_get(evidence, "atol"), "rtol", 0, "values_cannot_catch", escapers, "table",
+        store_angles_json(&table), "tiers", tiers);
+    return json_text(json);
+}
+
+bool export_write(const char *folder, const Exercise *exercise, const Suite *suite,
+                  const GraderRecord *record, GError **error) {
+    Tier expected[TIER_COUNT];
+    for (int i = 0; i < TIER_COUNT; i++)
+        expected[i] = expected_values(exercise, &suite->tiers[i]);
+    g_autoptr(GHashTable) slots = slots_new(exercise, suite, record, expected);
+    g_autofree char *json = tests_json(exercise, suite, record, expected);
+    for (int i = 0; i < TIER_COUNT; i++)
+        tier_clear(&expected[i]);
+
+    g_autoptr(GRegex) slot = g_regex_new("@(\\w+)@", 0, 0, NULL);
+    for (const char *const *name = EXPORT_FILES; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        g_autofree char *template = g_strconcat("kernels/exercises/templates/", *name, ".in", NULL);
+        g_autofree char *text = name == EXPORT_FILES
+                                    ? g_steal_pointer(&json)
+                                    : g_regex_replace_eval(slot, asset_text(template), -1, 0, 0,
+                                                           fill_slot, slots, NULL);
+        if (!file_write(path, text, -1, error))
+            return false;
+    }
+    return true;
+}

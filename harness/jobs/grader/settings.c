@@ -1,0 +1,172 @@
+/* Reads exercise.ini: lines of `key = value`. A mistake is reported with its line, which a
+ * GKeyFile could not do. */
+#include "harness/jobs/grader/exercise.h"
+
+#include "harness/compile/method.h"
+#include "harness/support/numbers.h"
+
+static bool read_number(const char *value, double least, double most, double *number,
+                        GError **error) {
+    MPFR_DECL_INIT(parsed, 128);
+    if (!number_parse(value, parsed, error))
+        return false;
+    *number = mpfr_get_d(parsed, MPFR_RNDN);
+    return (*number >= least && *number <= most) ||
+           fail(error, ERROR_INPUT, "'%s' is not between %g and %g", value, least, most);
+}
+
+static bool read_whole(const char *value, int least, int most, int *whole, GError **error) {
+    double number;
+    if (!read_number(value, least, most, &number, error))
+        return false;
+    *whole = (int)number;
+    return *whole == number || fail(error, ERROR_INPUT, "'%s' is not a whole number", value);
+}
+
+/* Names are written into CUDA code, patterns and the export, so they may hold nothing else. */
+static bool read_identifier(const char *value, char **name, GError **error) {
+    *name = g_strdup(value);
+    return g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]{0,99}$", value, 0, 0) ||
+           fail(error, ERROR_INPUT, "'%s' is not a plain C name", value);
+}
+
+static bool read_format(Exercise *exercise G_GNUC_UNUSED, const char *value, GError **error) {
+    int format;
+    return read_whole(value, 1, INT32_MAX, &format, error) &&
+           (format <= SETTINGS_FORMAT ||
+            fail(error, ERROR_INPUT, "%d needs a newer sinescope; this one reads format %d", format,
+                 SETTINGS_FORMAT));
+}
+
+static bool read_kernel(Exercise *exercise, const char *value, GError **error) {
+    return read_identifier(value, &exercise->kernel, error);
+}
+
+static bool read_table(Exercise *exercise, const char *value, GError **error) {
+    return read_identifier(value, &exercise->table, error);
+}
+
+static bool read_table_size(Exercise *exercise, const char *value, GError **error) {
+    return read_whole(value, 16, CONSTANT_TABLE_LIMIT, &exercise->table_size, error);
+}
+
+static bool read_unit(Exercise *exercise, const char *value, GError **error) {
+    g_autofree char *word = g_ascii_strdown(value, -1);
+    for (const Unit *unit = UNITS; unit < UNITS + UNIT_COUNT; unit++) {
+        if (g_str_equal(word, unit->name) ||
+            (g_str_has_prefix(word, unit->name) && g_str_has_prefix(unit->title, word)) ||
+            g_str_equal(word, unit->title)) {
+            exercise->target = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], unit);
+            return true;
+        }
+    }
+    return fail(error, ERROR_INPUT, "'%s' is not deg, rad, halfturn or turn", value);
+}
+
+static bool read_range(Exercise *exercise, const char *value, GError **error) {
+    g_autofree char *text = text_substitute(value, "\\s*(?:\\bto\\b|\\.\\.+|:)\\s*", ":");
+    if (!range_parse(text, exercise->target.input, &exercise->range, error))
+        return false;
+    const double lo = exercise_steps(exercise, bits_value(BINARY32, exercise->range.lo));
+    const double hi = exercise_steps(exercise, bits_value(BINARY32, exercise->range.hi));
+    if (hi - lo < 2 || hi - lo > MOST_TABLE_ANGLES)
+        return fail(error, ERROR_INPUT, "'%s' spans %.6g steps of the table, and must span 2 to %d",
+                    value, hi - lo, MOST_TABLE_ANGLES);
+    return fmax(-lo, hi) <= 0x1p20 ||
+           fail(error, ERROR_INPUT,
+                "'%s' reaches past 2^20 steps of the table, where floats are too far apart", value);
+}
+
+static bool read_table_error(Exercise *exercise, const char *value, GError **error) {
+    return read_number(value, 0, 0.1, &exercise->table_error, error);
+}
+
+static bool read_n(Exercise *exercise, const char *value, GError **error) {
+    return read_whole(value, 32, 1 << 16, &exercise->n, error);
+}
+
+static bool read_threads(Exercise *exercise, const char *value, GError **error) {
+    return read_whole(value, 32, 1024, &exercise->threads, error);
+}
+
+/* In the order of reading: the range needs the size and the unit. */
+static const struct {
+    const char *name;
+    const char *fallback; /* NULL: it must be given */
+    bool (*read)(Exercise *exercise, const char *value, GError **error);
+} KEYS[] = {
+    {"format", "1", read_format},
+    {"kernel", NULL, read_kernel},
+    {"table", NULL, read_table},
+    {"table-size", NULL, read_table_size},
+    {"unit", NULL, read_unit},
+    {"range", NULL, read_range},
+    {"table-error", "1e-5", read_table_error},
+    {"n", "1024", read_n},
+    {"threads", "256", read_threads},
+};
+
+enum { KEY_COUNT = G_N_ELEMENTS(KEYS) };
+
+/* What the file gives for each key, and its first line that is no setting. */
+typedef struct {
+    char *values[KEY_COUNT];
+    int lines[KEY_COUNT];
+    char *complaint;
+} Given;
+
+static void given_clear(Given *given) {
+    for (int key = 0; key < KEY_COUNT; key++)
+        g_free(given->values[key]);
+    g_free(given->complaint);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_clear)
+
+/* Takes in one line, and gives what is wrong with it or NULL. */
+static char *take_line(Given *given, char *line, int number) {
+    line[strcspn(line, "#;")] = '\0';
+    if (!*g_strstrip(line) || *line == '[')
+        return NULL;
+    char *value = strpbrk(line, "=:");
+    if (!value)
+        return g_strdup_printf("%d: '%.60s' is not of the form key = value", number, line);
+    *value++ = '\0';
+    g_strdelimit(g_strstrip(line), "_ ", '-');
+    for (int key = 0; key < KEY_COUNT; key++) {
+        if (g_ascii_strcasecmp(line, KEYS[key].name) != 0)
+            continue;
+        if (given->values[key])
+            return g_strdup_printf("%d: %s is set on line %d too", number, line, given->lines[key]);
+        given->values[key] = text_substitute(g_strstrip(value), "^([\"'])(.*)\\1$", "\\2");
+        given->lines[key] = number;
+        return NULL;
+    }
+    GString *complaint = g_string_new(NULL);
+    g_string_printf(complaint, "%d: unknown key '%.60s'. The keys are", number, line);
+    for (int key = 0; key < KEY_COUNT; key++)
+        g_string_append_printf(complaint, "%s %s", key ? "," : "", KEYS[key].name);
+    return g_string_free(complaint, FALSE);
+}
+
+bool exercise_read_settings(Exercise *exercise, const Source *file, GError **error) {
+    g_auto(Given) given = {0};
+    g_auto(GStrv) lines = g_strsplit(file->text, "\n", -1);
+    for (int i = 0; lines[i]; i++) {
+        g_autofree char *complaint = take_line(&given, lines[i], i + 1);
+        if (!given.complaint)
+            given.complaint = g_steal_pointer(&complaint);
+    }
+    for (int key = 0; key < KEY_COUNT; key++) {
+        const char *value = given.values[key] ? given.values[key] : KEYS[key].fallback;
+        if (!value)
+            return fail(error, ERROR_INPUT, "%s: %s is not set", file->name, KEYS[key].name);
+        if (!KEYS[key].read(exercise, value, error)) {
+            g_prefix_error(error, "%s:%d: %s: ", file->name, given.lines[key], KEYS[key].name);
+            return false;
+        }
+        /* After the format, since a later one explains keys that are unknown here. */
+        if (given.complaint)
+            return fail(error, ERROR_INPUT, "%s:%s", file->name, given.complaint);
+    }
+    return true;
+}

@@ -1,0 +1,20 @@
+/* All that `measure` does for a list of methods, or one shard's part of it. */
+#pragma once
+
+#include "harness/jobs/measure/measure.h"
+
+typedef struct {
+    const Device *device;
+    const GPtrArray *methods;
+    /* They are the catalogue, and no choice of the user's: what the backend cannot run is left out,
+     * and the comparisons are timed too. */
+    bool catalogue;
+    bool table_series;                     /* also sweep the plain tables at other sizes */
+    SweepRequest request;                  /* its progress is told of the whole job */
+    const GPtrArray *known;                /* of Results, whose worst inputs join the samples */
+    void (*note)(const char *format, ...); /* told of caveats, and of methods that are left out */
+} MeasureJob;
+
+/* Appends the sweeps and, on a GPU, the costs. A shard takes whole sweeps and timings, in runs, so
+ * that the shards in order are the single run. */
+bool measure_job_run(const MeasureJob *job, Results *results, GError **error);

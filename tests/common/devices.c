@@ -1,0 +1,43 @@
+#include "tests/common/devices.h"
+
+#include "harness/support/numbers.h"
+
+const Device *fixture_device(const char *name) {
+    static GData *opened;
+    if (!g_datalist_get_data(&opened, name)) {
+        g_autoptr(GError) error = NULL;
+        g_datalist_set_data(&opened, name, device_open(&(DeviceChoice){.name = name}, &error));
+        if (g_error_matches(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED)) {
+            g_test_skip("needs a GPU");
+            return NULL;
+        }
+        g_assert_no_error(error);
+    }
+    return g_datalist_get_data(&opened, name);
+}
+
+Range fixture_range(const char *text, const Type *type) {
+    g_autoptr(GError) error = NULL;
+    Range range = {0, 0};
+    range_parse(text, type, &range, &error);
+    g_assert_no_error(error);
+    return range;
+}
+
+SweepRecord *fixture_sweep(const Device *device, const Method *method,
+                           const SweepRequest *request) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Program) program = device->load(device, method, &error);
+    g_assert_no_error(error);
+    SweepRecord *record = sweep_run(program, request, &error);
+    g_assert_no_error(error);
+    return record;
+}
+
+uint64_t fixture_bits(const char *text, const Type *type) {
+    g_autoptr(GError) error = NULL;
+    uint64_t bits = 0;
+    number_parse_bits(text, type, &bits, &error);
+    g_assert_no_error(error);
+    return bits;
+}

@@ -1,0 +1,17 @@
+/* Backends and methods for tests. Anything that goes wrong in these helpers fails the test. */
+#pragma once
+
+#include "harness/sweep/sweep.h"
+
+/* The backend "gpu", "cpu" or "auto", which lasts as long as the process. Where there is no GPU,
+ * asking for it skips the test and gives NULL. */
+const Device *fixture_device(const char *name);
+
+/* The range that `text` stands for in this type. */
+Range fixture_range(const char *text, const Type *type);
+
+/* Loads the method and sweeps it. */
+SweepRecord *fixture_sweep(const Device *device, const Method *method, const SweepRequest *request);
+
+/* The bit pattern of a number in this type. */
+uint64_t fixture_bits(const char *text, const Type *type);
