@@ -23,7 +23,8 @@ LIBRARY := $(BUILD)/libsinescope.a
 # Files that the program carries inside it: see harness/support/assets.h.
 ASSETS := $(sort $(shell find kernels plots reference reports harness -type f \( \
 	-path 'kernels/*' -o -path 'plots/*' -o -path 'reference/*.h' -o -path 'reference/*.txt' -o \
-	-path 'reports/page/*' -o -path 'reports/recorded/*' -o -path 'harness/device/cpu/runtime/*' \)))
+	-path 'reports/page/*' -o -path 'reports/recorded/*' -o -path 'harness/device/cpu/runtime/*' -o \
+	-path 'harness/device/fault_kind.h' \)))
 LINKED := $(LIBRARY) $(BUILD)/assets.o
 
 # Test programs lie deeper in build/ than sinescope does, so they are shown the fetched nvcc.

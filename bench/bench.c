@@ -1,6 +1,7 @@
 /* `make bench`: how fast sweeps are on this machine, each beside its baseline, in one run. */
 #include "harness/compile/catalogue.h"
-#include "harness/device/gpu/module.h"
+#include "harness/compile/join.h"
+#include "harness/device/expression.h"
 #include "harness/support/files.h"
 #include "harness/support/order.h"
 #include "harness/support/process.h"
@@ -39,7 +40,7 @@ static Timing time_sweep(const Device *device, const char *name, const char *ran
                          uint64_t samples) {
     g_autoptr(GError) error = NULL;
     const Method *method = catalogue_find(name, NULL);
-    g_autoptr(Program) program = device->load(device, method, &error);
+    g_autoptr(Program) program = expression_program(device, method, &error);
     SweepRequest request = {.samples = samples, .seed = DEFAULT_SEED};
     require(program && range_parse(range, method->target.type, &request.range, &error), error);
     double wall[REPEATS];
@@ -55,39 +56,32 @@ static Timing time_sweep(const Device *device, const char *name, const char *ran
     return (Timing){median(wall), median(on_card), points};
 }
 
-/* Seconds to evaluate a method on all 2^32 patterns without scoring. */
-static double time_floor(const Gpu *gpu, const char *name) {
+/* The median time of a kernel (inputs in each block, word) that is joined to a method. */
+static double time_kernel(const Device *gpu, const char *name, const char *file, const char *kernel,
+                          uint32_t blocks, double *word) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GpuModule) module =
-        gpu_module_open(gpu, catalogue_find(name, NULL), "floor.cu", &error);
-    Handle kernel = module ? gpu_module_kernel(module, "evaluate_only", &error) : NULL;
-    require(kernel, error);
-    unsigned per_block = 1 << 16;
-    void *arguments[] = {&per_block, (void *)&gpu->values};
+    g_autoptr(Module) module = expression_module(gpu, catalogue_find(name, NULL), file, &error);
+    require(module, error);
+    const uint32_t per_block = 1 << 16;
+    Launch launch = {kernel, blocks, WRAP_THREADS,
+                     .arguments = {BY_VALUE(per_block), BY_ARRAY(PASS_IN_OUT, word, 1)}};
     double seconds[REPEATS];
-    for (int i = 0; i < REPEATS; i++)
-        require(gpu_launch(gpu, kernel, 1 << 16, GPU_BLOCK, arguments, &seconds[i], &error), error);
+    for (int i = 0; i < REPEATS; i++) {
+        require(gpu->launch(module, &launch, &error), error);
+        seconds[i] = launch.seconds;
+    }
     return median(seconds);
 }
 
+/* Seconds to evaluate a method on all 2^32 patterns without scoring. */
+static double time_floor(const Device *gpu, const char *name) {
+    return time_kernel(gpu, name, "floor.cu", "evaluate_only", 1 << 16, &(double){0});
+}
+
 /* Points a second for the double sine, scored by a plain double-double Taylor series. */
-static double time_plain_series(const Gpu *gpu, double *max_ulps) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GpuModule) module =
-        gpu_module_open(gpu, catalogue_find("sin", NULL), "plain_series.cu", &error);
-    Handle kernel = module ? gpu_module_kernel(module, "score_plainly", &error) : NULL;
-    require(kernel, error);
-    unsigned per_block = 1 << 16;
-    void *arguments[] = {&per_block, (void *)&gpu->values};
-    double seconds[REPEATS];
+static double time_plain_series(const Device *gpu, double *max_ulps) {
     *max_ulps = 0;
-    require(driver_check(cuda.upload(gpu->values, max_ulps, sizeof *max_ulps), "clear", &error),
-            error);
-    for (int i = 0; i < REPEATS; i++)
-        require(gpu_launch(gpu, kernel, 1 << 14, GPU_BLOCK, arguments, &seconds[i], &error), error);
-    require(driver_check(cuda.download(max_ulps, gpu->values, sizeof *max_ulps), "fetch", &error),
-            error);
-    return 0x1p30 / median(seconds);
+    return 0x1p30 / time_kernel(gpu, "sin", "plain_series.cu", "score_plainly", 1 << 14, max_ulps);
 }
 
 /* Seconds that one core takes for a correctly rounded binary32 sine from MPFR, over all binades. */
@@ -124,7 +118,7 @@ static double time_cpu_slices(const Device *device, int cores) {
     g_autoptr(GError) error = NULL;
     const Method *method = catalogue_find("sinf", NULL);
     const Format format = method->target.type->format;
-    g_autoptr(Program) program = device->load(device, method, &error);
+    g_autoptr(Program) program = expression_program(device, method, &error);
     require(program, error);
     g_auto(Work) work = work_new();
     for (uint64_t first = 0; first < format_infinity(format); first += format_min_normal(format)) {
@@ -197,7 +191,7 @@ static void bench_processes(Table *table, const char *program) {
 static void bench_gpu(Table *table, const Device *device, double mpfr, const char *program) {
     static const char *const NAMES[] = {"sinf", "__sinf"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
-        const double least = time_floor((const Gpu *)device, NAMES[i]);
+        const double least = time_floor(device, NAMES[i]);
         const Timing sweep = time_sweep(device, NAMES[i], "all", 0);
         table_row(table, "%s, every float, no scoring\t%.1f ms\tthe floor", NAMES[i], least * 1e3);
         table_row(table,
@@ -206,7 +200,7 @@ static void bench_gpu(Table *table, const Device *device, double mpfr, const cha
                   NAMES[i], sweep.device * 1e3, sweep.device / least, sweep.wall * 1e3);
     }
     double max_ulps;
-    const double plain = time_plain_series((const Gpu *)device, &max_ulps);
+    const double plain = time_plain_series(device, &max_ulps);
     table_row(table,
               "sin, plain double-double series\t%.1f G/s\tthe maximum alone, which is %.3f ULP",
               plain / 1e9, max_ulps);
@@ -216,12 +210,9 @@ static void bench_gpu(Table *table, const Device *device, double mpfr, const cha
     table_row(table, "MPFR loop, every float\t%.0f s\tscaled from 2^19 points to %d cores",
               mpfr * ALL_FLOATS / omp_get_num_procs(), omp_get_num_procs());
 
-    g_autoptr(Program) loaded = device->load(device, catalogue_find("sin", NULL), NULL);
-    size_t unused = 0;
-    size_t total = 0;
-    cuda.memory_info(&unused, &total);
+    g_autoptr(Program) loaded = expression_program(device, catalogue_find("sin", NULL), NULL);
     table_row(table, "GPU memory in use\t%zu MB\twith the driver's own; the same for any range",
-              (total - unused) >> 20);
+              device->memory_in_use() >> 20);
     bench_processes(table, program);
 }
 

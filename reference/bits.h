@@ -132,3 +132,15 @@ PORTABLE double bits_value(Format format, uint64_t bits) {
         return NAN;
     return bits_negative(format, bits) ? -INFINITY : INFINITY;
 }
+
+PORTABLE uint32_t float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+PORTABLE float bits_float(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}

@@ -33,6 +33,9 @@ typedef struct {
     uint32_t tile, index;
 } OpenPoint;
 
+/* What a kernel's results hold before its launch: a binary32 NaN that no arithmetic gives. */
+enum { UNWRITTEN = 0x7FC5E75E };
+
 /* The SplitMix64 generator's output for step `index` of stream `seed`. */
 PORTABLE uint64_t random_bits(uint64_t seed, uint64_t index) {
     uint64_t z = seed + (index + 1) * 0x9E3779B97F4A7C15;

@@ -47,7 +47,7 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
 
     /* A sampled run is shown beside the recording, whose series of table sizes serves for both. */
-    const bool quick = cpu_samples && !device_is_gpu(device);
+    const bool quick = cpu_samples && !device->can_score;
     if (quick) {
         Results *recorded = recorded_results(error);
         if (!recorded)

@@ -3,6 +3,7 @@
 
 #include "harness/cli/progress.h"
 #include "harness/cli/shard.h"
+#include "harness/device/expression.h"
 #include "harness/results/results.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
@@ -57,7 +58,7 @@ Device *options_device(const Arguments *arguments, GError **error) {
 }
 
 Program *options_load(const Device *device, const Method *method, GError **error) {
-    Program *program = device->load(device, method, error);
+    Program *program = expression_program(device, method, error);
     if (program && program->caveat)
         note("%s: %s", method->name, program->caveat);
     return program;

@@ -139,20 +139,20 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         g_autofree char *name = printable(exercise->skipped->pdata[i]);
         note("warning: %s is skipped: a solution is a file that ends in .cu", name);
     }
-    const SurveyRequest request = {sweep.samples, sweep.seed, rtol, progress_show};
+    sweep.rtol = rtol;
     progress_show("compiling", 0);
     g_autoptr(Device) device = options_device(arguments, error);
     g_autoptr(Derivation) derivation =
-        device ? derivation_run(exercise, device, &request, error) : NULL;
+        device ? derivation_run(exercise, device, &sweep, error) : NULL;
     if (!derivation)
         return STATUS_FAILED;
 
     progress_clear();
     for (size_t i = 0; i < derivation->class->count; i++) {
-        const Entrant *entrant = &derivation->class->entrants[i];
-        g_autofree char *name = printable(entrant->source->name);
-        if (entrant->verdict.caveat)
-            note("%s: %s", name, entrant->verdict.caveat);
+        const Submission *submission = &derivation->class->submissions[i];
+        g_autofree char *name = printable(submission->source->name);
+        if (submission->verdict.caveat)
+            note("%s: %s", name, submission->verdict.caveat);
     }
     g_autoptr(Audit) audit =
         option_given(arguments, &OPTION_ATOL) || option_given(arguments, &OPTION_RTOL)

@@ -8,8 +8,10 @@ static Device *open_gpu(const DeviceChoice *choice, const Nvcc *nvcc, bool or_cp
     g_autoptr(GError) failure = NULL;
     bool present = false;
     Device *device = gpu_open(nvcc, choice->arch, choice->card, &present, &failure);
-    if (device)
+    if (device) {
+        device->checker = cpu_open(device->arch);
         return device;
+    }
     if (!or_cpu || failure->code != ERROR_UNSUPPORTED)
         return fail_null(error, failure->code, "%s; --backend cpu runs without the GPU",
                          failure->message);
@@ -29,50 +31,39 @@ Device *device_open(const DeviceChoice *choice, GError **error) {
                          ? cpu_open(choice->arch)
                          : open_gpu(choice, nvcc, g_str_equal(name, "auto"), error);
     if (device)
-        device->nvcc = g_steal_pointer(&nvcc);
+        device->checker->nvcc = device->nvcc = g_steal_pointer(&nvcc);
     return device;
 }
 
 void device_free(Device *device) {
     if (!device)
         return;
-    device->release(device);
+    if (device->close)
+        device->close(device);
+    if (device->checker == device)
+        nvcc_free(device->nvcc);
+    else
+        device_free(device->checker);
     g_free(device->model);
     g_free(device->driver);
     g_free(device->why_not_gpu);
-    nvcc_free(device->nvcc);
     g_free(device);
 }
 
-bool device_is_gpu(const Device *device) {
-    return g_str_equal(device->name, "gpu");
+void module_free(Module *module) {
+    if (module)
+        module->device->unload(module);
+    g_free(module);
 }
 
-bool device_has_table_kind(const Device *device, const Method *method) {
-    return method->table_kind == TABLE_ARRAY || device_is_gpu(device);
+Buffer *buffer_new(const Device *device, const void *data, size_t size, GError **error) {
+    g_autoptr(Buffer) buffer = g_new(Buffer, 1);
+    *buffer = (Buffer){device, size, 0};
+    return device->allocate(buffer, data, error) ? g_steal_pointer(&buffer) : NULL;
 }
 
-void device_prepare_all(const Device *device, const GPtrArray *methods, Progress progress) {
-    guint done = 0;
-#pragma omp parallel for schedule(dynamic)
-    for (guint i = 0; i < methods->len; i++) {
-        device->prepare(device, methods->pdata[i], NULL);
-#pragma omp critical(prepared)
-        if (progress)
-            progress("compiling", (double)++done / methods->len);
-    }
-}
-
-void program_init(Program *program, const Device *device, const Method *method) {
-    program->device = device;
-    program->method = method;
-    program->reference = reference_for(method->target);
-}
-
-void program_free(Program *program) {
-    if (!program)
-        return;
-    program->release(program);
-    g_free(program->caveat);
-    g_free(program);
+void buffer_free(Buffer *buffer) {
+    if (buffer && buffer->address)
+        buffer->device->deallocate(buffer);
+    g_free(buffer);
 }

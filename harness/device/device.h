@@ -1,62 +1,109 @@
-/* Where methods run. Nothing above this interface knows whether that is a GPU or the CPU. */
+/* Where kernels run: a GPU, or the CPU with the same bits. Callers ask a device what it can do,
+ * never which it is. All of this may be called from several threads, but for filling a module
+ * while it runs. */
 #pragma once
 
 #include "harness/compile/nvcc.h"
-#include "reference/reference.h"
-#include "reference/tile.h"
+#include "harness/device/fault.h"
 
 typedef struct Device Device;
-typedef struct Program Program;
 
-/* Told how far some work has come, from 0 to 1. */
-typedef void (*Progress)(const char *label, double fraction);
-
-enum { OPEN_CAPACITY = 2 * TILE_POINTS };
-
-/* Tiles to score, and room for the answers. */
+/* What to load. */
 typedef struct {
-    const Tile *tiles;
-    size_t count;
-    TileScore *scores;     /* one for each tile */
-    OpenPoint *open;       /* room for OPEN_CAPACITY, filled in any order */
-    size_t open_count;     /* above OPEN_CAPACITY, some were lost: score fewer tiles at once */
-    double device_seconds; /* the time on the GPU; 0 on the CPU */
-} Batch;
+    const char *ptx;
+    GStrv options; /* for ptxas; may be NULL */
+    /* The symbol of the kernel that will be launched, or METHOD_FUNCTION for `map`. NULL stands for
+     * all kernels, on a device that can score. */
+    const char *entry;
+    bool quiet; /* printf must print nothing */
+} ModuleSource;
 
-/* A method that is ready to run. A backend extends this struct by making it a first member. */
-struct Program {
+/* Loaded code, with its variables. A device extends this struct by making it a first member. */
+typedef struct {
     const Device *device;
-    const Method *method; /* borrowed */
-    const Reference *reference;
-    char *caveat; /* why these bits might not be a GPU's, as a sentence; else NULL */
+    const char *caveat; /* why its bits might not be a GPU's, as a lasting sentence; else NULL */
+} Module;
 
-    /* Sets ys[i] to the result for xs[i], for any count. */
-    bool (*evaluate)(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
-                     GError **error);
-    /* Evaluates and scores at most backend->max_tiles tiles. */
-    bool (*score)(Program *program, Batch *batch, GError **error);
-    /* Releases what the backend added; program_free does the rest. */
-    void (*release)(Program *program);
-};
+/* Memory that stays on the device from launch to launch. */
+typedef struct {
+    const Device *device;
+    size_t size;
+    uint64_t address;
+} Buffer;
 
-/* A backend extends this struct by making it a first member. */
+/* A kernel gets a value, or a pointer: to a Buffer, or to an array that the launch carries. */
+typedef struct {
+    enum { PASS_VALUE, PASS_BUFFER, PASS_IN, PASS_OUT, PASS_IN_OUT } how;
+    const char *name; /* what faults call it */
+    const void *data;
+    size_t size; /* in bytes; a value's must be its parameter's */
+} KernelArgument;
+
+#define BY_VALUE(variable) ((KernelArgument){PASS_VALUE, #variable, &(variable), sizeof(variable)})
+#define BY_BUFFER(buffer) ((KernelArgument){PASS_BUFFER, #buffer, buffer, (buffer)->size})
+#define BY_ARRAY(how, array, count)                                                                \
+    ((KernelArgument){how, #array, array, (count) * sizeof *(array)})
+
+enum { ARGUMENT_LIMIT = 16 };
+
+/* The grid and its blocks have one dimension. */
+typedef struct {
+    const char *kernel; /* its symbol */
+    uint32_t blocks, threads;
+    KernelArgument arguments[ARGUMENT_LIMIT]; /* the first without a name ends them */
+    size_t dynamic_shared;
+    /* Where accesses are checked, a block is taken to be in an infinite loop once its threads'
+     * loops have run this many instructions. 0 means DEFAULT_FUEL, which is a fraction of a second.
+     */
+    uint64_t fuel;
+
+    double seconds; /* set by a device that can time */
+    Fault fault;    /* set with an ERROR_FAULT, by a device that is its own checker */
+} Launch;
+
+/* A device extends this struct by making it a first member. */
 struct Device {
-    const char *name;  /* "gpu" or "cpu" */
-    char *model;       /* the model of the card or processor */
-    char *driver;      /* NULL on the CPU */
-    char *why_not_gpu; /* where a card is there and was passed over; else NULL */
+    const char *name;      /* "gpu" or "cpu", for results and messages */
+    char *model;           /* of the card or processor */
+    const char *gpu, *cpu; /* the model again, where results state it; the other is NULL */
+    char *driver;          /* NULL on the CPU */
+    char *why_not_gpu;     /* where a card is there and was passed over; else NULL */
     Nvcc *nvcc;
-    int arch;         /* what methods are compiled for: 90 for sm_90 */
-    size_t min_tiles; /* a batch that keeps the device busy */
-    size_t max_tiles;
+    int arch;            /* what methods are compiled for: 90 for sm_90 */
+    unsigned processors; /* multiprocessors, or cores */
 
-    /* Does the slow part of `load` and leaves it in the cache. May run in several threads. */
-    bool (*prepare)(const Device *device, const Method *method, GError **error);
-    /* Makes a method ready, its table filled. Fails with ERROR_UNSUPPORTED if this backend cannot
-     * run it exactly. */
-    Program *(*load)(const Device *device, const Method *method, GError **error);
-    /* Releases what the backend added; device_free does the rest. */
-    void (*release)(Device *device);
+    bool can_time;
+    bool can_score; /* it runs the scoring kernels, and so sweeps every float in milliseconds */
+    /* The device that checks each memory access, and ends every loop: this one, or its stand-in. */
+    Device *checker;
+
+    /* Does the slow part of `load`, and leaves it in the cache. */
+    bool (*build)(const Device *device, const ModuleSource *source, GError **error);
+    /* Fails with ERROR_UNSUPPORTED if this device cannot run the code exactly, and with ERROR_INPUT
+     * if no GPU would take it. */
+    Module *(*load)(const Device *device, const ModuleSource *source, GError **error);
+    void (*unload)(Module *module);
+
+    /* Sets all of a __constant__ or __device__ variable, which must have just that size. */
+    bool (*fill)(Module *module, const char *symbol, const void *data, size_t size, GError **error);
+    /* Makes such a variable a texture object of floats. NULL without textures. */
+    bool (*fill_texture)(Module *module, const char *symbol, GBytes *floats, bool filtered,
+                         GError **error);
+
+    /* Runs a kernel to its end. Arguments that do not suit it fail with ERROR_INPUT. */
+    bool (*launch)(const Module *module, Launch *launch, GError **error);
+    /* Runs a method's function on each input; after a fault, fault->thread is the input's index.
+     * NULL where the method must be joined to kernels instead. */
+    bool (*map)(Module *module, const uint64_t *xs, uint64_t *ys, uint32_t count, Fault *fault);
+
+    /* Sets buffer->address, and copies `data` there unless it is NULL. */
+    bool (*allocate)(Buffer *buffer, const void *data, GError **error);
+    /* Fetches a buffer's first `size` bytes. */
+    bool (*read)(const Buffer *buffer, void *data, size_t size, GError **error);
+    void (*deallocate)(Buffer *buffer);
+    size_t (*memory_in_use)(void); /* by all processes; NULL where that is not known */
+
+    void (*close)(Device *device); /* releases what the device added; may be NULL */
 };
 
 typedef struct {
@@ -66,19 +113,15 @@ typedef struct {
     unsigned card;    /* which GPU, counted round and round those that are visible */
 } DeviceChoice;
 
+/* Fails with ERROR_UNSUPPORTED if a GPU is asked for, and there is none that suits. */
 Device *device_open(const DeviceChoice *choice, GError **error);
 void device_free(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
 
-bool device_is_gpu(const Device *device);
+void module_free(Module *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 
-/* Whether the backend has the method's kind of table, if any: textures need a GPU. */
-bool device_has_table_kind(const Device *device, const Method *method);
-
-/* Prepares methods on all cores. Any failure is left for `load` to report. */
-void device_prepare_all(const Device *device, const GPtrArray *methods, Progress progress);
-
-/* Fills the members of a new Program that every backend sets alike. */
-void program_init(Program *program, const Device *device, const Method *method);
-void program_free(Program *program);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+/* `data` may be NULL. */
+Buffer *buffer_new(const Device *device, const void *data, size_t size, GError **error);
+void buffer_free(Buffer *buffer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Buffer, buffer_free)

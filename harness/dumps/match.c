@@ -3,6 +3,7 @@
 #include "harness/dumps/match.h"
 
 #include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
 #include "harness/results/recorded.h"
 #include "harness/support/order.h"
 
@@ -141,7 +142,7 @@ static bool compare(Program *program, const Block *block, bool *same, GError **e
 
 static bool try_candidate(const Dump *dump, const Assessment *assessment, const Device *device,
                           Candidate *candidate, GError **error) {
-    g_autoptr(Program) program = device->load(device, candidate->method, NULL);
+    g_autoptr(Program) program = expression_program(device, candidate->method, NULL);
     candidate->verdict = CANNOT_RUN;
     if (!program)
         return true;
@@ -197,7 +198,7 @@ Matches *matches_find(const Dump *dump, const Assessment *assessment, const Devi
             g_ptr_array_add(round, candidate);
             g_ptr_array_add(methods, candidate->method);
         }
-        device_prepare_all(device, methods, progress);
+        expression_build_all(device, methods, NULL, progress);
         for (guint i = 0; i < round->len; i++)
             if (!try_candidate(dump, assessment, device, round->pdata[i], error))
                 return NULL;

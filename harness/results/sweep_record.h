@@ -62,8 +62,11 @@ typedef struct {
     Tally *tally;
     int detail;              /* see tally_fold; 0: every binade stands alone */
     double max_ulp, max_abs; /* the errors of the tally's two witnesses, from MPFR */
-    GArray *limits;          /* of Limit */
-    GArray *specials;        /* of Special; empty for SCOPE_PERIOD */
+    /* If rtol > 0, the point that needs the greatest atol beside it. Files hold neither. */
+    double rtol;
+    Witness max_excess;
+    GArray *limits;   /* of Limit */
+    GArray *specials; /* of Special; empty for SCOPE_PERIOD */
 } SweepRecord;
 
 /* A record of SCOPE_RANGE with an empty tally and a copy of the method. */

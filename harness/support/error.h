@@ -19,3 +19,6 @@ typedef enum {
 
 /* The same for a function that returns a pointer. */
 #define fail_null(error, code, ...) (g_set_error(error, SINESCOPE_ERROR, code, __VA_ARGS__), NULL)
+
+/* Ends every message about code that only a GPU can run. */
+#define USE_A_GPU ": run this on a GPU"

@@ -62,3 +62,25 @@ void limits_add_point(GArray *limits, const Reference *reference, uint64_t x, ui
             witness_merge(format, &limit->failure, &(Witness){true, x, y, 0});
     }
 }
+
+double excess_of(Format format, uint64_t y, double error, double rtol) {
+    if (!isfinite(error))
+        return INFINITY;
+    return fmax(fabs(error) - rtol * fabs(bits_value(format, y) - error), 0);
+}
+
+void excess_add_point(Witness *witness, Target target, double rtol, uint64_t x, uint64_t y,
+                      Score score) {
+    const double key = score_key(excess_of(target.type->format, y, score.error, rtol));
+    witness_merge(target.input->format, witness, &(Witness){true, x, y, key});
+}
+
+/* An error of e ULPs is at most e 2^(1 - precision) |f| where f is normal, and elsewhere at most e
+ * of the least subnormal. */
+double excess_bound(Target target, const Figures *figures, double rtol) {
+    const Format format = target.type->format;
+    const double largest = figures_max_abs(figures);
+    const double relative = ldexp(figures->max_ulps, 1 - format.precision) * (1 + 0x1p-40);
+    const double subnormal = fmin(largest, ldexp(figures->max_ulps, format_etiny(format)));
+    return fmax(relative > rtol ? largest * (1 - rtol / relative) : 0, subnormal);
+}

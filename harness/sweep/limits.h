@@ -25,3 +25,13 @@ bool limit_settled_below(const Limit *limit, Format format, uint64_t magnitude);
 /* Tests one point against each Limit of the array, and keeps the first failures. */
 void limits_add_point(GArray *limits, const Reference *reference, uint64_t x, uint64_t y,
                       Score score);
+
+/* The least atol with which |y - f| <= atol + rtol |f| holds, for a y with this error. */
+double excess_of(Format format, uint64_t y, double error, double rtol);
+
+/* Keeps the point of the greatest excess. */
+void excess_add_point(Witness *witness, Target target, double rtol, uint64_t x, uint64_t y,
+                      Score score);
+
+/* The most that it can be among the points of these figures. */
+double excess_bound(Target target, const Figures *figures, double rtol);

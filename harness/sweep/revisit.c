@@ -4,26 +4,20 @@
 #include "harness/sweep/limits.h"
 #include "reference/tile_score.h"
 
-/* A tile's inputs and results; for a mirrored tile, those of -x follow. */
 typedef struct {
-    uint64_t xs[2 * TILE_POINTS], ys[2 * TILE_POINTS];
-} Points;
+    uint64_t xs[TILE_POINTS], ys[TILE_POINTS];
+} Evaluated;
 
-static Points *evaluate_tile(Program *program, const Tile *tile, GError **error) {
-    g_autofree Points *points = g_new(Points, 1);
+static Evaluated *evaluate_tile(Program *program, const Tile *tile, GError **error) {
+    g_autofree Evaluated *points = g_new(Evaluated, 1);
     tile_inputs(tile, 0, tile->count, points->xs);
-    for (uint32_t i = 0; tile->mirrored && i < tile->count; i++)
-        points->xs[tile->count + i] =
-            points->xs[i] | format_sign(program->method->target.input->format);
-    if (!program->evaluate(program, points->xs, points->ys, (size_t)tile->count << tile->mirrored,
-                           error))
-        return NULL;
-    return g_steal_pointer(&points);
+    return program->evaluate(program, points->xs, points->ys, tile->count, error)
+               ? g_steal_pointer(&points)
+               : NULL;
 }
 
-static Stretch stretch_at(const Points *points, const Tile *tile, uint32_t start) {
-    return (Stretch){points->xs + start, points->ys + start,
-                     tile->mirrored ? points->ys + tile->count + start : NULL,
+static Stretch stretch_at(const Evaluated *points, const Tile *tile, uint32_t start) {
+    return (Stretch){points->xs + start, points->ys + start, NULL,
                      MIN(tile->count - start, STRETCH_POINTS)};
 }
 
@@ -38,7 +32,7 @@ static Figures stretch_figures(const Reference *reference, const Stretch *stretc
 
 bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, double key,
                    Witness *witness, GError **error) {
-    g_autofree Points *points = evaluate_tile(program, tile, error);
+    g_autofree Evaluated *points = evaluate_tile(program, tile, error);
     if (!points)
         return false;
     const Target target = program->method->target;
@@ -65,7 +59,7 @@ bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, 
 }
 
 bool revisit_limit(Program *program, const Tile *tile, Limit *limit, GError **error) {
-    g_autofree Points *points = evaluate_tile(program, tile, error);
+    g_autofree Evaluated *points = evaluate_tile(program, tile, error);
     if (!points)
         return false;
     const Reference *reference = program->reference;
@@ -86,23 +80,19 @@ bool revisit_limit(Program *program, const Tile *tile, Limit *limit, GError **er
     return true;
 }
 
-bool revisit_with_mpfr(Program *program, Batch *batch, GError **error) {
-    g_autoptr(GPtrArray) evaluated = g_ptr_array_new_with_free_func(g_free);
-    for (size_t t = 0; t < batch->count; t++) {
-        Points *points = evaluate_tile(program, &batch->tiles[t], error);
-        if (!points)
-            return false;
-        g_ptr_array_add(evaluated, points);
+bool revisit_excess(Program *program, const Tile *tile, double rtol, Witness *witness,
+                    GError **error) {
+    g_autofree Evaluated *points = evaluate_tile(program, tile, error);
+    const Target target = program->method->target;
+    for (uint32_t start = 0; points && start < tile->count; start += STRETCH_POINTS) {
+        const Stretch stretch = stretch_at(points, tile, start);
+        const Figures figures = stretch_figures(program->reference, &stretch);
+        if (witness->found && score_key(excess_bound(target, &figures, rtol)) < witness->key)
+            continue;
+        for (size_t i = 0; i < stretch.count; i++)
+            excess_add_point(
+                witness, target, rtol, stretch.xs[i], stretch.ys[i],
+                reference_score_fast(program->reference, stretch.xs[i], stretch.ys[i]));
     }
-#pragma omp parallel for schedule(dynamic)
-    for (size_t t = 0; t < batch->count; t++) {
-        tile_score_init(&batch->scores[t]);
-        for (uint32_t start = 0; start < batch->tiles[t].count; start += STRETCH_POINTS) {
-            const Stretch stretch = stretch_at(evaluated->pdata[t], &batch->tiles[t], start);
-            tile_score_add_exact(&batch->scores[t], program->method->target, &stretch);
-        }
-    }
-    batch->open_count = 0;
-    batch->device_seconds = 0;
-    return true;
+    return points != NULL;
 }

@@ -1,7 +1,7 @@
 /* The inputs at which a sine has a prescribed result: zeros, infinities, quarter turns. */
 #pragma once
 
-#include "harness/device/device.h"
+#include "harness/device/program.h"
 #include "harness/results/range.h"
 
 /* Evaluates them, and appends a Special for each. A user's code may loop or stray outside the range

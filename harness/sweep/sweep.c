@@ -6,9 +6,10 @@
 #include "harness/sweep/sweeper.h"
 
 SweepRecord *sweep_record_for(const Program *program, const SweepRequest *request) {
-    SweepRecord *record = sweep_record_new(program->method, request->range, program->device->name);
+    SweepRecord *record = sweep_record_new(program->method, request->range, program->backend);
     record->caveat = g_strdup(program->caveat);
     record->mpfr = request->mpfr;
+    record->rtol = request->rtol;
     record->seed = request->seed;
     record->shard = request->shard;
     if (request->limits)
@@ -32,7 +33,8 @@ static bool score_plan(Sweeper *sweeper, const SweepRecord *record, const SweepR
         for (; next < plan->tiles && work.tiles->len < sweeper_batch_size(sweeper);
              next += MAX(request->shard.count, 1)) {
             double weight;
-            const Tile tile = plan_tile(plan, next, &weight);
+            const Tile tile =
+                plan_tile(plan, request->plain ? plan->tiles - 1 - next : next, &weight);
             work_add(&work, tile, weight);
         }
         if (request->stop_at_failure &&
@@ -61,9 +63,9 @@ SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **e
     record->exhaustive = plan->exhaustive;
     record->samples = plan->samples;
     if (!score_plan(sweeper, record, request, plan, error) ||
-        (!plan->exhaustive &&
+        (!plan->exhaustive && !request->plain &&
          !score_hard_inputs(sweeper, plan, program->method->target, request, error)) ||
-        !special_evaluate(program, request->range, record->specials, error) ||
+        (!request->plain && !special_evaluate(program, request->range, record->specials, error)) ||
         !sweeper_finish(sweeper, error))
         return NULL;
     return g_steal_pointer(&record);

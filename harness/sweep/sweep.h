@@ -1,7 +1,7 @@
 /* Measures a method over a range. */
 #pragma once
 
-#include "harness/device/device.h"
+#include "harness/device/program.h"
 #include "harness/results/sweep_record.h"
 
 typedef struct {
@@ -13,7 +13,11 @@ typedef struct {
     const GArray *inputs; /* uint64_t patterns to add to the hard inputs of samples; may be NULL */
     const GArray *limits; /* Limit values whose first failures are wanted; may be NULL */
     bool stop_at_failure; /* end once the first failure is known, leaving the tally incomplete */
-    Progress progress;    /* may be NULL */
+    /* Only the plan's inputs, with no hard or special ones; and the largest first, so that a fault
+     * shows at an ordinary angle. */
+    bool plain;
+    double rtol;       /* see SweepRecord */
+    Progress progress; /* may be NULL */
 } SweepRequest;
 
 #define DEFAULT_SEED 1

@@ -1,15 +1,19 @@
 #include "harness/sweep/sweeper.h"
 
+#include "harness/sweep/host_score.h"
 #include "harness/sweep/limits.h"
+#include "harness/sweep/points.h"
 #include "harness/sweep/revisit.h"
-#include "reference/exact.h"
 
 #include <omp.h>
 
 /* Batches grow or shrink toward this, so that no launch holds a shared card for long. */
 #define BATCH_SECONDS 0.04
 
-/* The tile that holds the worst point so far. In `rank`, x is the tile's first input. */
+/* The most tiles in a batch that the host scores. */
+enum { HOST_TILES = 4096 };
+
+/* A tile, ranked by the worst that it holds. In `rank`, x is the tile's first input. */
 typedef struct {
     Witness rank;
     Tile tile;
@@ -22,15 +26,17 @@ struct Sweeper {
     size_t least, most, batch_size; /* tiles in a batch */
     /* For each sign, since which of two tiles has the smaller worst |x| shows only on a revisit. */
     WorstTile worst_ulp[2], worst_abs[2];
+    GArray *by_excess; /* WorstTile: with an rtol, all tiles, by what their excess can be */
     TileScore *scores;
     OpenPoint *open;
     GArray *listed, *listed_weights; /* inputs that are scored one by one, and a double for each */
 };
 
 Sweeper *sweeper_new(Program *program, SweepRecord *record) {
+    const bool on_host = record->mpfr || !program->score;
     const size_t least =
-        record->mpfr ? 2 * (size_t)omp_get_max_threads() : program->device->min_tiles;
-    const size_t most = record->mpfr ? least : program->device->max_tiles;
+        on_host ? MIN(2 * (size_t)omp_get_max_threads(), HOST_TILES) : program->min_tiles;
+    const size_t most = record->mpfr ? least : on_host ? HOST_TILES : program->max_tiles;
     const Sweeper sweeper = {
         .program = program,
         .record = record,
@@ -38,6 +44,7 @@ Sweeper *sweeper_new(Program *program, SweepRecord *record) {
         .least = least,
         .most = most,
         .batch_size = least,
+        .by_excess = g_array_new(FALSE, FALSE, sizeof(WorstTile)),
         .scores = g_new(TileScore, most),
         .open = g_new(OpenPoint, OPEN_CAPACITY),
         .listed = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
@@ -49,6 +56,7 @@ Sweeper *sweeper_new(Program *program, SweepRecord *record) {
 void sweeper_free(Sweeper *sweeper) {
     if (!sweeper)
         return;
+    g_array_unref(sweeper->by_excess);
     g_free(sweeper->scores);
     g_free(sweeper->open);
     g_array_unref(sweeper->listed);
@@ -67,22 +75,13 @@ static void list_input(Sweeper *sweeper, uint64_t x, double weight) {
 
 /* Evaluates and tallies the listed inputs: hard ones, and those that a tile left open. */
 static bool score_listed(Sweeper *sweeper, GError **error) {
-    Program *program = sweeper->program;
     const size_t count = sweeper->listed->len;
-    const uint64_t *xs = (void *)sweeper->listed->data;
     g_autofree uint64_t *ys = g_new(uint64_t, count);
-    g_autofree Score *scores = g_new(Score, count);
-    if (!program->evaluate(program, xs, ys, count, error))
+    const Points points = {(void *)sweeper->listed->data, ys, count,
+                           .weights = (void *)sweeper->listed_weights->data};
+    if (count && !sweeper->program->evaluate(sweeper->program, points.xs, ys, count, error))
         return false;
-#pragma omp parallel for schedule(dynamic, 64) if (count > 1024)
-    for (size_t i = 0; i < count; i++)
-        scores[i] = sweeper->record->mpfr ? exact_score(program->method->target, xs[i], ys[i])
-                                          : reference_score(program->reference, xs[i], ys[i]);
-    for (size_t i = 0; i < count; i++) {
-        tally_add_point(sweeper->record->tally, xs[i], ys[i], scores[i],
-                        g_array_index(sweeper->listed_weights, double, i));
-        limits_add_point(sweeper->record->limits, program->reference, xs[i], ys[i], scores[i]);
-    }
+    points_score(sweeper->record, &points);
     g_array_set_size(sweeper->listed, 0);
     g_array_set_size(sweeper->listed_weights, 0);
     return true;
@@ -104,6 +103,13 @@ static bool add_side(Sweeper *sweeper, const Tile *tile, const TileScore *score,
         rank_tile(format, &sweeper->worst_ulp[tile->sign != 0], tile, score->figures.max_ulps);
         rank_tile(format, &sweeper->worst_abs[tile->sign != 0], tile,
                   figures_max_abs(&score->figures));
+    }
+    if (sweeper->record->rtol > 0) {
+        WorstTile ranked = {0};
+        rank_tile(
+            format, &ranked, tile,
+            excess_bound(sweeper->record->tally->target, &score->figures, sweeper->record->rtol));
+        g_array_append_val(sweeper->by_excess, ranked);
     }
     for (guint i = 0; i < sweeper->record->limits->len; i++) {
         Limit *limit = &g_array_index(sweeper->record->limits, Limit, i);
@@ -169,7 +175,9 @@ static bool score_batch(Sweeper *sweeper, const Tile *tiles, const double *weigh
     Program *program = sweeper->program;
     Batch batch = {
         .tiles = tiles, .count = count, .scores = sweeper->scores, .open = sweeper->open};
-    if (!(sweeper->record->mpfr ? revisit_with_mpfr : program->score)(program, &batch, error))
+    const bool mpfr = sweeper->record->mpfr;
+    if (program->score && !mpfr ? !program->score(program, &batch, error)
+                                : !host_score(program, mpfr, &batch, error))
         return false;
     sweeper->record->device_seconds += batch.device_seconds;
     if (batch.open_count > OPEN_CAPACITY) {
@@ -230,8 +238,32 @@ static bool find_worst(Sweeper *sweeper, bool in_ulps, GError **error) {
     return true;
 }
 
+static int worse_first(const void *a, const void *b) {
+    const double left = ((const WorstTile *)a)->rank.key;
+    const double right = ((const WorstTile *)b)->rank.key;
+    const uint64_t near = ((const WorstTile *)a)->tile.first;
+    const uint64_t far = ((const WorstTile *)b)->tile.first;
+    return left != right ? (left < right) - (left > right) : (near > far) - (near < far);
+}
+
+/* Searches tiles until none is left whose bound could beat what has been found. */
+static bool find_excess(Sweeper *sweeper, GError **error) {
+    Witness *best = &sweeper->record->max_excess;
+    g_array_sort(sweeper->by_excess, worse_first);
+    for (guint i = 0; i < sweeper->by_excess->len; i++) {
+        const WorstTile *next = &g_array_index(sweeper->by_excess, WorstTile, i);
+        Witness winner = *best;
+        witness_merge(format_of(sweeper), &winner, &next->rank);
+        if (winner.key == next->rank.key && winner.x == next->rank.x &&
+            !revisit_excess(sweeper->program, &next->tile, sweeper->record->rtol, best, error))
+            return false;
+    }
+    return true;
+}
+
 bool sweeper_finish(Sweeper *sweeper, GError **error) {
-    if (!find_worst(sweeper, true, error) || !find_worst(sweeper, false, error))
+    if (!find_worst(sweeper, true, error) || !find_worst(sweeper, false, error) ||
+        !find_excess(sweeper, error))
         return false;
     sweep_record_certify(sweeper->record);
     sweeper->record->seconds = omp_get_wtime() - sweeper->start;

@@ -1,7 +1,7 @@
 /* Scores tiles and single inputs into a record, whichever way they were chosen. */
 #pragma once
 
-#include "harness/device/device.h"
+#include "harness/device/program.h"
 #include "harness/results/sweep_record.h"
 
 typedef struct Sweeper Sweeper;

@@ -27,7 +27,7 @@ Range fixture_range(const char *text, const Type *type) {
 SweepRecord *fixture_sweep(const Device *device, const Method *method,
                            const SweepRequest *request) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = device->load(device, method, &error);
+    g_autoptr(Program) program = expression_program(device, method, &error);
     g_assert_no_error(error);
     SweepRecord *record = sweep_run(program, request, &error);
     g_assert_no_error(error);

@@ -1,5 +1,6 @@
 /* The CPU backend as a method meets it. */
 #include "harness/device/device.h"
+#include "harness/device/expression.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
@@ -29,7 +30,7 @@ static void test_first_stray_input_is_named(void) {
     g_autoptr(Device) device = open_cpu();
     g_autoptr(Method) method = table_method();
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = device->load(device, method, &error);
+    g_autoptr(Program) program = expression_program(device, method, &error);
     g_assert_no_error(error);
     g_autofree uint64_t *xs = g_new(uint64_t, COUNT);
     g_autofree uint64_t *ys = g_new(uint64_t, COUNT);
@@ -55,7 +56,7 @@ static void test_missing_table(void) {
     g_autoptr(Method) method = table_method();
     g_autoptr(GError) error = NULL;
     method->table[0] = 'l';
-    g_assert_null(device->load(device, method, &error));
+    g_assert_null(expression_program(device, method, &error));
     g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
     assert_contains(error->message, "no __constant__ or __device__ array named 'line_table'");
 }

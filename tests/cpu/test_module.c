@@ -30,7 +30,7 @@ typedef struct {
     int n;
     size_t dynamic_shared;
     float out[POINTS];
-    CpuFault fault;
+    Fault fault;
     char message[200]; /* "" if it ran to its end */
 } Trial;
 

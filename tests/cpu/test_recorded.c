@@ -1,6 +1,7 @@
 /* Every method of the catalogue on the CPU, against the run that was recorded on a GPU: the digests
  * of a spread of binades, the worst inputs, and the special values. */
 #include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
 #include "harness/results/recorded.h"
 #include "harness/sweep/plan.h"
 #include "tests/common/devices.h"
@@ -66,7 +67,7 @@ static void test_method(const void *data) {
     const Format format = method->target.type->format;
     const Device *cpu = fixture_device("cpu");
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = cpu->load(cpu, method, &error);
+    g_autoptr(Program) program = expression_program(cpu, method, &error);
     if (method->table_kind != TABLE_ARRAY) {
         g_assert_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED);
         return;
@@ -97,7 +98,7 @@ int main(int argc, char **argv) {
     g_autoptr(Results) results = recorded_results(NULL);
     g_assert_nonnull(results);
     recorded = results;
-    device_prepare_all(fixture_device("cpu"), catalogue(), NULL);
+    expression_build_all(fixture_device("cpu"), catalogue(), NULL, NULL);
     for (guint i = 0; i < catalogue()->len; i++) {
         const Method *method = catalogue()->pdata[i];
         g_autofree char *path = g_strconcat("/cpu/recorded/", method->name, NULL);

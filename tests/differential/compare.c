@@ -170,11 +170,11 @@ static bool drop_named(const Group *group, GPtrArray *next, Outcome *outcome) {
 static void compare_group(Group *group, GPtrArray *next, unsigned *spare, Outcome *outcome) {
     const BackendPair *pair = group->pair;
     g_autoptr(Program) cpu =
-        group->error ? NULL : pair->cpu->load(pair->cpu, group->method, &group->error);
+        group->error ? NULL : expression_program(pair->cpu, group->method, &group->error);
     if (cpu && cpu->caveat && split(group, next, spare))
         return;
     g_autoptr(Program) gpu =
-        cpu && pair->gpu ? pair->gpu->load(pair->gpu, group->method, &group->error) : NULL;
+        cpu && pair->gpu ? expression_program(pair->gpu, group->method, &group->error) : NULL;
     if (cpu && !group->error) {
         for (guint i = 0; i < group->cases->len; i++)
             compare_case(group, i, gpu, cpu, outcome);

@@ -2,6 +2,7 @@
  * with operands and results as bits in hex. SINESCOPE_TEST_SEED picks other expressions. Without a
  * GPU, `-m thorough` still checks that every case assembles and that the CPU runs it. */
 #include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
 #include "harness/sweep/sweep.h"
 #include "tests/differential/compare.h"
 
@@ -40,7 +41,7 @@ static bool skipped(bool runnable) {
 static SweepRecord *sample(const Device *device, const Method *method, GError **error) {
     const SweepRequest request = {
         .range = range_all(method->target.type->format), .samples = SAMPLES, .seed = DEFAULT_SEED};
-    g_autoptr(Program) program = device->load(device, method, error);
+    g_autoptr(Program) program = expression_program(device, method, error);
     return program ? sweep_run(program, &request, error) : NULL;
 }
 
@@ -94,8 +95,8 @@ static void test_catalogue(void) {
         return;
     const BackendPair *pair = &pairs[pair_count - 1];
     const GPtrArray *methods = catalogue();
-    device_prepare_all(pair->gpu, methods, NULL);
-    device_prepare_all(pair->cpu, methods, NULL);
+    expression_build_all(pair->gpu, methods, NULL, NULL);
+    expression_build_all(pair->cpu, methods, NULL, NULL);
     unsigned failed = 0;
     for (guint i = 0; i < methods->len; i++)
         failed += !method_agrees(pair, methods->pdata[i]);

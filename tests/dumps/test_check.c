@@ -1,4 +1,5 @@
 /* The command, on dumps whose cause is known. The C library's sine stands for the other program. */
+#include "harness/device/expression.h"
 #include "harness/dumps/dump.h"
 #include "harness/results/results.h"
 #include "reference/exact.h"
@@ -165,7 +166,7 @@ static void test_matches(void) {
     enum { COUNT = 70000, CHANGED = 69001 };
     g_autoptr(Method) method = method_new("__sinf(x)");
     const Device *device = fixture_device("auto");
-    g_autoptr(Program) program = device->load(device, method, NULL);
+    g_autoptr(Program) program = expression_program(device, method, NULL);
     g_autofree uint64_t *xs = g_new(uint64_t, COUNT);
     g_autofree uint64_t *ys = g_new(uint64_t, COUNT);
     for (int i = 0; i < COUNT; i++)

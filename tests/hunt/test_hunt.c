@@ -1,4 +1,5 @@
 #include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
 #include "harness/jobs/hunt/hunt.h"
 #include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
@@ -8,7 +9,7 @@ static SweepRecord *hunt(const Method *method, const char *range, uint64_t point
                          bool unguided) {
     g_autoptr(GError) error = NULL;
     const Device *device = fixture_device("auto");
-    g_autoptr(Program) program = device->load(device, method, &error);
+    g_autoptr(Program) program = expression_program(device, method, &error);
     g_assert_no_error(error);
     const HuntRequest request = {
         {.range = fixture_range(range, method->target.type), .samples = points, .seed = seed},

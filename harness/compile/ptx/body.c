@@ -54,9 +54,12 @@ static void parse_registers(Parser *parser, PtxFunction *function) {
 
 /* A number or a name. A label stays a name until its scope ends, as it may come later. */
 static PtxOperand parse_atom(Parser *parser, PtxFunction *function) {
+    const Token first = parser->lexer.token;
     PtxOperand operand;
-    if (parse_number(parser, &operand))
+    if (parse_number(parser, &operand)) {
+        operand.span = parse_span(parser, first);
         return operand;
+    }
     operand = (PtxOperand){.kind = OPERAND_NAME, .negated = lexer_accept(&parser->lexer, "!")};
     operand.name = parse_word(parser, "an operand");
     const Symbol *symbol = look_up(parser, function, operand.name);
@@ -66,6 +69,7 @@ static PtxOperand parse_atom(Parser *parser, PtxFunction *function) {
         operand.variable = symbol->variable;
     }
     operand.bits = parse_offset(parser);
+    operand.span = parse_span(parser, first);
     return operand;
 }
 
@@ -107,7 +111,8 @@ static PtxOperand parse_operand(Parser *parser, PtxFunction *function) {
     return operand;
 }
 
-static void parse_instruction(Parser *parser, PtxFunction *function, PtxInstruction instruction) {
+static void parse_instruction(Parser *parser, PtxFunction *function, PtxInstruction instruction,
+                              Token first) {
     Lexer *lexer = &parser->lexer;
     /* Held back, since the items of lists go into the function's operands first. */
     g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(PtxOperand));
@@ -117,6 +122,7 @@ static void parse_instruction(Parser *parser, PtxFunction *function, PtxInstruct
             g_array_append_val(operands, operand);
         } while (lexer_accept(lexer, ","));
     lexer_expect(lexer, ";");
+    instruction.span = parse_span(parser, first);
     instruction.first = function->operands->len;
     instruction.count = operands->len;
     g_array_append_vals(function->operands, operands->data, operands->len);
@@ -126,8 +132,8 @@ static void parse_instruction(Parser *parser, PtxFunction *function, PtxInstruct
 static void parse_statement(Parser *parser, PtxFunction *function) {
     Lexer *lexer = &parser->lexer;
     PtxInstruction instruction = {".branchtargets", lexer->token.line, .guard = -1};
-    if (lexer_accept(lexer, instruction.opcode)) {
-        parse_instruction(parser, function, instruction);
+    if (lexer_at(lexer, instruction.opcode)) {
+        parse_instruction(parser, function, instruction, lexer_take(lexer));
         return;
     }
     if (lexer_accept(lexer, "@")) {
@@ -135,12 +141,13 @@ static void parse_statement(Parser *parser, PtxFunction *function) {
         instruction.guard = (int)function->operands->len;
         g_array_append_val(function->operands, guard);
     }
+    const Token first = lexer->token;
     instruction.opcode = parse_word(parser, "an instruction");
     if (instruction.guard < 0 && lexer_accept(lexer, ":"))
         scope_declare(parser, instruction.opcode,
                       (Symbol){.kind = SYMBOL_LABEL, .index = function->instructions->len});
     else
-        parse_instruction(parser, function, instruction);
+        parse_instruction(parser, function, instruction, first);
 }
 
 static void resolve_labels(Parser *parser, PtxFunction *function, guint first) {

@@ -80,6 +80,7 @@ static const char *scan_string(const char *at) {
 }
 
 Token lexer_take(Lexer *lexer) {
+    lexer->taken_end = lexer->rest;
     const Token taken = lexer->token;
     skip_blanks(lexer);
     const char *at = lexer->rest;

@@ -26,7 +26,8 @@ typedef struct {
 
 /* The first error sticks and ends the tokens, so a parser need only look for it when done. */
 typedef struct {
-    Token token; /* the current one */
+    Token token;           /* the current one */
+    const char *taken_end; /* of the one before it */
     const char *rest;
     unsigned line;
     GError *error;

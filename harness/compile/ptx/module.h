@@ -44,6 +44,11 @@ unsigned ptx_type_width(PtxType type); /* in bits */
 
 typedef enum { PTX_GLOBAL, PTX_CONST, PTX_SHARED, PTX_LOCAL, PTX_PARAM } PtxSpace;
 
+/* A part of the module's text, by its offsets. */
+typedef struct {
+    int start, end;
+} PtxSpan;
+
 typedef struct PtxVariable PtxVariable;
 
 /* An address among a variable's initial bytes. Those bytes hold the offset to add to it. */
@@ -60,6 +65,7 @@ struct PtxVariable {
     bool opaque;         /* of a type, or with an initial value, that this struct cannot hold */
     GByteArray *initial; /* at most `size` bytes; zeros follow */
     GArray *pointers;    /* PtxPointer */
+    PtxSpan span;        /* at the top level: the whole declaration */
 };
 
 typedef enum {
@@ -81,6 +87,7 @@ typedef struct {
     uint64_t bits; /* of a number; for others, the offset added */
     const char *name;
     const PtxVariable *variable;
+    PtxSpan span; /* of a number, or a name with its offset */
 } PtxOperand;
 
 typedef struct {
@@ -88,6 +95,7 @@ typedef struct {
     unsigned line;
     int guard;             /* the operand after @, or -1 */
     unsigned first, count; /* of the function's operands */
+    PtxSpan span;          /* from the opcode to the semicolon */
 } PtxInstruction;
 
 typedef struct {
@@ -98,6 +106,7 @@ typedef struct {
     GArray *registers;               /* the PtxType of each one in use */
     GArray *instructions;            /* PtxInstruction */
     GArray *operands;                /* PtxOperand */
+    PtxSpan span, body;              /* all of it; and from brace to brace */
 } PtxFunction;
 
 typedef struct {
@@ -105,8 +114,9 @@ typedef struct {
     GPtrArray *variables; /* PtxVariable, of every scope */
     GHashTable *definitions;
     GStringChunk *names;
-    char *text;    /* what was parsed */
-    GStrv options; /* what ptxas is to be told when it assembles this; may be NULL */
+    char *text;           /* what was parsed */
+    PtxSpan span, header; /* all of that; and up to the end of .address_size */
+    GStrv options;        /* what ptxas is to be told when it assembles this; may be NULL */
 } PtxModule;
 
 /* Fails with ERROR_INPUT, naming the line. Any text is safe to give. */
@@ -122,6 +132,11 @@ PtxVariable *ptx_add_variable(PtxModule *module);
 
 /* The function of this name that has a body, or NULL. */
 const PtxFunction *ptx_function(const PtxModule *module, const char *name);
+
+static inline const PtxOperand *ptx_operand(const PtxFunction *function,
+                                            const PtxInstruction *instruction, unsigned index) {
+    return &g_array_index(function->operands, PtxOperand, instruction->first + index);
+}
 
 /* A number operand's bits as a value of `type`: a float is converted to a float type's width. */
 uint64_t ptx_number_bits(const PtxOperand *number, PtxType type);

@@ -21,6 +21,13 @@ void scope_declare(Parser *parser, const char *name, Symbol symbol) {
     g_hash_table_insert(scope, g_strdup(name), g_memdup2(&symbol, sizeof symbol));
 }
 
+PtxSpan parse_span(const Parser *parser, Token first) {
+    const char *text = parser->module->text;
+    if (parser->lexer.error)
+        return (PtxSpan){0, 0};
+    return (PtxSpan){(int)(first.text - text), (int)(parser->lexer.taken_end - text)};
+}
+
 const char *parse_word(Parser *parser, const char *description) {
     const Token word = lexer_expect_kind(&parser->lexer, TOKEN_WORD, description);
     if (word.length > PTX_TOKEN_LIMIT)
@@ -216,7 +223,7 @@ static void parse_parameters(Parser *parser, GPtrArray *parameters) {
     lexer_expect(lexer, ")");
 }
 
-static void parse_function(Parser *parser, bool kernel) {
+static void parse_function(Parser *parser, Token first, bool kernel) {
     Lexer *lexer = &parser->lexer;
     PtxFunction *function = ptx_add_function(parser->module);
     function->kernel = kernel;
@@ -234,25 +241,38 @@ static void parse_function(Parser *parser, bool kernel) {
         function->defined = true;
         if (!g_hash_table_insert(parser->module->definitions, (char *)function->name, function))
             lexer_fail(lexer, "%.60s is defined twice", function->name);
+        const Token brace = lexer->token;
         parse_body(parser, function);
+        function->body = parse_span(parser, brace);
     }
+    function->span = parse_span(parser, first);
     scope_close(parser);
 }
 
 static void parse_item(Parser *parser) {
     Lexer *lexer = &parser->lexer;
-    if (parse_remark(parser) || lexer_accept(lexer, ".visible") || lexer_accept(lexer, ".weak") ||
-        lexer_accept(lexer, ".common"))
+    const Token first = lexer->token;
+    const GPtrArray *variables = parser->module->variables;
+    const guint known = variables->len;
+    if (parse_remark(parser))
         return;
     const bool external = lexer_accept(lexer, ".extern");
-    if (lexer_accept(lexer, ".address_size"))
+    while (lexer_accept(lexer, ".visible") || lexer_accept(lexer, ".weak") ||
+           lexer_accept(lexer, ".common"))
+        ;
+    if (lexer_accept(lexer, ".address_size")) {
         lexer_expect(lexer, "64");
-    else if (lexer_accept(lexer, ".entry"))
-        parse_function(parser, true);
-    else if (lexer_accept(lexer, ".func"))
-        parse_function(parser, false);
-    else if (!parse_variables(parser, external))
+        parser->module->header.end = parse_span(parser, first).end;
+    } else if (lexer_accept(lexer, ".entry")) {
+        parse_function(parser, first, true);
+    } else if (lexer_accept(lexer, ".func")) {
+        parse_function(parser, first, false);
+    } else if (parse_variables(parser, external)) {
+        for (guint i = known; i < variables->len; i++)
+            ((PtxVariable *)variables->pdata[i])->span = parse_span(parser, first);
+    } else {
         lexer_expected(lexer, "a function or a variable");
+    }
 }
 
 PtxModule *ptx_parse(const char *text, GError **error) {
@@ -263,6 +283,7 @@ PtxModule *ptx_parse(const char *text, GError **error) {
         g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     Parser parser = {.module = module, .scopes = scopes};
     module->text = g_strdup(text);
+    module->span.end = (int)strlen(text);
     lexer_start(&parser.lexer, module->text);
     scope_open(&parser);
     while (parser.lexer.token.kind != TOKEN_END)

@@ -17,6 +17,9 @@ typedef struct {
     GPtrArray *scopes; /* innermost last; each maps names to Symbols */
 } Parser;
 
+/* From the start of a token to the end of the last one taken. */
+PtxSpan parse_span(const Parser *parser, Token first);
+
 /* Takes a word, and gives its text, which lasts as long as the module. */
 const char *parse_word(Parser *parser, const char *description);
 

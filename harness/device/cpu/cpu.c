@@ -1,124 +1,162 @@
 #include "harness/device/cpu/cpu.h"
 
 #include "harness/compile/compile.h"
-#include "harness/compile/tables.h"
 #include "harness/device/cpu/machine.h"
-#include "harness/device/host_score.h"
-#include "harness/support/numbers.h"
 
 #include <omp.h>
 #include <stdatomic.h>
 
-enum { DEFAULT_ARCH = 90, MAX_TILES = 4096, CHUNK_POINTS = 4096, SLOTS = 256 };
-enum { SETUP_ROUTINE, METHOD_ROUTINE };
+enum { DEFAULT_ARCH = 90, SLOTS = 256 };
+
+/* A kernel is the first routine, in the place of a method's set-up. */
+enum { FIRST_ROUTINE, METHOD_ROUTINE };
 
 typedef struct {
-    Program program;
+    Module module;
     PtxModule *ptx;
+    Root roots[ROUTINE_LIMIT];
     Image *image;
-    /* Idle machines, set up. Each host thread tries its own slot, which fills a cache line. */
+    /* Idle machines for `map`, set up. Each host thread tries its own slot, which fills a cache
+     * line. */
     struct {
         Machine *_Atomic machine;
         char padding[56];
     } slots[SLOTS];
-} CpuProgram;
+} CpuModule;
 
-/* A block of one thread does all of the set-up that a GPU's threads share. */
-static Machine *set_up(const CpuProgram *self, GError **error) {
-    g_autoptr(Machine) machine = machine_new(self->image, 0);
-    CpuFault fault;
-    if (machine_launch(machine, SETUP_ROUTINE, (Grid){1, 1, DEFAULT_FUEL}, &fault))
-        return g_steal_pointer(&machine);
-    g_autofree char *what = cpu_fault_describe(&fault);
-    return fail_null(error, ERROR_FAULT, "%s, in the method's set-up", what);
+static PtxModule *parse(const ModuleSource *source, Root *roots, GError **error) {
+    g_autoptr(PtxModule) ptx = ptx_parse(source->ptx, error);
+    if (!ptx)
+        return NULL;
+    ptx->options = g_strdupv(source->options);
+    const PtxFunction *entry = source->entry ? ptx_function(ptx, source->entry) : NULL;
+    if (!entry)
+        return fail_null(error, ERROR_INPUT, "the code has no function of that name");
+    roots[FIRST_ROUTINE] = (Root){entry->kernel ? entry : ptx_function(ptx, SETUP_FUNCTION), false};
+    roots[METHOD_ROUTINE] = (Root){entry->kernel ? NULL : entry, true};
+    return g_steal_pointer(&ptx);
 }
 
-static bool evaluate_chunk(CpuProgram *self, const uint64_t *xs, uint64_t *ys, size_t count,
-                           GError **error) {
-    Machine *_Atomic *slot = &self->slots[omp_get_thread_num() % SLOTS].machine;
-    Machine *machine = atomic_exchange(slot, NULL);
-    if (!machine && !(machine = set_up(self, error)))
-        return false;
-    CpuFault fault;
-    const bool done = machine_evaluate(machine, METHOD_ROUTINE, xs, ys, (uint32_t)count, &fault);
-    machine_free(atomic_exchange(slot, machine));
-    if (done)
-        return true;
-    const Format format = self->program.method->target.type->format;
-    g_autofree char *what = cpu_fault_describe(&fault);
-    return fail(
-        error, ERROR_FAULT, "%s%s at x = %s (%s)", what, fault.kind <= FAULT_MISALIGNED ? "," : "",
-        number_decimal(format, xs[fault.thread]).text, number_hex(format, xs[fault.thread]).text);
+static bool build(G_GNUC_UNUSED const Device *device, const ModuleSource *source, GError **error) {
+    Root roots[ROUTINE_LIMIT];
+    g_autoptr(PtxModule) ptx = parse(source, roots, error);
+    g_autoptr(Translation) translation = ptx ? translate(ptx, roots, error) : NULL;
+    g_autoptr(GBytes) library = translation ? library_build(translation->source, error) : NULL;
+    return library != NULL;
 }
 
-/* Of several faults, it reports that of the first input. */
-static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
-                     GError **error) {
-    CpuProgram *self = (CpuProgram *)program;
-    if (count <= CHUNK_POINTS)
-        return evaluate_chunk(self, xs, ys, count, error);
-    atomic_size_t first_failed = count;
-    GError *failure = NULL;
-#pragma omp parallel for schedule(dynamic)
-    for (size_t start = 0; start < count; start += CHUNK_POINTS) {
-        g_autoptr(GError) own = NULL;
-        if (start > first_failed ||
-            evaluate_chunk(self, xs + start, ys + start, MIN(count - start, CHUNK_POINTS), &own))
-            continue;
-#pragma omp critical(cpu_evaluate)
-        if (start < first_failed) {
-            first_failed = start;
-            g_clear_error(&failure);
-            failure = g_steal_pointer(&own);
-        }
-    }
-    if (failure)
-        g_propagate_error(error, failure);
-    return first_failed == count;
+static Module *load(const Device *device, const ModuleSource *source, GError **error) {
+    CpuModule *self = g_new0(CpuModule, 1);
+    g_autoptr(Module) module = &self->module;
+    module->device = device;
+    self->ptx = parse(source, self->roots, error);
+    self->image = self->ptx ? image_open(self->ptx, self->roots, error) : NULL;
+    if (!self->image)
+        return NULL;
+    module->caveat = self->image->translation->caveat;
+    return g_steal_pointer(&module);
 }
 
-static void release_program(Program *program) {
-    CpuProgram *self = (CpuProgram *)program;
+static void unload(Module *module) {
+    CpuModule *self = (CpuModule *)module;
     for (size_t i = 0; i < SLOTS; i++)
         machine_free(self->slots[i].machine);
     image_free(self->image);
     ptx_module_free(self->ptx);
 }
 
-static PtxModule *read_method(const Device *device, const Method *method, Root roots[ROUTINE_LIMIT],
-                              GError **error) {
-    g_autoptr(PtxModule) ptx = method_compile(method, device->nvcc, device->arch, error);
-    if (!ptx)
-        return NULL;
-    roots[SETUP_ROUTINE] = (Root){ptx_function(ptx, SETUP_FUNCTION), false};
-    roots[METHOD_ROUTINE] = (Root){ptx_function(ptx, METHOD_FUNCTION), true};
-    return g_steal_pointer(&ptx);
+static bool fill(Module *module, const char *symbol, const void *data, size_t size,
+                 GError **error) {
+    CpuModule *self = (CpuModule *)module;
+    for (guint i = 0; i < self->ptx->variables->len; i++) {
+        const PtxVariable *variable = self->ptx->variables->pdata[i];
+        if (variable->space <= PTX_CONST && variable->size == size &&
+            g_str_equal(variable->name, symbol)) {
+            image_fill(self->image, variable, data);
+            return true;
+        }
+    }
+    return fail(error, ERROR_INPUT, "the code has no variable %s of %zu bytes", symbol, size);
 }
 
-static bool prepare(const Device *device, const Method *method, GError **error) {
-    Root roots[ROUTINE_LIMIT];
-    g_autoptr(PtxModule) ptx = read_method(device, method, roots, error);
-    g_autoptr(Translation) translation = ptx ? translate(ptx, roots, error) : NULL;
-    g_autoptr(GBytes) library = translation ? library_build(translation->source, error) : NULL;
-    return library != NULL;
+static bool check_launch(const PtxFunction *kernel, const Launch *launch, GError **error) {
+    if (!launch->blocks || !launch->threads || launch->threads > CPU_BLOCK_LIMIT)
+        return fail(error, ERROR_INPUT, "a launch needs at least one block, of 1 to %d threads",
+                    CPU_BLOCK_LIMIT);
+    if (launch->dynamic_shared > CPU_DYNAMIC_SHARED_LIMIT)
+        return fail(error, ERROR_INPUT, "a launch has at most %d KB of dynamic shared memory",
+                    CPU_DYNAMIC_SHARED_LIMIT >> 10);
+    for (guint i = 0; i < ARGUMENT_LIMIT; i++) {
+        const KernelArgument *argument = &launch->arguments[i];
+        const size_t given = !argument->name               ? 0
+                             : argument->how == PASS_VALUE ? argument->size
+                                                           : sizeof(uint64_t);
+        const PtxVariable *wanted =
+            i < kernel->parameters->len ? kernel->parameters->pdata[i] : NULL;
+        if (given != (wanted ? wanted->size : 0) || kernel->parameters->len > ARGUMENT_LIMIT)
+            return fail(error, ERROR_INPUT, "argument %u does not suit %s", i + 1, kernel->name);
+    }
+    return true;
 }
 
-static Program *load(const Device *device, const Method *method, GError **error) {
-    CpuProgram *self = g_new0(CpuProgram, 1);
-    g_autoptr(Program) program = &self->program;
-    *program = (Program){.evaluate = evaluate, .score = host_score, .release = release_program};
-    program_init(program, device, method);
-    Root roots[ROUTINE_LIMIT];
-    self->ptx = read_method(device, method, roots, error);
-    self->image = self->ptx ? image_open(self->ptx, roots, error) : NULL;
-    if (!self->image)
-        return NULL;
-    g_autoptr(GBytes) table = method->table ? table_entries(method) : NULL;
-    if (table)
-        image_fill(self->image, table_variable(method, self->ptx, NULL),
-                   g_bytes_get_data(table, NULL));
-    program->caveat = g_strdup(self->image->translation->caveat);
-    return g_steal_pointer(&program);
+static bool launch(const Module *module, Launch *launch, GError **error) {
+    const CpuModule *self = (const CpuModule *)module;
+    const PtxFunction *kernel = self->roots[FIRST_ROUTINE].function;
+    launch->fault = (Fault){.kind = FAULT_NONE};
+    if (!check_launch(kernel, launch, error))
+        return false;
+    g_autoptr(Machine) machine = machine_new(self->image, launch->dynamic_shared);
+    for (guint i = 0; i < kernel->parameters->len; i++) {
+        const KernelArgument *argument = &launch->arguments[i];
+        void *data = argument->how == PASS_BUFFER
+                         ? (void *)((const Buffer *)argument->data)->address
+                         : (void *)argument->data;
+        if (argument->how == PASS_VALUE)
+            machine_set_value(machine, i, data);
+        else
+            machine_set_buffer(machine, i, argument->name, data, argument->size,
+                               argument->how != PASS_IN);
+    }
+    const Grid grid = {launch->blocks, launch->threads,
+                       launch->fuel ? (int64_t)MIN(launch->fuel, INT64_MAX) : DEFAULT_FUEL};
+    if (machine_launch(machine, FIRST_ROUTINE, grid, &launch->fault))
+        return true;
+    g_autofree char *what = fault_describe(&launch->fault);
+    return fail(error, ERROR_FAULT, "%s, in thread %u of block %u", what, launch->fault.thread,
+                launch->fault.block);
+}
+
+/* A block of one thread does all of the set-up that a GPU's threads share. */
+static bool map(Module *module, const uint64_t *xs, uint64_t *ys, uint32_t count, Fault *fault) {
+    CpuModule *self = (CpuModule *)module;
+    Machine *_Atomic *slot = &self->slots[omp_get_thread_num() % SLOTS].machine;
+    g_autoptr(Machine) machine = atomic_exchange(slot, NULL);
+    if (!machine) {
+        machine = machine_new(self->image, 0);
+        if (!machine_launch(machine, FIRST_ROUTINE, (Grid){1, 1, DEFAULT_FUEL}, fault))
+            return false;
+    }
+    const bool done = machine_evaluate(machine, METHOD_ROUTINE, xs, ys, count, fault);
+    machine = atomic_exchange(slot, machine);
+    return done;
+}
+
+static bool allocate(Buffer *buffer, const void *data, GError **error) {
+    void *memory = g_try_malloc0(buffer->size + 1);
+    if (memory && data)
+        memcpy(memory, data, buffer->size);
+    buffer->address = (uintptr_t)memory;
+    return memory || fail(error, ERROR_MACHINE, "there is no memory for %zu bytes", buffer->size);
+}
+
+static bool read_buffer(const Buffer *buffer, void *data, size_t size,
+                        G_GNUC_UNUSED GError **error) {
+    memcpy(data, (const void *)buffer->address, size);
+    return true;
+}
+
+static void deallocate(Buffer *buffer) {
+    g_free((void *)buffer->address);
 }
 
 static char *processor_name(void) {
@@ -131,19 +169,22 @@ static char *processor_name(void) {
     return g_strdup("CPU");
 }
 
-static void release(Device *device) {
-    (void)device;
-}
-
 Device *cpu_open(int arch) {
     Device *device = g_new(Device, 1);
     *device = (Device){.name = "cpu",
                        .model = processor_name(),
                        .arch = arch ? arch : DEFAULT_ARCH,
-                       .min_tiles = MIN(2 * (size_t)omp_get_max_threads(), MAX_TILES),
-                       .max_tiles = MAX_TILES,
-                       .prepare = prepare,
+                       .processors = (unsigned)omp_get_max_threads(),
+                       .checker = device,
+                       .build = build,
                        .load = load,
-                       .release = release};
+                       .unload = unload,
+                       .fill = fill,
+                       .launch = launch,
+                       .map = map,
+                       .allocate = allocate,
+                       .read = read_buffer,
+                       .deallocate = deallocate};
+    device->cpu = device->model;
     return device;
 }

@@ -11,6 +11,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Its assets are all that translated code includes. */
+#define INCLUDED_FOLDER "harness/device"
+
 enum { COMPILE_SECONDS = 60 };
 
 struct Library {
@@ -64,7 +67,7 @@ static const char *toolchain(GError **error) {
     if (!version)
         return NULL;
     g_autoptr(GString) runtime = g_string_new(NULL);
-    g_auto(GStrv) paths = asset_list(RUNTIME_FOLDER);
+    g_auto(GStrv) paths = asset_list(INCLUDED_FOLDER);
     for (size_t i = 0; paths[i]; i++)
         g_string_append(runtime, asset_text(paths[i]));
     return identity = cache_key(command(), version, runtime->str, NULL);
@@ -72,7 +75,7 @@ static const char *toolchain(GError **error) {
 
 static GBytes *compile(const char *source, GError **error) {
     g_autoptr(Scratch) scratch = scratch_new(error);
-    if (!scratch || !asset_extract(RUNTIME_FOLDER, scratch->path, error) ||
+    if (!scratch || !asset_extract(INCLUDED_FOLDER, scratch->path, error) ||
         !scratch_write(scratch, "code.c", source, -1, error))
         return NULL;
     g_autofree char *output = run_compiler(command(), scratch->path, error);

@@ -73,11 +73,11 @@ static char *object_name(const Machine *machine, unsigned number) {
     return variable->space == PTX_LOCAL ? g_strdup("local memory") : ptx_demangle(variable->name);
 }
 
-static bool report(const Machine *machine, const Pass *pass, CpuFault *fault) {
-    *fault = (CpuFault){.kind = pass->fault.kind,
-                        .block = pass->block,
-                        .thread = (uint32_t)pass->fault.item,
-                        .offset = pass->fault.offset};
+static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
+    *fault = (Fault){.kind = pass->fault.kind,
+                     .block = pass->block,
+                     .thread = (uint32_t)pass->fault.item,
+                     .offset = pass->fault.offset};
     const int64_t width = pass->fault.width;
     if (!width)
         return false;
@@ -92,7 +92,7 @@ static bool report(const Machine *machine, const Pass *pass, CpuFault *fault) {
     return false;
 }
 
-bool machine_launch(Machine *machine, unsigned routine, Grid grid, CpuFault *fault) {
+bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault) {
     const size_t thread_size = machine->image->translation->thread_sizes[routine];
     g_autofree uint8_t *threads = g_malloc0_n(grid.threads, thread_size);
     Pass pass = {.regions = machine->regions,
@@ -119,7 +119,7 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, CpuFault *fau
 }
 
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
-                      uint32_t count, CpuFault *fault) {
+                      uint32_t count, Fault *fault) {
     Pass pass = {.regions = machine->regions,
                  .region_count = machine->objects->len,
                  .count = count,

@@ -2,8 +2,8 @@
  * each global variable that the code may write. */
 #pragma once
 
-#include "harness/device/cpu/fault.h"
 #include "harness/device/cpu/image.h"
+#include "harness/device/fault.h"
 
 typedef struct Machine Machine;
 
@@ -23,8 +23,8 @@ typedef struct {
 } Grid;
 
 /* Runs a kernel. The last block's shared memory stays as it left it. */
-bool machine_launch(Machine *machine, unsigned routine, Grid grid, CpuFault *fault);
+bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault);
 
 /* Runs a method on each input. After a fault, fault->thread is that input's index. */
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
-                      uint32_t count, CpuFault *fault);
+                      uint32_t count, Fault *fault);

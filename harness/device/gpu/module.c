@@ -1,88 +1,55 @@
-#include "harness/device/gpu/module.h"
+/* Code on the card, and its variables. */
+#include "harness/compile/ptx/edit.h"
+#include "harness/device/gpu/card.h"
 
-#include "harness/compile/compile.h"
-#include "harness/compile/tables.h"
-#include "harness/device/gpu/join.h"
-
-/* The kernels' flags are fixed: nothing fused, nothing flushed, whatever the method asks for. */
-static char *kernels_ptx(const Nvcc *nvcc, Format format, const char *kernels, int arch,
-                         GError **error) {
-    g_autofree char *source = g_strdup_printf("#include \"kernels/wrap/%s\"\n", kernels);
-    g_autofree char *flags =
-        g_strdup_printf("--fmad=false -DWIDTH=%d -DPRECISION=%d", format.width, format.precision);
-    return nvcc_ptx(nvcc, &(Compilation){.source = source, .flags = flags, .arch = arch}, error);
-}
-
-static GBytes *assemble(const Nvcc *nvcc, const Method *method, const PtxModule *own,
-                        const char *kernels, int arch, int cubin_arch, GError **error) {
-    g_autofree char *wrap = kernels_ptx(nvcc, method->target.type->format, kernels, arch, error);
-    g_autofree char *joined = wrap ? join_ptx(own->text, wrap, error) : NULL;
-    return joined ? nvcc_cubin(nvcc, joined, own->options, cubin_arch, error) : NULL;
-}
-
-GBytes *gpu_module_build(const Nvcc *nvcc, const Method *method, const char *kernels, int arch,
-                         int cubin_arch, GError **error) {
-    g_autoptr(PtxModule) own = method_compile(method, nvcc, arch, error);
-    return own ? assemble(nvcc, method, own, kernels, arch, cubin_arch, error) : NULL;
-}
-
-GpuModule *gpu_module_load(GBytes *cubin, GError **error) {
-    g_autoptr(GpuModule) module = g_new0(GpuModule, 1);
-    if (!driver_check(cuda.module_load(&module->handle, g_bytes_get_data(cubin, NULL)),
-                      "load the code", error))
+static GBytes *assemble(const Device *device, const ModuleSource *source, GError **error) {
+    /* The driver would send a kernel's printf to our stdout. */
+    g_autoptr(PtxModule) parsed = source->quiet ? ptx_parse(source->ptx, error) : NULL;
+    if (source->quiet && !parsed)
         return NULL;
-    return g_steal_pointer(&module);
+    g_autofree char *silent = parsed ? ptx_silence(parsed) : NULL;
+    return nvcc_cubin(device->nvcc, silent ? silent : source->ptx, source->options,
+                      ((const Gpu *)device)->own_arch, error);
 }
 
-static bool fill_table(GpuModule *module, const Method *method, const char *symbol,
-                       GError **error) {
-    g_autoptr(GBytes) table = table_entries(method);
-    if (method->table_kind == TABLE_ARRAY)
-        return gpu_module_fill(module, symbol, g_bytes_get_data(table, NULL),
-                               g_bytes_get_size(table), error);
-    Texture *texture = &module->texture;
-    return texture_create(texture, table, method->table_kind == TABLE_TEXTURE_LINEAR, error) &&
-           gpu_module_fill(module, symbol, &texture->object, sizeof texture->object, error);
+bool gpu_build(const Device *device, const ModuleSource *source, GError **error) {
+    g_autoptr(GBytes) cubin = assemble(device, source, error);
+    return cubin != NULL;
 }
 
-GpuModule *gpu_module_open(const Gpu *gpu, const Method *method, const char *kernels,
-                           GError **error) {
-    const Device *device = &gpu->device;
-    g_autoptr(PtxModule) own = method_compile(method, device->nvcc, device->arch, error);
-    g_autoptr(GBytes) cubin =
-        own ? assemble(device->nvcc, method, own, kernels, device->arch, gpu->own_arch, error)
-            : NULL;
-    g_autoptr(GpuModule) module = cubin ? gpu_module_load(cubin, error) : NULL;
-    if (module && method->table &&
-        !fill_table(module, method, table_variable(method, own, NULL)->name, error))
+Module *gpu_load(const Device *device, const ModuleSource *source, GError **error) {
+    g_autoptr(GBytes) cubin = assemble(device, source, error);
+    TAKE_CARD(gpu, device);
+    GpuModule self = {.module = {.device = device}};
+    if (!cubin || !driver_check(cuda.module_load(&self.handle, g_bytes_get_data(cubin, NULL)),
+                                "load the code", error))
         return NULL;
-    return g_steal_pointer(&module);
+    return g_memdup2(&self, sizeof self);
 }
 
-void gpu_module_free(GpuModule *module) {
-    if (module && module->handle && !gpu_is_stuck()) {
-        cuda.module_unload(module->handle);
-        texture_clear(&module->texture);
-    }
-    g_free(module);
+void gpu_unload(Module *module) {
+    GpuModule *self = (GpuModule *)module;
+    TAKE_CARD(gpu, module->device);
+    if (gpu->stuck)
+        return;
+    cuda.module_unload(self->handle);
+    texture_clear(&self->texture);
 }
 
-Handle gpu_module_kernel(const GpuModule *module, const char *name, GError **error) {
-    Handle kernel = NULL;
-    return driver_check(cuda.module_kernel(&kernel, module->handle, name), "find a kernel", error)
-               ? kernel
-               : NULL;
-}
-
-bool gpu_module_fill(const GpuModule *module, const char *symbol, const void *data, size_t size,
-                     GError **error) {
+bool gpu_fill(Module *module, const char *symbol, const void *data, size_t size, GError **error) {
+    TAKE_CARD(gpu, module->device);
     DevicePointer address;
-    size_t room;
-    if (cuda.module_symbol(&address, &room, module->handle, symbol) != 0)
-        return fail(error, ERROR_INPUT,
-                    "the code has no __constant__ or __device__ array named '%s'", symbol);
-    if (room != size)
-        return fail(error, ERROR_INPUT, "'%s' holds %zu floats, not %zu: give --table-size", symbol,
-                    room / sizeof(float), size / sizeof(float));
+    size_t room = 0;
+    if (cuda.module_symbol(&address, &room, ((GpuModule *)module)->handle, symbol) != 0 ||
+        room != size)
+        return fail(error, ERROR_INPUT, "the code has no variable %s of %zu bytes", symbol, size);
     return driver_check(cuda.upload(address, data, size), "fill the table", error);
+}
+
+bool gpu_fill_texture(Module *module, const char *symbol, GBytes *floats, bool filtered,
+                      GError **error) {
+    TAKE_CARD(gpu, module->device);
+    Texture *texture = &((GpuModule *)module)->texture;
+    return texture_create(texture, floats, filtered, error) &&
+           gpu_fill(module, symbol, &texture->object, sizeof texture->object, error);
 }

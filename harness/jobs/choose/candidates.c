@@ -1,6 +1,7 @@
 #include "harness/jobs/choose/candidates.h"
 
 #include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
 #include "harness/jobs/cost/timing.h"
 #include "harness/results/recorded.h"
 
@@ -36,7 +37,7 @@ static GPtrArray *fitting_methods(const Device *device, const Question *question
     GPtrArray *methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
     for (guint i = 0; i < catalogue()->len; i++) {
         const Method *entry = catalogue()->pdata[i];
-        if (!entry->offered || !device_has_table_kind(device, entry) ||
+        if (!entry->offered || !expression_fits(device, entry) ||
             entry->target.type != question->target.type ||
             (entry->target.fn != question->target.fn && !entry->table))
             continue;

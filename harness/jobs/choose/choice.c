@@ -1,5 +1,6 @@
 #include "harness/jobs/choose/choice.h"
 
+#include "harness/device/expression.h"
 #include "harness/jobs/choose/candidates.h"
 #include "harness/sweep/plan.h"
 
@@ -26,7 +27,7 @@ static void reject(Candidate *candidate, const SweepRecord *record) {
  * that passes them is swept over the whole range. */
 static bool try_candidate(Choice *choice, Candidate *candidate, const Device *device,
                           const Question *question, GError **error) {
-    g_autoptr(Program) program = device->load(device, candidate->method, error);
+    g_autoptr(Program) program = expression_program(device, candidate->method, error);
     SweepRequest request = question->sweep;
     request.samples = SCREEN_SAMPLES;
     g_autoptr(SweepRecord) screen = program ? sweep_run(program, &request, error) : NULL;

@@ -1,7 +1,6 @@
 #include "harness/jobs/grader/advice.h"
 
 #include "harness/jobs/grader/mistakes.h"
-#include "kernels/wrap/solution_error.h"
 
 static Text decimal(float value) {
     return number_decimal(BINARY32, float_bits(value));
@@ -33,7 +32,7 @@ static const char *stray_index_advice(const Exercise *exercise, int64_t index, f
     return "The index must wrap around at a full turn: take it modulo the table's size.";
 }
 
-static void advise_on_access(const Exercise *exercise, const CpuFault *fault, const char *what,
+static void advise_on_access(const Exercise *exercise, const Fault *fault, const char *what,
                              Evidence evidence, int n, Verdict *verdict) {
     const bool in_buffer =
         g_str_equal(fault->object, ANGLES) || g_str_equal(fault->object, RESULTS);
@@ -61,11 +60,11 @@ static void advise_on_access(const Exercise *exercise, const CpuFault *fault, co
                          : "");
 }
 
-void advise_on_fault(const Exercise *exercise, const CpuFault *fault, const float *angles, int n,
+void advise_on_fault(const Exercise *exercise, const Fault *fault, const float *angles, int n,
                      Verdict *verdict) {
     const int64_t i = (int64_t)fault->block * exercise->threads + fault->thread;
     const Evidence evidence = {.has_x = i < n, .x = i < n ? angles[i] : 0};
-    g_autofree char *what = cpu_fault_describe(fault);
+    g_autofree char *what = fault_describe(fault);
     g_autofree char *where =
         i < n ? g_strconcat("For the angle ", advice_angle(exercise, evidence.x).text, NULL)
               : g_strdup_printf("With n = %d, in a thread past n", n);
@@ -74,7 +73,7 @@ void advise_on_fault(const Exercise *exercise, const CpuFault *fault, const floa
                      "%s, the kernel does not end: it looks like an endless loop. Check that every "
                      "loop makes progress for negative, tiny and large angles.",
                      where);
-    else if (fault->kind <= FAULT_MISALIGNED)
+    else if (fault_is_access(fault))
         advise_on_access(exercise, fault, what, evidence, n, verdict);
     else
         verdict_fail(verdict, CHECK_CRASH, evidence, "%s, the kernel stops with %s.", where, what);
@@ -108,14 +107,15 @@ bool advise_on_unwritten(const Exercise *exercise, const float *angles, const fl
 
 /* A plain example: of the errors within half of the largest, the one at the smallest angle. Gives
  * the number of misses. */
-static size_t find_example(const Tier *tier, const float *results, size_t *example) {
-    double largest = 0;
-    for (size_t i = 0; i < tier->count; i++)
-        largest = fmax(largest, solution_excess(results[i], tier->sines[i], 0));
+static size_t find_example(const Exercise *exercise, const Tier *tier, const float *results,
+                           size_t *example) {
+    g_autofree double *errors = g_new(double, tier->count);
+    g_autoptr(SweepRecord) record = tier_score(exercise, tier, results, 0, errors);
+    const double largest = figures_max_abs(&record->tally->total);
     size_t misses = 0;
     float smallest = INFINITY;
     for (size_t i = 0; i < tier->count; i++) {
-        const double error = solution_excess(results[i], tier->sines[i], 0);
+        const double error = errors[i];
         if (error <= tier->atol && error < INFINITY)
             continue;
         misses++;
@@ -130,7 +130,7 @@ static size_t find_example(const Tier *tier, const float *results, size_t *examp
 void advise_on_values(const Exercise *exercise, const Tier *tier, const float *results, Check check,
                       const char *lead, Verdict *verdict) {
     size_t i = 0;
-    const size_t misses = find_example(tier, results, &i);
+    const size_t misses = find_example(exercise, tier, results, &i);
     if (!misses)
         return;
     g_autofree char *allowed =

@@ -9,7 +9,7 @@
 Text advice_angle(const Exercise *exercise, float angle);
 
 /* Records a fault of a launch on these n angles, under the check that it belongs to. */
-void advise_on_fault(const Exercise *exercise, const CpuFault *fault, const float *angles, int n,
+void advise_on_fault(const Exercise *exercise, const Fault *fault, const float *angles, int n,
                      Verdict *verdict);
 
 /* Records the first result of a launch that was never written, if any. False if there is one. */

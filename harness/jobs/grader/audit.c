@@ -1,11 +1,10 @@
 #include "harness/jobs/grader/audit.h"
 
 #include "harness/support/numbers.h"
-#include "kernels/wrap/solution_error.h"
 
-static void audit_valid(Audit *audit, const SolutionRecord *record, const Surveyed *one) {
+static void audit_valid(Audit *audit, const SolutionRecord *record, const Subject *one) {
     const Exercise *exercise = one->solution->exercise;
-    Misjudged found = {record, .x = rank_input(one->worst[WORST_EXCESS])};
+    Misjudged found = {record, .x = bits_float((uint32_t)one->findings.excess.x)};
     double error;
     found.y = derivation_result(one->solution, found.x, &error);
     found.sine = exercise_sine(exercise, found.x);
@@ -17,10 +16,13 @@ static void audit_valid(Audit *audit, const SolutionRecord *record, const Survey
 
 static bool passes(const Solution *solution, const Suite *suite, double atol, double rtol) {
     for (const Tier *tier = suite->tiers; tier < suite->tiers + TIER_COUNT; tier++) {
-        g_autofree float *results = check_results(solution, tier, NULL);
         /* After a fault the values are anyone's guess, so no tolerance can be relied on. */
+        g_autofree float *results = check_results(solution, tier, NULL);
+        g_autofree double *excesses = g_new(double, tier->count);
+        if (results)
+            sweep_record_free(tier_score(solution->exercise, tier, results, rtol, excesses));
         for (size_t i = 0; results && i < tier->count; i++)
-            if (solution_excess(results[i], tier->sines[i], rtol) > atol)
+            if (excesses[i] > atol)
                 return false;
     }
     return true;
@@ -33,9 +35,9 @@ Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
     const double recommended = derivation->record->tiers[TIER_LOOSE].atol;
     for (size_t i = 0; i < derivation->class->count; i++) {
         const SolutionRecord *record = derivation->record->solutions->pdata[i];
-        const Solution *solution = derivation->surveyed[i].solution;
+        const Solution *solution = derivation->subjects[i].solution;
         if (record->valid && !*record->caught_by) {
-            audit_valid(audit, record, &derivation->surveyed[i]);
+            audit_valid(audit, record, &derivation->subjects[i]);
         } else if (!record->valid && solution && passes(solution, derivation->suite, atol, rtol)) {
             const Misjudged found = {
                 record, .avoidable = !passes(solution, derivation->suite, recommended, 0)};

@@ -1,7 +1,6 @@
 #include "harness/jobs/grader/checks.h"
 
 #include "harness/jobs/grader/advice.h"
-#include "kernels/wrap/solution_error.h"
 #include "reference/tile.h"
 
 static const Check TIER_CHECKS[TIER_COUNT] = {
@@ -11,8 +10,8 @@ static float *run_in_launches(const Solution *solution, const Tier *tier, int n,
     g_autofree float *results = g_new(float, tier->count);
     for (size_t first = 0; first < tier->count; first += n) {
         const float *angles = tier->angles + first;
-        CpuFault fault;
-        if (!solution_run(solution, angles, results + first, n, &fault)) {
+        Fault fault;
+        if (!kernel_run(&solution->kernel, angles, results + first, n, &fault, NULL)) {
             if (verdict)
                 advise_on_fault(solution->exercise, &fault, angles, n, verdict);
             return NULL;
@@ -27,7 +26,7 @@ float *check_results(const Solution *solution, const Tier *tier, Verdict *verdic
     return run_in_launches(solution, tier, solution->exercise->n, verdict);
 }
 
-void check_values(const Solution *solution, const Suite *suite, Verdict *verdict) {
+static void check_values(const Solution *solution, const Suite *suite, Verdict *verdict) {
     for (int i = 0; i < TIER_COUNT; i++) {
         const Tier *tier = &suite->tiers[i];
         g_autofree float *results = check_results(solution, tier, verdict);
@@ -79,10 +78,10 @@ static float random_fraction(uint64_t seed, uint64_t index) {
     return (float)(random_bits(seed, index) >> 40) * 0x1p-24F;
 }
 
-static float *results_with_table(Solution *solution, const Tier *tier, const float *entries) {
-    solution_fill(solution, entries);
+static float *results_with_table(const Solution *solution, const Tier *tier, const float *entries) {
+    solution_fill(solution, entries, NULL);
     float *results = check_results(solution, tier, NULL);
-    solution_fill(solution, solution->exercise->entries);
+    solution_fill(solution, solution->exercise->entries, NULL);
     return results;
 }
 
@@ -126,7 +125,7 @@ static void check_table_use(Solution *solution, bool values_hold, Verdict *verdi
     if (!after)
         return;
     const bool ignored = memcmp(before, after, tier.count * sizeof(float)) == 0;
-    const bool read = solution->table && cpu_module_reads(solution->cpu, solution->table);
+    const bool read = solution_reads_table(solution);
     if (!values_hold && read)
         return;
     for (size_t i = 0; i < tier.count; i++) {
@@ -161,15 +160,13 @@ void check_solution(Solution *solution, const Suite *suite, Verdict *verdict) {
     check_other_sizes(solution, loose, verdict);
 }
 
-bool check_on_gpu(Solution *solution, const Gpu *gpu, const Suite *suite, Verdict *verdict,
-                  GError **error) {
+bool check_again(const Solution *solution, const Suite *suite, Verdict *verdict, GError **error) {
     const int n = solution->exercise->n;
-    if (!solution_load(solution, error))
-        return false;
     for (const Tier *tier = suite->tiers; tier < suite->tiers + TIER_COUNT; tier++) {
         g_autofree float *results = g_new(float, tier->count);
         for (size_t first = 0; first < tier->count; first += n)
-            if (!solution_run_gpu(solution, gpu, tier->angles + first, results + first, n, error))
+            if (!kernel_run(&solution->kernel, tier->angles + first, results + first, n, NULL,
+                            error))
                 return false;
         advise_on_values(solution->exercise, tier, results, CHECK_GPU,
                          "The kernel passes with its threads run in turn but not on the GPU, which "
@@ -179,7 +176,7 @@ bool check_on_gpu(Solution *solution, const Gpu *gpu, const Suite *suite, Verdic
     return true;
 }
 
-double check_table_gain(Solution *solution, const Tier *tier) {
+double check_table_gain(const Solution *solution, const Tier *tier) {
     enum { TRIALS = 4 };
     const Exercise *exercise = solution->exercise;
     const float nudge = 0x1p-10F;

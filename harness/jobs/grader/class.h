@@ -5,30 +5,30 @@
 
 typedef struct {
     const Source *source; /* borrowed; NULL for a file that could not be read */
-    Solution *solution;   /* NULL if it cannot run */
+    Solution *solution;   /* on the device's checker; NULL if it cannot run */
     Verdict verdict;
-} Entrant;
+    bool unconfirmed; /* it passed, but other code in its file cannot be built for the device */
+} Submission;
 
 typedef struct {
     const Exercise *exercise;
     const Device *device;
-    Progress progress; /* may be NULL */
+    Progress progress;  /* may be NULL */
+    const Suite *suite; /* borrowed: the one that they were last checked against */
     size_t count;
-    Entrant entrants[];
+    Submission submissions[];
 } Class;
 
 Class *class_new(const Exercise *exercise, const Device *device, size_t count, Progress progress);
 void class_free(Class *class);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
 
-/* Compiles every source, for the card too if there is one. Fails only for the machine's sake. */
+/* Compiles every source. Fails only for the machine's sake. */
 bool class_compile(Class *class, GError **error);
 
-/* Counts one of `count` steps as progress. May be called from several threads. */
-void class_step(const Class *class, const char *label, size_t *done, size_t count);
-
-/* Checks every solution that runs, on the CPU. An earlier call's findings are dropped. */
+/* Checks every solution that runs, with each access checked. An earlier call's findings are
+ * dropped. */
 void class_check(Class *class, const Suite *suite);
 
-/* Runs those that have passed on the card too, if there is one. */
-bool class_confirm(Class *class, const Suite *suite, GError **error);
+/* Runs those that have passed on the device itself, unless it has just checked them. */
+bool class_confirm(Class *class, GError **error);

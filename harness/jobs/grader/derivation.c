@@ -2,15 +2,13 @@
 
 #include "harness/jobs/grader/advice.h"
 #include "harness/jobs/grader/threshold.h"
-#include "harness/sweep/sweep.h"
-#include "kernels/wrap/solution_error.h"
 
 /* Samples for the first search, and for the memory checks that go with a sweep on the card. */
 enum { SEARCH_SAMPLES = 1 << 19, MEMORY_SAMPLES = 1 << 22 };
 
 float derivation_result(const Solution *solution, float angle, double *error) {
     float result;
-    if (!solution_run(solution, &angle, &result, 1, NULL))
+    if (!kernel_run(&solution->kernel, &angle, &result, 1, NULL, NULL))
         result = NAN;
     *error =
         isfinite(result)
@@ -25,79 +23,67 @@ static size_t accepted(const Derivation *self) {
 }
 
 static bool is_sound(const Derivation *self, size_t i) {
-    return verdict_passes(&self->class->entrants[i].verdict) && !self->surveyed[i].faulted;
+    return verdict_passes(&self->class->submissions[i].verdict) &&
+           !self->subjects[i].findings.faulted;
 }
 
 /* A solution that cannot run is a slip of the author's, in whichever folder it lies. Only a table
  * of the wrong shape can be meant. */
 static bool compile_all(Derivation *self, GError **error) {
     const Exercise *exercise = self->class->exercise;
-    Entrant *entrants = self->class->entrants;
+    Submission *submissions = self->class->submissions;
     for (size_t i = 0; i < self->class->count; i++)
-        entrants[i].source = i < accepted(self) ? exercise->accept->pdata[i]
-                                                : exercise->reject->pdata[i - accepted(self)];
+        submissions[i].source = i < accepted(self) ? exercise->accept->pdata[i]
+                                                   : exercise->reject->pdata[i - accepted(self)];
     if (!class_compile(self->class, error))
         return false;
     for (size_t i = 0; i < self->class->count; i++) {
-        const Check check = verdict_first(&entrants[i].verdict);
+        const Check check = verdict_first(&submissions[i].verdict);
         if (check < CHECK_CONSTANT_MEMORY)
-            return fail(error, ERROR_INPUT, "%s: %s", entrants[i].source->name,
-                        entrants[i].verdict.reasons[check]);
-        self->surveyed[i] = (Surveyed){entrants[i].solution, .faulted = !entrants[i].solution};
+            return fail(error, ERROR_INPUT, "%s: %s", submissions[i].source->name,
+                        submissions[i].verdict.reasons[check]);
+        self->subjects[i].solution = submissions[i].solution;
     }
     return true;
 }
 
-/* Ranks a tier's results into `worst`, and gives their largest error; NaN after a fault. */
-static double rank_tier(const Solution *solution, const Tier *tier, double rtol, uint64_t *worst) {
-    g_autofree float *results = solution ? check_results(solution, tier, NULL) : NULL;
-    if (!results)
-        return NAN;
-    if (worst)
-        survey_rank(tier->angles, tier->sines, results, tier->count, rtol, worst);
-    double largest = 0;
-    for (size_t i = 0; i < tier->count; i++)
-        largest = fmax(largest, solution_excess(results[i], tier->sines[i], 0));
-    return largest;
-}
-
-static void rank_suite(const Suite *suite, Surveyed *one, double rtol) {
+static void add_suite(const Suite *suite, Subject *one, double rtol) {
     for (int tier = 0; tier < TIER_COUNT; tier++)
-        rank_tier(one->solution, &suite->tiers[tier], rtol, one->worst);
+        findings_add_tier(&one->findings, one->solution, &suite->tiers[tier], rtol);
 }
 
-static void sample_on_cpu(const Exercise *exercise, uint64_t samples, Surveyed *solutions,
-                          size_t count) {
-    g_autoptr(Survey) survey =
-        survey_new(exercise, &(SurveyRequest){.samples = samples, .seed = DEFAULT_SEED});
-    survey_on_cpu(survey, solutions, count);
+static bool add_samples(Subject *one, uint64_t samples, GError **error) {
+    const SweepRequest request = {.samples = samples, .seed = DEFAULT_SEED};
+    return findings_add_sweep(&one->findings, one->solution, request, NULL, error);
 }
 
-static bool sweep_accepted(Derivation *self, const Survey *survey, GError **error) {
-    const Gpu *gpu = device_gpu(self->class->device);
-    for (size_t i = 0; i < accepted(self); i++) {
-        Surveyed *one = &self->surveyed[i];
-        one->faulted = !is_sound(self, i);
-        one->fault_input = NAN;
-        rank_suite(self->suite, one, survey->request.rtol);
-        if (gpu && !one->faulted && !one->solution->cubin &&
-            !solution_assemble(one->solution, gpu, error))
-            return false;
-    }
-    if (!gpu) {
-        survey_on_cpu(survey, self->surveyed, accepted(self));
+/* A device that checks no accesses gets only what has first passed on samples. */
+static bool sweep_one(Derivation *self, Subject *one, const SweepRequest *request, GError **error) {
+    const Device *device = self->class->device;
+    if (device == device->checker)
+        return findings_add_sweep(&one->findings, one->solution, *request, self->record, error);
+    Subject sampled = *one;
+    if (!add_samples(&sampled, MEMORY_SAMPLES, error))
+        return false;
+    if (sampled.findings.faulted) {
+        *one = sampled;
         return true;
     }
-    g_autofree Surveyed *sampled = g_memdup2(self->surveyed, accepted(self) * sizeof *sampled);
-    sample_on_cpu(survey->exercise, MEMORY_SAMPLES, sampled, accepted(self));
-    for (size_t i = 0; i < accepted(self); i++)
-        if (sampled[i].faulted)
-            self->surveyed[i] = sampled[i];
-    return survey_on_gpu(survey, gpu, self->surveyed, accepted(self), error);
+    g_autoptr(Solution) copy = solution_copy(one->solution, device, error);
+    return copy && findings_add_sweep(&one->findings, copy, *request, self->record, error);
 }
 
-static double ranked_error(const Surveyed *one) {
-    return bits_float(one->worst[WORST_ABSOLUTE] >> 32);
+static bool sweep_accepted(Derivation *self, const SweepRequest *request, GError **error) {
+    for (size_t i = 0; i < accepted(self); i++) {
+        add_suite(self->suite, &self->subjects[i], request->rtol);
+        if (is_sound(self, i) && !sweep_one(self, &self->subjects[i], request, error))
+            return false;
+    }
+    return true;
+}
+
+static float worst_input(const Subject *one) {
+    return bits_float((uint32_t)one->findings.worst.x);
 }
 
 /* Beside the solution's own error, a test sees the table's, and the rounding of the expected value
@@ -113,11 +99,11 @@ static char *stem(const Source *source) {
 
 static char *explain(const Derivation *self, size_t worst, double gain) {
     const Exercise *exercise = self->class->exercise;
-    const Surveyed *one = &self->surveyed[worst];
-    const float x = rank_input(one->worst[WORST_ABSOLUTE]);
+    const Subject *one = &self->subjects[worst];
+    const float x = worst_input(one);
     double error;
     derivation_result(one->solution, x, &error);
-    g_autofree char *name = stem(self->class->entrants[worst].source);
+    g_autofree char *name = stem(self->class->submissions[worst].source);
     return g_strdup_printf(
         "The worst valid solution, %s, errs by %.6g at %s, and the table's own error may add %g. "
         "rtol is 0 because a table errs most where the sine crosses zero, and there a relative "
@@ -130,13 +116,13 @@ static bool set_tolerances(Derivation *self, GError **error) {
     const Exercise *exercise = self->class->exercise;
     TierRecord *tiers = self->record->tiers;
     for (size_t i = 0; i < accepted(self); i++) {
-        const Surveyed *one = &self->surveyed[i];
-        if (!is_sound(self, i) || isinf(ranked_error(one)))
+        const Subject *one = &self->subjects[i];
+        if (!is_sound(self, i) || isinf(one->findings.worst.key))
             continue;
         const double gain = check_table_gain(one->solution, &self->suite->tiers[TIER_LOOSE]);
-        double errors[TIER_COUNT] = {
-            [TIER_TIGHT] = rank_tier(one->solution, &self->suite->tiers[TIER_TIGHT], 0, NULL),
-            [TIER_LOOSE] = ranked_error(one)};
+        double errors[TIER_COUNT] = {[TIER_TIGHT] = findings_add_tier(
+                                         NULL, one->solution, &self->suite->tiers[TIER_TIGHT], 0),
+                                     [TIER_LOOSE] = one->findings.worst.key};
         if (needed_atol(exercise, errors[TIER_LOOSE], gain) > tiers[TIER_LOOSE].atol) {
             g_free(self->record->reason);
             self->record->reason = explain(self, i, gain);
@@ -150,7 +136,7 @@ static bool set_tolerances(Derivation *self, GError **error) {
         self->suite->tiers[tier].atol = tiers[tier].atol = threshold_round_up(tiers[tier].atol);
     if (self->record->reason)
         return true;
-    const Entrant *first = &self->class->entrants[0];
+    const Submission *first = &self->class->submissions[0];
     const Check check = verdict_first(&first->verdict);
     return fail(error, ERROR_INPUT,
                 "no solution in accept/ is sound, so there is no tolerance to give. %s: %s",
@@ -163,12 +149,12 @@ static bool set_tolerances(Derivation *self, GError **error) {
 static void add_findings(Derivation *self) {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(float));
     for (size_t i = 0; i < self->class->count; i++) {
-        const Surveyed *one = &self->surveyed[i];
-        const float worst = rank_input(one->worst[WORST_ABSOLUTE]);
-        if (one->worst[WORST_ABSOLUTE])
+        const Subject *one = &self->subjects[i];
+        const float worst = worst_input(one);
+        if (one->findings.worst.found)
             g_array_append_val(found, worst);
-        if (one->solution && one->faulted && !isnan(one->fault_input))
-            g_array_append_val(found, one->fault_input);
+        if (one->findings.faulted && !isnan(one->findings.fault_input))
+            g_array_append_val(found, one->findings.fault_input);
     }
     suite_free(self->suite);
     self->suite = suite_new(self->class->exercise, found);
@@ -177,71 +163,71 @@ static void add_findings(Derivation *self) {
     class_check(self->class, self->suite);
 }
 
-/* Samples find the worst input of most wrong solutions. One that then passes every check is swept
- * as the accepted ones were, on the CPU, where stray reads show too. */
-static void search_rejected(Derivation *self, const Survey *survey) {
-    const Entrant *entrants = self->class->entrants;
-    Surveyed *all = self->surveyed;
-    const size_t count = self->class->count;
-    size_t done = 0;
-#pragma omp parallel for schedule(dynamic)
-    for (size_t i = accepted(self); i < count; i++) {
-        Solution *twin = entrants[i].verdict.reasons[CHECK_TABLE_BOUNDS]
-                             ? solution_padded(entrants[i].solution)
-                             : NULL;
-        self->twins->pdata[i] = twin;
-        all[i].solution = twin ? twin : all[i].solution;
-        rank_suite(self->suite, &all[i], 0);
-        class_step(self->class, "searching", &done, count - accepted(self));
-    }
-    sample_on_cpu(survey->exercise, SEARCH_SAMPLES, all + accepted(self), count - accepted(self));
-    add_findings(self);
+static bool search_one(size_t index, void *data, GError **error) {
+    Derivation *self = data;
+    const Submission *submission = &self->class->submissions[accepted(self) + index];
+    Subject *one = &self->subjects[accepted(self) + index];
+    if (submission->verdict.reasons[CHECK_TABLE_BOUNDS])
+        one->twin = solution_padded(one->solution);
+    one->solution = one->twin ? one->twin : one->solution;
+    add_suite(self->suite, one, 0);
+    return !one->solution || add_samples(one, SEARCH_SAMPLES, error);
+}
 
-    g_autoptr(GArray) elusive = g_array_new(FALSE, FALSE, sizeof(Surveyed));
-    for (size_t i = accepted(self); i < count; i++)
-        if (verdict_passes(&entrants[i].verdict))
-            g_array_append_val(elusive, all[i]);
-    if (!elusive->len)
-        return;
-    survey_on_cpu(survey, (Surveyed *)elusive->data, elusive->len);
-    for (size_t i = accepted(self), next = 0; i < count; i++)
-        if (verdict_passes(&entrants[i].verdict))
-            all[i] = g_array_index(elusive, Surveyed, next++);
+/* Samples find the worst input of most wrong solutions. One that then passes every check is swept
+ * as the accepted ones were, but with its accesses checked. */
+static bool search_rejected(Derivation *self, const SweepRequest *request, GError **error) {
+    const Class *class = self->class;
+    if (!parallel_for(class->count - accepted(self),
+                      (Loop){search_one, self, class->progress, "searching"}, error))
+        return false;
     add_findings(self);
+    bool swept = false;
+    for (size_t i = accepted(self); i < class->count; i++) {
+        Subject *one = &self->subjects[i];
+        if (!is_sound(self, i))
+            continue;
+        if (!findings_add_sweep(&one->findings, one->solution, *request, NULL, error))
+            return false;
+        swept = true;
+    }
+    if (swept)
+        add_findings(self);
+    return true;
 }
 
 static void record_solution(Derivation *self, size_t i) {
-    const Entrant *entrant = &self->class->entrants[i];
-    Surveyed *one = &self->surveyed[i];
+    const Submission *submission = &self->class->submissions[i];
+    Subject *one = &self->subjects[i];
     SolutionRecord *record = grader_record_add(self->record);
-    record->name = stem(entrant->source);
-    record->summary = source_summary(entrant->source);
+    record->name = stem(submission->source);
+    record->summary = source_summary(submission->source);
     record->valid = i < accepted(self);
     for (int tier = 0; tier < TIER_COUNT; tier++)
-        record->tier_errors[tier] = rank_tier(one->solution, &self->suite->tiers[tier], 0, NULL);
+        record->tier_errors[tier] =
+            findings_add_tier(NULL, one->solution, &self->suite->tiers[tier], 0);
 
     /* A wrong solution's result may depend on its place in the launch, so it is not run again. */
-    const uint64_t rank = one->worst[WORST_ABSOLUTE];
-    record->x = rank ? float_bits(rank_input(rank)) : self->record->range.lo;
-    record->max_abs = rank ? ranked_error(one) : INFINITY;
+    const Witness *worst = &one->findings.worst;
+    record->x = worst->found ? worst->x : self->record->range.lo;
+    record->max_abs = worst->found ? worst->key : INFINITY;
     if (record->valid && is_sound(self, i))
-        derivation_result(one->solution, rank_input(rank), &record->max_abs);
+        derivation_result(one->solution, worst_input(one), &record->max_abs);
 
     g_autoptr(GStrvBuilder) checks = g_strv_builder_new();
     for (Check check = 0; check < CHECK_COUNT; check++) {
         const int tier = check == CHECK_TIGHT ? TIER_TIGHT : TIER_LOOSE;
         const bool strays_wrongly = (check == CHECK_TIGHT || check == CHECK_LOOSE) &&
                                     record->tier_errors[tier] > self->record->tiers[tier].atol;
-        if (entrant->verdict.reasons[check] || strays_wrongly)
+        if (submission->verdict.reasons[check] || strays_wrongly)
             g_strv_builder_add(checks, CHECK_NAMES[check]);
     }
     record->caught_by = g_strv_builder_end(checks);
-    if (!verdict_passes(&entrant->verdict))
-        record->reason = g_strdup(entrant->verdict.reasons[verdict_first(&entrant->verdict)]);
+    if (!verdict_passes(&submission->verdict))
+        record->reason = g_strdup(submission->verdict.reasons[verdict_first(&submission->verdict)]);
 }
 
-static GraderRecord *record_new(const Device *device, const Survey *survey) {
-    const Exercise *exercise = survey->exercise;
+static GraderRecord *record_new(const Device *device, const Exercise *exercise) {
     g_autofree char *folder = g_canonicalize_filename(exercise->name, NULL);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     GraderRecord *record = grader_record_new();
@@ -258,29 +244,22 @@ static GraderRecord *record_new(const Device *device, const Survey *survey) {
                              .device = g_strdup(device->model),
                              .nvcc = g_strdup(device->nvcc->version),
                              .date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ"),
-                             .points = survey->points,
-                             .exhaustive = survey->exhaustive,
                              .solutions = record->solutions};
     return record;
 }
 
 Derivation *derivation_run(const Exercise *exercise, const Device *device,
-                           const SurveyRequest *request, GError **error) {
+                           const SweepRequest *request, GError **error) {
     const size_t count = exercise->accept->len + exercise->reject->len;
-    g_autoptr(Survey) survey = survey_new(exercise, request);
     g_autoptr(Derivation) self = g_new(Derivation, 1);
     *self =
-        (Derivation){class_new(exercise, device, count, request->progress), g_new0(Surveyed, count),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)solution_free),
-                     suite_new(exercise, NULL), record_new(device, survey)};
-    g_ptr_array_set_size(self->twins, (int)count);
+        (Derivation){class_new(exercise, device, count, request->progress), g_new0(Subject, count),
+                     suite_new(exercise, NULL), record_new(device, exercise)};
     if (!compile_all(self, error))
         return NULL;
     class_check(self->class, self->suite); /* without tolerances: the structural checks */
-    if (!sweep_accepted(self, survey, error) || !set_tolerances(self, error))
-        return NULL;
-    search_rejected(self, survey);
-    if (!class_confirm(self->class, self->suite, error))
+    if (!sweep_accepted(self, request, error) || !set_tolerances(self, error) ||
+        !search_rejected(self, request, error) || !class_confirm(self->class, error))
         return NULL;
     for (int tier = 0; tier < TIER_COUNT; tier++)
         self->record->tiers[tier].count = self->suite->tiers[tier].count;
@@ -292,9 +271,10 @@ Derivation *derivation_run(const Exercise *exercise, const Device *device,
 void derivation_free(Derivation *self) {
     if (!self)
         return;
+    for (size_t i = 0; i < self->class->count; i++)
+        solution_free(self->subjects[i].twin);
     class_free(self->class);
-    g_free(self->surveyed);
-    g_ptr_array_unref(self->twins);
+    g_free(self->subjects);
     suite_free(self->suite);
     grader_record_free(self->record);
     g_free(self);

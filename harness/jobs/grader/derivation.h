@@ -2,20 +2,27 @@
 #pragma once
 
 #include "harness/jobs/grader/class.h"
-#include "harness/jobs/grader/survey.h"
+#include "harness/jobs/grader/findings.h"
 
 typedef struct {
-    Class *class;       /* the accepted solutions, then the rejected ones */
-    Surveyed *surveyed; /* for each; a wrong one's `solution` is its padded twin if it strays */
-    GPtrArray *twins;
+    const Solution *solution; /* NULL if it cannot run */
+    Solution *twin; /* of a wrong one that reads out of bounds: see solution_padded. It is then
+                       `solution` too */
+    Findings findings;
+} Subject;
+
+typedef struct {
+    Class *class;      /* the accepted solutions, then the rejected ones */
+    Subject *subjects; /* for each */
     Suite *suite;
     GraderRecord *record;
 } Derivation;
 
-/* Fails if a solution does not compile, or if none of the accepted ones is sound. Any other wrong
+/* Of the request, it takes the samples, seed, rtol and progress.
+ * Fails if a solution does not compile, or if none of the accepted ones is sound. Any other wrong
  * verdict shows in the record. */
 Derivation *derivation_run(const Exercise *exercise, const Device *device,
-                           const SurveyRequest *request, GError **error);
+                           const SweepRequest *request, GError **error);
 void derivation_free(Derivation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Derivation, derivation_free)
 

@@ -2,7 +2,6 @@
 
 #include "harness/support/assets.h"
 #include "harness/support/files.h"
-#include "kernels/wrap/solution_error.h"
 #include "reference/exact.h"
 #include "reference/reference.h"
 
@@ -137,6 +136,8 @@ Exercise *exercise_open(const char *name, GError **error) {
                          "%s has no .cu file in accept/, and tolerances come from those",
                          exercise->name);
     list_unused_headers(exercise);
+    exercise->method = method_new("solutions");
+    exercise->method->target = exercise->target;
     exercise->entries = g_new(float, exercise->table_size);
     exact_table(exercise->target.fn, exercise->entries, exercise->table_size);
     return g_steal_pointer(&exercise);
@@ -148,6 +149,7 @@ void exercise_free(Exercise *exercise) {
     g_free(exercise->name);
     g_free(exercise->kernel);
     g_free(exercise->table);
+    method_free(exercise->method);
     g_free(exercise->entries);
     g_ptr_array_unref(exercise->accept);
     g_ptr_array_unref(exercise->reject);
@@ -192,6 +194,6 @@ int exercise_wrap(const Exercise *exercise, double steps) {
 }
 
 double exercise_sine(const Exercise *exercise, float angle) {
-    const Reference *reference = reference_for(exercise->target);
-    return solution_sine(&reference->nodes, reference->reductions, float_bits(angle));
+    /* The error of a result of 0. */
+    return 0 - reference_score_fast(reference_for(exercise->target), float_bits(angle), 0).error;
 }

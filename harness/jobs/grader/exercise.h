@@ -1,6 +1,7 @@
 /* An exercise: a folder of settings, right and wrong solutions, and stored tests. */
 #pragma once
 
+#include "harness/compile/method.h"
 #include "harness/jobs/grader/source.h"
 #include "harness/results/range.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     double table_error;
     int n, threads;
 
+    Method *method;             /* stands for any solution in a sweep */
     float *entries;             /* the correctly rounded table */
     GPtrArray *accept, *reject; /* Source, by name */
     GPtrArray *headers;         /* Source: what lies beside them, for them to include */

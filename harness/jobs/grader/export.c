@@ -4,7 +4,6 @@
 #include "harness/support/assets.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
-#include "kernels/wrap/solution_error.h"
 
 enum { EXPORT_FORMAT = 1, VALUES_PER_LINE = 5 };
 

@@ -2,7 +2,6 @@
 
 #include "harness/support/csv.h"
 #include "harness/support/numbers.h"
-#include "kernels/wrap/solution_error.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -28,11 +27,11 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
     for (size_t i = 0; i < count; i++) {
         g_autoptr(GError) cause = NULL;
         g_ptr_array_add(sources, source_read(grades[i].file, SOURCE_LIMIT, &cause));
-        class->entrants[i].source = sources->pdata[i];
+        class->submissions[i].source = sources->pdata[i];
         if (cause && cause->code == ERROR_MACHINE)
             return fail(error, ERROR_MACHINE, "%s", cause->message);
         if (cause)
-            verdict_fail(&class->entrants[i].verdict, CHECK_COMPILE, NO_EVIDENCE, "%s.",
+            verdict_fail(&class->submissions[i].verdict, CHECK_COMPILE, NO_EVIDENCE, "%s.",
                          cause->message);
     }
     if (!class_compile(class, error))
@@ -40,7 +39,7 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
     class_check(class, suite);
     /* After a kernel's fault the card stays unusable until the process ends. */
     g_autoptr(GError) cause = NULL;
-    if (!book->card_lost && !class_confirm(class, suite, &cause)) {
+    if (!book->card_lost && !class_confirm(class, &cause)) {
         book->card_lost = true;
         g_ptr_array_add(
             book->caveats,
@@ -48,13 +47,13 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
     }
 
     for (size_t i = 0; i < count; i++) {
-        Verdict *verdict = &class->entrants[i].verdict;
+        Verdict *verdict = &class->submissions[i].verdict;
         const Check check = grades[i].check = verdict_first(verdict);
         grades[i].caveat = verdict->caveat;
         if (check < CHECK_COUNT) {
             grades[i].reason = g_steal_pointer(&verdict->reasons[check]);
             grades[i].evidence = verdict->evidence[check];
-        } else if (device_gpu(book->device) && !class->entrants[i].solution->cubin) {
+        } else if (class->submissions[i].unconfirmed) {
             g_ptr_array_add(
                 book->caveats,
                 g_strconcat(grades[i].file,

@@ -1,7 +1,7 @@
 #include "harness/jobs/grader/solution.h"
 
-#include "harness/device/cpu/translate/code.h"
-#include "kernels/wrap/solution_error.h"
+#include "harness/compile/ptx/edit.h"
+#include "harness/compile/ptx/usage.h"
 
 /* What the compiler is told that a source is called. A real name could hold anything. */
 #define STAND_IN "user-solution"
@@ -26,48 +26,77 @@ static char *compile_after(const char *prelude, const Nvcc *nvcc, const Source *
     return nvcc_ptx(nvcc, &compilation, error);
 }
 
-/* A bare kernel, or one that declares the table extern, gets the statement's table. */
+static size_t table_bytes(const Exercise *exercise) {
+    return exercise->table_size * sizeof(float);
+}
+
+static const PtxVariable *find_table(const Exercise *exercise, const PtxModule *ptx) {
+    const PtxVariable *table = NULL;
+    for (guint i = 0; i < ptx->variables->len; i++) {
+        const PtxVariable *variable = ptx->variables->pdata[i];
+        if (variable->space <= PTX_SHARED && ptx_is_named(variable->name, exercise->table) &&
+            (!table || variable->space == PTX_CONST))
+            table = variable;
+    }
+    return table;
+}
+
+/* A bare kernel gets the statement's table. */
 static char *compile(const Exercise *exercise, const Nvcc *nvcc, const Source *source,
                      GError **error) {
     g_autoptr(GError) cause = NULL;
-    g_autofree char *ptx = compile_after("", nvcc, source, &cause);
+    char *ptx = compile_after("", nvcc, source, &cause);
     g_autofree char *undefined = g_strdup_printf("identifier \"%s\" is undefined", exercise->table);
-    if (!ptx && strstr(cause->message, undefined)) {
-        g_autofree char *table =
-            g_strdup_printf("__constant__ float %s[%d];\n", exercise->table, exercise->table_size);
-        return compile_after(table, nvcc, source, error);
-    }
-    if (!ptx) {
-        g_propagate_error(error, g_steal_pointer(&cause));
+    if (ptx || !strstr(cause->message, undefined))
+        return ptx ? ptx : fail_null(error, cause->code, "%s", cause->message);
+    g_autofree char *table =
+        g_strdup_printf("__constant__ float %s[%d];\n", exercise->table, exercise->table_size);
+    return compile_after(table, nvcc, source, error);
+}
+
+/* So does one that declares the table extern. */
+static Solution *parse(const Exercise *exercise, const char *text, GError **error) {
+    g_autoptr(Solution) solution = g_new(Solution, 1);
+    *solution = (Solution){exercise, ptx_parse(text, error),
+                           .kernel = {.threads = exercise->threads,
+                                      .fuel = (uint64_t)FUEL_PER_THREAD * exercise->threads}};
+    if (!solution->ptx)
         return NULL;
-    }
-    g_autofree char *external =
-        g_strdup_printf("\\.extern (\\.const [^;]* %s)\\[\\d*\\]", exercise->table);
-    g_autofree char *defined = g_strdup_printf("\\1[%zu]", exercise->table_size * sizeof(float));
-    return text_substitute(ptx, external, defined);
+    const PtxVariable *table = solution->table = find_table(exercise, solution->ptx);
+    if (!table || !table->external || table->space != PTX_CONST)
+        return g_steal_pointer(&solution);
+    g_autofree char *defined = ptx_resize(solution->ptx, table, table_bytes(exercise), 0);
+    return parse(exercise, defined, error);
+}
+
+/* An extern "C" name does not tell the types. In the others Pf and PKf are pointers to float, S0_
+ * repeats one, and i and j are int and unsigned. */
+static bool has_parameters(const PtxFunction *kernel) {
+    static const uint64_t SIZES[] = {sizeof(uint64_t), sizeof(uint64_t), sizeof(int32_t)};
+    bool alike = kernel->parameters->len == G_N_ELEMENTS(SIZES);
+    for (size_t i = 0; alike && i < G_N_ELEMENTS(SIZES); i++)
+        alike = ((const PtxVariable *)kernel->parameters->pdata[i])->size == SIZES[i];
+    return alike && (!strstr(kernel->name, "_Z") ||
+                     g_regex_match_simple("(P[VK]*f|S\\d*_){2}[ij]$", kernel->name, 0, 0));
 }
 
 static bool find_kernel(Solution *solution, Verdict *verdict) {
-    static const size_t SIZES[] = {sizeof(uint64_t), sizeof(uint64_t), sizeof(int32_t)};
-    const char *kernel = solution->exercise->kernel;
+    const char *wanted = solution->exercise->kernel;
     g_autoptr(GString) others = g_string_new(NULL);
     bool named = false;
-    for (guint i = 0; i < solution->cpu->entries->len; i++) {
-        const CpuEntry *entry = solution->cpu->entries->pdata[i];
-        if (!ptx_is_named(entry->symbol, kernel)) {
+    for (guint i = 0; i < solution->ptx->functions->len; i++) {
+        const PtxFunction *kernel = solution->ptx->functions->pdata[i];
+        if (!kernel->kernel || !kernel->defined)
+            continue;
+        g_autofree char *name = ptx_demangle(kernel->name);
+        if (!ptx_is_named(kernel->name, wanted)) {
             if (others->len < 200)
-                g_string_append_printf(others, "%s%s", others->len ? ", " : "; it has ",
-                                       entry->name);
+                g_string_append_printf(others, "%s%s", others->len ? ", " : "; it has ", name);
             continue;
         }
         named = true;
-        /* An extern "C" name does not tell the types. In the others Pf and PKf are pointers to
-         * float, S0_ repeats one, and i and j are int and unsigned. */
-        if (entry->parameter_count == G_N_ELEMENTS(SIZES) &&
-            memcmp(entry->parameter_sizes, SIZES, sizeof SIZES) == 0 &&
-            (!strstr(entry->symbol, "_Z") ||
-             g_regex_match_simple("(P[VK]*f|S\\d*_){2}[ij]$", entry->symbol, 0, 0))) {
-            solution->entry = entry;
+        if (has_parameters(kernel)) {
+            solution->kernel.symbol = kernel->name;
             return true;
         }
     }
@@ -75,35 +104,36 @@ static bool find_kernel(Solution *solution, Verdict *verdict) {
                         "%s __global__ void %s(const float *angles, float *results, int n)%s.",
                         named ? "The kernel's parameters are not those of"
                               : "The file does not define",
-                        kernel, named ? "" : others->str);
+                        wanted, named ? "" : others->str);
 }
 
 /* False if the table cannot be filled. */
-static bool find_table(Solution *solution, Verdict *verdict) {
-    const Exercise *exercise = solution->exercise;
-    for (guint i = 0; i < solution->cpu->variables->len; i++) {
-        const CpuVariable *variable = solution->cpu->variables->pdata[i];
-        if (ptx_is_named(variable->declaration->name, exercise->table) &&
-            (!solution->table || variable->declaration->space == PTX_CONST))
-            solution->table = variable;
-    }
-    if (!solution->table)
+static bool check_table(const Exercise *exercise, const PtxVariable *table, Verdict *verdict) {
+    if (!table)
         return true;
-    const PtxVariable *declared = solution->table->declaration;
-    if (declared->space != PTX_CONST)
+    if (table->space != PTX_CONST)
         verdict_fail(verdict, CHECK_CONSTANT_MEMORY, NO_EVIDENCE,
                      "%s is in %s memory, not in constant memory. Declare it as __constant__ float "
                      "%s[%d].",
-                     exercise->table, declared->space == PTX_SHARED ? "shared" : "global",
+                     exercise->table, table->space == PTX_SHARED ? "shared" : "global",
                      exercise->table, exercise->table_size);
-    const size_t size = exercise->table_size * sizeof(float);
-    if (declared->size != size)
+    if (table->size != table_bytes(exercise))
         return verdict_fail(verdict, CHECK_CONSTANT_MEMORY, NO_EVIDENCE,
                             "%s holds %zu bytes, and the host fills %zu. Declare it as "
                             "__constant__ float %s[%d].",
-                            exercise->table, (size_t)declared->size, size, exercise->table,
-                            exercise->table_size);
-    return declared->space != PTX_SHARED;
+                            exercise->table, (size_t)table->size, table_bytes(exercise),
+                            exercise->table, exercise->table_size);
+    return table->space != PTX_SHARED;
+}
+
+static ModuleSource module_source(const Solution *solution) {
+    return (ModuleSource){solution->ptx->text, NULL, solution->kernel.symbol, .quiet = true};
+}
+
+static bool load(Solution *solution, const Device *device, const float *entries, GError **error) {
+    const ModuleSource source = module_source(solution);
+    solution->kernel.module = device->load(device, &source, error);
+    return solution->kernel.module && solution_fill(solution, entries, error);
 }
 
 static void fail_to_compile(const Source *source, const GError *cause, Verdict *verdict) {
@@ -129,18 +159,16 @@ static void fail_to_translate(const GError *cause, Verdict *verdict) {
         verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The kernel cannot be built: %s.", what);
 }
 
-Solution *solution_open(const Exercise *exercise, const Nvcc *nvcc, const Source *source,
+Solution *solution_open(const Exercise *exercise, const Device *device, const Source *source,
                         Verdict *verdict, GError **error) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Solution) solution = g_new0(Solution, 1);
-    solution->exercise = exercise;
-    solution->ptx = compile(exercise, nvcc, source, &cause);
-    solution->cpu = solution->ptx ? cpu_module_read(solution->ptx, &cause) : NULL;
-    if (solution->cpu && (!find_kernel(solution, verdict) || !find_table(solution, verdict)))
+    g_autofree char *text = compile(exercise, device->nvcc, source, &cause);
+    g_autoptr(Solution) solution = text ? parse(exercise, text, &cause) : NULL;
+    if (solution &&
+        (!find_kernel(solution, verdict) || !check_table(exercise, solution->table, verdict)))
         return NULL;
-    if (solution->cpu && cpu_module_compile(solution->cpu, solution->entry, &cause)) {
-        solution_fill(solution, exercise->entries);
-        verdict->caveat = cpu_module_caveat(solution->cpu);
+    if (solution && load(solution, device, exercise->entries, &cause)) {
+        verdict->caveat = solution->kernel.module->caveat;
         return g_steal_pointer(&solution);
     }
     g_assert(cause);
@@ -149,7 +177,7 @@ Solution *solution_open(const Exercise *exercise, const Nvcc *nvcc, const Source
         g_string_replace(message, STAND_IN, source->name, 0);
         return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
     }
-    if (solution->ptx)
+    if (text)
         fail_to_translate(cause, verdict);
     else
         fail_to_compile(source, cause, verdict);
@@ -159,118 +187,47 @@ Solution *solution_open(const Exercise *exercise, const Nvcc *nvcc, const Source
 void solution_free(Solution *solution) {
     if (!solution)
         return;
-    gpu_module_free(solution->gpu);
-    g_bytes_unref(solution->cubin);
-    cpu_module_free(solution->cpu);
-    g_free(solution->ptx);
+    module_free(solution->kernel.module);
+    ptx_module_free(solution->ptx);
     g_free(solution);
 }
 
-static void shift_uses(PtxModule *ptx, const PtxVariable *variable, size_t bytes) {
-    for (guint i = 0; i < ptx->functions->len; i++) {
-        const GArray *operands = ((PtxFunction *)ptx->functions->pdata[i])->operands;
-        for (guint j = 0; j < operands->len; j++) {
-            PtxOperand *operand = &g_array_index(operands, PtxOperand, j);
-            if (operand->kind == OPERAND_VARIABLE && operand->variable == variable)
-                operand->bits += bytes;
-        }
-    }
+static Solution *twin(const Solution *solution, const char *text, const Device *device,
+                      const float *entries, GError **error) {
+    g_autoptr(Solution) twin = parse(solution->exercise, text, error);
+    if (!twin)
+        return NULL;
+    twin->kernel.symbol = ptx_function(twin->ptx, solution->kernel.symbol)->name;
+    return load(twin, device, entries, error) ? g_steal_pointer(&twin) : NULL;
+}
+
+Solution *solution_copy(const Solution *solution, const Device *device, GError **error) {
+    return twin(solution, solution->ptx->text, device, solution->exercise->entries, error);
+}
+
+bool solution_build(const Solution *solution, const Device *device, GError **error) {
+    const ModuleSource source = module_source(solution);
+    return device->build(device, &source, error);
 }
 
 Solution *solution_padded(const Solution *solution) {
-    const Exercise *exercise = solution->exercise;
-    const size_t size = exercise->table_size * sizeof(float);
+    const size_t size = table_bytes(solution->exercise);
     if (!solution->table || size >= PADDED_BYTES)
         return NULL;
-    g_autoptr(Solution) twin = g_new0(Solution, 1);
-    twin->exercise = exercise;
-    twin->cpu = cpu_module_read(solution->ptx, NULL);
-    twin->entry = cpu_module_entry(twin->cpu, solution->entry->symbol);
-    const CpuVariable *table = cpu_module_variable(twin->cpu, solution->table->declaration->name);
-
     const size_t before = (PADDED_BYTES - size) / 32 * 16;
-    ((PtxVariable *)table->declaration)->size = PADDED_BYTES;
-    shift_uses(twin->cpu->ptx, table->declaration, before);
-    g_autofree char *bytes = g_malloc0(PADDED_BYTES);
-    memcpy(bytes + before, exercise->entries, size);
-    return cpu_module_compile(twin->cpu, twin->entry, NULL) &&
-                   cpu_module_fill(twin->cpu, table, bytes, PADDED_BYTES, NULL)
-               ? g_steal_pointer(&twin)
-               : NULL;
+    g_autofree char *text = ptx_resize(solution->ptx, solution->table, PADDED_BYTES, before);
+    g_autofree float *entries = g_malloc0(PADDED_BYTES);
+    memcpy(entries + before / sizeof(float), solution->exercise->entries, size);
+    return twin(solution, text, solution->kernel.module->device, entries, NULL);
 }
 
-void solution_fill(Solution *solution, const float *entries) {
-    if (solution->table)
-        cpu_module_fill(solution->cpu, solution->table, entries,
-                        solution->exercise->table_size * sizeof(float), NULL);
+bool solution_fill(const Solution *solution, const float *entries, GError **error) {
+    Module *module = solution->kernel.module;
+    return !solution->table || module->device->fill(module, solution->table->name, entries,
+                                                    solution->table->size, error);
 }
 
-static unsigned blocks_for(const Exercise *exercise, int n) {
-    return (n + exercise->threads - 1) / exercise->threads;
-}
-
-static void mark_unwritten(float *results, int n) {
-#pragma omp simd
-    for (int i = 0; i < n; i++)
-        results[i] = bits_float(UNWRITTEN);
-}
-
-bool solution_run(const Solution *solution, const float *angles, float *results, int n,
-                  CpuFault *fault) {
-    const Exercise *exercise = solution->exercise;
-    const CpuArgument arguments[] = {{ANGLES, (float *)angles, n * sizeof(float), true},
-                                     {RESULTS, results, n * sizeof(float), false},
-                                     {NULL, &n, sizeof n, true}};
-    const CpuLaunch launch = {.blocks = blocks_for(exercise, n),
-                              .threads = exercise->threads,
-                              .arguments = arguments,
-                              .argument_count = G_N_ELEMENTS(arguments),
-                              .fuel = (uint64_t)FUEL_PER_THREAD * exercise->threads};
-    mark_unwritten(results, n);
-    return cpu_module_launch(solution->cpu, &launch, fault, NULL);
-}
-
-bool solution_assemble(Solution *solution, const Gpu *gpu, GError **error) {
-    /* The driver would send a kernel's printf to our stdout, so it gets a body that does nothing.
-     */
-    g_autofree char *silent = text_substitute(
-        solution->ptx, "\\.extern (\\.func [^;]*\\bvprintf\\b[^;]*);", "\\1 { ret; }");
-    g_autofree char *ptx = text_substitute(silent, "\\bvprintf\\b", "sinescope_printf");
-    solution->cubin = nvcc_cubin(gpu->device.nvcc, ptx, NULL, gpu->own_arch, error);
-    return solution->cubin != NULL;
-}
-
-bool solution_load(Solution *solution, GError **error) {
-    const Exercise *exercise = solution->exercise;
-    if (solution->kernel)
-        return true;
-    solution->gpu = gpu_module_load(solution->cubin, error);
-    if (!solution->gpu ||
-        (solution->table &&
-         !gpu_module_fill(solution->gpu, solution->table->declaration->name, exercise->entries,
-                          exercise->table_size * sizeof(float), error)))
-        return false;
-    solution->kernel = gpu_module_kernel(solution->gpu, solution->entry->symbol, error);
-    return solution->kernel != NULL;
-}
-
-bool solution_launch(const Solution *solution, const Gpu *gpu, DevicePointer angles,
-                     DevicePointer results, int n, GError **error) {
-    return gpu_launch(gpu, solution->kernel, blocks_for(solution->exercise, n),
-                      solution->exercise->threads, (void *[]){&angles, &results, &n}, NULL, error);
-}
-
-bool solution_run_gpu(const Solution *solution, const Gpu *gpu, const float *angles, float *results,
-                      int n, GError **error) {
-    const size_t size = n * sizeof(float);
-    const DevicePointer output = gpu->values + GPU_VALUES * sizeof(float);
-    mark_unwritten(results, n);
-    return driver_check(cuda.upload(gpu->values, angles, size), "send the angles", error) &&
-           driver_check(cuda.upload(output, results, size), "clear the results", error) &&
-           solution_launch(solution, gpu, gpu->values, output, n, error) &&
-           driver_check(cuda.download(results, output, size), "fetch the results", error);
-}
-
-const Gpu *device_gpu(const Device *device) {
-    return device_is_gpu(device) ? (const Gpu *)device : NULL;
+bool solution_reads_table(const Solution *solution) {
+    const char *roots[] = {solution->kernel.symbol, NULL};
+    return solution->table && ptx_usage(solution->ptx, roots, solution->table).used;
 }

@@ -2,7 +2,6 @@
 
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
-#include "kernels/wrap/solution_error.h"
 
 enum { TESTS_LIMIT = 32 << 20, MOST_INPUTS = 1 << 20 };
 

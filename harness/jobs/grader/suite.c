@@ -1,7 +1,7 @@
 #include "harness/jobs/grader/suite.h"
 
-#include "kernels/wrap/solution_error.h"
-#include "reference/tile.h"
+#include "harness/sweep/limits.h"
+#include "harness/sweep/points.h"
 
 enum { SEED = 1 };
 
@@ -105,6 +105,23 @@ Tier tier_take(const Exercise *exercise, GArray *angles, double atol) {
 void tier_clear(Tier *tier) {
     g_clear_pointer(&tier->angles, g_free);
     g_clear_pointer(&tier->sines, g_free);
+}
+
+SweepRecord *tier_score(const Exercise *exercise, const Tier *tier, const float *results,
+                        double rtol, double *excesses) {
+    g_autofree uint64_t *xs = g_new(uint64_t, tier->count);
+    g_autofree uint64_t *ys = g_new(uint64_t, tier->count);
+    g_autofree Score *scores = g_new(Score, tier->count);
+    for (size_t i = 0; i < tier->count; i++) {
+        xs[i] = float_bits(tier->angles[i]);
+        ys[i] = float_bits(results[i]);
+    }
+    SweepRecord *record = sweep_record_new(exercise->method, exercise->range, NULL);
+    record->rtol = rtol;
+    points_score(record, &(Points){xs, ys, tier->count, .scores = scores});
+    for (size_t i = 0; excesses && i < tier->count; i++)
+        excesses[i] = excess_of(BINARY32, ys[i], scores[i].error, rtol);
+    return record;
 }
 
 Suite *suite_new(const Exercise *exercise, const GArray *found) {

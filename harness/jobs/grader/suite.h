@@ -3,6 +3,7 @@
 
 #include "harness/jobs/grader/exercise.h"
 #include "harness/results/grader_record.h"
+#include "harness/results/sweep_record.h"
 
 /* Angles with their sines. */
 typedef struct {
@@ -26,6 +27,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 Tier tier_take(const Exercise *exercise, GArray *angles, double atol);
 void tier_clear(Tier *tier);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tier, tier_clear)
+
+/* Scores results for a tier's angles. Unless `excesses` is NULL, it gets for each result the least
+ * atol that passes it beside `rtol`; for an rtol of 0, that is its error. */
+SweepRecord *tier_score(const Exercise *exercise, const Tier *tier, const float *results,
+                        double rtol, double *excesses);
 
 /* The angles in the range that lie `offset` steps further from zero than a table angle. */
 GArray *suite_offset_angles(const Exercise *exercise, double offset);

@@ -1,6 +1,7 @@
 #include "harness/jobs/measure/job.h"
 
 #include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
 #include "harness/jobs/cost/timing.h"
 #include "harness/results/recorded.h"
 
@@ -20,12 +21,12 @@ typedef bool (*Step)(const MeasureJob *job, const Method *method, Results *resul
 
 static bool sweep_method(const MeasureJob *job, const Method *method, Results *results,
                          GError **error) {
-    if (job->catalogue && !device_has_table_kind(job->device, method)) {
+    if (job->catalogue && !expression_fits(job->device, method)) {
         job->note("%s is left out: textures need a GPU", method->name);
         overall.done += 2;
         return true;
     }
-    g_autoptr(Program) program = job->device->load(job->device, method, error);
+    g_autoptr(Program) program = expression_program(job->device, method, error);
     if (program && program->caveat)
         job->note("%s: %s", method->name, program->caveat);
     g_autoptr(GArray) inputs = results_all_notable_inputs(job->known, method->target);
@@ -37,7 +38,7 @@ static bool sweep_method(const MeasureJob *job, const Method *method, Results *r
 
 static bool sweep_table_size(const MeasureJob *job, const Method *method, Results *results,
                              GError **error) {
-    g_autoptr(Program) program = job->device->load(job->device, method, error);
+    g_autoptr(Program) program = expression_program(job->device, method, error);
     SweepRequest request = job->request;
     request.progress = tell_overall;
     return program && measure_table_size(program, &request, results, error);
@@ -91,8 +92,8 @@ bool measure_job_run(const MeasureJob *job, Results *results, GError **error) {
     overall.tell = job->request.progress;
     overall.done = 0;
     overall.total = 2.0 * own_methods->len + own_series->len + own_timed->len;
-    device_prepare_all(job->device, own_methods, overall.tell);
-    device_prepare_all(job->device, own_series, overall.tell);
+    expression_build_all(job->device, own_methods, NULL, overall.tell);
+    expression_build_all(job->device, own_series, NULL, overall.tell);
     cost_prepare_all(job->device, own_timed);
     return for_each(job, sweep_method, own_methods, results, error) &&
            for_each(job, sweep_table_size, own_series, results, error) &&

@@ -14,7 +14,8 @@ static const double BUDGETS[] = {1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
 Results *measure_results_new(const Device *device) {
     Results *results = results_new();
     Environment *environment = &results->environment;
-    *(device_is_gpu(device) ? &environment->gpu : &environment->cpu) = g_strdup(device->model);
+    environment->gpu = g_strdup(device->gpu);
+    environment->cpu = g_strdup(device->cpu);
     environment->driver = g_strdup(device->driver);
     environment->nvcc = g_strdup(device->nvcc->version);
     environment->arch = g_strdup_printf("sm_%d", device->arch);

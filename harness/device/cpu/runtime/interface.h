@@ -1,6 +1,8 @@
 /* What sinescope and the code that it translates agree on. Both include this file. */
 #pragma once
 
+#include "harness/device/fault_kind.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -39,18 +41,6 @@ enum {
 
     MODE_WIDTH_SHIFT = 20, /* the type's width in bits stands from here up */
 };
-
-typedef enum {
-    FAULT_NONE,
-    FAULT_READ,  /* outside the object */
-    FAULT_WRITE, /* outside the object */
-    FAULT_READ_ONLY,
-    FAULT_MISALIGNED,
-    FAULT_ENDLESS,
-    FAULT_DIVISION, /* of an integer by zero, which has no defined result on a GPU */
-    FAULT_TRAP,
-    FAULT_ASSERT,
-} FaultKind;
 
 /* Translated code never sees a host address. Object n lies at n << NEAR_SHIFT, which fits the 32
  * bits that shared memory's pointers have; in global memory, at n << FAR_SHIFT. Object 0 is empty

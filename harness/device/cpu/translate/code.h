@@ -7,9 +7,6 @@
 
 enum { STEP_LIMIT = 16384, REGISTER_LIMIT = 16384, BARRIER_LIMIT = 32, CALL_DEPTH_LIMIT = 64 };
 
-/* Ends every message about what only a GPU can run. */
-#define USE_A_GPU ": run this on a GPU"
-
 typedef struct {
     enum { VALUE_NONE, VALUE_REGISTER, VALUE_CONSTANT, VALUE_ADDRESS, VALUE_SPECIAL } kind;
     PtxType type;   /* as the step sees it, whatever the register was declared as */

@@ -1,4 +1,4 @@
-#include "harness/device/cpu/fault.h"
+#include "harness/device/fault.h"
 
 #include <glib.h>
 #include <inttypes.h>
@@ -15,9 +15,13 @@ static const char *const descriptions[] = {
     [FAULT_ASSERT] = "a failed assertion",
 };
 
-char *cpu_fault_describe(const CpuFault *fault) {
+bool fault_is_access(const Fault *fault) {
+    return fault->kind >= FAULT_READ && fault->kind <= FAULT_MISALIGNED;
+}
+
+char *fault_describe(const Fault *fault) {
     const char *what = descriptions[fault->kind];
-    if (fault->kind < FAULT_READ || fault->kind > FAULT_MISALIGNED)
+    if (!fault_is_access(fault))
         return g_strdup(what);
     if (!*fault->object)
         return g_strdup_printf("%s address 0x%" PRIx64 ", which is in no variable or buffer", what,

@@ -1,7 +1,10 @@
-/* What went wrong in code that ran on the CPU. */
+/* What went wrong in code that ran on a device that checks it. */
 #pragma once
 
-#include "harness/device/cpu/runtime/interface.h"
+#include "harness/device/fault_kind.h"
+
+#include <stdbool.h>
+#include <stdint.h>
 
 /* Instructions that loops may run, for one input or one block, before they count as endless. */
 enum { DEFAULT_FUEL = 1 << 29 };
@@ -15,7 +18,10 @@ typedef struct {
     int64_t index;
     uint64_t entries;
     int64_t offset; /* in bytes; without an object, the address */
-} CpuFault;
+} Fault;
 
 /* Such as "read of sine_table[360], which has 360 entries". It leaves out block and thread. */
-char *cpu_fault_describe(const CpuFault *fault);
+char *fault_describe(const Fault *fault);
+
+/* Whether it is a read or write that cannot be made. */
+bool fault_is_access(const Fault *fault);

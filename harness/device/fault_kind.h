@@ -1,0 +1,14 @@
+/* The ways in which code can go wrong on a device that checks it. Translated code includes this. */
+#pragma once
+
+typedef enum {
+    FAULT_NONE,
+    FAULT_READ,  /* outside the object */
+    FAULT_WRITE, /* outside the object */
+    FAULT_READ_ONLY,
+    FAULT_MISALIGNED,
+    FAULT_ENDLESS,
+    FAULT_DIVISION, /* of an integer by zero, which has no defined result on a GPU */
+    FAULT_TRAP,
+    FAULT_ASSERT,
+} FaultKind;

@@ -1,0 +1,46 @@
+/* A program turns inputs into results, and is what a sweep measures. */
+#pragma once
+
+#include "harness/compile/method.h"
+#include "harness/device/device.h"
+#include "harness/support/parallel.h"
+#include "reference/reference.h"
+#include "reference/tile.h"
+
+enum { OPEN_CAPACITY = 2 * TILE_POINTS };
+
+/* Tiles to score, and room for the answers. */
+typedef struct {
+    const Tile *tiles;
+    size_t count;
+    TileScore *scores;     /* one for each tile */
+    OpenPoint *open;       /* room for OPEN_CAPACITY, filled in any order */
+    size_t open_count;     /* above OPEN_CAPACITY, some were lost: score fewer tiles at once */
+    double device_seconds; /* the time on the GPU */
+} Batch;
+
+/* Each kind of program extends this struct by making it a first member. */
+typedef struct Program Program;
+struct Program {
+    const char *backend;  /* for results: the device's name */
+    const Method *method; /* borrowed */
+    const Reference *reference;
+    const char *caveat; /* as in Module */
+
+    /* Sets ys[i] to the result for xs[i], for any count. May run in several threads. */
+    bool (*evaluate)(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
+                     GError **error);
+    size_t stride; /* how many inputs are best evaluated at once: a power of two, up to a tile */
+
+    /* Evaluates and scores tiles where they are. NULL if the host must score them. */
+    bool (*score)(Program *program, Batch *batch, GError **error);
+    size_t min_tiles, max_tiles; /* for that: enough to keep the device busy; the most it takes */
+
+    void (*release)(Program *program); /* what the kind added; may be NULL */
+};
+
+/* The members that follow from the method and the module; `module` may be NULL. */
+Program program_base(const Method *method, const Module *module);
+
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)

@@ -1,0 +1,26 @@
+#include "harness/support/parallel.h"
+
+#include <stdatomic.h>
+
+bool parallel_for(size_t count, Loop loop, GError **error) {
+    atomic_size_t first_failed = count;
+    size_t done = 0;
+    GError *failure = NULL;
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (size_t index = 0; index < count; index++) {
+        g_autoptr(GError) own = NULL;
+        if (index > first_failed || (loop.task(index, loop.data, &own) && !loop.progress))
+            continue;
+#pragma omp critical(parallel_for)
+        if (!own) {
+            loop.progress(loop.label, (double)++done / (double)count);
+        } else if (index < first_failed) {
+            first_failed = index;
+            g_clear_error(&failure);
+            failure = g_steal_pointer(&own);
+        }
+    }
+    if (failure)
+        g_propagate_error(error, failure);
+    return first_failed == count;
+}
