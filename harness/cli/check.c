@@ -104,15 +104,34 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
         print_check(check, &results->environment, option_given(arguments, &OPTION_DETAILS));
     if (!options_emit(arguments, json, error) || sweep_record_first_failure(assessment->record))
         return STATUS_FAILED;
-    if (assessment->undecided->len) {
-        const Limit *limit = &g_array_index(assessment->undecided, Limit, 0);
+    if (!assessment->undecided->len)
+        return STATUS_DONE;
+    const Limit *limit = &g_array_index(assessment->undecided, Limit, 0);
+    if (assessment->why_undecided)
+        g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
+                    "%s: cannot decide whether the %s is within %g: %s", check->dump->name,
+                    LIMIT_TITLES[limit->kind], limit->value, assessment->why_undecided);
+    else
         g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
                     "%s has too few digits to decide whether the %s is within %g: the text breaks "
                     "that bound, but only by what printing can explain; print with %%.%dg or %%a",
                     check->dump->name, LIMIT_TITLES[limit->kind], limit->value,
                     printed_full_digits(check->dump->type->format));
-    }
     return STATUS_DONE;
+}
+
+/* Whether to follow a label that says other than the option's value, which holds if it was given.
+ */
+static bool follow_label(const Arguments *arguments, const Option *option, const char *label,
+                         Dump *dump) {
+    const char *given = option_text(arguments, option);
+    if (given)
+        dump_note(dump, "The labels say %s, but --%s %s was given, and is followed.", label,
+                  option->name, given);
+    else
+        dump_note(dump, "The labels say %s, so that is what is scored; --%s changes it.", label,
+                  option->name);
+    return !given;
 }
 
 static int run(const Arguments *arguments, GError **error) {
@@ -139,6 +158,13 @@ static int run(const Arguments *arguments, GError **error) {
     if (!dump || !open_backend(arguments, &backend, &unmatched, error))
         return STATUS_FAILED;
     target.type = dump->type;
+    const Target labelled = dump->labelled;
+    if (labelled.fn && labelled.fn != target.fn &&
+        follow_label(arguments, &OPTION_FN, labelled.fn->name, dump))
+        target.fn = labelled.fn;
+    if (labelled.unit && labelled.unit != target.unit &&
+        follow_label(arguments, &OPTION_UNIT, labelled.unit->title, dump))
+        target.unit = labelled.unit;
     g_autoptr(Assessment) assessment =
         assess(dump, target, limits, request.mpfr, progress_show, error);
     g_autoptr(Matches) matches = assessment && backend
@@ -156,10 +182,11 @@ const Command CHECK_COMMAND = {
     .operands = "FILE [OUTPUTS]",
     .summary = "score the outputs of any program, and say what produced them",
     .details =
-        "Scores a dump of inputs and outputs as a sweep would: a table of text ('-' is standard\n"
-        "input), one N x 2 .npy array, or two files, inputs then outputs, each .npy or raw values\n"
-        "of --type. Then it looks for the cause of the errors, and with nvcc, for methods of the\n"
-        "catalogue that give the same bits. It needs no GPU.",
+        "Scores a dump of inputs and outputs as a sweep would: a table, a log or printed arrays\n"
+        "('-' is standard input), one N x 2 .npy array, or two files, inputs then outputs, each\n"
+        ".npy or raw values of --type. Text and pipes may have up to 2 GiB. Then it looks for the\n"
+        "cause of the errors, and with nvcc, for methods of the catalogue that give the same\n"
+        "bits. It needs no GPU.",
     .examples = "sinescope check dump.csv --max-abs 1e-4\n"
                 "sinescope check log.txt --columns angle,result --unit deg\n"
                 "sinescope check --emit-inputs x.npy --range 0:131072\n"

@@ -12,7 +12,7 @@ enum { LABEL_WIDTH = 11, TEXT_WIDTH = 88 };
 static const char *const TYPE_REASONS[][2] = {
     {"dtype", "as the array's dtype says"},
     {"bit patterns", "by the width of the bit patterns"},
-    {"digits", "since binary32 does not hold the outputs; --type f32 would round them"},
+    {"digits", "since binary32 does not hold all the digits given; --type f32 would round them"},
     {"assumed", "which is assumed; --type changes that"},
 };
 
@@ -34,6 +34,9 @@ static json_t *notes_json(const Check *check) {
                 notes, json_sprintf("The type is %s, %s.", dump->type->title, TYPE_REASONS[i][1]));
     for (guint i = 0; i < dump->notes->len; i++)
         json_array_append_new(notes, json_string(dump->notes->pdata[i]));
+    if (dump->elided)
+        json_array_append_new(notes, json_string("'...' stands for values that were not printed. "
+                                                 "They are not scored, so no bound can pass."));
     for (int side = 0; side < COLUMN_COUNT; side++)
         if (assessment->rounded[side])
             json_array_append_new(
@@ -64,7 +67,8 @@ void check_put_json(const Check *check, json_t *json) {
         json, "matching",
         matches
             ? json_pack("{sb si si so}", "tried", true, "candidates", (int)matches->candidates,
-                        "compiled", (int)matches->compiled, "untried", names_json(matches->untried))
+                        "compiled", (int)(matches->candidates - matches->untried->len), "untried",
+                        names_json(matches->untried))
             : json_pack("{sb so}", "tried", false, "reason", json_text_or_null(check->unmatched)));
     json_object_set(json, "diagnoses", check->diagnoses);
     json_object_set_new(json, "dump",

@@ -19,19 +19,15 @@ static bool locate(Input *input, const NpyHeader *header, uint64_t most, Column 
                    uint64_t *size, GError **error) {
     column->stored = header->stored;
     column->big_endian = header->big_endian;
-    column->stride = (uint64_t)header->stored->format.width / 8;
+    column->is_signed = header->is_signed;
+    column->width = header->width;
+    column->stride = (uint64_t)header->width / 8;
     if (input->size >= 0) {
         column->offset = header->offset;
         *size = (uint64_t)input->size - header->offset;
         return share_file(fileno(input->stream), column, error);
     }
-    column->file = spool_open(error);
-    char bytes[1 << 16];
-    size_t count = sizeof bytes;
-    for (*size = 0; column->file >= 0 && count > 0 && *size <= most; *size += count)
-        if (!input_read(input, bytes, sizeof bytes, &count, error) ||
-            !spool_write(column->file, bytes, count, error))
-            return false;
+    column->file = input_spool(input, most, size, error);
     return column->file >= 0;
 }
 
@@ -39,7 +35,7 @@ static bool open_npy(Input *input, const Type *given, NpyHeader *header, Column 
                      GError **error) {
     if (!npy_read_header(input, given, header, error))
         return false;
-    const uint64_t promised = header->count * (uint64_t)(header->stored->format.width / 8);
+    const uint64_t promised = header->count * (uint64_t)(header->width / 8);
     uint64_t size;
     if (!locate(input, header, promised, column, &size, error))
         return false;
@@ -55,32 +51,32 @@ static bool open_npy(Input *input, const Type *given, NpyHeader *header, Column 
                 header->shape);
 }
 
-/* Text in any 8 or 16-bit encoding is made of characters, and numbers mostly of these. */
+/* Raw values may begin with any bytes, but not with a stretch of digits and no control codes. */
 static bool looks_like_text(const Input *input) {
     size_t numeric = 0;
-    size_t lines = 0;
-    for (size_t i = input_starts_with(input, "\xef\xbb\xbf") ? 3 : 0; i < input->head_size; i++) {
+    size_t controls = 0;
+    for (size_t i = 0; i < input->head_size; i++) {
         const char c = input->head[i];
-        if (!g_ascii_isprint(c) && !g_ascii_isspace(c))
-            return false;
-        numeric += strchr("0123456789.,;-+ex \t\r\n", c) != NULL;
-        lines += c == '\n';
+        numeric += c && strchr("0123456789.,;-+ex \t\r\n", c);
+        controls += c && g_ascii_iscntrl(c) && !g_ascii_isspace(c);
     }
-    return lines > 0 && 2 * numeric > input->head_size;
+    return input_is_text(input) && !controls && 3 * numeric > input->head_size &&
+           (memchr(input->head, '\n', input->head_size) || 3 * numeric > 2 * input->head_size);
 }
 
 static bool open_raw(Input *input, const Type *type, NpyHeader *header, Column *column,
                      GError **error) {
     if (looks_like_text(input))
         return fail(error, ERROR_INPUT,
-                    "%s is text, which must have the input and the output on one row: join two "
-                    "files with 'paste INPUTS OUTPUTS | sinescope check -'",
-                    input->name);
+                    "%s is text, which must have the inputs and the outputs in one file: join two "
+                    "with '%s INPUTS OUTPUTS | sinescope check -'",
+                    input->name, memchr(input->head, '[', input->head_size) ? "cat" : "paste");
     if (!type)
         return fail(error, ERROR_INPUT,
-                    "%s is no .npy file; if it holds raw little-endian values, give their --type",
+                    "%s is neither text nor .npy; only if it holds bare little-endian floats, with "
+                    "no header, give their --type",
                     input->name);
-    *header = (NpyHeader){.stored = type, .axes = 1};
+    *header = (NpyHeader){.width = type->format.width, .stored = type, .axes = 1};
     uint64_t size;
     if (!locate(input, header, UINT64_MAX, column, &size, error))
         return false;
@@ -90,16 +86,27 @@ static bool open_raw(Input *input, const Type *type, NpyHeader *header, Column *
                 input->name, number_count(size).text, type->name);
 }
 
-static void settle_type(Dump *dump) {
+static bool settle_type(Dump *dump, GError **error) {
     const Type *x = dump->columns[COLUMN_X].stored;
     const Type *y = dump->columns[COLUMN_Y].stored;
+    if (!y)
+        return fail(error, ERROR_INPUT,
+                    "%s holds integers, but outputs must be floats: divide fixed-point values by "
+                    "their scale%s",
+                    dump->name,
+                    dump->columns[COLUMN_Y].is_signed
+                        ? ""
+                        : ", or if these are the bit patterns of floats, give their --type");
+    if (!x)
+        dump_note(dump, "The inputs are integers.");
     if (dump->type)
-        return;
-    dump->type = x->format.width > y->format.width ? x : y;
+        return true;
+    dump->type = x && x->format.width > y->format.width ? x : y;
     dump->type_source = "dtype";
-    if (x != y)
+    if (x && x != y)
         dump_note(dump, "The inputs are %s and the outputs %s; both are read as the wider type.",
                   x->title, y->title);
+    return true;
 }
 
 bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **error) {
@@ -128,7 +135,7 @@ bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **e
                     "%s has the columns 1 to %s: pick the input and the output by number, with "
                     "--columns IN,OUT",
                     input->name, number_count(count).text);
-    if (columns && !columns_pick(columns, count, NULL, picked, error)) {
+    if (columns && !columns_pick(columns, count, &(Names){0}, picked, error)) {
         g_prefix_error(error, "%s: ", input->name);
         return false;
     }
@@ -139,8 +146,7 @@ bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **e
     *y = *x;
     x->offset += picked[COLUMN_X] * between_columns;
     y->offset += picked[COLUMN_Y] * between_columns;
-    settle_type(dump);
-    return share_file(x->file, y, error);
+    return share_file(x->file, y, error) && settle_type(dump, error);
 }
 
 bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error) {
@@ -162,7 +168,8 @@ bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error)
                     "%s and %s differ in shape or in memory order, so their values cannot be "
                     "paired: save both after .ravel()",
                     inputs->name, outputs->name);
+    if (x->patterns && !y->patterns)
+        dump_note(dump, "The inputs are read as bit patterns; without --type, they are integers.");
     dump->rows = x->count;
-    settle_type(dump);
-    return true;
+    return settle_type(dump, error);
 }

@@ -9,7 +9,8 @@ enum { SAMPLE_ROWS = 4096 };
 typedef struct {
     Tally *tally;
     GArray *limits, *as_read; /* the same bounds: broken for certain, and by the values as read */
-    Doubt doubt;
+    const Printed *printed;
+    ErrorMargin margin;
     double *own_errors;
     bool mpfr;
 } Share;
@@ -33,8 +34,22 @@ static void sample_block(const Dump *dump, const Block *block, uint64_t *stratum
     }
 }
 
+/* By IEEE 754, a sine that is exactly zero has the sign of x, and such a cosine is +0. A zero that
+ * stands for a small number cut short tells nothing. */
+static void check_zero(const Dump *dump, Target target, Row row, Assessment *assessment) {
+    const Format format = target.type->format;
+    const uint64_t right = row.x & target_mirror(target);
+    if (row.y == right ||
+        (bits_magnitude(format, row.x) && margin_at(dump->printed, target, row, 0) > 0) ||
+        reference_score_fast(reference_for(target), row.x, row.y).error != 0)
+        return;
+    assessment->wrong_zeros++;
+    witness_merge(format, &assessment->wrong_zero[right != 0], &(Witness){true, row.x, row.y, 0});
+}
+
 /* A tally must know its range before its first point, so the rows are read once for that. */
-static bool survey(const Dump *dump, Assessment *assessment, Range *range, GError **error) {
+static bool survey(const Dump *dump, Target target, Assessment *assessment, Range *range,
+                   GError **error) {
     const Format format = dump->type->format;
     g_autofree Block *block = g_new(Block, 1);
     int64_t least = INT64_MAX;
@@ -51,6 +66,8 @@ static bool survey(const Dump *dump, Assessment *assessment, Range *range, GErro
                 assessment->nonfinite_inputs_not_nan += !bits_nan(format, block->ys[i]);
                 continue;
             }
+            if (!bits_magnitude(format, block->ys[i]))
+                check_zero(dump, target, (Row){x, block->ys[i]}, assessment);
             const int64_t at = place(format, x);
             range->lo = at < least ? x : range->lo;
             range->hi = at > greatest ? x : range->hi;
@@ -66,34 +83,9 @@ static bool survey(const Dump *dump, Assessment *assessment, Range *range, GErro
                 dump->name);
 }
 
-/* The part of a finite score that printing cannot explain. An input that is off by d radians moves
- * f by at most d (|f'| + d), and with it the size of an ULP. */
-static Score own_score(const Dump *dump, Target target, Row row, Score score, Doubt *doubt) {
-    const Format format = target.type->format;
-    const double angle =
-        printed_doubt(dump->printed[COLUMN_X], format, row.x) * (2 * G_PI / unit_turn(target.unit));
-    const double result = printed_doubt(dump->printed[COLUMN_Y], format, row.y);
-    if (angle == 0 && result == 0)
-        return score;
-    const double f = fmin(fabs(bits_value(format, row.y) - score.error), 1);
-    const double moved = fmin(angle * fmin(sqrt(1 - f * f) + angle + 0x1p-25, 1), 2);
-    const double slack = moved + result;
-    const double error = fmax(fabs(score.error) - slack, 0);
-    const double ulps = error / printed_gap(format, dump_round(format, fmin(f + moved, 1), NULL));
-    doubt->rows++;
-    doubt->abs = fmax(doubt->abs, slack);
-    doubt->ulps = fmax(doubt->ulps, slack / printed_gap(format, dump_round(format, f, NULL)));
-    /* An error of u ULPs spans at least u / 2 steps, even where they double past a power of two. */
-    return (Score){error, ulps, (uint64_t)fmin(floor(ulps / 2), 0x1p62), true};
-}
-
-/* `own.open` marks a row that printing has blurred. */
+/* `own` is the part of the score that printing cannot explain. */
 static void add_to_limits(Share *share, const Reference *reference, Row row, Score score,
                           Score own) {
-    if (!own.open) {
-        limits_add_point(share->limits, reference, row.x, row.y, score);
-        return;
-    }
     limits_add_point(share->as_read, reference, row.x, row.y, score);
     for (guint i = 0; i < share->limits->len; i++) {
         Limit *limit = &g_array_index(share->limits, Limit, i);
@@ -103,12 +95,10 @@ static void add_to_limits(Share *share, const Reference *reference, Row row, Sco
     }
 }
 
-static void score_block(const Dump *dump, const Block *block, Share *share) {
+static void score_block(const Block *block, Share *share) {
     const Target target = share->tally->target;
     const Format format = target.type->format;
     const Reference *reference = reference_for(target);
-    const bool blurred = dump->printed[COLUMN_X].style != PRINTED_IN_FULL ||
-                         dump->printed[COLUMN_Y].style != PRINTED_IN_FULL;
     for (size_t i = 0; i < block->count; i++) {
         const Row row = {block->xs[i], block->ys[i]};
         if (!bits_finite(format, row.x))
@@ -118,15 +108,14 @@ static void score_block(const Dump *dump, const Block *block, Share *share) {
         score.open = false;
         tally_add_point(share->tally, row.x, row.y, score, 1);
         Score own = score;
-        if (bits_finite(format, row.y)) {
-            own = blurred ? own_score(dump, target, row, score, &share->doubt) : score;
-            double *largest = &share->own_errors[binade_of(format, row.x)];
+        const bool blurred = margin_add(&share->margin, share->printed, target, row, &own);
+        double *largest = &share->own_errors[binade_of(format, row.x)];
+        if (bits_finite(format, row.y))
             *largest = MAX(*largest, fabs(own.error));
-        }
-        share->doubt.own_abs = MAX(share->doubt.own_abs, fabs(own.error));
-        share->doubt.own_ulps = MAX(share->doubt.own_ulps, own.ulps);
-        if (share->limits->len)
+        if (blurred)
             add_to_limits(share, reference, row, score, own);
+        else
+            limits_add_point(share->limits, reference, row.x, row.y, score);
     }
 }
 
@@ -139,12 +128,7 @@ static void merge_share(Assessment *assessment, const Share *share) {
     tally_merge(assessment->record->tally, share->tally);
     limits_merge(format, assessment->record->limits, share->limits);
     limits_merge(format, assessment->undecided, share->as_read);
-    Doubt *doubt = &assessment->doubt;
-    doubt->rows += share->doubt.rows;
-    doubt->abs = fmax(doubt->abs, share->doubt.abs);
-    doubt->ulps = fmax(doubt->ulps, share->doubt.ulps);
-    doubt->own_abs = fmax(doubt->own_abs, share->doubt.own_abs);
-    doubt->own_ulps = fmax(doubt->own_ulps, share->doubt.own_ulps);
+    margin_merge(&assessment->margin, &share->margin);
     for (int binade = 0; binade < binade_count(format); binade++)
         assessment->own_errors[binade] =
             fmax(assessment->own_errors[binade], share->own_errors[binade]);
@@ -163,12 +147,18 @@ static bool score_rows(const Dump *dump, const GArray *limits, Progress progress
         g_autoptr(GArray) certain = copy_limits(limits);
         g_autoptr(GArray) as_read = copy_limits(limits);
         g_autofree double *own_errors = g_new0(double, binade_count(dump->type->format));
-        Share share = {tally, certain, as_read, {0}, own_errors, assessment->record->mpfr};
+        Share share = {tally,
+                       certain,
+                       as_read,
+                       assessment->printed,
+                       {0},
+                       own_errors,
+                       assessment->record->mpfr};
         GError *own_failure = NULL;
 #pragma omp for schedule(dynamic)
         for (uint64_t index = 0; index < blocks; index++) {
             if (!own_failure && dump_read(dump, index, block, &own_failure))
-                score_block(dump, block, &share);
+                score_block(block, &share);
 #pragma omp critical(assess)
             if (progress)
                 progress("scoring", (double)++done / (double)blocks);
@@ -185,12 +175,34 @@ static bool score_rows(const Dump *dump, const GArray *limits, Progress progress
     return !failure;
 }
 
+/* Why a limit that no row breaks cannot pass, or NULL. Rounding an output moves it by up to half an
+ * ULP, which below 2 is at most 2^-precision. */
+static const char *why_no_pass(const Dump *dump, const Assessment *assessment, const Limit *limit) {
+    const SweepRecord *record = assessment->record;
+    const double most = limit->kind == LIMIT_ULP
+                            ? record->max_ulp + 0.5
+                            : record->max_abs + ldexp(1, -dump->type->format.precision);
+    if (dump->elided)
+        return "'...' stands for values that were not printed; print them all, as .tolist() does, "
+               "or use numpy.save";
+    if (assessment->rounded[COLUMN_X] && !g_str_equal(dump->type_source, "given"))
+        return "some inputs have more digits than binary64 holds; give --type f64 if the program "
+               "rounds them";
+    if (assessment->rounded[COLUMN_Y] && limit->kind != LIMIT_ULP_DISTANCE && most > limit->value)
+        return "it is so only after rounding the outputs to the type, which may hide half an ULP";
+    return NULL;
+}
+
 /* Leaves each limit in just one of the two arrays. */
-static void part_limits(GArray *decided, GArray *undecided) {
+static void part_limits(const Dump *dump, Assessment *assessment) {
+    GArray *decided = assessment->record->limits;
     for (guint i = decided->len; i-- > 0;) {
-        const bool open = !g_array_index(decided, Limit, i).failure.found &&
-                          g_array_index(undecided, Limit, i).failure.found;
-        g_array_remove_index(open ? decided : undecided, i);
+        const Limit *limit = &g_array_index(decided, Limit, i);
+        const bool broken_as_read = g_array_index(assessment->undecided, Limit, i).failure.found;
+        const char *why = broken_as_read ? NULL : why_no_pass(dump, assessment, limit);
+        const bool undecided = !limit->failure.found && (broken_as_read || why);
+        assessment->why_undecided = undecided ? why : assessment->why_undecided;
+        g_array_remove_index(undecided ? decided : assessment->undecided, i);
     }
 }
 
@@ -216,15 +228,17 @@ Assessment *assess(const Dump *dump, Target target, const GArray *limits, bool m
     assessment->own_errors = g_new0(double, binade_count(target.type->format));
     assessment->sample = g_array_new(FALSE, FALSE, sizeof(Row));
     Range range = {0};
-    if (!survey(dump, assessment, &range, error))
+    if (!survey(dump, target, assessment, &range, error))
         return NULL;
+    memcpy(assessment->printed, dump->printed, sizeof dump->printed);
+    margin_settle_inputs(assessment->printed, target, assessment->sample);
     SweepRecord *record = assessment->record = dump_record(dump, target, range);
     record->mpfr = mpfr;
     g_array_append_vals(record->limits, limits->data, limits->len);
     if (!score_rows(dump, limits, progress, assessment, error))
         return NULL;
-    part_limits(record->limits, assessment->undecided);
     sweep_record_certify(record);
+    part_limits(dump, assessment);
     record->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return g_steal_pointer(&assessment);
 }

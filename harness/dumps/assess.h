@@ -2,30 +2,23 @@
 #pragma once
 
 #include "harness/backend/backend.h"
-#include "harness/dumps/dump.h"
+#include "harness/dumps/margin.h"
 #include "harness/results/sweep_record.h"
-
-typedef struct {
-    uint64_t x, y;
-} Row;
-
-/* What too few printed digits do to the errors. */
-typedef struct {
-    uint64_t rows;            /* those with a value that is not pinned */
-    double abs, ulps;         /* the most error that printing can explain in any row */
-    double own_abs, own_ulps; /* the most that it leaves unexplained: the program errs by this */
-} Doubt;
 
 typedef struct {
     /* Of scope "dump", over the rows with a finite input, weighted equally. A limit fails only at
      * a row where printing cannot explain that. */
     SweepRecord *record;
-    GArray *undecided; /* of Limit: broken, but only where printing can explain it */
+    GArray *undecided;         /* of Limit: neither broken for certain, nor sure to hold */
+    const char *why_undecided; /* NULL: it is broken, but only where printing can explain that */
     uint64_t nonfinite_inputs;
     uint64_t
         nonfinite_inputs_not_nan; /* of those, the rows whose output is not the NaN it should be */
     uint64_t rounded[COLUMN_COUNT]; /* numbers that were no values of the type */
-    Doubt doubt;
+    uint64_t wrong_zeros;           /* rows with an exact zero of the wrong sign */
+    Witness wrong_zero[2];          /* the first that should be +0, and -0 */
+    Printed printed[COLUMN_COUNT];  /* the dump's, as the errors bear them out */
+    ErrorMargin margin;
     double *own_errors; /* for each binade, the largest finite error that printing cannot explain */
     GArray *sample; /* of Row with a finite input: all of a few thousand, or that many of more */
 } Assessment;

@@ -3,117 +3,93 @@
 #include "harness/dumps/dump.h"
 #include "reference/exact.h"
 
-enum { SHOWN_LENGTH = 40, EXPONENT_LIMIT = 100000 };
+enum { EXCERPT_BYTES = 60, EXPONENT_LIMIT = 100000 };
 
-/* What strtod does not know: spreadsheets' errors, and the words of Microsoft's older C library,
- * which pads them with zeros. */
-static const struct {
-    const char *word;
-    double value;
-} SPELLINGS[] = {
-    {"#NUM!", NAN},   {"#DIV/0!", NAN}, {"#VALUE!", NAN}, {"#N/A", NAN},        {"1.#IND", NAN},
-    {"1.#QNAN", NAN}, {"1.#SNAN", NAN}, {"∞", INFINITY},  {"1.#INF", INFINITY},
-};
+/* What strtod does not know: spreadsheets' errors, and the words of Microsoft's older C library. */
+#define NAN_WORDS " #num! #div/0! #value! #n/a 1.#ind 1.#qnan 1.#snan "
+#define INFINITY_WORDS " ∞ 1.#inf "
 
-static bool blank(char c) {
-    return c == ' ' || c == '\t';
+#define UNIT_WORDS " rad radians ° deg degree degrees "
+
+Slice slice_of(const char *string) {
+    return (Slice){string, strlen(string)};
 }
 
-static Slice after(Slice text, size_t count) {
+bool slice_equal(Slice a, Slice b) {
+    return a.size == b.size && (!a.size || memcmp(a.start, b.start, a.size) == 0);
+}
+
+Slice slice_after(Slice text, size_t count) {
     return (Slice){text.start + count, text.size - count};
 }
 
-/* Steps over `word`, in either case, if the text begins with it. */
-static bool take(Slice *text, const char *word) {
-    const size_t size = strlen(word);
-    if (text->size < size || g_ascii_strncasecmp(text->start, word, size) != 0)
-        return false;
-    *text = after(*text, size);
-    return true;
-}
-
-static Slice trimmed(Slice text) {
-    while (text.size && blank(*text.start))
-        text = after(text, 1);
-    while (text.size && blank(text.start[text.size - 1]))
+Slice slice_trimmed(Slice text) {
+    while (text.size && g_ascii_isspace(*text.start))
+        text = slice_after(text, 1);
+    while (text.size && g_ascii_isspace(text.start[text.size - 1]))
         text.size--;
     return text;
 }
 
-static const double *take_spelling(Slice *text) {
-    for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++)
-        if (take(text, SPELLINGS[i].word))
-            return &SPELLINGS[i].value;
-    return NULL;
+Slice slice_through(Slice first, Slice last) {
+    return (Slice){first.start, (size_t)(last.start - first.start) + last.size};
 }
 
-bool line_take(Slice *text, Slice *line) {
-    if (text->size == 0)
+bool slice_has(Slice text, const char *characters) {
+    while (*characters && !memchr(text.start, *characters, text.size))
+        characters++;
+    return *characters;
+}
+
+bool slice_among(Slice word, const char *list) {
+    char padded[20] = " ";
+    if (word.size == 0 || word.size > sizeof padded - 3)
         return false;
+    for (size_t i = 0; i < word.size; i++)
+        padded[i + 1] = word.start[i] ? g_ascii_tolower(word.start[i]) : '?';
+    padded[word.size + 1] = ' ';
+    return strstr(list, padded);
+}
+
+Excerpt slice_excerpt(Slice text) {
+    Excerpt out;
+    g_autofree char *valid = g_utf8_make_valid(text.start, (gssize)MIN(text.size, EXCERPT_BYTES));
+    for (char *c = valid; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = g_ascii_isspace(*c) ? ' ' : '?';
+    g_snprintf(out.text, sizeof out.text, "%s%s", valid, text.size > EXCERPT_BYTES ? "..." : "");
+    return out;
+}
+
+/* The length of the comment's mark that the text begins with, or 0. "#N/A" is a number. */
+static size_t comment_mark(Slice text, bool first) {
+    if (*text.start != '#')
+        return *text.start == '%' ? first : 2 * (text.size > 1 && !memcmp(text.start, "//", 2));
+    for (size_t size = 4; size <= MIN(text.size, 7); size++)
+        if (slice_among((Slice){text.start, size}, NAN_WORDS))
+            return 0;
+    return 1;
+}
+
+bool line_take(Slice *text, Slice *line, Slice *comment) {
+    const char *const start = text->start;
     size_t size = 0;
-    while (size < text->size && text->start[size] != '\n' && text->start[size] != '\r')
-        size++;
-    *line = (Slice){text->start, size};
-    const bool pair =
-        size + 1 < text->size && text->start[size] == '\r' && text->start[size + 1] == '\n';
-    *text = after(*text, MIN(size + 1 + pair, text->size));
-    return true;
-}
-
-static bool begins_comment(Slice text) {
-    if (text.size && *text.start == '#')
-        return !take_spelling(&text);
-    return text.size > 1 && text.start[0] == '/' && text.start[1] == '/';
-}
-
-bool line_comment(Slice line, Slice *text) {
-    line = trimmed(line);
-    if (!begins_comment(line) && !(line.size && *line.start == '%'))
-        return false;
-    *text = after(line, *line.start == '/' ? 2 : 1);
-    return true;
-}
-
-/* Gives the cell that *rest begins with, and leaves *rest at the separator after it. */
-static Slice take_cell(Slice *rest, char separator) {
-    const char *text = rest->start;
-    const bool quoted = rest->size && *text == '"';
-    size_t size = 0;
-    for (bool inside = false; size < rest->size; size++) {
-        const char c = text[size];
-        inside ^= quoted && c == '"';
-        if (inside)
+    size_t mark = 0;
+    bool quoted = false;
+    for (; size < text->size && start[size] != '\n' && start[size] != '\r'; size++) {
+        const char c = start[size];
+        quoted ^= c == '"';
+        if (mark || quoted || (c != '#' && c != '/' && c != '%') ||
+            (size && !g_ascii_isspace(start[size - 1])))
             continue;
-        if (c == separator || (separator == ' ' && c == '\t'))
-            break;
-        if (blank(c) && begins_comment(after(*rest, size + 1))) {
-            rest->size = size;
-            break;
-        }
+        *line = (Slice){start, size};
+        mark = comment_mark(slice_after(*text, size), !slice_trimmed(*line).size);
     }
-    *rest = after(*rest, size);
-    Slice cell = trimmed((Slice){text, size});
-    if (cell.size >= 2 && (quoted || *text == '\'') && cell.start[cell.size - 1] == *text)
-        cell = trimmed((Slice){cell.start + 1, cell.size - 2});
-    return cell;
-}
-
-size_t line_split(Slice line, char separator, Slice cells[CELL_LIMIT]) {
-    size_t filled = 0;
-    for (size_t count = 0;; count++) {
-        const char *const start = line.start;
-        while (line.size && blank(*line.start) && (separator != '\t' || *line.start != '\t'))
-            line = after(line, 1);
-        if (begins_comment(line) && (blank(separator) || line.start != start))
-            return filled;
-        const Slice cell = take_cell(&line, separator);
-        if (count < CELL_LIMIT)
-            cells[count] = cell;
-        filled = cell.size ? count + 1 : filled;
-        if (line.size == 0)
-            return filled;
-        line = after(line, 1);
-    }
+    *line = (Slice){start, mark ? line->size : size};
+    *comment = slice_after((Slice){start, size}, line->size + mark);
+    const bool pair = size + 1 < text->size && !memcmp(start + size, "\r\n", 2);
+    *text = slice_after(*text, MIN(size + 1 + pair, text->size));
+    return text->start != start;
 }
 
 /* Copies the cell, with the typographic minus as '-', and without no-break spaces or a byte-order
@@ -121,30 +97,27 @@ size_t line_split(Slice line, char separator, Slice cells[CELL_LIMIT]) {
 static bool copy_plain(Slice cell, char *text) {
     if (cell.size == 0 || cell.size >= NUMBER_LIMIT)
         return false;
-    const char *const start = text;
-    while (cell.size) {
-        const bool wide = (unsigned char)*cell.start >= 0x80;
-        if (wide && take(&cell, "\u2212")) {
-            *text++ = '-';
-        } else if (!wide || (text != start && cell.size > 2) ||
-                   !(take(&cell, "\u00a0") || take(&cell, "\ufeff"))) {
-            if (*cell.start == '\0')
-                return false;
-            *text++ = *cell.start;
-            cell = after(cell, 1);
-        }
-    }
-    *text = '\0';
-    return true;
+    unsigned char all = 0;
+    for (size_t i = 0; i < cell.size; i++)
+        all |= text[i] = cell.start[i] ? cell.start[i] : '?';
+    text[cell.size] = '\0';
+    if (all < 0x80)
+        return true;
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u2212", "-", 0);
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_string_replace(plain, "\ufeff", " ", 0);
+    return g_strlcpy(text, g_strstrip(plain->str), NUMBER_LIMIT) > 0;
 }
 
-/* Counts the digits of an unsigned decimal, and respells it for strtod. */
+/* Reads an unsigned decimal, and respells it for strtod. */
 static bool scan_decimal(char *text, Number *number) {
+    const char *const start = text;
     Digits *digits = &number->digits;
-    bool any = false;
+    uint64_t whole = 0;
     for (;; text++) {
         if (g_ascii_isdigit(*text)) {
-            any = true;
+            whole = 10 * whole + (uint64_t)(*text - '0');
             digits->digits += digits->digits > 0 || *text != '0';
             digits->places += number->mark != 0;
         } else if (!number->mark && (*text == '.' || (*text == ',' && g_ascii_isdigit(text[1])))) {
@@ -154,61 +127,69 @@ static bool scan_decimal(char *text, Number *number) {
             break;
         }
     }
-    if (*text && strchr("eEdD", *text)) { /* Fortran writes D */
-        *text++ = 'e';
-        const int sign = *text == '-' ? -1 : 1;
-        text += *text == '-' || *text == '+';
-        int exponent = 0;
-        for (; g_ascii_isdigit(*text); text++, digits->exponent = true)
-            exponent = MIN(10 * exponent + (*text - '0'), EXPONENT_LIMIT);
-        digits->places -= sign * exponent;
-        any &= digits->exponent;
+    if (text - start == (number->mark != 0))
+        return false;
+    digits->exponent = *text && strchr("eEdD", *text) && /* Fortran writes D */
+                       g_ascii_isdigit(text[1 + (text[1] == '-' || text[1] == '+')]);
+    if (digits->exponent) {
+        *text = 'e';
+        const long exponent = strtol(text + 1, &text, 10);
+        digits->places -= (int)CLAMP(exponent, -EXPONENT_LIMIT, EXPONENT_LIMIT);
     }
-    if (number->mark == '.' && text[0] == 'f' && !text[1]) /* a C literal */
-        *text = '\0';
-    return any && !*text;
+    const bool literal = number->mark == '.' && text[0] == 'f' && !text[1]; /* as in C */
+    if (*text && !literal && !slice_among(slice_trimmed(slice_of(text)), UNIT_WORDS))
+        return false;
+    *text = '\0';
+    /* Up to these sizes both operands are exact, so the quotient is correctly rounded. */
+    number->value = digits->digits <= 15 && digits->places >= 0 && digits->places <= 22
+                        ? (double)whole / printed_power(digits->places)
+                        : g_ascii_strtod(start, NULL);
+    return true;
 }
 
 bool cell_number(Slice cell, Number *number) {
-    char *text = number->text;
-    number->mark = 0;
-    number->digits = (Digits){0};
-    if (!copy_plain(cell, text))
+    memset(number, 0, offsetof(Number, text));
+    if (!copy_plain(cell, number->text))
         return false;
-    char *body = text + (*text == '-' || *text == '+');
-    char *end;
+    char *body = number->text + (*number->text == '-' || *number->text == '+');
+    char *end = "";
     if (body[0] == '0' && g_ascii_tolower(body[1]) == 'x') {
-        const size_t count = strspn(body + 2, "0123456789abcdefABCDEF");
+        int count = 0;
+        for (; g_ascii_isxdigit(body[2 + count]); count++)
+            number->pattern = 16 * number->pattern + g_ascii_xdigit_value(body[2 + count]);
         number->kind = body[2 + count] ? NUMBER_HEX : NUMBER_PATTERN;
-        if (number->kind == NUMBER_PATTERN) {
-            number->digits.digits = (int)count;
-            number->pattern = g_ascii_strtoull(body + 2, NULL, 16);
-            return body == text && count > 0 && count <= 16;
-        }
-    } else if (scan_decimal(body, number)) {
-        number->kind = NUMBER_DECIMAL;
-    } else {
+        number->digits.digits = count;
+        if (number->kind == NUMBER_PATTERN)
+            return body == number->text && count > 0 && count <= 16;
+        number->value = g_ascii_strtod(body, &end);
+    } else if (!scan_decimal(body, number)) {
         number->kind = NUMBER_SPECIAL;
         number->mark = 0;
-        Slice rest = {body, strlen(body)};
-        const double *value = take_spelling(&rest);
-        if (value) {
-            number->value = *text == '-' ? -*value : *value;
-            return strspn(rest.start, "0e+") == rest.size;
-        }
-        if (!g_ascii_isalpha(*body))
+        Slice word = slice_of(body);
+        while (word.size && strchr("0e+", body[word.size - 1])) /* as in 1.#INF00e+000 */
+            word.size--;
+        const bool infinite = slice_among(word, INFINITY_WORDS);
+        if (infinite || slice_among(word, NAN_WORDS))
+            number->value = infinite ? INFINITY : NAN;
+        else if (g_ascii_isalpha(*body))
+            number->value = g_ascii_strtod(body, &end);
+        else
             return false;
     }
-    number->value = g_ascii_strtod(text, &end);
+    number->value *= *number->text == '-' ? -1 : 1;
     return !*end;
 }
 
-bool cell_bits(const Number *number, Format format, uint64_t *bits, bool *stray) {
-    *stray = false;
-    if (number->kind == NUMBER_PATTERN) {
-        *bits = number->pattern;
+bool cell_is_number(Slice cell) {
+    Number number;
+    return cell_number(cell, &number);
+}
+
+bool cell_bits(const Number *number, Format format, uint64_t *bits, bool *rounded) {
+    *rounded = false;
+    *bits = number->pattern;
+    if (number->kind == NUMBER_PATTERN)
         return number->pattern <= format_ones(format);
-    }
     bool tie;
     *bits = dump_round(format, number->value, &tie);
     if (tie) { /* rounding to a double may have made it one */
@@ -218,17 +199,15 @@ bool cell_bits(const Number *number, Format format, uint64_t *bits, bool *stray)
     }
     if (number->kind == NUMBER_SPECIAL || !bits_finite(format, *bits))
         return number->kind == NUMBER_SPECIAL;
-    const double moved = fabs(bits_value(format, *bits) - number->value);
-    *stray = moved > 0 &&
-             (number->kind == NUMBER_HEX ||
-              moved > printed_power(-number->digits.places) + 0x1p-51 * fabs(number->value));
+    /* Only long numbers can say more than their nearest double. */
+    const bool longer = number->digits.digits > (number->digits.places ? 17 : 15);
+    const long double given = longer ? strtold(number->text, NULL) : number->value;
+    const double moved = (double)fabsl(bits_value(format, *bits) - given);
+    double step = number->kind == NUMBER_HEX ? 0 : printed_power(-number->digits.places);
+    /* The shortest form of a large float is filled up with zeros: 123456792 as 123456790.0. */
+    while (moved > step && step >= 0.1 && fmod(number->value, 10 * step) == 0)
+        step *= 10;
+    *rounded =
+        moved > 0 && moved >= 0.99 * step + (longer ? 0x1p-62 : 0x1p-54) * fabs(number->value);
     return true;
-}
-
-char *slice_shown(Slice text) {
-    g_autofree char *valid = g_utf8_make_valid(text.start, (gssize)MIN(text.size, SHOWN_LENGTH));
-    for (char *c = valid; *c; c++)
-        if (g_ascii_iscntrl(*c))
-            *c = *c == '\t' ? ' ' : '?';
-    return g_strconcat(valid, text.size > SHOWN_LENGTH ? "..." : "", NULL);
 }

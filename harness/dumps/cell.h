@@ -1,27 +1,42 @@
-/* Lines of text as cells, and cells as numbers. */
+/* Lines of text, and the numbers in them. */
 #pragma once
 
 #include "harness/dumps/printed.h"
 
-#include <stddef.h>
+#include <glib.h>
 
-enum { LINE_LIMIT = 1 << 16, CELL_LIMIT = 1024, NUMBER_LIMIT = 1200 };
+enum { NUMBER_LIMIT = 1200 };
 
 typedef struct {
     const char *start;
     size_t size;
 } Slice;
 
-/* Takes the next line from *text, without its LF, CRLF or CR. False at the end. */
-bool line_take(Slice *text, Slice *line);
+#define LETTERS G_CSET_a_2_z G_CSET_A_2_Z
 
-/* If the line is a comment, gives true and its text. */
-bool line_comment(Slice line, Slice *text);
+Slice slice_of(const char *string);
+bool slice_equal(Slice a, Slice b);
+Slice slice_after(Slice text, size_t count);
+Slice slice_trimmed(Slice text);
 
-/* Splits a line at `separator`, where ' ' stands for any run of blanks, and gives the number of
- * cells up to the last that is not empty. Blanks and quotes around cells, and a comment after them,
- * are left out. Cells past CELL_LIMIT are counted but not stored. */
-size_t line_split(Slice line, char separator, Slice cells[CELL_LIMIT]);
+/* The text from the start of `first` to the end of `last`. */
+Slice slice_through(Slice first, Slice last);
+
+/* Whether any of the characters is in the text. */
+bool slice_has(Slice text, const char *characters);
+
+/* Whether the word is in the list, in either case. Blanks part the list, and stand at its ends. */
+bool slice_among(Slice word, const char *list);
+
+/* The start of the text, fit for a message. Returned by value, as a Text is. */
+typedef struct {
+    char text[200];
+} Excerpt;
+Excerpt slice_excerpt(Slice text);
+
+/* Takes the next line from *text, without its LF, CRLF or CR, and without its comment, whose text
+ * goes to *comment. False at the end. */
+bool line_take(Slice *text, Slice *line, Slice *comment);
 
 typedef struct {
     enum { NUMBER_DECIMAL, NUMBER_HEX, NUMBER_PATTERN, NUMBER_SPECIAL } kind;
@@ -32,12 +47,10 @@ typedef struct {
     char text[NUMBER_LIMIT]; /* as C spells it */
 } Number;
 
-/* False if the cell is no number. */
+/* False if the cell is no number. An angle may have its unit, as in "90 deg". */
 bool cell_number(Slice cell, Number *number);
+bool cell_is_number(Slice cell);
 
-/* The number, correctly rounded to the format; false if it is too large. *stray says that it is
- * no value of the format, nor such a value cut to the digits shown. */
-bool cell_bits(const Number *number, Format format, uint64_t *bits, bool *stray);
-
-/* The start of the text, fit for a message. */
-char *slice_shown(Slice text);
+/* The number, correctly rounded to the format; false if it is too large. *rounded says that digits
+ * were lost: it is no value of the format, nor such a value cut to the digits shown. */
+bool cell_bits(const Number *number, Format format, uint64_t *bits, bool *rounded);

@@ -1,24 +1,24 @@
-/* Which columns of a table are the input and the output. `names`, which may be NULL, holds a GStrv
- * of `count` names for each line that might be the header, the likeliest first. */
+/* Which columns of a table are the input and the output. */
 #pragma once
 
 #include "harness/dumps/dump.h"
+#include "harness/dumps/split.h"
+
+/* All zero is none. */
+typedef struct {
+    char *texts[CELL_LIMIT]; /* for each column, a line from each header */
+    bool any;
+} Names;
+
+void names_add(Names *names, size_t column, Slice name);
+Meaning names_meaning(const Names *names, size_t column);
+void names_clear(Names *names);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Names, names_clear)
 
 /* Reads --columns for a table of `count` columns. */
-bool columns_pick(const char *columns, size_t count, const GPtrArray *names,
+bool columns_pick(const char *columns, size_t count, const Names *names,
                   size_t picked[COLUMN_COUNT], GError **error);
 
-/* The columns' numbers and names, for a message. */
-char *columns_list(size_t count, const GPtrArray *names);
-
-/* Whether the name is one for this side, such as "angle" for COLUMN_X. */
-bool column_named_for(const char *name, int side);
-
-/* Whether the name is one for a row's number, such as "i". */
-bool column_named_index(const char *name);
-
-/* What a column's first rows hold. */
-typedef enum { HOLDS_TEXT, HOLDS_COUNTER, HOLDS_VALUES } Holding;
-
-/* The likeliest value for --columns, which is never a row index; "IN,OUT" if none is likely. */
-char *columns_suggest(size_t count, const GPtrArray *names, const Holding *holdings);
+/* Sentences that ask for --columns. They suggest a pair only if the names leave no other. `commas`
+ * part the columns. */
+char *columns_advice(size_t count, const Names *names, bool commas);

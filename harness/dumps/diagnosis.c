@@ -1,11 +1,12 @@
 #include "harness/dumps/diagnosis.h"
 
+#include "harness/dumps/model.h"
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
 
 enum {
     FIT_FACTOR = 20,   /* by which another reading must shrink the RMS error */
-    ANGLE_FACTOR = 10, /* likewise for a rounded angle */
+    MODEL_FACTOR = 10, /* likewise for a rounded angle or a table */
     FEWEST_ROWS = 3,   /* that a fit may rest on */
     FEWEST_TYPED = 16, /* outputs, before it is no chance that a narrower type holds them all */
     GROWTH_FACTOR = 8, /* of the error, from small inputs to large */
@@ -16,8 +17,9 @@ typedef struct {
     const Assessment *assessment;
     Target target;
     Format format;
-    GArray *rows; /* of the sample, those with a finite output */
-    double rms;   /* of their errors */
+    GArray *rows;   /* of the sample, those with a finite output */
+    GArray *points; /* the same rows, as Point */
+    double rms;     /* of their errors */
     json_t *list;
 } Case;
 
@@ -76,7 +78,7 @@ static bool find_better_reading(Case *c) {
     if (found_swapped)
         state(c, "swapped", figures,
               "The columns seem to be swapped: the other way round, the RMS error over %s rows is "
-              "%.3g, not %.3g. Give the inputs first, or use --columns.",
+              "%.3g, not %.3g. Give the inputs first.",
               number_count(c->rows->len).text, best, c->rms);
     else
         state(c, found.fn == c->target.fn ? "unit" : "function", figures,
@@ -87,77 +89,183 @@ static bool find_better_reading(Case *c) {
     return true;
 }
 
-/* How many of the rows have, in one column, a value that `narrow` holds too. */
-static guint count_held(const Case *c, Format narrow, int side) {
+/* How many of the outputs `narrow` holds too. */
+static guint count_held(const Case *c, Format narrow) {
     guint count = 0;
     for (guint i = 0; i < c->rows->len; i++) {
-        const double value =
-            bits_value(c->format, side == COLUMN_X ? row_at(c, i).x : row_at(c, i).y);
+        const double value = bits_value(c->format, row_at(c, i).y);
         count += bits_value(narrow, dump_round(narrow, value, NULL)) == value;
     }
     return count;
 }
 
-/* The RMS error at the angles rounded to `narrow`, less the outputs' own rounding to it if they
- * have had that too. *moved is the RMS change in f that the angles' rounding makes. */
-static double rms_at_rounded(const Case *c, Format narrow, double *moved) {
-    const Reference *reference = reference_for(c->target);
-    const bool narrow_outputs = count_held(c, narrow, COLUMN_Y) == c->rows->len;
-    double squares = 0;
-    double changes = 0;
-    for (guint i = 0; i < c->rows->len; i++) {
-        const Row row = row_at(c, i);
-        const uint64_t angle = dump_round(narrow, bits_value(c->format, row.x), NULL);
-        if (!bits_finite(narrow, angle))
-            return INFINITY;
-        const uint64_t x = dump_round(c->format, bits_value(narrow, angle), NULL);
-        const double error = reference_score_fast(reference, x, row.y).error;
-        const uint64_t y = dump_round(narrow, bits_value(c->format, row.y), NULL);
-        squares += pow(fmax(fabs(error) - (narrow_outputs ? printed_gap(narrow, y) / 2 : 0), 0), 2);
-        changes += pow(error - reference_score_fast(reference, row.x, row.y).error, 2);
+/* The narrowest type that holds every output. */
+static const Type *outputs_type(const Case *c) {
+    static const int narrower[] = {TYPE_BF16, TYPE_F16, TYPE_F32};
+    for (size_t i = 0; i < G_N_ELEMENTS(narrower); i++) {
+        const Type *type = &TYPES[narrower[i]];
+        if (type->format.width < c->format.width && count_held(c, type->format) == c->rows->len)
+            return type;
     }
-    *moved = sqrt(changes / c->rows->len);
-    return sqrt(squares / c->rows->len);
+    return c->target.type;
 }
 
-/* The narrower types, narrowest first. */
-static const int NARROWER[] = {TYPE_BF16, TYPE_F16, TYPE_F32};
+/* The slack allows for a function that is good to 2 ULP, or for rounding to a narrower type. */
+static Point point_of(const Case *c, Row row, const Type *outputs) {
+    const double y = bits_value(c->format, row.y);
+    const double gap = printed_gap(outputs->format, dump_round(outputs->format, y, NULL));
+    return (Point){bits_value(c->format, row.x), y,
+                   reference_score_fast(reference_for(c->target), row.x, row.y).error,
+                   margin_at(c->assessment->printed, c->target, row, y) +
+                       gap * (outputs->format.width == 16 && outputs != c->target.type ? 0.5 : 2)};
+}
 
-static void find_rounded_angle(Case *c) {
-    for (size_t i = 0; i < G_N_ELEMENTS(NARROWER); i++) {
-        const Type *type = &TYPES[NARROWER[i]];
-        if (type->format.width >= c->format.width)
-            continue;
-        double moved = 0;
-        const double rest = rms_at_rounded(c, type->format, &moved);
-        if (rest * ANGLE_FACTOR >= c->rms || 2 * moved < c->rms)
-            continue;
-        state(c, "angle_rounding",
-              json_pack("{ss so}", "type", type->name, "rms", json_error(rest)),
-              "The error is that of rounding the angle to %s%s before the function: allowing for "
-              "that%s, the RMS error over %s rows is %.3g, not %.3g. Keep the angle in %s.",
-              type->title, type == &TYPES[TYPE_F16] ? " (half)" : "",
-              count_held(c, type->format, COLUMN_Y) == c->rows->len ? " and for rounding the result"
-                                                                    : "",
-              number_count(c->rows->len).text, rest, c->rms, c->target.type->title);
+static bool find_constant(Case *c) {
+    const GArray *sample = c->assessment->sample;
+    const Row first = g_array_index(sample, Row, 0);
+    bool constant = true;
+    bool copied = true;
+    bool varied = false;
+    for (guint i = 0; i < sample->len; i++) {
+        const Row row = g_array_index(sample, Row, i);
+        constant &= bits_same_value(c->format, row.y, first.y);
+        copied &= row.y == row.x;
+        varied |= fabs(reference_score_fast(reference_for(c->target), row.x, 0).error -
+                       reference_score_fast(reference_for(c->target), first.x, 0).error) > 0.1;
+    }
+    if (!varied || !(constant || copied) || sample->len < FEWEST_ROWS)
+        return false;
+    state(c, "constant", json_object(),
+          "All %s outputs looked at are %s. Did the kernel run, and were its results copied back? "
+          "Check cudaGetLastError() after the launch.",
+          number_count(sample->len).text,
+          constant ? number_decimal(c->format, first.y).text : "their own inputs");
+    return true;
+}
+
+/* What has so many significant bits, or NULL. */
+static const char *precision_title(int bits) {
+    return bits == 8    ? "bfloat16"
+           : bits == 11 ? "binary16 or TF32"
+           : bits == 24 ? "binary32"
+                        : NULL;
+}
+
+/* The RMS error that a model must get below: a small part of what the slack does not explain. */
+static double rms_to_beat(const Case *c) {
+    const double unexplained = model_rms((Model){.target = c->target}, c->points, INFINITY);
+    return 2 * unexplained > c->rms && unexplained > 0x1p-46 ? unexplained / MODEL_FACTOR : 0;
+}
+
+static bool find_rounded_angle(Case *c) {
+    double rms = rms_to_beat(c);
+    const Model model = model_fit_angle(c->target, c->points, &rms);
+    if (!model.bits)
+        return false;
+    const Type *type = &TYPES[model.bits == 8 ? TYPE_BF16 : model.bits == 11 ? TYPE_F16 : TYPE_F32];
+    const bool half = type == &TYPES[TYPE_F16];
+    const bool tf32 = half && (model.rounding != TO_NEAREST ||
+                               fabs(g_array_index(c->points, Point, c->points->len - 1).x) > 65520);
+    state(c, "angle_rounding",
+          json_pack("{ss si so}", "type", tf32 ? "tf32" : type->name, "bits", model.bits, "rms",
+                    json_error(rms)),
+          "The error is that of %s the angle to %s before the function: allowing for that%s, the "
+          "RMS error over %s rows is %.3g, not %.3g. Keep the angle in %s%s.",
+          model.rounding == DOWNWARD ? "truncating" : "rounding",
+          half ? "11 bits, as in binary16 (half) or in a TF32 matrix product," : type->title,
+          outputs_type(c) == type ? " and for rounding the result" : "",
+          number_count(c->rows->len).text, rms, c->rms, c->target.type->title,
+          half ? ", and compute it without a matrix product or with TF32 off" : "");
+    return true;
+}
+
+static bool find_table(Case *c) {
+    static const char *const lookups[][2] = {
+        [TO_NEAREST] = {"nearest", "the nearest entry"},
+        [DOWNWARD] = {"floor", "the entry below the angle"},
+        [INTERPOLATED] = {"linear", "linear interpolation between entries"}};
+    double rms = rms_to_beat(c);
+    const Model model = model_fit_table(c->target, c->points, &rms);
+    if (model.steps)
+        state(c, "table",
+              json_pack("{si ss so}", "size", model.steps, "lookup", lookups[model.rounding][0],
+                        "rms", json_error(rms)),
+              "The outputs are those of %s of a table of %d steps to the turn: allowing for that, "
+              "the RMS error over %s rows is %.3g, not %.3g.",
+              lookups[model.rounding][1], model.steps, number_count(c->rows->len).text, rms,
+              c->rms);
+    return model.steps;
+}
+
+/* Within two roundings of the type itself, the cause may as well lie inside the function. */
+static bool find_drift(Case *c) {
+    const double share = rms_to_beat(c) > 0 ? model_fit_drift(c->target, c->points) : 0;
+    if (share <= ldexp(1, 2 - c->format.precision))
+        return false;
+    const int bits = (int)floor(-log2(share));
+    const char *title = precision_title(bits)       ? precision_title(bits)
+                        : precision_title(bits - 1) ? precision_title(bits - 1)
+                                                    : precision_title(bits + 1);
+    state(c, "angle_error", json_pack("{so}", "relative", json_error(share)),
+          "The errors are those of an angle that is off by up to %.3g of itself (within 2^-%d), as "
+          "from %s%s%sa constant with too few digits. Look at how the angle is computed.",
+          share, bits, title ? "a " : "", title ? title : "", title ? " factor, or " : "");
+    return true;
+}
+
+/* One row proves nothing, so this lists all that would give its output. Among many rows, that must
+ * be no value that comes about by chance. */
+static void find_possible_cause(Case *c) {
+    const Witness *worst = &c->assessment->record->tally->max_abs;
+    const Point point = point_of(c, (Row){worst->x, worst->y}, c->target.type);
+    const Text x = number_decimal(c->format, worst->x);
+    if (!isfinite(point.y) || fabs(point.error) < 100 * point.slack + 0x1p-46 ||
+        (c->rows->len >= FEWEST_ROWS &&
+         (point.slack > 1e-4 * fabs(point.y) || fabs(point.y) > 0.9999)))
         return;
+    /* Another program's conversion of the unit rounds the angle. */
+    Point loose = point;
+    loose.slack += fmin(ldexp(fabs(point.x), 1 - c->format.precision), fabs(point.error) / 1e4);
+    g_autoptr(GStrvBuilder) causes = g_strv_builder_new();
+    for (int i = 0; i < FN_COUNT * UNIT_COUNT; i++) {
+        const Target other = {&FUNCTIONS[i / UNIT_COUNT], c->target.type, &UNITS[i % UNIT_COUNT]};
+        g_autofree char *cause = g_strdup_printf(
+            "the %s of %s %.*s", other.fn->odd ? "sine" : "cosine", x.text,
+            (int)strlen(other.unit->title) - (fabs(point.x) == 1), other.unit->title);
+        if (model_residual((Model){.target = other}, loose) == 0)
+            g_strv_builder_add(causes, cause);
     }
+    if (fabs(2 * point.y - point.error) <= point.slack)
+        g_strv_builder_add(causes, "the right value with the wrong sign");
+    for (int type = 0; type < TYPE_COUNT; type++) {
+        const int bits = TYPES[type].format.precision;
+        g_autofree char *cause =
+            bits < c->format.precision
+                ? g_strconcat("the result for an angle rounded to ", precision_title(bits), NULL)
+                : NULL;
+        if (cause && model_residual((Model){c->target, bits, 0, TO_NEAREST}, point) == 0)
+            g_strv_builder_add(causes, cause);
+    }
+    g_auto(GStrv) list = g_strv_builder_end(causes);
+    g_autofree char *text = g_strjoinv(", or ", list);
+    if (*list)
+        state(
+            c, "possible_cause", json_pack("{ss}", "x", number_hex(c->format, worst->x).text),
+            "One value proves nothing, but here is a possibility: at x = %s, the output %s is %s.",
+            x.text, number_decimal(c->format, worst->y).text, text);
 }
 
+/* Zeros and ones are held by every type, and show nothing. */
 static void find_narrow_outputs(Case *c) {
-    for (size_t i = 0; i < G_N_ELEMENTS(NARROWER) && c->rows->len >= FEWEST_TYPED; i++) {
-        const Type *type = &TYPES[NARROWER[i]];
-        if (type->format.width >= c->format.width ||
-            count_held(c, type->format, COLUMN_Y) < c->rows->len)
-            continue;
-        /* Zeros and ones are held by every type, and show nothing. */
-        if (2 * count_held(c, (Format){11, 3}, COLUMN_Y) < c->rows->len)
-            state(c, "narrow_outputs", json_pack("{ss}", "type", type->name),
-                  "All %s outputs looked at are %s values. If the program works in that type, give "
-                  "--type %s to count in its ULPs.",
-                  number_count(c->rows->len).text, type->title, type->name);
-        return;
-    }
+    const Type *type = outputs_type(c);
+    if (type != c->target.type &&
+        c->rows->len >= (type->format.width == 16 ? FEWEST_TYPED : FEWEST_ROWS) &&
+        2 * count_held(c, (Format){11, 3}) < c->rows->len &&
+        c->assessment->record->tally->total.outside == 0)
+        state(c, "narrow_outputs", json_pack("{ss}", "type", type->name),
+              "All %s outputs looked at are %s values. If the program works in that type, give "
+              "--type %s to count in its ULPs.",
+              number_count(c->rows->len).text, type->title, type->name);
 }
 
 /* The error at small inputs is that of one period, or of the first rows beyond it, and no less than
@@ -218,52 +326,95 @@ static bool needs_fast_math(const GPtrArray *methods) {
     return false;
 }
 
-static void state_matches(Case *c, const GPtrArray *methods) {
+static void state_matches(Case *c, const GPtrArray *methods, bool bits) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < methods->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", ((Method *)methods->pdata[i])->name);
-    state(c, "match", json_object(), "On every row, these are bit for bit the results of %s.%s",
-          names->str, needs_fast_math(methods) ? " Is " FAST_MATH_FLAG " on?" : "");
+    state(c, bits ? "match" : "match_digits", json_object(),
+          "On every row, these %s the results of %s.%s",
+          bits ? "are bit for bit" : "agree, to the digits printed, with", names->str,
+          needs_fast_math(methods) ? " Is " FAST_MATH_FLAG " on?" : "");
+}
+
+static void state_zeros(Case *c) {
+    g_autoptr(GString) examples = g_string_new(NULL);
+    for (int negative = 0; negative <= 1; negative++)
+        if (c->assessment->wrong_zero[negative].found)
+            g_string_append_printf(
+                examples, "%s%s%s(%s) is %c0", examples->len ? " and " : "", c->target.fn->name,
+                c->target.unit == &UNITS[UNIT_HALFTURN] ? "pi" : "",
+                number_decimal(c->format, c->assessment->wrong_zero[negative].x).text,
+                "+-"[negative]);
+    state(c, "zero_sign", json_pack("{sI}", "rows", (json_int_t)c->assessment->wrong_zeros),
+          "A zero has the wrong sign in %s of the rows: by IEEE 754, %s. That is no error in "
+          "value, and breaks no bound.",
+          number_count(c->assessment->wrong_zeros).text, examples->str);
 }
 
 static void state_digits(Case *c) {
-    const Doubt *doubt = &c->assessment->doubt;
+    const ErrorMargin *margin = &c->assessment->margin;
+    const Printed *printed = c->assessment->printed;
+    const bool inputs = printed[COLUMN_X].style != PRINTED_IN_FULL;
     g_autofree char *rest =
-        doubt->own_abs > 0
+        margin->own_abs > 0
             ? g_strdup_printf("The program's own error is at least %s (%s ULP)",
-                              number_error(doubt->own_abs, 3).text,
-                              number_error(doubt->own_ulps, 3).text)
+                              number_error(margin->own_abs, 3).text,
+                              number_error(margin->own_ulps, 3).text)
             : g_strdup("That covers all the error seen, so none of it need be the program's");
     state(c, "few_digits",
-          json_pack("{sI so so so so}", "rows", (json_int_t)doubt->rows, "explains_abs",
-                    json_error(doubt->abs), "explains_ulp", json_error(doubt->ulps), "own_abs",
-                    json_error(doubt->own_abs), "own_ulp", json_error(doubt->own_ulps)),
-          "Too few digits were printed to pin the values in %s rows, so the errors are those of "
+          json_pack("{sI so so so so}", "rows", (json_int_t)margin->rows, "explains_abs",
+                    json_error(margin->abs), "explains_ulp", json_error(margin->ulps), "own_abs",
+                    json_error(margin->own_abs), "own_ulp", json_error(margin->own_ulps)),
+          "Too few digits were printed to pin the %s in %s rows, so the errors are those of "
           "the text, not of the program. Printing can explain up to %s (%s ULP). %s. Print with "
           "%%.%dg or %%a.",
-          number_count(doubt->rows).text, number_error(doubt->abs, 3).text,
-          number_error(doubt->ulps, 3).text, rest, printed_full_digits(c->format));
+          !inputs                                      ? "outputs"
+          : printed[COLUMN_Y].style == PRINTED_IN_FULL ? "inputs"
+                                                       : "values",
+          number_count(margin->rows).text, number_error(margin->abs, 3).text,
+          number_error(margin->ulps, 3).text, rest, printed_full_digits(c->format));
+}
+
+static int by_magnitude(const void *a, const void *b) {
+    const double difference = fabs(((const Point *)a)->x) - fabs(((const Point *)b)->x);
+    return (difference > 0) - (difference < 0);
 }
 
 json_t *diagnose(const Assessment *assessment, const Matches *matches) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(Point));
     const Target target = assessment->record->tally->target;
-    Case c = {assessment, target, target.type->format, rows, 0, json_array()};
+    Case c = {assessment, target, target.type->format, rows, points, 0, json_array()};
     for (guint i = 0; i < assessment->sample->len; i++)
         if (bits_finite(c.format, g_array_index(assessment->sample, Row, i).y))
             g_array_append_val(rows, g_array_index(assessment->sample, Row, i));
+    const Type *outputs = outputs_type(&c);
+    for (guint i = 0; i < rows->len; i++)
+        g_array_append_vals(points, (Point[]){point_of(&c, row_at(&c, i), outputs)}, 1);
+    g_array_sort(points, by_magnitude);
 
-    if (assessment->doubt.rows)
+    /* Where printing covers all of the error, every good method agrees to the digits. */
+    const bool errs = assessment->margin.own_abs > 0;
+    if (assessment->margin.rows)
         state_digits(&c);
     if (matches && matches->methods->len)
-        state_matches(&c, matches->methods);
-    if (rows->len < FEWEST_ROWS || assessment->doubt.own_abs == 0)
+        state_matches(&c, matches->methods, true);
+    else if (matches && matches->to_digits->len && errs)
+        state_matches(&c, matches->to_digits, false);
+    if (assessment->wrong_zeros)
+        state_zeros(&c);
+    if (!errs || !assessment->sample->len || find_constant(&c))
         return c.list;
+    if (rows->len < FEWEST_ROWS) {
+        find_possible_cause(&c);
+        return c.list;
+    }
     double size;
     c.rms = rms_as(&c, target, false, &size);
     if (find_better_reading(&c))
         return c.list;
-    find_rounded_angle(&c);
+    if (!find_rounded_angle(&c) && !find_drift(&c) && !find_table(&c))
+        find_possible_cause(&c);
     find_narrow_outputs(&c);
     find_growth(&c);
     return c.list;

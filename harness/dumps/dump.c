@@ -1,6 +1,7 @@
 #include "harness/dumps/dump.h"
 
 #include "harness/dumps/arrays.h"
+#include "harness/dumps/foreign.h"
 #include "harness/dumps/npy.h"
 #include "harness/dumps/text.h"
 #include "harness/support/numbers.h"
@@ -20,7 +21,7 @@ Dump *dump_open(const char *first, const char *second, const DumpOptions *option
     if (!one || (second && !two))
         return NULL;
     const bool raw = two && options->type;
-    if (!input_refuse_foreign(one, raw, error) || (two && !input_refuse_foreign(two, raw, error)))
+    if (!foreign_refuse(one, raw, error) || (two && !foreign_refuse(two, raw, error)))
         return NULL;
 
     g_autoptr(Dump) dump = g_new0(Dump, 1);
@@ -29,10 +30,17 @@ Dump *dump_open(const char *first, const char *second, const DumpOptions *option
     dump->type_source = "given";
     dump->columns[COLUMN_X].file = dump->columns[COLUMN_Y].file = -1;
     dump->notes = g_ptr_array_new_with_free_func(g_free);
-    const bool opened = two ? arrays_open_pair(dump, one, two, error)
-                        : input_starts_with(one, NPY_MAGIC)
-                            ? arrays_open_table(dump, one, options->columns, error)
-                            : text_read(dump, one, options->columns, error);
+    const bool text = !two && !input_starts_with(one, NPY_MAGIC);
+    if (text && !input_is_text(one))
+        return fail_null(error, ERROR_INPUT,
+                         "%s is neither text nor .npy: write the inputs and the outputs with "
+                         "numpy.save, or as two files of bare values",
+                         one->name);
+    const bool opened = two    ? arrays_open_pair(dump, one, two, error)
+                        : text ? text_read(dump, one, options->columns, error)
+                               : arrays_open_table(dump, one, options->columns, error);
+    if (text && !opened)
+        g_prefix_error(error, "%s: ", one->name);
     return opened ? g_steal_pointer(&dump) : NULL;
 }
 
@@ -83,8 +91,8 @@ uint64_t dump_blocks(const Dump *dump) {
 static bool read_column(const Dump *dump, const Column *column, uint64_t first, size_t count,
                         uint64_t *values, GError **error) {
     unsigned char bytes[READ_BYTES + sizeof *values] = {0};
-    const Format format = column->stored->format;
-    const size_t size = (size_t)format.width / 8;
+    const int spare = 64 - column->width;
+    const size_t size = (size_t)column->width / 8;
     const size_t at_once = 1 + (READ_BYTES - size) / column->stride;
     for (size_t done = 0; done < count; done += at_once) {
         const size_t part = MIN(at_once, count - done);
@@ -98,26 +106,38 @@ static bool read_column(const Dump *dump, const Column *column, uint64_t first, 
         for (size_t i = 0; i < part; i++) {
             uint64_t word;
             memcpy(&word, bytes + i * column->stride, sizeof word);
-            values[done + i] = column->big_endian ? GUINT64_FROM_BE(word) >> (64 - format.width)
-                                                  : GUINT64_FROM_LE(word) & format_ones(format);
+            values[done + i] = column->big_endian ? GUINT64_FROM_BE(word) >> spare
+                                                  : GUINT64_FROM_LE(word) << spare >> spare;
         }
     }
     return true;
 }
 
+static long double stored_value(const Column *column, uint64_t bits) {
+    if (column->stored)
+        return bits_value(column->stored->format, bits);
+    const bool negative = column->is_signed && bits >> (column->width - 1);
+    return (long double)bits - (negative ? ldexpl(1, column->width) : 0);
+}
+
 static bool convert_column(const Dump *dump, int side, Block *block, GError **error) {
-    const Format from = dump->columns[side].stored->format;
     const Format to = dump->type->format;
     uint64_t *values = side == COLUMN_X ? block->xs : block->ys;
     for (size_t i = 0; i < block->count; i++) {
-        const double value = bits_value(from, values[i]);
-        const uint64_t bits = dump_round(to, value, NULL);
-        if (isfinite(value) && !bits_finite(to, bits))
-            return fail(error, ERROR_INPUT, "%s, row %s: %s is too large for %s", dump->name,
-                        number_count(block->first + i + 1).text,
-                        number_decimal(from, values[i]).text, dump->type->name);
-        block->rounded[side] += isfinite(value) && bits_value(to, bits) != value;
-        values[i] = bits;
+        const long double value = stored_value(&dump->columns[side], values[i]);
+        values[i] = dump_round(to, (double)value, NULL);
+        if (!isfinite(value) || bits_value(to, values[i]) == value)
+            continue;
+        block->rounded[side]++;
+        if (!bits_finite(to, values[i]))
+            return fail(error, ERROR_INPUT, "%s, row %s: %.9Lg is too large for %s", dump->name,
+                        number_count(block->first + i + 1).text, value, dump->type->name);
+        if (!g_str_equal(dump->type_source, "given"))
+            return fail(error, ERROR_INPUT,
+                        "%s, row %s: the input %.0Lf is no %s value, as the outputs are: save the "
+                        "inputs as the floats that the function was given",
+                        dump->name, number_count(block->first + i + 1).text, value,
+                        dump->type->title);
     }
     return true;
 }

@@ -12,7 +12,9 @@ enum { COLUMN_X, COLUMN_Y, COLUMN_COUNT };
 typedef struct {
     int file;                /* owned; -1 until it is opened */
     uint64_t offset, stride; /* in bytes */
-    const Type *stored;
+    int width;               /* of a value, in bits */
+    const Type *stored;      /* NULL for integers */
+    bool is_signed;          /* of integers */
     bool big_endian;
 } Column;
 
@@ -24,7 +26,10 @@ typedef struct {
     Column columns[COLUMN_COUNT];
     Printed printed[COLUMN_COUNT];
     uint64_t rounded[COLUMN_COUNT]; /* numbers in text that were no values of the type */
-    GPtrArray *notes;               /* sentences on how the file was understood */
+    Target labelled;  /* the function and the unit that the labels name; each may be NULL */
+    uint64_t skipped; /* lines of text above and below the rows */
+    bool elided;      /* the text has "..." in place of some rows */
+    GPtrArray *notes; /* sentences on how the file was understood */
 } Dump;
 
 typedef struct {
@@ -39,6 +44,10 @@ void dump_free(Dump *dump);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dump, dump_free)
 
 void dump_note(Dump *dump, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+typedef struct {
+    uint64_t x, y;
+} Row;
 
 enum { BLOCK_ROWS = 1 << 15 };
 

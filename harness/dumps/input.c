@@ -4,32 +4,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FROM_PICKLE                                                                                \
-    "python3 -c 'import sys, pickle, numpy; numpy.save(\"dump.npy\", "                             \
-    "numpy.asarray(pickle.load(open(sys.argv[1], \"rb\"))))'"
-#define FROM_TORCH                                                                                 \
-    "python3 -c 'import sys, torch, numpy; t = torch.load(sys.argv[1], \"cpu\").detach(); "        \
-    "numpy.save(\"dump.npy\", (t.float() if t.dtype == torch.bfloat16 else t).numpy())'"
-
-/* The first row that fits is taken. */
-static const struct {
-    const char *magic, *extension; /* no extension: any */
-    const char *what, *command;
-} FOREIGN[] = {
-    {"PK\3\4", ".npz", "a NumPy archive; unpack its .npy files", "python3 -m zipfile -e"},
-    {"PK\3\4", ".xlsx", "a spreadsheet; save it as CSV", "soffice --convert-to csv"},
-    {"PK\3\4", NULL, "a zip archive, as torch.save writes; convert a tensor to .npy", FROM_TORCH},
-    {"\x80", ".pt", "a PyTorch file; convert a tensor to .npy", FROM_TORCH},
-    {"\x80", ".pth", "a PyTorch file; convert a tensor to .npy", FROM_TORCH},
-    {"\x80", ".pkl", "a pickle; if you trust it, convert it to .npy", FROM_PICKLE},
-    {"\x80", ".pickle", "a pickle; if you trust it, convert it to .npy", FROM_PICKLE},
-    {"\x80", NULL, "a pickle; if you trust it, convert it to .npy", FROM_PICKLE},
-    {"\x1f\x8b", ".gz", "compressed; unpack it", "gunzip -k"},
-    {"\x1f\x8b", NULL, "compressed; unpack it", "zcat"},
-};
+enum { RELEASE_BYTES = 1 << 22 };
 
 static bool fail_to_read(const Input *input, GError **error) {
     return fail(error, ERROR_INPUT, "cannot read %s: %s", input->name, g_strerror(errno));
@@ -60,6 +39,8 @@ void input_free(Input *input) {
         return;
     if (input->stream && input->stream != stdin)
         fclose(input->stream);
+    g_clear_pointer(&input->mapped, g_mapped_file_unref);
+    g_free(input->decoded);
     g_free(input->name);
     g_free(input);
 }
@@ -74,20 +55,6 @@ bool input_read(Input *input, void *buffer, size_t size, size_t *count, GError *
     input->head_used += held;
     *count = held + fread((char *)buffer + held, 1, size - held, input->stream);
     return !ferror(input->stream) || fail_to_read(input, error);
-}
-
-bool input_refuse_foreign(const Input *input, bool raw, GError **error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(FOREIGN); i++) {
-        const char *extension = FOREIGN[i].extension;
-        const bool telling = extension ? g_str_has_suffix(input->name, extension)
-                                       : !raw || strlen(FOREIGN[i].magic) >= 4;
-        if (!telling || !input_starts_with(input, FOREIGN[i].magic))
-            continue;
-        g_autofree char *quoted = g_shell_quote(input->stream == stdin ? "FILE" : input->name);
-        return fail(error, ERROR_INPUT, "%s is %s:\n  %s %s%s", input->name, FOREIGN[i].what,
-                    FOREIGN[i].command, quoted, g_strcmp0(extension, ".npz") == 0 ? " ." : "");
-    }
-    return true;
 }
 
 static bool fail_to_spool(GError **error) {
@@ -107,7 +74,15 @@ int spool_open(GError **error) {
     return spool;
 }
 
+static bool check_size(uint64_t size, GError **error) {
+    return size <= SPOOL_LIMIT ||
+           fail(error, ERROR_INPUT,
+                "text and pipes have a limit of 2 GiB; give .npy or raw files, which have none");
+}
+
 bool spool_write(int spool, const void *data, size_t size, GError **error) {
+    if (!check_size((uint64_t)lseek(spool, 0, SEEK_CUR) + size, error))
+        return false;
     for (size_t done = 0; done < size;) {
         const ssize_t count =
             TEMP_FAILURE_RETRY(write(spool, (const char *)data + done, size - done));
@@ -116,4 +91,53 @@ bool spool_write(int spool, const void *data, size_t size, GError **error) {
         done += (size_t)count;
     }
     return true;
+}
+
+int input_spool(Input *input, uint64_t most, uint64_t *size, GError **error) {
+    const int spool = spool_open(error);
+    char bytes[1 << 16];
+    size_t count = sizeof bytes;
+    for (*size = 0; spool >= 0 && count > 0 && *size <= most; *size += count)
+        if (!input_read(input, bytes, sizeof bytes, &count, error) ||
+            !spool_write(spool, bytes, count, error)) {
+            close(spool);
+            return -1;
+        }
+    return spool;
+}
+
+static bool is_utf16(const Input *input) {
+    return input_starts_with(input, "\xff\xfe") || input_starts_with(input, "\xfe\xff");
+}
+
+bool input_is_text(const Input *input) {
+    return is_utf16(input) || !memchr(input->head, '\0', input->head_size);
+}
+
+bool input_text(Input *input, const char **text, size_t *size, GError **error) {
+    uint64_t length = (uint64_t)MAX(input->size, 0);
+    if (!check_size(length, error))
+        return false;
+    const int file =
+        length ? fileno(input->stream) : input_spool(input, SPOOL_LIMIT, &length, error);
+    if (file < 0)
+        return false;
+    input->mapped = g_mapped_file_new_from_fd(file, FALSE, NULL);
+    if (input->size <= 0)
+        close(file);
+    if (!input->mapped)
+        return fail(error, ERROR_MACHINE, "cannot map it into memory: %s", g_strerror(errno));
+    const size_t mark = input_starts_with(input, "\ufeff") ? 3 : 0;
+    *text = g_mapped_file_get_contents(input->mapped) + mark;
+    *size = g_mapped_file_get_length(input->mapped) - mark;
+    if (is_utf16(input))
+        *text = input->decoded =
+            g_convert(*text, (gssize)*size, "UTF-8", "UTF-16", NULL, size, NULL);
+    return *text || fail(error, ERROR_INPUT, "it begins as UTF-16 text, but is damaged");
+}
+
+void input_release(const Input *input, size_t size) {
+    const size_t mapped = g_mapped_file_get_length(input->mapped);
+    if (size % RELEASE_BYTES == 0)
+        madvise(g_mapped_file_get_contents(input->mapped), MIN(size, mapped), MADV_DONTNEED);
 }

@@ -1,20 +1,30 @@
-/* How a table of text is laid out, as its first lines show. */
+/* The rows of a text are its lines of the commonest shape: as many cells up to the last number, and
+ * the same labels. Other text may stand above and below them, unless it looks like a row. */
 #pragma once
 
 #include "harness/dumps/dump.h"
-#include "harness/dumps/labels.h"
+#include "harness/dumps/split.h"
 
 typedef struct {
-    char separator;
-    size_t count;                /* cells in a row, less empty ones at its end */
-    size_t most;                 /* the header may name more, which most rows leave empty */
-    size_t picked[COLUMN_COUNT]; /* from 0 */
-    size_t start;                /* bytes before the first row */
-    uint64_t skipped;            /* lines before it */
-    char *header;                /* the header's line, which may come again; or NULL. Owned. */
-    char *labels;                /* if the separator is LABELLED, those of every row. Owned. */
+    Splitter splitter;
+    Slice model; /* one of the rows */
+    Cells cells; /* the model's */
+    guint shape;
+    size_t columns; /* a header may name more than the model fills */
+    size_t picked[COLUMN_COUNT];
+    Meaning meaning; /* the functions and units that the model names */
+    Slice head;      /* the text above the first row */
+    size_t head_lines;
 } Layout;
 
-/* Finds the layout of the whole lines in `text`, and the dump's type if it has none. `columns` is
- * as in DumpOptions. Messages do not name the file. */
+/* Finds the layout from the first lines, and what the labels say of the dump's function and unit.
+ * `columns` is as in DumpOptions. Messages do not name the file. */
 bool layout_find(Slice text, const char *columns, Layout *layout, Dump *dump, GError **error);
+
+/* Reads the input and the output, or says why the line is no row. */
+bool layout_read(const Layout *layout, Slice line, Number numbers[COLUMN_COUNT], GError **error);
+
+/* Notes that line `number`, which is no row, is skipped. Fails instead, saying what is wrong with
+ * it, if it looks like a row or stands `among_rows`. An all-zero layout stands for any. */
+bool layout_skip(const Layout *layout, Slice line, size_t number, bool among_rows, Dump *dump,
+                 GError **error);

@@ -23,17 +23,19 @@ static bool read_dtype(const char *name, const char *dtype, const Type *given, N
     const bool patterns = (*code == 'u' || *code == 'V') && width >= 16;
     if (patterns && given && given->format.width == width)
         header->stored = given;
-    if (header->stored)
+    header->width = width;
+    header->patterns = patterns && header->stored;
+    header->is_signed = *code == 'i';
+    if (header->stored || ((*code == 'i' || *code == 'u') && width >= 8 && width <= 64))
         return true;
     if (*code == 'O')
         return fail(error, ERROR_INPUT,
                     "%s holds pickled objects; if you trust it, convert it in Python:\n  "
                     "numpy.save(\"dump.npy\", numpy.load(FILE, allow_pickle=True).astype(float))",
                     name);
-    return fail(error, ERROR_INPUT,
-                "%s has dtype '%s', not float16, float32 or float64: save it after "
-                ".astype(numpy.float32)%s",
-                name, dtype, patterns ? ", or give the --type of its bit patterns" : "");
+    return fail(error, ERROR_INPUT, "%s has dtype '%s', not float16, float32 or float64%s", name,
+                dtype,
+                patterns ? "; if it holds the bit patterns of floats, give their --type" : "");
 }
 
 static bool read_shape(const char *name, const char *shape, NpyHeader *header, GError **error) {

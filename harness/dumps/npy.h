@@ -7,8 +7,9 @@
 #define NPY_MAGIC "\x93NUMPY"
 
 typedef struct {
-    const Type *stored;
-    bool big_endian, fortran;
+    int width;          /* of a value, in bits */
+    const Type *stored; /* NULL for integers */
+    bool is_signed, patterns, big_endian, fortran;
     char shape[128]; /* as Python writes it, for messages */
     int axes;        /* those longer than 1 */
     uint64_t lead;   /* the length of the first of them; 1 if there is none */

@@ -16,23 +16,19 @@ typedef struct {
     uint64_t count, inexact, exponents;
     int digits, places;            /* the most that any has */
     uint64_t at_digits, at_places; /* how many have that many */
-} Census;
+} DigitCounts;
 
-void census_add(Census *census, Digits digits, bool exact);
-void census_merge(Census *into, const Census *from);
+void digit_counts_add(DigitCounts *counts, Digits digits, bool exact);
+void digit_counts_merge(DigitCounts *into, const DigitCounts *from);
 
 typedef struct {
     enum { PRINTED_IN_FULL, PRINTED_TO_PLACES, PRINTED_TO_DIGITS } style;
-    int count; /* of places or digits */
+    int count;  /* of places or digits */
+    int digits; /* the most that any number has */
 } Printed;
 
-/* Judges the two columns of a dump. */
-void printed_judge(Format format, const Census *x, const Census *y, Printed *x_style,
-                   Printed *y_style);
-
-/* How far the value that was printed may lie from the finite one that was read; 0 if it is pinned.
- */
-double printed_doubt(Printed printed, Format format, uint64_t bits);
+/* Whole `inputs` are exact. In a printed `array`, NumPy drops zeros from the end of 8 places. */
+Printed printed_judge(Format format, const DigitCounts *counts, bool inputs, bool array);
 
 /* The significant digits that tell all values of the format apart: 9 for binary32. */
 int printed_full_digits(Format format);

@@ -1,323 +1,201 @@
 #include "harness/dumps/text.h"
 
+#include "harness/dumps/brackets.h"
 #include "harness/dumps/layout.h"
 
-#include <errno.h>
 #include <fcntl.h>
+#include <unistd.h>
 
-/* Text is read a chunk at a time, and each chunk is parsed in parts, side by side. */
-enum { CHUNK_BYTES = 1 << 22, PARTS = 32 };
+/* Parts of this size are parsed side by side. */
+enum { PART_BYTES = 1 << 19 };
 
-static const char *const SUMMARIES[] = {"total", "totals", "grand total", "subtotal",
-                                        "sum",   "mean",   "average"};
+enum { FIRST_POINT, FIRST_COMMA, FIRST_TOO_LARGE, FIRST_COUNT };
 
-/* Whole lines of UTF-8 from an input. */
+/* What some lines hold. */
 typedef struct {
-    Input *input;
-    GIConv from_utf16; /* NULL for other text */
-    char *wide;        /* UTF-16 that is not yet converted */
-    size_t wide_size;
-    char *bytes;
-    size_t size, given;
-    bool ended;
-} Chunks;
-
-/* Lines are counted from 1 within a part; 0 is none. */
-typedef struct {
-    Slice text;
-    uint64_t lines, rows, comments, headers;
-    GString *values; /* x and y in turn, little-endian */
-    Census census[COLUMN_COUNT];
+    Slice text; /* what is left to read */
+    size_t lines, rows, passed_over;
+    size_t first[FIRST_COUNT]; /* the line of the first such number, from 1; or 0 */
+    DigitCounts digits[COLUMN_COUNT];
     uint64_t rounded[COLUMN_COUNT];
-    uint64_t first_point, first_comma; /* the lines where each decimal mark is first used */
-    GError *error;                     /* in the last of `lines` */
+    int pattern_width;  /* of the longest bit pattern; one that is all zeros may be short */
+    bool elided, ended; /* ended: at a line that is no row, which is left in `text` */
 } Part;
 
-typedef struct {
-    Chunks chunks;
-    Layout layout;
-    Part total;
-} Reader;
-
-static void reader_clear(Reader *reader) {
-    if (reader->chunks.from_utf16)
-        g_iconv_close(reader->chunks.from_utf16);
-    g_free(reader->chunks.wide);
-    g_free(reader->chunks.bytes);
-    g_free(reader->layout.header);
-    g_free(reader->layout.labels);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
-
-/* A quarter of a chunk of UTF-16 is at most three eighths of one in UTF-8, so it always fits. */
-static bool fill_from_utf16(Chunks *chunks, GError **error) {
-    const size_t wanted = CHUNK_BYTES / 4 - chunks->wide_size;
-    size_t count;
-    if (!input_read(chunks->input, chunks->wide + chunks->wide_size, wanted, &count, error))
-        return false;
-    chunks->ended = count < wanted;
-    chunks->wide_size += count;
-    char *from = chunks->wide;
-    char *to = chunks->bytes + chunks->size;
-    gsize room = CHUNK_BYTES - chunks->size;
-    if (g_iconv(chunks->from_utf16, &from, &chunks->wide_size, &to, &room) == (gsize)-1 &&
-        (errno != EINVAL || chunks->ended))
-        return fail(error, ERROR_INPUT, "%s begins as UTF-16 text, but is damaged",
-                    chunks->input->name);
-    memmove(chunks->wide, from, chunks->wide_size);
-    chunks->size = CHUNK_BYTES - room;
-    return true;
-}
-
-static bool fill(Chunks *chunks, GError **error) {
-    if (chunks->from_utf16)
-        return fill_from_utf16(chunks, error);
-    size_t count;
-    if (!input_read(chunks->input, chunks->bytes + chunks->size, CHUNK_BYTES - chunks->size, &count,
-                    error))
-        return false;
-    chunks->size += count;
-    chunks->ended = chunks->size < CHUNK_BYTES;
-    return true;
-}
-
-/* A line that is too long is passed on unfinished, for the parser to refuse with its number. */
-static bool next_chunk(Chunks *chunks, Slice *text, GError **error) {
-    chunks->size -= chunks->given;
-    memmove(chunks->bytes, chunks->bytes + chunks->given, chunks->size);
-    if (!fill(chunks, error))
-        return false;
-    size_t size = chunks->size;
-    if (!chunks->ended) {
-        size -= chunks->bytes[size - 1] == '\r'; /* its LF may be yet to come */
-        while (size > 0 && chunks->bytes[size - 1] != '\n' && chunks->bytes[size - 1] != '\r')
-            size--;
-    }
-    chunks->given = chunks->size - size > LINE_LIMIT + 1 ? chunks->size : size;
-    *text = (Slice){chunks->bytes, chunks->given};
-    return true;
-}
-
-static bool check_length(Slice line, GError **error) {
-    return line.size <= LINE_LIMIT ||
-           fail(error, ERROR_INPUT, "the line is over the limit of 64 KB; put one row on each");
-}
-
-static bool refuse_cell(Slice cell, int side, const char *cause, const char *name, GError **error) {
-    g_autofree char *shown = slice_shown(cell);
-    return fail(error, ERROR_INPUT, "the %s '%s' %s%s", side == COLUMN_X ? "input" : "output",
-                shown, cause, name);
-}
-
-static bool parse_cell(Part *part, Slice cell, int side, const Dump *dump) {
-    const Format format = dump->type->format;
-    Number number;
+static uint64_t add_number(Part *part, const Number *number, int side, Format format) {
     uint64_t bits;
-    bool stray;
-    if (cell.size == 0)
-        return fail(&part->error, ERROR_INPUT, "the %s is missing; a NaN must be written as nan",
-                    side == COLUMN_X ? "input" : "output");
-    if (!cell_number(cell, &number))
-        return refuse_cell(cell, side, "is not a number such as 1.5, 1e-3, 0x1.8p+1 or 0x3f800000",
-                           "", &part->error);
-    if (!cell_bits(&number, format, &bits, &stray))
-        return refuse_cell(cell, side, "is too large for --type ", dump->type->name, &part->error);
-    if (stray && side == COLUMN_Y && !g_str_equal(dump->type_source, "given"))
-        return refuse_cell(cell, side,
-                           "is no binary32 value, as those above it are: give --type f64, or to "
-                           "round it, --type ",
-                           dump->type->name, &part->error);
-    part->rounded[side] += stray;
-    if (number.kind == NUMBER_DECIMAL) {
-        /* Every decimal is its own nearest double, so for binary64 only whole numbers count. */
-        const bool exact = format_is_wide(format) ? number.digits.places <= 0
-                                                  : bits_value(format, bits) == number.value;
-        census_add(&part->census[side], number.digits, exact);
-    }
-    uint64_t *first = number.mark == ',' ? &part->first_comma : &part->first_point;
-    if (number.mark && !*first)
-        *first = part->lines;
-    bits = GUINT64_TO_LE(bits);
-    g_string_append_len(part->values, (const char *)&bits, format.width / 8);
-    return true;
+    bool rounded;
+    const bool fits = cell_bits(number, format, &bits, &rounded);
+    size_t *first = &part->first[fits ? number->mark == ',' : FIRST_TOO_LARGE];
+    *first = !*first && (number->mark || !fits) ? part->lines : *first;
+    part->rounded[side] += rounded || !fits;
+    if (number->kind == NUMBER_PATTERN && (number->pattern || number->digits.digits > 4))
+        part->pattern_width = MAX(part->pattern_width, 4 * number->digits.digits);
+    /* Every decimal is its own nearest double, so for binary64 only whole numbers are exact. */
+    const bool exact = format_is_wide(format) ? number->digits.places <= 0
+                                              : bits_value(format, bits) == number->value;
+    if (number->kind == NUMBER_DECIMAL)
+        digit_counts_add(&part->digits[side], number->digits, exact);
+    return GUINT64_TO_LE(bits);
 }
 
-/* Refuses a row whose picked cells may be numbers, but not an input and its output. */
-static bool check_row(Slice line, const Slice *cells, size_t count, const Layout *layout,
-                      GError **error) {
-    /* Blanks do not mark an empty cell, so there a short row may have lost any column. */
-    const bool lost = count < layout->count && layout->separator == ' ' && layout->count > 2;
-    if (lost || count > layout->most) {
-        g_autofree char *shown = slice_shown(line);
-        return fail(error, ERROR_INPUT, "'%s' has %zu columns, but other rows have %zu", shown,
-                    count, layout->count);
+/* Among the rows may stand comments, lines without a letter or digit, and repeats of the head. */
+static bool pass_over(Part *part, Slice line, Slice comment, Slice head) {
+    bool known = !slice_has(line, G_CSET_DIGITS LETTERS);
+    part->elided |= known && memmem(line.start, line.size, "...", 3);
+    part->passed_over += comment.size > 0 && known;
+    for (Slice above; !known && line_take(&head, &above, &comment);) {
+        known = slice_equal(above, line);
+        part->passed_over += known;
     }
-    if (!cells[0].size || !g_ascii_isalpha(*cells[0].start))
-        return true;
-    for (size_t i = 0; i < G_N_ELEMENTS(SUMMARIES); i++)
-        if (cells[0].size - (cells[0].start[cells[0].size - 1] == ':') == strlen(SUMMARIES[i]) &&
-            g_ascii_strncasecmp(cells[0].start, SUMMARIES[i], strlen(SUMMARIES[i])) == 0)
-            return fail(error, ERROR_INPUT, "a row labelled '%s' sums up other rows; remove it",
-                        SUMMARIES[i]);
-    return true;
+    return known;
 }
 
-static bool check_labels(Slice line, const Slice *cells, size_t count, const Layout *layout,
-                         GError **error) {
-    g_autofree char *labels = labels_of(line, cells, count);
-    if (!*labels || (count == layout->count && g_str_equal(labels, layout->labels)))
-        return true;
-    g_autofree char *shown = slice_shown(line);
-    g_autofree char *form = slice_shown((Slice){layout->labels, strlen(layout->labels)});
-    return fail(error, ERROR_INPUT,
-                "'%s' does not have the form of the other rows, '%s' with a number for each %%; "
-                "mend it, or make it a comment with #",
-                shown, form);
-}
-
-static bool parse_line(Part *part, Slice line, const Layout *layout, const Dump *dump) {
-    Slice cells[CELL_LIMIT];
-    if (!check_length(line, &part->error))
-        return false;
-    if (line_comment(line, cells)) {
-        part->comments++;
-        return true;
-    }
-    if (layout->header && line.size == strlen(layout->header) &&
-        memcmp(line.start, layout->header, line.size) == 0) {
-        part->headers++;
-        return true;
-    }
-    const size_t count = row_split(line, layout->separator, cells);
-    if (layout->labels && !check_labels(line, cells, count, layout, &part->error))
-        return false;
-    if (count == 0)
-        return true;
-    if (!check_row(line, cells, count, layout, &part->error))
-        return false;
-    for (int side = 0; side < COLUMN_COUNT; side++) {
-        const size_t column = layout->picked[side];
-        if (!parse_cell(part, column < count ? cells[column] : (Slice){"", 0}, side, dump))
-            return false;
-    }
-    part->rows++;
-    return true;
-}
-
-static void parse_part(Part *shared, const Layout *layout, const Dump *dump) {
-    Part part = *shared; /* parts lie side by side, and would share cache lines */
-    part.values = g_string_new(NULL);
-    for (Slice line; line_take(&part.text, &line);) {
-        part.lines++;
-        if (!parse_line(&part, line, layout, dump))
+/* Appends x and y in turn to `values`, little-endian. */
+static Part parse_part(Slice text, const Layout *layout, Format format, GString *values) {
+    Part part = {.text = text};
+    for (Slice line, comment; line_take(&text, &line, &comment); part.text = text) {
+        Number numbers[COLUMN_COUNT];
+        const bool row = line.size && layout_read(layout, line, numbers, NULL);
+        part.ended = !row && !pass_over(&part, line, comment, layout->head);
+        if (part.ended)
             break;
+        part.lines++;
+        part.rows += row;
+        for (int side = 0; row && side < COLUMN_COUNT; side++) {
+            const uint64_t bits = add_number(&part, &numbers[side], side, format);
+            g_string_append_len(values, (const char *)&bits, format.width / 8);
+        }
     }
-    *shared = part;
+    return part;
 }
 
-static bool add_part(Part *total, const Part *part, Dump *dump, GError **error) {
-    if (!total->first_point && part->first_point)
-        total->first_point = total->lines + part->first_point;
-    if (!total->first_comma && part->first_comma)
-        total->first_comma = total->lines + part->first_comma;
-    total->lines += part->lines;
-    total->comments += part->comments;
-    total->headers += part->headers;
-    if (part->error)
-        return fail(error, ERROR_INPUT, "%s, line %" G_GUINT64_FORMAT ": %s", dump->name,
-                    total->lines, part->error->message);
-    if (total->first_point && total->first_comma)
-        return fail(error, ERROR_INPUT,
-                    "%s: line %" G_GUINT64_FORMAT " has a number with a comma, and line "
-                    "%" G_GUINT64_FORMAT " one with a point, so either may part thousands: use one "
-                    "decimal mark, and no thousands separators",
-                    dump->name, total->first_comma, total->first_point);
-    dump->rows += part->rows;
+static void add_part(Part *total, const Part *part) {
+    for (int i = 0; i < FIRST_COUNT; i++)
+        if (!total->first[i] && part->first[i])
+            total->first[i] = total->lines + part->first[i];
     for (int side = 0; side < COLUMN_COUNT; side++) {
-        census_merge(&total->census[side], &part->census[side]);
-        dump->rounded[side] += part->rounded[side];
+        digit_counts_merge(&total->digits[side], &part->digits[side]);
+        total->rounded[side] += part->rounded[side];
     }
-    return spool_write(dump->columns[COLUMN_X].file, part->values->str, part->values->len, error);
+    total->text = slice_through(part->text, total->text);
+    total->lines += part->lines;
+    total->rows += part->rows;
+    total->passed_over += part->passed_over;
+    total->pattern_width = MAX(total->pattern_width, part->pattern_width);
+    total->elided |= part->elided;
+    total->ended = part->ended;
 }
 
-static bool parse_chunk(Reader *reader, Slice text, Dump *dump, GError **error) {
-    Part parts[PARTS] = {0};
-    int count = 0;
-    for (Slice line; text.size > 0; count++) {
-        const size_t least = MIN(text.size, CHUNK_BYTES / PARTS);
-        Slice rest = {text.start + least, text.size - least};
-        line_take(&rest, &line);
-        parts[count].text = (Slice){text.start, text.size - rest.size};
-        text = rest;
-    }
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (int i = 0; i < count; i++)
-        parse_part(&parts[i], &reader->layout, dump);
+/* The text from the first line that begins after `offset`; for 0, all of it. */
+static Slice lines_after(Slice text, size_t offset) {
+    Slice rest = slice_after(text, MIN(offset, text.size));
+    if (offset)
+        line_take(&rest, &(Slice){0}, &(Slice){0});
+    return rest;
+}
+
+/* Spools the rows up to the first other line. If `tentative`, stops once digits are lost. */
+static bool parse_rows(const Layout *layout, const Input *input, bool tentative, const Dump *dump,
+                       Part *total, GError **error) {
+    const Slice text = total->text;
     bool good = true;
-    for (int i = 0; i < count; i++) {
-        good = good && add_part(&reader->total, &parts[i], dump, error);
-        g_string_free(parts[i].values, TRUE);
-        g_clear_error(&parts[i].error);
+    _Atomic bool stop = false;
+#pragma omp parallel for ordered schedule(dynamic) if (text.size > PART_BYTES)
+    for (size_t offset = 0; offset < text.size; offset += PART_BYTES) {
+        g_autoptr(GString) values = g_string_new(NULL);
+        Slice own = stop ? slice_of("") : lines_after(text, offset);
+        own.size -= stop ? own.size : lines_after(text, offset + PART_BYTES).size;
+        const Part part = parse_part(own, layout, dump->type->format, values);
+#pragma omp ordered
+        if (!stop) {
+            add_part(total, &part);
+            good = spool_write(dump->columns[COLUMN_X].file, values->str, values->len, error);
+            stop = !good || part.ended ||
+                   (tentative && part.rounded[COLUMN_X] + part.rounded[COLUMN_Y]);
+            input_release(input, offset);
+        }
     }
     return good;
 }
 
-/* Finds the layout in the first chunk, and steps over what comes before the rows. */
-static bool begin(Reader *reader, Slice *text, const char *columns, Dump *dump, GError **error) {
-    if (memchr(text->start, '\0', MIN(text->size, sizeof reader->chunks.input->head)))
-        return fail(error, ERROR_INPUT,
-                    "%s is neither text nor .npy; raw values are given as two files, inputs then "
-                    "outputs, with --type",
-                    dump->name);
-    if (text->size >= 3 && memcmp(text->start, "\ufeff", 3) == 0)
-        *text = (Slice){text->start + 3, text->size - 3};
-    Slice rest = *text;
-    Slice line;
-    for (uint64_t number = 1; line_take(&rest, &line); number++)
-        if (!check_length(line, error)) {
-            g_prefix_error(error, "%s, line %" G_GUINT64_FORMAT ": ", dump->name, number);
+/* Without --type, the rows are read as binary32, and again as binary64 if that loses digits. */
+static bool read_rows(const Layout *layout, const Input *input, Dump *dump, Part *total,
+                      GError **error) {
+    const bool given = dump->type;
+    const Part start = *total;
+    const int spool = dump->columns[COLUMN_X].file = spool_open(error);
+    dump->type = given ? dump->type : &TYPES[TYPE_F32];
+    if (spool < 0 || !parse_rows(layout, input, !given, dump, total, error))
+        return false;
+    const bool lost =
+        total->rounded[COLUMN_X] || total->rounded[COLUMN_Y] || total->pattern_width > 32;
+    if (!given)
+        dump->type_source = total->pattern_width ? "bit patterns" : lost ? "digits" : "assumed";
+    if (!given && lost) {
+        dump->type =
+            &TYPES[total->pattern_width && total->pattern_width <= 32 ? TYPE_F32 : TYPE_F64];
+        *total = start;
+        lseek(spool, 0, SEEK_SET);
+        if (!parse_rows(layout, input, false, dump, total, error))
             return false;
-        }
-    if (!layout_find(*text, columns, &reader->layout, dump, error)) {
-        g_prefix_error(error, "%s: ", dump->name);
-        return false;
     }
-    *text = (Slice){text->start + reader->layout.start, text->size - reader->layout.start};
-    reader->total.lines = reader->layout.skipped;
+    const int width = dump->type->format.width;
+    for (int side = 0; side < COLUMN_COUNT; side++)
+        dump->columns[side] = (Column){side ? fcntl(spool, F_DUPFD_CLOEXEC, 0) : spool,
+                                       side * width / 8, width / 4, width, .stored = dump->type};
+    if (total->first[FIRST_TOO_LARGE])
+        return fail(error, ERROR_INPUT, "line %zu: a number is too large for --type %s",
+                    total->first[FIRST_TOO_LARGE], dump->type->name);
+    if (total->pattern_width && 2 * total->pattern_width <= width)
+        return fail(error, ERROR_INPUT,
+                    "the bit patterns have %d hex digits, too few for %s; those of --type f16 or "
+                    "--type bf16 have 4",
+                    total->pattern_width / 4, dump->type->title);
+    return !total->first[FIRST_POINT] || !total->first[FIRST_COMMA] ||
+           fail(error, ERROR_INPUT,
+                "line %zu has a number with a comma, and line %zu one with a point: use one "
+                "decimal mark, and no thousands separators",
+                total->first[FIRST_COMMA], total->first[FIRST_POINT]);
+}
 
-    const int spool = spool_open(error);
-    if (spool < 0)
-        return false;
-    const uint64_t size = (uint64_t)dump->type->format.width / 8;
-    dump->columns[COLUMN_X] = (Column){spool, 0, 2 * size, dump->type, false};
-    dump->columns[COLUMN_Y] =
-        (Column){fcntl(spool, F_DUPFD_CLOEXEC, 0), size, 2 * size, dump->type, false};
-    return true;
+/* What follows the rows must be text. If a row comes after it, its first line is at fault. */
+static bool read_tail(const Layout *layout, const Part *total, Dump *dump, GError **error) {
+    Number numbers[COLUMN_COUNT];
+    Slice first = {0};
+    size_t number = total->lines + 1;
+    for (Slice rest = total->text, line, comment; line_take(&rest, &line, &comment); number++) {
+        first = first.start ? first : line;
+        if (!total->rows || layout_read(layout, line, numbers, NULL))
+            return layout_skip(layout, first, total->lines + 1, true, dump, error);
+        if (!layout_skip(layout, line, number, false, dump, error))
+            return false;
+    }
+    return total->rows || fail(error, ERROR_INPUT, "it has no rows");
 }
 
 bool text_read(Dump *dump, Input *input, const char *columns, GError **error) {
-    g_auto(Reader) reader = {.chunks = {.input = input, .bytes = g_malloc(CHUNK_BYTES)}};
-    if (input_starts_with(input, "\xff\xfe") || input_starts_with(input, "\xfe\xff")) {
-        reader.chunks.from_utf16 = g_iconv_open("UTF-8", "UTF-16");
-        reader.chunks.wide = g_malloc(CHUNK_BYTES / 4);
-    }
     Slice text;
-    if (!next_chunk(&reader.chunks, &text, error) || !begin(&reader, &text, columns, dump, error) ||
-        !parse_chunk(&reader, text, dump, error))
+    g_autoptr(GString) table = g_string_new(NULL);
+    g_autofree Layout *layout = g_new0(Layout, 1);
+    if (!input_text(input, &text.start, &text.size, error) ||
+        !brackets_to_table(text, table, dump, error))
         return false;
-    while (!reader.chunks.ended)
-        if (!next_chunk(&reader.chunks, &text, error) || !parse_chunk(&reader, text, dump, error))
-            return false;
-    if (dump->rows == 0)
-        return fail(error, ERROR_INPUT, "%s has no rows", dump->name);
-
-    const Part *total = &reader.total;
-    if (total->comments || total->headers)
-        dump_note(dump,
-                  "Among the rows, comment lines (%" G_GUINT64_FORMAT ") and repeats of the header "
-                  "(%" G_GUINT64_FORMAT ") were passed over.",
-                  total->comments, total->headers);
-    printed_judge(dump->type->format, &total->census[COLUMN_X], &total->census[COLUMN_Y],
-                  &dump->printed[COLUMN_X], &dump->printed[COLUMN_Y]);
+    text = table->len ? (Slice){table->str, table->len} : text;
+    if (!layout_find(text, columns, layout, dump, error))
+        return false;
+    Part total = {.text = slice_after(text, layout->head.size), .lines = layout->head_lines};
+    if (!read_rows(layout, input, dump, &total, error) || !read_tail(layout, &total, dump, error))
+        return false;
+    dump->elided |= total.elided;
+    if (total.passed_over)
+        dump_note(dump, "Comments and repeated headers among the rows: %zu.", total.passed_over);
+    if (total.first[FIRST_COMMA])
+        dump_note(dump, "A comma within a number is read as a decimal comma.");
+    dump->rows = total.rows;
+    memcpy(dump->rounded, total.rounded, sizeof dump->rounded);
+    for (int side = 0; side < COLUMN_COUNT; side++)
+        dump->printed[side] = printed_judge(dump->type->format, &total.digits[side],
+                                            side == COLUMN_X, table->len > 0);
     return true;
 }

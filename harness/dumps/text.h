@@ -1,8 +1,9 @@
-/* Dumps that are tables of text. */
+/* Dumps that are text: a row on each line, or printed arrays. */
 #pragma once
 
 #include "harness/dumps/dump.h"
 #include "harness/dumps/input.h"
 
-/* Reads the whole input, on all cores, and fills in the dump. `columns` is as in DumpOptions. */
+/* Reads the whole input, on all cores, and fills in the dump. `columns` is as in DumpOptions.
+ * Messages do not name the file. */
 bool text_read(Dump *dump, Input *input, const char *columns, GError **error);

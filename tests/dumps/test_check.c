@@ -7,6 +7,7 @@
 #include "tests/common/run.h"
 
 #define DATA "tests/dumps/data/"
+#define PASTED "tests/dumps/pasted/"
 #define FULL "%.9g,%.9g\n"
 
 enum { ROWS = 2000 };
@@ -35,6 +36,23 @@ static double biased(double x) {
 }
 static double one_bad_binade(double x) {
     return sin(x) + (x > 64 && x < 128 ? 0.01 : 0);
+}
+static double of_truncated_angle(double x) {
+    return sin(bits_double(double_bits(x) >> 45 << 45));
+}
+static double with_short_pi(double x) {
+    return sin(x * 3.1416 / G_PI);
+}
+static double scaled(double x) {
+    return 0.999 * sin(x);
+}
+static double table_below(double x) {
+    return sin(floor(x * 180 / G_PI) * G_PI / 180);
+}
+static double table_interpolated(double x) {
+    const double step = 2 * G_PI / 256;
+    const double below = floor(x / step) * step;
+    return sin(below) + (x - below) / step * (sin(below + step) - sin(below));
 }
 static double zero(G_GNUC_UNUSED double x) {
     return 0;
@@ -115,7 +133,13 @@ static void test_diagnoses(void) {
     } rows[] = {
         {sin, FULL, "", NULL, NULL},
         {biased, FULL, "", NULL, NULL},
-        {zero, FULL, "", NULL, NULL},
+        {scaled, FULL, "", NULL, NULL},
+        {zero, FULL, "constant", NULL, NULL},
+        {fabs, FULL, "constant", NULL, NULL},
+        {of_truncated_angle, FULL, "angle_rounding growth", "diagnoses/0/type", "bf16"},
+        {with_short_pi, FULL, "angle_error growth", NULL, NULL},
+        {table_below, FULL, "table", "diagnoses/0/lookup", "floor"},
+        {table_interpolated, FULL, "table", "diagnoses/0/lookup", "linear"},
         {one_bad_binade, FULL, "", NULL, NULL},
         {cos, FULL, "function", "diagnoses/0/fn", "cos"},
         {of_degrees, FULL, "unit", "diagnoses/0/unit", "deg"},
@@ -158,6 +182,85 @@ static void test_few_digits(void) {
     /* Python's shortest digits pin their values, however few they are. */
     json_decref(check_text(0, "0.1,0.09983342\n0.5,0.47942555\n1.0,0.84147096\n",
                            ARGS("--no-match", "--max-ulp", "0.5")));
+}
+
+static void test_pasted(void) {
+    const struct {
+        const char *file, *option, *value;
+        int status, rows;
+        const char *kinds, *path, *part; /* kinds: NULL if the values are correct */
+    } files[] = {
+        {"two-printed-arrays.txt", "--max-abs", "6e-8", 0, 6, NULL, NULL, NULL},
+        {"printed-matrix.txt", "--max-ulp", "0.5", 0, 6, NULL, NULL, NULL},
+        {"printed-scalars.txt", "--max-ulp", "0.5", 0, 5, "", NULL, NULL},
+        {"closing-lines.txt", "--max-ulp", "0.5", 0, 4, "", "dump/notes/2", "'Test PASSED'"},
+        {"decimal-commas.txt", "--unit", "deg", 0, 5, "", "dump/notes/1", "decimal comma"},
+        {"log-with-verdicts.txt", "--columns", "1,2", 0, 2, "few_digits possible_cause",
+         "diagnoses/1/text", "is the cosine of 1.6 radians"},
+        {"labelled-cosine.txt", "--max-abs", "1e-16", 0, 1, "", "dump/notes/2", "say degrees"},
+        {"labelled-cosine.txt", "--fn", "sin", 0, 1, "possible_cause", "dump/notes/1",
+         "say cos, but --fn sin"},
+        {"double-through-float.csv", "--max-ulp", "1", 1, 12, "angle_rounding narrow_outputs",
+         "diagnoses/0/type", "f32"},
+        {"short-inputs.txt", "--max-abs", "1e-6", 2, 3, "few_digits", "diagnoses/0/text",
+         "pin the inputs"},
+        {"sign-of-zero.txt", "--unit", "halfturn", 0, 5, "zero_sign", "diagnoses/0/text",
+         "sinpi(1) is +0 and sinpi(-1) is -0"},
+        {"one-value.txt", "--max-abs", "0.8", 1, 1, "possible_cause", "diagnoses/0/text",
+         "the sine of 1 turn"},
+        {"tf32-positions.csv", NULL, NULL, 0, 222, "angle_rounding growth", "diagnoses/0/text",
+         "11 bits, as in binary16 (half) or in a TF32"},
+        {"bf16-frequencies.csv", NULL, NULL, 0, 64, "angle_error growth", "diagnoses/0/text",
+         "2^-8), as from a bfloat16 factor"},
+        {"table-of-1024.csv", NULL, NULL, 0, 300, "table", "diagnoses/0/text",
+         "nearest entry of a table of 1024 "},
+        {"q15.csv", "--max-abs", "1", 1, 256, "", NULL, NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path = g_strconcat(PASTED, files[i].file, NULL);
+        g_test_message("%s", path);
+        g_autoptr(json_t) json = run_for_json(
+            files[i].status, ARGS("check", path, "--no-match", files[i].option, files[i].value));
+        g_assert_cmpfloat(json_number_at(json, "sweeps/0/points"), ==, files[i].rows);
+        assert_listed(json, "diagnoses", "kind", files[i].kinds ? files[i].kinds : "few_digits");
+        if (files[i].path)
+            assert_contains(json_text_at(json, files[i].path), files[i].part);
+    }
+    g_autoptr(Run) banner = run_sinescope("check", PASTED "banner-on-first-row.txt");
+    assert_status(banner, 2);
+    assert_contains(banner->err, "'Running kernel... 1.5 0.2'");
+    g_autoptr(json_t) json = run_for_json(0, ARGS("check", PASTED "fast-math-six-digits.txt"));
+    assert_listed(json, "matches", NULL, "");
+    assert_contains(json_text_at(json, "diagnoses/1/text"), "printed, with the results of __sinf,");
+}
+
+static void test_verdicts(void) {
+    const struct {
+        const char *text;
+        int status;
+        const char *const *options;
+    } rows[] = {
+        {"[0 1 ... 3]\n[0 0.84147098 ... 0.14112001]", 2, ARGS("--no-match", "--max-abs", "1e-6")},
+        {"[0 1 ... 3]\n[0 0.84147098 ... 0.15112001]", 1, ARGS("--no-match", "--max-abs", "1e-6")},
+        /* This is 0.56 ULP below sin(1), and rounds to the right float. */
+        {"1 0.8414709515", 2, ARGS("--no-match", "--type", "f32", "--max-ulp", "0.5")},
+        {"1 0.8414709515", 0, ARGS("--no-match", "--type", "f32", "--max-ulp", "1")},
+        {"9007199254740993 -0.84892596481465499", 2, ARGS("--no-match", "--max-abs", "1e-6")},
+        /* Typed inputs: errors too small to come from their digits, unless x was i * 0.1f. */
+        {"0.1 0.0999334157\n0.2 0.198769331\n0.3 0.295620203", 1,
+         ARGS("--no-match", "--max-abs", "1e-5")},
+        {"2.9 0.239249229\n3.1 0.0415805206\n3.3 -0.157745644", 2,
+         ARGS("--no-match", "--max-ulp", "2")},
+        {"angle (deg)  cos(x)\n60 0.5\n180 -1", 0, ARGS("--no-match", "--max-abs", "0")},
+        {"30° 0.5\n90° 1", 0, ARGS("--no-match", "--max-abs", "0")},
+        {"deg,rad,sin\n90,1.57079637,1", 0,
+         ARGS("--no-match", "--max-abs", "1e-9", "--columns", "2,3")},
+        {"x=0 sin(x)=0 cos(x)=1", 0, ARGS("--no-match", "--max-abs", "0", "--columns", "1,3")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_test_message("dump %zu", i);
+        json_decref(check_text(rows[i].status, rows[i].text, rows[i].options));
+    }
 }
 
 /* More rows than the sample holds, so that only the pass over all of them can see one changed. */
@@ -258,6 +361,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/dumps/check/mpfr", test_mpfr);
     g_test_add_func("/dumps/check/diagnoses", test_diagnoses);
     g_test_add_func("/dumps/check/few-digits", test_few_digits);
+    g_test_add_func("/dumps/check/pasted", test_pasted);
+    g_test_add_func("/dumps/check/verdicts", test_verdicts);
     g_test_add_func("/dumps/check/matches", test_matches);
     g_test_add_func("/dumps/check/emit", test_emit);
     g_test_add_func("/dumps/check/usage", test_usage);

@@ -11,6 +11,8 @@ static const char *const TEXTS[] = {
     "# x y\n0x3f800000 0x3f576aa4 # one\n0x1p-149\t0x1p-149\n-1.#INF00 1.0D-3\n",
     "Run 7\nsin(0.5) = 0.479\nsin(1,5) = -nan(ind)\nsin( 2) = 0.909\n",
     "x[0]=1 -> y: 0.84\nx[1]=2 -> y: 0.9\n",
+    "x = tensor([1.0, 2.5,\n  ..., 3.0], device='cuda:0')\ncos: [float(0.54), -0.8, ..., -0.99]",
+    "[[30 0.5]\n [45 0.707]\n [90 1.]]\nDone in 0.3 s\n",
     "id\tx\ty\na\t1e308\t0.12345678901234567\nb\t5e-324\t0\nc\t30\t-0.988\n",
 };
 
@@ -19,9 +21,9 @@ static const char *const ARRAYS[] = {"f32.npy",       "f16_big.npy", "f64_big_fo
                                      "bf16_bits.npy", "x.npy"};
 
 static const char *const PIECES[] = {
-    ",",        ";",      "\t",   " ",     "\n",  "\r",  "\"",     "'",     "#",          "-",
-    ".",        "0x",     "e99",  "e-400", "nan", "inf", "(",      ")",     "9999999999", "0",
-    "\xff\xfe", "\u2212", "True", "f8",    "u2",  ", 1", "\u00a0", "Total", "2"};
+    ",",    ";",   "\t",    " ",   "\n",     "\r",    "\"", "'",          "#", "-",        ".",
+    "0x",   "e99", "e-400", "nan", "inf",    "(",     ")",  "9999999999", "0", "\xff\xfe", "\u2212",
+    "True", "f8",  "u2",    ", 1", "\u00a0", "Total", "2",  "[",          "]", " deg",     "="};
 
 static void damage(GRand *random, GString *file) {
     for (int edits = g_rand_int_range(random, 1, 5); edits > 0 && file->len > 0; edits--) {

@@ -1,9 +1,12 @@
 /* Every ordinary form of a file gives the clean one's rows; the others, a message with the cause.
  */
 #include "harness/dumps/dump.h"
+#include "harness/dumps/input.h"
 #include "reference/exact.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
+
+#include <unistd.h>
 
 #define DATA "tests/dumps/data/"
 
@@ -76,6 +79,21 @@ static void test_text_forms(void) {
         {"{\"x\": 1, \"y\": 0.75}\n{\"x\": 2, \"y\": 0.875}\n{\"x\": 3, \"y\": 0.125}\n", NULL},
         {"x[0]=1 y[0]=0.75\nx[1]=2 y[1]=0.875\nx[2]=3 y[2]=0.125\n", "x,y"},
         {"at,x,y\ncuda:0,1,0.75\ncuda:0,2,0.875\ncuda:0,3,0.125\n", "2,3"},
+        {"1, 0,75\n2, 0,875\n3, 0,125\n", NULL},
+        {"1 0.75 ok\n2 0.875 not ok\n3 0.125\nMax error: 1e-7 at x = 2.5\nErrors: 0\n", NULL},
+        {"March 3, 2024\nx in [-3.5, 3.5]\n1 0.75\n2 0.875\n3 0.125\n3 of 3 passed\n", NULL},
+        {"[12:00:01] ok x=1 y=0.75\n[12:00:02] BAD x=2 y=0.875\n[12:00:03] x=3 y=0.125\n", NULL},
+        {"   x      y\n0  1  0.750\n1  2  0.875\n2  3  0.125\n", "x,y"},
+        {"[1. 2. 3.]\n[0.75  0.875\n 0.125]\n", NULL},
+        {"[0.75 0.875 0.125] [1 2 3]", "2,1"},
+        {"y = array([0.75, 0.875,\n  0.125], shape=(3,),\n  dtype=float32)\nx = [1, 2, 3]", NULL},
+        {"tensor([[1., 0.7500],\n  [2., 0.8750],\n  [3., 0.1250]], device='cuda:0')\n", NULL},
+        {"[[1,2,3],[0.75,0.875,0.125]]", NULL},
+        {"[[1.]\n [2.]\n [3.]]\n[[0.75]\n [0.875]\n [0.125]]\n", NULL},
+        {"[(np.int64(1), np.float32(0.75)), (2, np.float32(0.875)), (3, 0.125)]", NULL},
+        {"[(np.int64(1), 0.75), (np.int64(2), 0.875), (np.int64(3), 0.125)]", NULL},
+        {"[1, 0.75]\n[2, 0.875]\n[3, 0.125]\n", NULL},
+        {"Out[1]: array([1, 2, 3])\n\nIn [2]: y\nOut[2]: array([0.75, 0.875, 0.125])\n", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         g_autoptr(GError) error = NULL;
@@ -105,6 +123,8 @@ static void test_values(void) {
         {"#NUM!", NULL, "f32", UINT64_MAX},
         {"0.10000000149011612", NULL, "f32", 0x3dcccccd},
         {"0.10000000000000001", NULL, "f64", 0x3fb999999999999a},
+        {"16777217", NULL, "f64", 0x4170000010000000},
+        {"123456790.0", NULL, "f32", 0x4ceb79a3},
         {"0x3ff0000000000000", NULL, "f64", 0x3ff0000000000000},
         {"0x3f80", "bf16", "bf16", 0x3f80},
         /* The nearest double of each is a midpoint, which would round down to 1. */
@@ -146,9 +166,9 @@ static void test_text_refused(void) {
         {"x,y\noops,0.7\n2,0.8\n", NULL, NULL, "line 2: the input 'oops'"},
         {"1\n2 0.8\n3 0.1\n", NULL, NULL, "line 1: the output is missing"},
         {"1,0.7\r\n\r\n2,\r\n", NULL, NULL, "line 3: the output is missing"},
-        {"1,0.7\n2,0.8\n3,0,1\n", NULL, NULL, "line 3: '3,0,1' has 3 columns"},
-        {"a 1 0.7 5\nb 2 0.8 5\n3 0.1 5\n", NULL, "2,3", "line 3: '3 0.1 5' has 3 columns"},
-        {"n,x,y\na,1,0.7\nTotal,1,0.7\n", NULL, "x,y", "line 3: a row labelled 'total'"},
+        {"1,0.7\n2,0.8\n3,0,1\n", NULL, NULL, "line 3: '3,0,1' does not have the form"},
+        {"a 1 0.7 5\nb 2 0.8 5\n3 0.1 5\n", NULL, "2,3", "line 3: '3 0.1 5' does not have"},
+        {"n,x,y\na,1,0.7\nTotal,1,0.7\n", NULL, "x,y", "line 3: 'Total,1,0.7' sums up"},
         {"1,5,0,9\n", NULL, NULL, "decimal commas"},
         {"1;0,5\n1.234;0,7\n", NULL, NULL, "line 1 has a number with a comma, and line 2"},
         {"i,x,y\n0,1,0.7\n", NULL, NULL, "1 'i', 2 'x', 3 'y'"},
@@ -157,30 +177,44 @@ static void test_text_refused(void) {
         {"x,x,y\n0,1,0.7\n", NULL, "x,y", "more than one column"},
         {"i,x,y\n0,1,0.7\n", NULL, "2,x", "one column twice"},
         {",x,y\n0,0.5,0.4\n1,1.5,0.9\n", NULL, NULL, "--columns 2,3"},
-        {",a,b\n7,0.5,0.4\n3,1.5,0.9\n", NULL, NULL, "--columns 2,3"},
-        {",0,1\n0,0.5,0.4\n1,1.5,0.9\n", NULL, NULL, "--columns 2,3"},
-        {"0 a 0.5 0.4\n1 b 1.5 0.9\n", NULL, NULL, "--columns 3,4"},
         {"err,result,angle\n0.1,0,0\n0.2,0.017,1\n", NULL, NULL, "--columns 3,2"},
-        {"0,a,0.4\n1,b,0.9\n", NULL, NULL, "--columns IN,OUT"},
         {"i=0 x=0.5 y=0.4\ni=1 x=1.5 y=0.9\n", NULL, NULL, "--columns 2,3"},
-        {"x=1\ny=0.7\n", NULL, NULL, "line 1, 'x=1', has one"},
-        {"y[0] = 0.7\ny[1] = 0.8\n", NULL, NULL, "looks like an index"},
+        {"0,0.5,0.4\n1,1.5,0.9\n2,,0.1\n", NULL, NULL, "--columns IN,OUT"},
+        {"x,sin,cos\n1,0.8,0.5\n", NULL, NULL, "--columns IN,OUT"},
+        {"x=1\ny=0.7\n", NULL, NULL, "no row has two numbers"},
+        {"y[0] = 0.7\ny[1] = 0.8\n", NULL, NULL, "begin with an index"},
         {"x=1 y=0.7x\nx=2 y=0.8\n", NULL, NULL, "line 1: 'x=1 y=0.7x' does not have the form"},
         {"cos(1)=0.5\nsin(1)=0.8\nsin(2)=0.9\n", NULL, NULL, "line 1: 'cos(1)=0.5' does not"},
+        {"sin,1,0.8\nsin,2,0.9\ncos,1,0.5\nsin,3,0.1\n", NULL, NULL,
+         "line 3: 'cos,1,0.5' does not"},
         {"x=1 y=0.7\nx=2 y=0.8\ny=0.1 x=3\n", NULL, NULL, "line 3: 'y=0.1 x=3' does not"},
-        {"1e39,0.5\n", NULL, NULL, "line 1: the input '1e39' is too large"},
+        {"Go...x=1 y=0.2\nx=2 y=0.9\nx=3 y=0.1\n", NULL, NULL, "line 1: 'Go...x=1 y=0.2' does not"},
+        {"1 0.8\n2 0.9\nFAIL: sin(1.5) = 0.2\n", NULL, NULL, "line 3: "},
+        {"1 0.8\n2 0.9\n1.5 Segmentation fault\n", NULL, NULL, "line 3: "},
+        {"1 0.8\n\nlaunch failed\n2 0.9\n", NULL, NULL, "line 3: "},
+        {"1 rad 0.8\n90 deg 1\n2 rad 0.9\n", NULL, NULL, "line 2: '90 deg 1' does not"},
+        {"1,0.8\n(2),(0.9)\n3,0.1\n", NULL, NULL, "line 2: the input '(2)'"},
+        {"[1 2 3]\n[0.8 0.9]\n", NULL, NULL, "differ in length"},
+        {"[[1, 0.8], [2], [3, 0.1, 4]]", NULL, NULL, "differ in length"},
+        {"[1 2 3]\n[0.8 None 0.1]\n", NULL, NULL, "'None' in an array"},
+        {"[1 2 3]\n[0.8 0.9\n", NULL, NULL, "cut short"},
+        {"[1 2 3]\n", NULL, NULL, "one array"},
+        {"[0.5 0.75]\n[0.48 0.68]\n", NULL, NULL, "by rows or by columns"},
+        {"[[1 0.8]\n [2 0.9]]\n[[3 0.1]\n [4 -0.8]]\n", NULL, NULL, "by rows or by columns"},
+        {"1e39,0.5\n", "f32", NULL, "line 1: a number is too large"},
         {"0x3c00,0x3abb\n", NULL, NULL, "--type f16 or --type bf16"},
         {"0x3f800000,0x3f576aa4\n", "f64", NULL, "have 8 hex digits"},
         {"0x3f800000,0x3f576aa4\n", "f16", NULL, "too large for --type f16"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autoptr(GError) error = NULL;
+        g_test_message("file %zu", i);
         const Dump *dump = open_bytes(files[i].text, -1, files[i].type, files[i].columns, &error);
         assert_refused(dump, error, files[i].part);
     }
 }
 
-/* Long enough for several chunks, so that lines are counted across every kind of seam. */
+/* Long enough for many parts, so that lines are counted across every kind of seam. */
 static void test_long_text(void) {
     enum { ROWS = 700000 };
     g_autoptr(GString) text = g_string_new("x,y\r\n");
@@ -195,16 +229,37 @@ static void test_long_text(void) {
             g_assert_cmpfloat(bits_value(dump->type->format, block->xs[i]), ==, block->first + i);
     }
 
-    g_autofree char *endless = g_strnfill(5 << 20, '1');
-    const char *const endings[][2] = {
-        {endless, "line 700002: the line is over the limit of 64 KB"},
-        {"1,0.8414709848078965", "line 700002: the output '0.8414709848078965' is no binary32"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        g_autofree char *spoilt = g_strconcat(text->str, endings[i][0], NULL);
-        g_autoptr(GError) error = NULL;
-        const Dump *refused = open_bytes(spoilt, -1, NULL, NULL, &error);
-        assert_refused(refused, error, endings[i][1]);
-    }
+    g_string_append(text, "1,0.8414709848078965\n");
+    g_autoptr(Dump) wide = open_bytes(text->str, -1, NULL, NULL, NULL);
+    g_assert_cmpstr(wide->type->name, ==, "f64");
+    g_assert_cmpuint(wide->rows, ==, ROWS + 1);
+    g_string_append(text, "2,oops\n");
+    g_autoptr(GError) error = NULL;
+    const Dump *refused = open_bytes(text->str, -1, NULL, NULL, &error);
+    assert_refused(refused, error, "line 700003: the output 'oops'");
+}
+
+/* The files are sparse, so they take no room. */
+static void test_limits(void) {
+    g_autofree char *digits = g_strnfill(1 << 17, '1');
+    g_autoptr(GError) error = NULL;
+    const Dump *dump = open_bytes(digits, -1, NULL, NULL, &error);
+    assert_refused(dump, error, "over the limit of 64 KB");
+    g_clear_error(&error);
+
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *path = fixture_file(folder, "huge.txt", digits);
+    g_assert_cmpint(truncate(path, SPOOL_LIMIT + 1), ==, 0);
+    dump = dump_open(path, NULL, &(DumpOptions){0}, &error);
+    assert_refused(dump, error, "limit of 2 GiB");
+    g_clear_error(&error);
+
+    const int spool = spool_open(NULL);
+    lseek(spool, SPOOL_LIMIT - 1, SEEK_SET);
+    g_assert_true(spool_write(spool, "1", 1, NULL));
+    g_assert_false(spool_write(spool, "1", 1, &error));
+    assert_contains(error->message, "limit of 2 GiB");
+    close(spool);
 }
 
 typedef struct {
@@ -229,6 +284,7 @@ static void test_array_forms(void) {
         {DATA "three_columns.npy", .columns = "3,1", .expected = "f32"},
         {DATA "bf16_bits.npy", .type = "bf16", .expected = "bf16"},
         {DATA "x.npy", DATA "y_f16.npy", .expected = "f32"},
+        {DATA "x_integers.npy", DATA "y_f16.npy", .expected = "f16"},
         {DATA "x.bin", DATA "y.bin", "f32", .expected = "f32"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -246,13 +302,15 @@ static void test_arrays_refused(void) {
         {DATA "x.npy", DATA "f32.npy", .expected = "has 3 values, but"},
         {DATA "f32.npy", DATA "f64_big_fortran.npy", .expected = "memory order"},
         {DATA "f32.npy", DATA "stacked.npy", .expected = "differ in shape"},
-        {DATA "integers.npy", .expected = "dtype '<i8'"},
-        {DATA "bf16_bits.npy", .expected = "--type of its bit patterns"},
+        {DATA "integers.npy", .expected = "outputs must be floats"},
+        {DATA "bf16_bits.npy", .expected = "give their --type"},
         {DATA "objects.npy", .expected = "allow_pickle"},
         {DATA "structured.npy", .expected = "column_stack"},
         {DATA "archive.npz", .expected = "zipfile -e"},
         {DATA "pairs.pkl", .expected = "pickle.load"},
         {DATA "x.bin", .expected = "two files"},
+        {DATA "y.safetensors", .expected = "load_file"},
+        {DATA "x.bin", DATA "safetensors.bin", "f32", .expected = "has the header of a format"},
         {DATA "x.bin", DATA "y.bin", .expected = "give their --type"},
         {DATA "x.bin", DATA "y.bin", "f64", .expected = "no whole number"},
     };
@@ -292,6 +350,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/dumps/read/rounding", test_rounding);
     g_test_add_func("/dumps/read/text-refused", test_text_refused);
     g_test_add_func("/dumps/read/long-text", test_long_text);
+    g_test_add_func("/dumps/read/limits", test_limits);
     g_test_add_func("/dumps/read/array-forms", test_array_forms);
     g_test_add_func("/dumps/read/arrays-refused", test_arrays_refused);
     g_test_add_func("/dumps/read/damaged-header", test_damaged_header);

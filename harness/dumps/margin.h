@@ -1,0 +1,25 @@
+/* How much of a row's error comes from printing it with too few digits. */
+#pragma once
+
+#include "harness/dumps/dump.h"
+#include "reference/score.h"
+
+typedef struct {
+    uint64_t rows;            /* those with a value that is not pinned */
+    double abs, ulps;         /* the most error that printing can explain in any row */
+    double own_abs, own_ulps; /* the most that it leaves unexplained: the program errs by this */
+} ErrorMargin;
+
+/* Short inputs such as 0.25 were either cut by printing or typed so. Narrows their style if the
+ * errors in `sample`, an array of Row, are far too small for the first. */
+void margin_settle_inputs(Printed printed[COLUMN_COUNT], Target target, const GArray *sample);
+
+/* The most error that printing can explain in a finite row, where the function is near `f`. */
+double margin_at(const Printed printed[COLUMN_COUNT], Target target, Row row, double f);
+
+/* Adds a row, and makes its score the part that printing cannot explain. False if printing explains
+ * nothing, so that the score is as it was. */
+bool margin_add(ErrorMargin *margin, const Printed printed[COLUMN_COUNT], Target target, Row row,
+                Score *score);
+
+void margin_merge(ErrorMargin *into, const ErrorMargin *from);
