@@ -76,8 +76,12 @@ bool line_take(Slice *text, Slice *line, Slice *comment) {
     size_t size = 0;
     size_t mark = 0;
     bool quoted = false;
-    for (; size < text->size && start[size] != '\n' && start[size] != '\r'; size++) {
+    for (; size < text->size; size++) {
         const char c = start[size];
+        if (c > '/') /* as most are, and none that matters here */
+            continue;
+        if (c == '\n' || c == '\r')
+            break;
         quoted ^= c == '"';
         if (mark || quoted || (c != '#' && c != '/' && c != '%') ||
             (size && !g_ascii_isspace(start[size - 1])))
@@ -115,18 +119,19 @@ static bool scan_decimal(char *text, Number *number) {
     const char *const start = text;
     Digits *digits = &number->digits;
     uint64_t whole = 0;
-    for (;; text++) {
-        if (g_ascii_isdigit(*text)) {
+    int significant = 0;
+    for (const char *run = text;; run = ++text) {
+        for (; g_ascii_isdigit(*text); text++) {
             whole = 10 * whole + (uint64_t)(*text - '0');
-            digits->digits += digits->digits > 0 || *text != '0';
-            digits->places += number->mark != 0;
-        } else if (!number->mark && (*text == '.' || (*text == ',' && g_ascii_isdigit(text[1])))) {
-            number->mark = *text;
-            *text = '.';
-        } else {
-            break;
+            significant += significant > 0 || *text != '0';
         }
+        digits->places = number->mark ? (int)(text - run) : 0;
+        if (number->mark || (*text != '.' && !(*text == ',' && g_ascii_isdigit(text[1]))))
+            break;
+        number->mark = *text;
+        *text = '.';
     }
+    digits->digits = significant;
     if (text - start == (number->mark != 0))
         return false;
     digits->exponent = *text && strchr("eEdD", *text) && /* Fortran writes D */

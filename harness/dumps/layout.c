@@ -242,6 +242,11 @@ bool layout_skip(const Layout *layout, Slice line, size_t number, bool among_row
                  GError **error) {
     if (!slice_has(line, LETTERS G_CSET_DIGITS))
         return true;
+    if (layout->columns && memmem(line.start, line.size, "dtype: ", 7) &&
+        number > layout->head_lines)
+        return fail(error, ERROR_INPUT,
+                    "line %zu ends a pandas Series; if its index is the input, remove the line",
+                    number);
     Cells cells;
     line_split(line, layout->splitter, &cells);
     const bool as_wide = layout->splitter.separator && cells.count == layout->cells.count &&

@@ -4,11 +4,12 @@
 
 enum { TYPED_DIGITS = 4, GOOD_ULPS = 2 };
 
-/* How far the value that was printed may lie from the finite one that was read; 0 if it is pinned.
+/* How far the value that was printed may lie from the one that was read; 0 if it is pinned.
  */
 static double value_margin(Printed printed, Format format, uint64_t bits) {
     const uint64_t magnitude = bits_magnitude(format, bits);
-    if (printed.style == PRINTED_IN_FULL || (printed.style == PRINTED_TO_DIGITS && !magnitude))
+    if (printed.style == PRINTED_IN_FULL || !bits_finite(format, bits) ||
+        (printed.style == PRINTED_TO_DIGITS && !magnitude))
         return 0;
     const double gap = printed_gap(format, bits);
     int last = -printed.count;

@@ -252,6 +252,7 @@ static void test_verdicts(void) {
         {"2.9 0.239249229\n3.1 0.0415805206\n3.3 -0.157745644", 2,
          ARGS("--no-match", "--max-ulp", "2")},
         {"angle (deg)  cos(x)\n60 0.5\n180 -1", 0, ARGS("--no-match", "--max-abs", "0")},
+        {"1.25e3 inf\n2.75e3 -0.8956", 1, ARGS("--no-match", "--type", "f64", "--max-abs", "1")},
         {"30° 0.5\n90° 1", 0, ARGS("--no-match", "--max-abs", "0")},
         {"deg,rad,sin\n90,1.57079637,1", 0,
          ARGS("--no-match", "--max-abs", "1e-9", "--columns", "2,3")},

@@ -193,6 +193,7 @@ static void test_text_refused(void) {
         {"1 0.8\n2 0.9\n1.5 Segmentation fault\n", NULL, NULL, "line 3: "},
         {"1 0.8\n\nlaunch failed\n2 0.9\n", NULL, NULL, "line 3: "},
         {"1 rad 0.8\n90 deg 1\n2 rad 0.9\n", NULL, NULL, "line 2: '90 deg 1' does not"},
+        {"0  0.8\n1  0.9\ndtype: float32\n", NULL, NULL, "pandas Series"},
         {"1,0.8\n(2),(0.9)\n3,0.1\n", NULL, NULL, "line 2: the input '(2)'"},
         {"[1 2 3]\n[0.8 0.9]\n", NULL, NULL, "differ in length"},
         {"[[1, 0.8], [2], [3, 0.1, 4]]", NULL, NULL, "differ in length"},
