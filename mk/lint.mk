@@ -1,12 +1,16 @@
-# `make lint` checks the format, then runs clang-tidy and shellcheck. `make format` mends the format.
+# `make lint` checks the layers and the format, then runs clang-tidy and shellcheck. `make format` mends the format.
 
 LINT_CODE = $(sort $(shell find * -path build -prune -o -type f \( \
 	-name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) -print))
 LINT_SCRIPTS = .ci/run $(shell grep -rlE '^.!.*\b(ba)?sh\b' scripts tests)
 
-.PHONY: lint lint-format lint-tidy lint-scripts format
+.PHONY: lint lint-layers lint-format lint-tidy lint-scripts format
 
-lint: lint-format lint-tidy lint-scripts
+lint: lint-layers lint-format lint-tidy lint-scripts
+
+lint-layers:
+	@echo layers
+	@scripts/check-layers
 
 lint-format:
 	@echo clang-format

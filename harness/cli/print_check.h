@@ -1,7 +1,7 @@
 /* What `check` found, as JSON and as readable text. */
 #pragma once
 
-#include "harness/dumps/diagnosis.h"
+#include "harness/jobs/check/diagnosis.h"
 #include "harness/results/results.h"
 
 typedef struct {

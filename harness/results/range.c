@@ -29,8 +29,7 @@ static uint64_t round_end(Format format, mpfr_srcptr end, bool lower) {
     return !bits_finite(format, bits) && bits_negative(format, bits) == lower ? bits - 1 : bits;
 }
 
-/* A value's place in the order in which -0 comes just before +0. */
-static int64_t place(Format format, uint64_t bits) {
+int64_t range_place(Format format, uint64_t bits) {
     return bits_ordinal(format, bits) - bits_negative(format, bits);
 }
 
@@ -61,7 +60,7 @@ bool range_parse(const char *text, const Type *type, Range *range, GError **erro
     if (!bits_finite(format, range->lo) || !bits_finite(format, range->hi))
         return fail(error, ERROR_INPUT, "the range '%s' is empty: %s ends at %s", text, type->title,
                     number_decimal(format, range_all(format).hi).text);
-    if (place(format, range->lo) > place(format, range->hi))
+    if (range_place(format, range->lo) > range_place(format, range->hi))
         return fail(error, ERROR_INPUT,
                     "the range '%s' is empty: it lies between the %s values %s and %s", text,
                     type->title, number_hex(format, range->hi).text,
@@ -93,8 +92,8 @@ uint64_t range_count(Format format, Range range) {
 }
 
 bool range_contains(Format format, Range range, uint64_t x) {
-    return place(format, range.lo) <= place(format, x) &&
-           place(format, x) <= place(format, range.hi);
+    return range_place(format, range.lo) <= range_place(format, x) &&
+           range_place(format, x) <= range_place(format, range.hi);
 }
 
 char *range_text(Format format, Range range) {

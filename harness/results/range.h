@@ -20,6 +20,9 @@ bool range_parse(const char *text, const Type *type, Range *range, GError **erro
 /* The part of a span that lies in [first, end). */
 Span span_overlap(Span span, uint64_t first, uint64_t end);
 
+/* A value's place in the order in which -0 comes just before +0. */
+int64_t range_place(Format format, uint64_t bits);
+
 bool range_equal(Range a, Range b);
 
 Range range_all(Format format);

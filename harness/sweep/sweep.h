@@ -25,5 +25,6 @@ typedef struct {
 /* An empty record with the request's settings. */
 SweepRecord *sweep_record_for(const Program *program, const SweepRequest *request);
 
-/* The record's scope is SCOPE_RANGE, and it has the special values. */
+/* The record's scope is SCOPE_RANGE, and it has the special values; for a program that brings
+ * its rows, which must lie in the range, it is SCOPE_DUMP. */
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error);

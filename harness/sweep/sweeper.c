@@ -222,6 +222,32 @@ bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GErr
     return score_listed(sweeper, error);
 }
 
+/* Each part has a record of its own, so that threads meet only to merge. */
+static bool add_part(size_t part, void *data, GError **error) {
+    const Sweeper *sweeper = data;
+    Program *program = sweeper->program;
+    SweepRecord *whole = sweeper->record;
+    g_autofree Rows *rows = program->rows(program, part, error);
+    if (!rows)
+        return false;
+    g_autoptr(SweepRecord) own = sweep_record_new(program->method, whole->tally->range, NULL);
+    own->mpfr = whole->mpfr;
+#pragma omp critical(add_part)
+    g_array_append_vals(own->limits, whole->limits->data, whole->limits->len);
+    points_score(own, &(Points){rows->xs, rows->ys, rows->count, .program = program});
+#pragma omp critical(add_part)
+    {
+        tally_merge(whole->tally, own->tally);
+        limits_merge(format_of(sweeper), whole->limits, own->limits);
+    }
+    return true;
+}
+
+bool sweeper_add_rows(Sweeper *sweeper, Progress progress, GError **error) {
+    return parallel_for(sweeper->program->parts, (Loop){add_part, sweeper, progress, "scoring"},
+                        error);
+}
+
 static bool find_worst(Sweeper *sweeper, bool in_ulps, GError **error) {
     const WorstTile *sides = in_ulps ? sweeper->worst_ulp : sweeper->worst_abs;
     Tally *tally = sweeper->record->tally;

@@ -1,5 +1,6 @@
 #include "tests/common/devices.h"
 
+#include "harness/compile/join.h"
 #include "harness/support/numbers.h"
 
 const Device *fixture_device(const char *name) {
@@ -40,4 +41,20 @@ uint64_t fixture_bits(const char *text, const Type *type) {
     number_parse_bits(text, type, &bits, &error);
     g_assert_no_error(error);
     return bits;
+}
+
+GBytes *fixture_cubin(const Method *method, const char *file, int arch) {
+    const Nvcc *nvcc = fixture_device("cpu")->nvcc;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(PtxModule) own = method_compile(method, nvcc, arch, &error);
+    g_autofree char *wrap = own ? wrap_ptx(nvcc, method->target, file, arch, &error) : NULL;
+    g_autofree char *joined = wrap ? join_ptx(own, wrap, &error) : NULL;
+    GBytes *cubin = joined ? nvcc_cubin(nvcc, joined, own->options, arch, &error) : NULL;
+    g_assert_no_error(error);
+    return cubin;
+}
+
+Module *fixture_module(const char *ptx, const char *symbol, GError **error) {
+    const Device *cpu = fixture_device("cpu");
+    return cpu->load(cpu, &(ModuleSource){ptx, .entry = symbol}, error);
 }

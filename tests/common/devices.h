@@ -1,6 +1,7 @@
 /* Backends and methods for tests. Anything that goes wrong in these helpers fails the test. */
 #pragma once
 
+#include "harness/device/expression.h"
 #include "harness/sweep/sweep.h"
 
 /* The backend "gpu", "cpu" or "auto", which lasts as long as the process. Where there is no GPU,
@@ -15,3 +16,9 @@ SweepRecord *fixture_sweep(const Device *device, const Method *method, const Swe
 
 /* The bit pattern of a number in this type. */
 uint64_t fixture_bits(const char *text, const Type *type);
+
+/* The machine code of a method with the kernels of kernels/wrap/`file`. It takes no card. */
+GBytes *fixture_cubin(const Method *method, const char *file, int arch);
+
+/* A kernel of this PTX on the CPU. */
+Module *fixture_module(const char *ptx, const char *symbol, GError **error);

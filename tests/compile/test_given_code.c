@@ -1,5 +1,4 @@
 /* What is measured is the code that was given, or nothing. */
-#include "harness/device/gpu/module.h"
 #include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
@@ -105,12 +104,9 @@ static void test_flags_reach_ptxas(void) {
 static void test_flags_reach_the_cubin(void) {
     static const char *const FLAGS[][2] = {{"--fmad=false", "-fmad false"}, {"-G", " -g "}};
     for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++) {
-        g_autoptr(GError) error = NULL;
         g_autoptr(Method) method = method_new("x * x - 1");
         method_add_flags(method, FLAGS[i][0]);
-        g_autoptr(GBytes) cubin =
-            gpu_module_build(fixture_device("cpu")->nvcc, method, "sweep.cu", 90, 90, &error);
-        g_assert_no_error(error);
+        g_autoptr(GBytes) cubin = fixture_cubin(method, "sweep.cu", 90);
         g_assert_nonnull(memmem(g_bytes_get_data(cubin, NULL), g_bytes_get_size(cubin), FLAGS[i][1],
                                 strlen(FLAGS[i][1])));
     }

@@ -1,6 +1,6 @@
 #include "harness/compile/catalogue.h"
 #include "harness/compile/compile.h"
-#include "harness/device/gpu/module.h"
+#include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
@@ -29,11 +29,9 @@ static void assert_refused(const char *expression, const char *include, const ch
 static void test_kernels_assemble(void) {
     static const char *const NAMES[] = {"lut-linear", "sin"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
-        g_autoptr(GError) error = NULL;
         g_autoptr(Method) method = method_copy(catalogue_find(NAMES[i], NULL));
         method->table_size = method->table_limit;
-        g_autoptr(GBytes) cubin = gpu_module_build(nvcc, method, "sweep.cu", 75, 75, &error);
-        g_assert_no_error(error);
+        g_autoptr(GBytes) cubin = fixture_cubin(method, "sweep.cu", 75);
         g_assert_cmpmem(g_bytes_get_data(cubin, NULL), 4, "\177ELF", 4);
     }
 }

@@ -1,5 +1,4 @@
 #include "harness/compile/catalogue.h"
-#include "harness/device/gpu/module.h"
 #include "harness/jobs/cost/patterns.h"
 #include "tests/common/devices.h"
 #include "tests/common/run.h"
@@ -29,11 +28,9 @@ static void test_patterns(void) {
 }
 
 static void test_kernels_assemble(void) {
-    const Device *device = fixture_device("auto");
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) cubin = gpu_module_build(
-        device->nvcc, catalogue_find("lut-texture-linear", NULL), "cost.cu", 75, 75, &error);
-    g_assert_no_error(error);
+    g_autoptr(GBytes) cubin =
+        fixture_cubin(catalogue_find("lut-texture-linear", NULL), "cost.cu", 75);
+    g_assert_cmpmem(g_bytes_get_data(cubin, NULL), 4, "\177ELF", 4);
 }
 
 static void test_needs_a_gpu(void) {

@@ -1,6 +1,6 @@
 /* Results that can be known without a GPU: roundings by MPFR, and ptxas's fusing, as its machine
  * code shows it, on operands for which it matters. */
-#include "harness/device/cpu/module.h"
+#include "tests/common/devices.h"
 
 #include <mpfr.h>
 
@@ -10,7 +10,7 @@ typedef struct {
 } Record;
 
 /* A kernel that runs each statement on the same operands, and stores y after it. */
-static CpuModule *compile(const char *type, const char *const *statements, size_t count) {
+static Module *compile(const char *type, const char *const *statements, size_t count) {
     g_autoptr(GString) text = g_string_new(
         ".entry k(.param .u64 record) { .reg .b64 at; .reg .pred p; .reg .TYPE a, b, c;"
         "ld.param.u64 at, [record]; ld.TYPE a, [at]; ld.TYPE b, [at+8]; ld.TYPE c, [at+16];");
@@ -19,16 +19,14 @@ static CpuModule *compile(const char *type, const char *const *statements, size_
                                statements[i], offsetof(Record, results) + 8 * i);
     g_string_replace(g_string_append(text, "}"), "TYPE", type, 0);
     g_autoptr(GError) error = NULL;
-    CpuModule *module = cpu_module_read(text->str, &error);
-    if (module)
-        cpu_module_compile(module, module->entries->pdata[0], &error);
+    Module *module = fixture_module(text->str, "k", &error);
     g_assert_no_error(error);
     return module;
 }
 
-static void run(const CpuModule *module, Record *record) {
-    const CpuArgument argument = {"record", record, sizeof *record, false};
-    g_assert_true(cpu_module_launch(module, &(CpuLaunch){1, 1, 0, &argument, 1, 0}, NULL, NULL));
+static void run(const Module *module, Record *record) {
+    Launch launch = {"k", 1, 1, .arguments = {BY_ARRAY(PASS_IN_OUT, record, 1)}};
+    g_assert_true(module->device->launch(module, &launch, NULL));
 }
 
 typedef struct {
@@ -84,7 +82,7 @@ static void test_rounding(const void *data) {
                         g_strdup_printf("%s.%s.%s y, %s;", operation[0],
                                         ROUNDINGS[i % real->roundings], real->name, operation[1]));
     }
-    g_autoptr(CpuModule) module =
+    g_autoptr(Module) module =
         compile(real->bits, (const char *const *)statements->pdata, statements->len);
     const int largest = 1 << (real->width - real->precision - 1);
     mpfr_set_emax(largest);
@@ -147,7 +145,7 @@ static void test_fusing(void) {
     const char *statements[G_N_ELEMENTS(cases)];
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         statements[i] = cases[i].statement;
-    g_autoptr(CpuModule) module = compile("f32", statements, G_N_ELEMENTS(cases));
+    g_autoptr(Module) module = compile("f32", statements, G_N_ELEMENTS(cases));
     Record record = {.operands = {0x3f800800, 0x3f800800, 0xbf801000}};
     run(module, &record);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

@@ -1,4 +1,6 @@
-#include "harness/device/cpu/module.h"
+#include "harness/compile/ptx/usage.h"
+#include "harness/device/cpu/cpu.h"
+#include "tests/common/devices.h"
 #include "tests/common/run.h"
 #include "tests/cpu/kernels.h"
 
@@ -8,20 +10,44 @@ enum { BLOCKS = 2, THREADS = 4, POINTS = BLOCKS * THREADS };
 
 static const float TABLE[8] = {10, 11, 12, 13, 14, 15, 16, 17};
 
-static CpuModule *read_kernels(void) {
-    g_autofree char *ptx = kernels_ptx(90, NULL);
-    g_autoptr(GError) error = NULL;
-    CpuModule *module = cpu_module_read(ptx, &error);
-    g_assert_no_error(error);
-    return module;
+static const PtxModule *kernels(void) {
+    static PtxModule *ptx;
+    g_autofree char *text = ptx ? NULL : kernels_ptx(90, NULL);
+    return ptx ? ptx : (ptx = ptx_parse(text, NULL));
 }
 
-static CpuModule *open_kernel(const char *name) {
-    CpuModule *module = read_kernels();
+static const char *kernel_named(const char *name) {
+    for (guint i = 0; i < kernels()->functions->len; i++) {
+        const PtxFunction *function = kernels()->functions->pdata[i];
+        if (function->kernel && ptx_is_named(function->name, name))
+            return function->name;
+    }
+    return NULL;
+}
+
+static const PtxVariable *variable_named(const char *name) {
+    for (guint i = 0; i < kernels()->variables->len; i++) {
+        const PtxVariable *variable = kernels()->variables->pdata[i];
+        g_autofree char *own = ptx_demangle(variable->name);
+        if (g_str_equal(own, name))
+            return variable;
+    }
+    g_assert_not_reached();
+}
+
+static bool uses(const char *kernel, const char *variable) {
+    return ptx_usage(kernels(), ARGS(kernel_named(kernel)), variable_named(variable)).used;
+}
+
+static bool fill(Module *module, const char *variable, size_t size) {
+    return module->device->fill(module, variable_named(variable)->name, TABLE, size, NULL);
+}
+
+static Module *open_kernel(const char *name) {
     g_autoptr(GError) error = NULL;
-    if (cpu_module_compile(module, cpu_module_entry(module, name), &error))
-        cpu_module_fill(module, cpu_module_variable(module, "table"), TABLE, sizeof TABLE, &error);
+    Module *module = fixture_module(kernels()->text, kernel_named(name), &error);
     g_assert_no_error(error);
+    g_assert_true(fill(module, "table", sizeof TABLE));
     return module;
 }
 
@@ -34,41 +60,41 @@ typedef struct {
     char message[200]; /* "" if it ran to its end */
 } Trial;
 
-static void launch(const CpuModule *module, Trial *trial) {
-    const CpuArgument arguments[] = {{"in", trial->in, sizeof trial->in, true},
-                                     {"out", trial->out, sizeof trial->out, false},
-                                     {NULL, &trial->n, sizeof trial->n, false}};
-    const CpuLaunch grid = {BLOCKS, THREADS, trial->dynamic_shared, arguments, 3, 1 << 20};
+static void launch(const Module *module, Trial *trial) {
+    const int *in = trial->in;
+    float *out = trial->out;
+    Launch grid = {NULL,
+                   BLOCKS,
+                   THREADS,
+                   .arguments = {BY_ARRAY(PASS_IN, in, POINTS), BY_ARRAY(PASS_IN_OUT, out, POINTS),
+                                 BY_VALUE(trial->n)},
+                   .dynamic_shared = trial->dynamic_shared,
+                   .fuel = 1 << 20};
     g_autoptr(GError) error = NULL;
-    if (!cpu_module_launch(module, &grid, &trial->fault, &error))
+    if (!module->device->launch(module, &grid, &error))
         g_assert_error(error, SINESCOPE_ERROR, ERROR_FAULT);
+    trial->fault = grid.fault;
     g_strlcpy(trial->message, error ? error->message : "", sizeof trial->message);
 }
 
 static void test_listing(void) {
-    g_autoptr(CpuModule) module = open_kernel("lookup");
-    const CpuEntry *entry = cpu_module_entry(module, "lookup");
-    g_assert_cmpuint(module->entries->len, ==, 8);
-    g_assert_cmpstr(entry->symbol, ==, "_Z6lookupPKiPfi");
-    g_assert_cmpmem(entry->parameter_sizes, entry->parameter_count * sizeof(size_t),
-                    ((size_t[]){8, 8, 4}), 3 * sizeof(size_t));
-    g_assert_nonnull(cpu_module_entry(module, "total"));
-    g_assert_null(cpu_module_entry(module, "wait"));
+    g_autoptr(Module) module = open_kernel("lookup");
+    g_assert_cmpstr(kernel_named("lookup"), ==, "_Z6lookupPKiPfi");
+    g_assert_nonnull(kernel_named("total"));
+    g_assert_null(kernel_named("wait"));
 
-    const CpuVariable *spare = cpu_module_variable(module, "spare::table");
-    const CpuVariable *row = cpu_module_variable(module, "row");
-    g_assert_cmpint(spare->declaration->space, ==, PTX_CONST);
-    g_assert_cmpuint(spare->declaration->size, ==, 16);
-    g_assert_cmpint(row->declaration->space, ==, PTX_SHARED);
-    g_assert_true(cpu_module_reads(module, cpu_module_variable(module, "table")));
-    g_assert_false(cpu_module_reads(module, spare));
-    g_assert_true(cpu_module_fill(module, spare, TABLE, 16, NULL));
-    g_assert_false(cpu_module_fill(module, spare, TABLE, 32, NULL));
-    g_assert_false(cpu_module_fill(module, row, TABLE, 16, NULL));
+    g_assert_cmpint(variable_named("spare::table")->space, ==, PTX_CONST);
+    g_assert_cmpuint(variable_named("spare::table")->size, ==, 16);
+    g_assert_cmpint(variable_named("row")->space, ==, PTX_SHARED);
+    g_assert_true(uses("lookup", "table"));
+    g_assert_false(uses("lookup", "spare::table"));
+    g_assert_true(fill(module, "spare::table", 16));
+    g_assert_false(fill(module, "spare::table", 32));
+    g_assert_false(fill(module, "row", 16));
 }
 
 static void test_table_bounds(void) {
-    g_autoptr(CpuModule) module = open_kernel("lookup");
+    g_autoptr(Module) module = open_kernel("lookup");
     Trial trial = {{7, 0, 3, 1, 1, 2, 6, 8}, .n = 7};
     launch(module, &trial);
     g_assert_cmpstr(trial.message, ==, "");
@@ -88,7 +114,7 @@ static void test_table_bounds(void) {
 }
 
 static void test_barriers_from_many_threads(void) {
-    g_autoptr(CpuModule) module = open_kernel("total");
+    g_autoptr(Module) module = open_kernel("total");
 #pragma omp parallel for num_threads(4)
     for (int round = 0; round < 2000; round++) {
         Trial trial = {.n = round, .dynamic_shared = THREADS * sizeof(int)};
@@ -106,7 +132,7 @@ static void test_barriers_from_many_threads(void) {
 }
 
 static void test_shared_memory(void) {
-    g_autoptr(CpuModule) module = open_kernel("neighbour");
+    g_autoptr(Module) module = open_kernel("neighbour");
     Trial trial = {.in = {1, 0, 2, 2, 3, 1, 1, 0}};
     launch(module, &trial);
     for (int i = 0; i < POINTS; i++)
@@ -118,8 +144,8 @@ static void test_shared_memory(void) {
 }
 
 static void test_global_variables(void) {
-    g_autoptr(CpuModule) module = open_kernel("count");
-    g_assert_true(cpu_module_reads(module, cpu_module_variable(module, "primes")));
+    g_autoptr(Module) module = open_kernel("count");
+    g_assert_true(uses("count", "primes"));
     Trial trial = {.in = {-1, 0, 1, 2}};
     for (int again = 0; again < 2; again++) {
         launch(module, &trial);
@@ -147,7 +173,7 @@ static void test_faults(void) {
         {FAULT_READ, "read of in[549755813888], which has 8 entries"},
         {FAULT_NONE, ""},
     };
-    g_autoptr(CpuModule) module = open_kernel("misbehave");
+    g_autoptr(Module) module = open_kernel("misbehave");
     for (int n = 0; n < (int)G_N_ELEMENTS(faults); n++) {
         Trial trial = {.n = n};
         launch(module, &trial);
@@ -155,37 +181,42 @@ static void test_faults(void) {
         g_assert_cmpint(trial.fault.kind, ==, faults[n].kind);
         g_assert_cmpfloat(trial.out[0], ==, faults[n].kind ? 0 : -0x1p31f);
     }
-    g_autoptr(CpuModule) waiting = open_kernel("wait_forever");
+    g_autoptr(Module) waiting = open_kernel("wait_forever");
     Trial trial = {0};
     launch(waiting, &trial);
     g_assert_cmpint(trial.fault.kind, ==, FAULT_ENDLESS);
 }
 
 static void test_bad_launches(void) {
-    g_autoptr(CpuModule) module = open_kernel("lookup");
+    g_autoptr(Module) module = open_kernel("lookup");
     int word = 0;
-    const CpuArgument buffer = {"buffer", &word, sizeof word, false};
-    const CpuArgument value = {NULL, &word, sizeof word, false};
-    const CpuArgument arguments[] = {buffer, buffer, value, value};
-    const CpuLaunch launches[] = {
-        {0, 1, 0, arguments, 3, 0},
-        {1, CPU_BLOCK_LIMIT + 1, 0, arguments, 3, 0},
-        {1, 1, CPU_DYNAMIC_SHARED_LIMIT + 1, arguments, 3, 0},
-        {1, 1, 0, arguments, 4, 0},
-        {1, 1, 0, arguments + 1, 3, 0},
+    g_autoptr(Buffer) kept = buffer_new(module->device, &word, sizeof word, NULL);
+    const KernelArgument in = BY_ARRAY(PASS_IN, &word, 1);
+    const KernelArgument out = BY_BUFFER(kept);
+    const int n = 1;
+    const KernelArgument value = BY_VALUE(n);
+    Launch launches[] = {
+        {NULL, 1, 1, .arguments = {in, out, value}},
+        {NULL, 0, 1, .arguments = {in, out, value}},
+        {NULL, 1, CPU_BLOCK_LIMIT + 1, .arguments = {in, out, value}},
+        {NULL, 1, 1, .arguments = {in, out, value}, .dynamic_shared = CPU_DYNAMIC_SHARED_LIMIT + 1},
+        {NULL, 1, 1, .arguments = {in, out, value, value}},
+        {NULL, 1, 1, .arguments = {out, value, value}},
     };
-    g_assert_true(cpu_module_launch(module, &(CpuLaunch){1, 1, 0, arguments, 3, 0}, NULL, NULL));
-    for (size_t i = 0; i < G_N_ELEMENTS(launches); i++) {
+    float result = 0;
+    g_assert_true(module->device->launch(module, &launches[0], NULL));
+    g_assert_true(module->device->read(kept, &result, sizeof result, NULL));
+    g_assert_cmpfloat(result, ==, TABLE[0]);
+    for (size_t i = 1; i < G_N_ELEMENTS(launches); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_false(cpu_module_launch(module, &launches[i], NULL, &error));
+        g_assert_false(module->device->launch(module, &launches[i], &error));
         g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
     }
 }
 
 static void test_refusal(void) {
-    g_autoptr(CpuModule) module = read_kernels();
     g_autoptr(GError) error = NULL;
-    g_assert_false(cpu_module_compile(module, cpu_module_entry(module, "shuffle"), &error));
+    g_assert_null(fixture_module(kernels()->text, kernel_named("shuffle"), &error));
     g_assert_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED);
     assert_contains(error->message, "shfl.sync.down.b32 (warp shuffles): run this on a GPU");
 }

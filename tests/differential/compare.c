@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    const BackendPair *pair;
+    const DevicePair *pair;
     const char *flags;
     GPtrArray *cases;
     Method *method;
@@ -31,7 +31,7 @@ GPtrArray *groups_new(void) {
     return g_ptr_array_new_with_free_func(group_free);
 }
 
-void groups_add(GPtrArray *groups, const BackendPair *pair, const GPtrArray *cases,
+void groups_add(GPtrArray *groups, const DevicePair *pair, const GPtrArray *cases,
                 const char *flags, unsigned size) {
     Group *group = NULL;
     for (guint i = 0; i < cases->len; i++) {
@@ -62,10 +62,10 @@ static void prepare(Group *group) {
     const Device *cpu = group->pair->cpu;
     const Device *gpu = group->pair->gpu;
     group->method = group_method(group);
-    if (!cpu->prepare(cpu, group->method, &group->error))
+    if (!group->pair->build(cpu, group->method, NULL, &group->error))
         return;
     if (gpu) {
-        gpu->prepare(gpu, group->method, &group->error);
+        group->pair->build(gpu, group->method, NULL, &group->error);
         return;
     }
     g_autoptr(PtxModule) ptx = method_compile(group->method, cpu->nvcc, cpu->arch, &group->error);
@@ -168,13 +168,13 @@ static bool drop_named(const Group *group, GPtrArray *next, Outcome *outcome) {
 }
 
 static void compare_group(Group *group, GPtrArray *next, unsigned *spare, Outcome *outcome) {
-    const BackendPair *pair = group->pair;
+    const DevicePair *pair = group->pair;
     g_autoptr(Program) cpu =
-        group->error ? NULL : expression_program(pair->cpu, group->method, &group->error);
+        group->error ? NULL : group->pair->open(pair->cpu, group->method, &group->error);
     if (cpu && cpu->caveat && split(group, next, spare))
         return;
     g_autoptr(Program) gpu =
-        cpu && pair->gpu ? expression_program(pair->gpu, group->method, &group->error) : NULL;
+        cpu && pair->gpu ? group->pair->open(pair->gpu, group->method, &group->error) : NULL;
     if (cpu && !group->error) {
         for (guint i = 0; i < group->cases->len; i++)
             compare_case(group, i, gpu, cpu, outcome);

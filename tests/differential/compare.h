@@ -1,13 +1,17 @@
 /* Runs cases on two backends, and prints each one that does not give the same bits on both. */
 #pragma once
 
-#include "harness/device/device.h"
+#include "harness/device/program.h"
 #include "tests/differential/cases.h"
 
 typedef struct {
     Device *gpu; /* NULL: cases are only assembled, and run on the CPU with nothing to compare */
     Device *cpu;
-} BackendPair;
+    /* How methods get there: expression_build and expression_program, but for the tests' own test.
+     */
+    bool (*build)(const Device *device, const Method *method, const char *kernels, GError **error);
+    Program *(*open)(const Device *device, const Method *method, GError **error);
+} DevicePair;
 
 typedef struct {
     unsigned compared; /* cases that ran on both */
@@ -21,7 +25,7 @@ GPtrArray *groups_new(void);
 
 /* Adds those of the cases that the backends' architecture has, `size` to a group. Everything is
  * borrowed. */
-void groups_add(GPtrArray *groups, const BackendPair *pair, const GPtrArray *cases,
+void groups_add(GPtrArray *groups, const DevicePair *pair, const GPtrArray *cases,
                 const char *flags, unsigned size);
 
 /* Compares all groups. One that is refused or has a caveat is split, to find the cases at fault. */

@@ -14,7 +14,7 @@ static const int ARCHS[] = {75, 90};
 static const char *const FLAGS[] = {"", FAST_MATH_FLAG};
 
 /* One for each architecture that can be tested here. */
-static BackendPair pairs[G_N_ELEMENTS(ARCHS)];
+static DevicePair pairs[G_N_ELEMENTS(ARCHS)];
 static size_t pair_count;
 static GError *unavailable;
 
@@ -28,7 +28,7 @@ static void open_backends(void) {
         Device *cpu = device_open(&(DeviceChoice){.name = "cpu", .arch = ARCHS[i]}, &error);
         if (!cpu)
             g_error("%s", error->message);
-        pairs[pair_count++] = (BackendPair){gpu, cpu};
+        pairs[pair_count++] = (DevicePair){gpu, cpu, expression_build, expression_program};
     }
 }
 
@@ -70,7 +70,7 @@ static char *summary(const SweepRecord *record) {
     return g_string_free(text, FALSE);
 }
 
-static bool method_agrees(const BackendPair *pair, const Method *method) {
+static bool method_agrees(const DevicePair *pair, const Method *method) {
     g_autoptr(GError) error = NULL;
     g_autoptr(SweepRecord) on_cpu = sample(pair->cpu, method, &error);
     if (g_error_matches(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED) &&
@@ -93,7 +93,7 @@ static bool method_agrees(const BackendPair *pair, const Method *method) {
 static void test_catalogue(void) {
     if (skipped(pairs[0].gpu != NULL))
         return;
-    const BackendPair *pair = &pairs[pair_count - 1];
+    const DevicePair *pair = &pairs[pair_count - 1];
     const GPtrArray *methods = catalogue();
     expression_build_all(pair->gpu, methods, NULL, NULL);
     expression_build_all(pair->cpu, methods, NULL, NULL);
@@ -157,39 +157,37 @@ static void test_only_nans_are_interchangeable(void) {
 }
 
 /* Backends that run nothing, and whose "cpu" misbehaves on methods that hold a planted word. */
-static bool planted(const Device *device, const Method *method, const char *word) {
-    return g_str_equal(device->name, "cpu") && strstr(method->setup, word);
+static bool planted(const char *device, const Method *method, const char *word) {
+    return g_str_equal(device, "cpu") && strstr(method->setup, word);
 }
 
-static bool fake_prepare(const Device *device, const Method *method, GError **error) {
-    return !planted(device, method, "PLANT_REFUSAL") || fail(error, ERROR_UNSUPPORTED, "planted");
+static bool fake_prepare(const Device *device, const Method *method,
+                         const char *kernels G_GNUC_UNUSED, GError **error) {
+    return !planted(device->name, method, "PLANT_REFUSAL") ||
+           fail(error, ERROR_UNSUPPORTED, "planted");
 }
 
 static bool fake_evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
                           GError **error G_GNUC_UNUSED) {
     memcpy(ys, xs, count * sizeof *ys);
     const bool double_operand = (xs[0] >> INDEX_BITS & 7) == POOL_F64;
-    ys[count - 1] ^= double_operand && planted(program->device, program->method, "PLANT_BIT");
+    ys[count - 1] ^= double_operand && planted(program->backend, program->method, "PLANT_BIT");
     return true;
-}
-
-static void fake_release(Program *program G_GNUC_UNUSED) {
 }
 
 static Program *fake_load(const Device *device, const Method *method,
                           GError **error G_GNUC_UNUSED) {
     Program *program = g_new(Program, 1);
-    *program = (Program){
-        .device = device, .method = method, .evaluate = fake_evaluate, .release = fake_release};
-    program->caveat = planted(device, method, "PLANT_CAVEAT") ? g_strdup("planted") : NULL;
+    *program = (Program){.backend = device->name, .method = method, .evaluate = fake_evaluate};
+    program->caveat = planted(device->name, method, "PLANT_CAVEAT") ? "planted" : NULL;
     return program;
 }
 
 static void test_planted_faults_are_isolated(void) {
-    Device gpu = {.name = "gpu", .arch = 90, .prepare = fake_prepare, .load = fake_load};
+    Device gpu = {.name = "gpu", .arch = 90};
     Device cpu = gpu;
     cpu.name = "cpu";
-    const BackendPair pair = {&gpu, &cpu};
+    const DevicePair pair = {&gpu, &cpu, fake_prepare, fake_load};
 
     char *codes[20] = {[1] = "PLANT_REFUSAL",
                        [7] = "PLANT_BIT",

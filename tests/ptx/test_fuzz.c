@@ -1,8 +1,8 @@
 /* Mutates real PTX, and gives it to the parser and the translator, which mk/fuzz.mk builds with
  * sanitizers. Some mutants are also compiled and run. `make fuzz` is a longer run, and
  * SINESCOPE_TEST_SEED picks another. */
-#include "harness/device/cpu/module.h"
 #include "harness/device/cpu/translate/translate.h"
+#include "tests/common/devices.h"
 #include "tests/cpu/kernels.h"
 
 enum { SHORT_ROUNDS = 500, LONG_ROUNDS = 30000, RUN_EVERY = 40, POINTS = 8 };
@@ -88,28 +88,31 @@ static void assert_explained(const GError *error) {
 }
 
 /* Whatever translates must compile, and must leave the words around its buffer alone. */
-static void run(CpuModule *module, const CpuEntry *entry, GRand *random) {
+static void run(const PtxModule *ptx, const PtxFunction *kernel, GRand *random) {
     g_autoptr(GError) error = NULL;
-    cpu_module_compile(module, entry, &error);
+    g_autoptr(Module) module = fixture_module(ptx->text, kernel->name, &error);
     g_assert_no_error(error);
     for (int n = 0; n < 10; n++) {
         int in[POINTS];
         int out[POINTS + 2] = {0};
         for (int i = 0; i < POINTS; i++)
             in[i] = n % 2 ? (int)g_rand_int(random) : (int)below(random, 4);
-        const CpuArgument arguments[] = {{"in", in, sizeof in, true},
-                                         {"out", out + 1, sizeof in, false},
-                                         {NULL, &n, sizeof n, false}};
-        cpu_module_launch(module, &(CpuLaunch){2, POINTS / 2, 16, arguments, 3, 100000}, NULL,
-                          NULL);
+        Launch launch = {kernel->name,
+                         2,
+                         POINTS / 2,
+                         .arguments = {BY_ARRAY(PASS_IN, in, POINTS),
+                                       BY_ARRAY(PASS_IN_OUT, out + 1, POINTS), BY_VALUE(n)},
+                         .dynamic_shared = 16,
+                         .fuel = 100000};
+        module->device->launch(module, &launch, NULL);
         g_assert_cmpint(out[0] | out[POINTS + 1], ==, 0);
     }
 }
 
-static bool translates(const CpuModule *module, const CpuEntry *entry) {
+static bool translates(const PtxModule *module, const PtxFunction *kernel) {
     g_autoptr(GError) error = NULL;
-    const Root roots[ROUTINE_LIMIT] = {{ptx_function(module->ptx, entry->symbol), false}};
-    g_autoptr(Translation) translation = translate(module->ptx, roots, &error);
+    const Root roots[ROUTINE_LIMIT] = {{kernel, false}};
+    g_autoptr(Translation) translation = translate(module, roots, &error);
     if (!translation)
         assert_explained(error);
     return translation != NULL;
@@ -127,18 +130,24 @@ static void test_mutants(void) {
         for (size_t count = 1 + below(random, 12); count; count--)
             mutate(text, random);
         g_autoptr(GError) error = NULL;
-        g_autoptr(CpuModule) module = cpu_module_read(text->str, &error);
+        g_autoptr(PtxModule) module = ptx_parse(text->str, &error);
         if (!module) {
             assert_explained(error);
             continue;
         }
         const bool runs = ++parsed % RUN_EVERY == 0;
-        const size_t chosen = below(random, MAX(module->entries->len, 1));
-        for (unsigned i = 0; i < module->entries->len; i++) {
-            const bool sound = translates(module, module->entries->pdata[i]);
+        g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+        for (unsigned i = 0; i < module->functions->len; i++) {
+            PtxFunction *function = module->functions->pdata[i];
+            if (function->kernel && function->defined)
+                g_ptr_array_add(kernels, function);
+        }
+        const size_t chosen = below(random, MAX(kernels->len, 1));
+        for (unsigned i = 0; i < kernels->len; i++) {
+            const bool sound = translates(module, kernels->pdata[i]);
             ++*(sound ? &translated : &refused);
             if (sound && runs && i == chosen) {
-                run(module, module->entries->pdata[i], random);
+                run(module, kernels->pdata[i], random);
                 ran++;
             }
         }

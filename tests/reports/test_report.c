@@ -58,7 +58,7 @@ static SweepRecord *add_pair(Results *results, const char *name, Sine sine, bool
 }
 
 static void add_limit(SweepRecord *record, unsigned role, double failing_x) {
-    const Limit limit = {LIMIT_ABS, 0.125, role, {failing_x != 0, bits(failing_x), 0, 0}};
+    const Limit limit = {LIMIT_ABS, 0.125, role, {failing_x != 0, bits(failing_x), 0, 0}, false};
     g_array_append_val(record->limits, limit);
 }
 

@@ -1,5 +1,4 @@
 /* The sweep, on stand-in methods that run on the host, against a plain loop over MPFR. */
-#include "harness/device/host_score.h"
 #include "reference/exact.h"
 #include "tests/common/devices.h"
 
@@ -19,11 +18,10 @@ static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t 
 
 static SweepRecord *sweep_or_fail(Target target, StandIn function, const SweepRequest *request,
                                   GError **error) {
-    static const Device BACKEND = {.name = "cpu", .min_tiles = 8, .max_tiles = 64};
     g_autoptr(Method) method = method_new("stand-in");
     method->target = target;
-    HostProgram host = {{.evaluate = evaluate, .score = host_score}, function};
-    program_init(&host.program, &BACKEND, method);
+    HostProgram host = {program_base(method, NULL), function};
+    host.program.evaluate = evaluate;
     return sweep_run(&host.program, request, error);
 }
 

@@ -54,7 +54,7 @@ static bool check_versions(const Gpu *gpu, const Nvcc *nvcc, GError **error) {
     if (!nvcc_knows(nvcc, gpu->own_arch))
         return fail(error, ERROR_UNSUPPORTED,
                     "the %s is sm_%d, which is newer than nvcc %s. Install the toolkit that goes "
-                    "with the driver, %s, and put it first on PATH or name it with --nvcc",
+                    "with the driver, %s, and name its nvcc with --nvcc",
                     card, gpu->own_arch, nvcc->version, gpu->device.driver);
     return gpu->device.arch <= gpu->own_arch ||
            fail(error, ERROR_MACHINE, "the %s is sm_%d, and this needs sm_%d or later", card,

@@ -10,12 +10,12 @@ enum { STEP_LIMIT = 16384, REGISTER_LIMIT = 16384, BARRIER_LIMIT = 32, CALL_DEPT
 typedef struct {
     enum { VALUE_NONE, VALUE_REGISTER, VALUE_CONSTANT, VALUE_ADDRESS, VALUE_SPECIAL } kind;
     PtxType type;   /* as the step sees it, whatever the register was declared as */
-    unsigned index; /* of the register, of the object whose address this is, or a Special */
+    unsigned index; /* of the register, of the object whose address this is, or a GridIndex */
     uint64_t bits;  /* the constant, an offset from the address, or a register's stamp */
     bool negated;   /* of a predicate */
 } Value;
 
-typedef enum { SPECIAL_THREAD, SPECIAL_THREADS, SPECIAL_BLOCK, SPECIAL_BLOCKS } Special;
+typedef enum { SPECIAL_THREAD, SPECIAL_THREADS, SPECIAL_BLOCK, SPECIAL_BLOCKS } GridIndex;
 
 typedef enum {
     STEP_COMPUTE, /* output = function(inputs) */

@@ -254,7 +254,7 @@ static bool has_settled_branch(const Fusing *fusing) {
 
 /* ptxas may expand a call, drop a branch or unroll a loop, and so bring a product and a sum into
  * one block. */
-static void note_doubt(Fusing *fusing, unsigned at) {
+static void add_caveat(Fusing *fusing, unsigned at) {
     const Product *product = &fusing->products[at];
     if (product->passed && product->passed == product->others && !product->escapes)
         fusing->code->caveat = "A product passes into or out of a function that is not inlined, "
@@ -303,7 +303,7 @@ void fuse(Code *code, GStrv ptxas_options) {
     for (unsigned at = 0; at < count; at++)
         if (is_product(&fusing, code_step(code, at))) {
             find_uses(&fusing, at);
-            note_doubt(&fusing, at);
+            add_caveat(&fusing, at);
         }
     for (unsigned at = 0; at < count; at++)
         part_doubled(&fusing, at);

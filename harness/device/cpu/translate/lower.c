@@ -2,7 +2,7 @@
 
 #include "harness/device/cpu/translate/lowering.h"
 
-void refuse(Lowering *lowering, const char *feature) {
+void refuse_instruction(Lowering *lowering, const char *feature) {
     g_autofree char *aside = feature ? g_strdup_printf(" (%.100s)", feature) : g_strdup("");
     if (!lowering->error)
         g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
@@ -10,7 +10,7 @@ void refuse(Lowering *lowering, const char *feature) {
                     lowering->instruction->opcode, aside);
 }
 
-void malformed(Lowering *lowering) {
+void mark_malformed(Lowering *lowering) {
     if (!lowering->error)
         g_set_error(&lowering->error, SINESCOPE_ERROR, ERROR_INPUT,
                     "line %u of the PTX: %.60s has the wrong operands", lowering->instruction->line,
@@ -36,13 +36,13 @@ static const PtxOperand *function_operand(const Lowering *lowering, unsigned ind
 
 void expect_operands(Lowering *lowering, unsigned count) {
     if (lowering->instruction->count != count)
-        malformed(lowering);
+        mark_malformed(lowering);
 }
 
-const PtxOperand *operand(Lowering *lowering, unsigned index) {
+const PtxOperand *operand_at(Lowering *lowering, unsigned index) {
     if (index < lowering->instruction->count)
         return function_operand(lowering, lowering->instruction->first + index);
-    malformed(lowering);
+    mark_malformed(lowering);
     return missing;
 }
 
@@ -51,15 +51,15 @@ const PtxOperand *list_items(Lowering *lowering, const PtxOperand *list, unsigne
         return function_operand(lowering, list->index);
     if (count == 1)
         return list;
-    malformed(lowering);
+    mark_malformed(lowering);
     return missing;
 }
 
-Value constant(PtxType type, uint64_t bits) {
+Value constant_value(PtxType type, uint64_t bits) {
     return (Value){.kind = VALUE_CONSTANT, .type = type, .bits = bits};
 }
 
-Value temporary(Lowering *lowering, PtxType type) {
+Value new_temporary(Lowering *lowering, PtxType type) {
     GArray *registers = g_array_append_val(lowering->code->registers, type);
     return (Value){.kind = VALUE_REGISTER, .type = type, .index = registers->len - 1};
 }
@@ -89,14 +89,14 @@ Value address_of(Lowering *lowering, const PtxVariable *variable) {
 static Value special_register(Lowering *lowering, const char *name, PtxType type) {
     static const struct {
         const char *name;
-        Special along_x;
+        GridIndex along_x;
         uint64_t across;
     } vectors[] = {{"%tid.", SPECIAL_THREAD, 0},
                    {"%ntid.", SPECIAL_THREADS, 1},
                    {"%ctaid.", SPECIAL_BLOCK, 0},
                    {"%nctaid.", SPECIAL_BLOCKS, 1}};
     if (g_str_equal(name, "WARP_SZ"))
-        return constant(type, 32);
+        return constant_value(type, 32);
     for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++) {
         if (!g_str_has_prefix(name, vectors[i].name))
             continue;
@@ -105,28 +105,28 @@ static Value special_register(Lowering *lowering, const char *name, PtxType type
                                      "is always that of a lone thread.";
         if (g_str_has_suffix(name, ".x"))
             return (Value){.kind = VALUE_SPECIAL, .type = type, .index = vectors[i].along_x};
-        return constant(type, vectors[i].across);
+        return constant_value(type, vectors[i].across);
     }
-    refuse(lowering, name);
-    return constant(type, 0);
+    refuse_instruction(lowering, name);
+    return constant_value(type, 0);
 }
 
-Value source(Lowering *lowering, const PtxOperand *operand, PtxType type) {
+Value source_value(Lowering *lowering, const PtxOperand *operand, PtxType type) {
     switch (operand->kind) {
     case OPERAND_REGISTER: {
         const unsigned index = lowering->frame->first_register + operand->index;
         if (lowering->error)
             break;
         if (g_array_index(lowering->code->registers, PtxType, index) == PTX_OTHER)
-            refuse(lowering, "a vector or 128-bit register");
+            refuse_instruction(lowering, "a vector or 128-bit register");
         if (operand->bits || (operand->negated && type != PTX_PRED))
-            malformed(lowering);
+            mark_malformed(lowering);
         return (Value){VALUE_REGISTER, type, index, 0, operand->negated};
     }
     case OPERAND_INTEGER:
     case OPERAND_F32:
     case OPERAND_F64:
-        return constant(type, ptx_number_bits(operand, type));
+        return constant_value(type, ptx_number_bits(operand, type));
     case OPERAND_VARIABLE: {
         Value address = viewed_as(address_of(lowering, operand->variable), type);
         object_at(lowering->objects, address.index)->exposed = true;
@@ -136,20 +136,20 @@ Value source(Lowering *lowering, const PtxOperand *operand, PtxType type) {
     case OPERAND_NAME:
         return special_register(lowering, operand->name, type);
     default:
-        malformed(lowering);
+        mark_malformed(lowering);
     }
-    return constant(type, 0);
+    return constant_value(type, 0);
 }
 
-Value destination(Lowering *lowering, const PtxOperand *operand, PtxType type) {
+Value destination_value(Lowering *lowering, const PtxOperand *operand, PtxType type) {
     if (operand->kind == OPERAND_NAME && g_str_equal(operand->name, "_"))
-        return temporary(lowering, type);
+        return new_temporary(lowering, type);
     if (operand->kind != OPERAND_REGISTER || operand->negated)
-        malformed(lowering);
-    return source(lowering, operand, type);
+        mark_malformed(lowering);
+    return source_value(lowering, operand, type);
 }
 
-Value append(Lowering *lowering, Step step) {
+Value append_step(Lowering *lowering, Step step) {
     if (step.kind == STEP_COMPUTE)
         step.mode |= type_mode(step.type);
     g_array_append_val(lowering->code->steps, step);
@@ -157,18 +157,19 @@ Value append(Lowering *lowering, Step step) {
     return step.output;
 }
 
-Value move(Lowering *lowering, Value to, Value from) {
-    return append(lowering, (Step){.kind = STEP_MOVE, .output = to, .inputs = {from}});
+Value append_move(Lowering *lowering, Value to, Value from) {
+    return append_step(lowering, (Step){.kind = STEP_MOVE, .output = to, .inputs = {from}});
 }
 
-Value copy(Lowering *lowering, Value from) {
-    return from.kind == VALUE_REGISTER ? move(lowering, temporary(lowering, from.type), from)
-                                       : from;
+Value append_copy(Lowering *lowering, Value from) {
+    return from.kind == VALUE_REGISTER
+               ? append_move(lowering, new_temporary(lowering, from.type), from)
+               : from;
 }
 
-void branch(Lowering *lowering, Value guard, unsigned instruction) {
+void append_branch(Lowering *lowering, Value guard, unsigned instruction) {
     g_array_append_val(lowering->frame->branches, lowering->code->steps->len);
-    append(lowering, (Step){.kind = STEP_BRANCH, .inputs = {guard}, .target = instruction});
+    append_step(lowering, (Step){.kind = STEP_BRANCH, .inputs = {guard}, .target = instruction});
 }
 
 Step plain_step(Lowering *lowering) {
@@ -187,9 +188,9 @@ Step plain_step(Lowering *lowering) {
                              : letter == 'p' ? PTX_PRED
                                              : type + (letter == 'w');
         if (i == 0)
-            step.output = destination(lowering, operand(lowering, 0), seen);
+            step.output = destination_value(lowering, operand_at(lowering, 0), seen);
         else
-            step.inputs[i - 1] = source(lowering, operand(lowering, i), seen);
+            step.inputs[i - 1] = source_value(lowering, operand_at(lowering, i), seen);
     }
     return step;
 }
@@ -202,14 +203,14 @@ static void lower_instruction(Lowering *lowering, unsigned number) {
     lowering->opcode = opcode_split(instruction->opcode);
     const Instruction *row = lowering->row = instruction_find(&lowering->opcode);
     if (!row) {
-        refuse(lowering, instruction_feature(instruction->opcode));
+        refuse_instruction(lowering, instruction_feature(instruction->opcode));
         return;
     }
     if (instruction->guard >= 0 && row->lower != lower_branch) {
-        Value guard =
-            source(lowering, function_operand(lowering, (unsigned)instruction->guard), PTX_PRED);
+        Value guard = source_value(
+            lowering, function_operand(lowering, (unsigned)instruction->guard), PTX_PRED);
         guard.negated = !guard.negated;
-        branch(lowering, guard, number + 1);
+        append_branch(lowering, guard, number + 1);
         if (type_is_float(lowering->opcode.type) && !(lowering->opcode.has & HAS_ROUNDING) &&
             (row->role == ROLE_ADD || row->role == ROLE_SUB || row->role == ROLE_MUL))
             lowering->code->caveat = "It has predicated arithmetic that ptxas may or may not fuse.";
@@ -217,10 +218,10 @@ static void lower_instruction(Lowering *lowering, unsigned number) {
     if (row->lower)
         row->lower(lowering);
     else
-        append(lowering, plain_step(lowering));
+        append_step(lowering, plain_step(lowering));
 }
 
-void expand(Lowering *lowering, Frame *frame) {
+void expand_function(Lowering *lowering, Frame *frame) {
     Code *code = lowering->code;
     const PtxFunction *function = frame->function;
     const unsigned count = function->instructions->len;
@@ -247,9 +248,9 @@ void expand(Lowering *lowering, Frame *frame) {
 bool lower(const PtxModule *module, const PtxFunction *root, GArray *objects, Code *code,
            GError **error) {
     Lowering lowering = {.module = module, .objects = objects, .code = code};
-    lowering.carry = temporary(&lowering, PTX_U32);
-    expand(&lowering, &(Frame){.function = root});
-    append(&lowering, (Step){.kind = STEP_EXIT});
+    lowering.carry = new_temporary(&lowering, PTX_U32);
+    expand_function(&lowering, &(Frame){.function = root});
+    append_step(&lowering, (Step){.kind = STEP_EXIT});
     if (lowering.error)
         g_propagate_error(error, lowering.error);
     return !lowering.error;

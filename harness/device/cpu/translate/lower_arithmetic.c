@@ -5,12 +5,12 @@
 
 void lower_integer_division(Lowering *lowering) {
     const Step step = plain_step(lowering);
-    const Value zero =
-        append(lowering, CALL("compare", step.type, MODE_EQUAL, temporary(lowering, PTX_PRED),
-                              step.inputs[1], constant(step.type, 0)));
-    append(lowering, (Step){.kind = STEP_FAULT, .fault = FAULT_DIVISION, .inputs = {zero}});
+    const Value zero = append_step(lowering, CALL("compare", step.type, MODE_EQUAL,
+                                                  new_temporary(lowering, PTX_PRED), step.inputs[1],
+                                                  constant_value(step.type, 0)));
+    append_step(lowering, (Step){.kind = STEP_FAULT, .fault = FAULT_DIVISION, .inputs = {zero}});
 
-    append(lowering, step);
+    append_step(lowering, step);
 }
 
 static void lower_carry(Lowering *lowering, Value carry_in) {
@@ -20,17 +20,18 @@ static void lower_carry(Lowering *lowering, Value carry_in) {
     Value a = whole.inputs[0];
     Value b = whole.inputs[1];
     if (whole.function) {
-        a = append(lowering, CALL(whole.function, whole.type, 0, temporary(lowering, type), a, b));
+        a = append_step(lowering,
+                        CALL(whole.function, whole.type, 0, new_temporary(lowering, type), a, b));
         b = whole.inputs[2];
     }
     a = viewed_as(a, type);
     b = viewed_as(b, type);
-    const Value sum = append(lowering, CALL(adds ? "add_with" : "sub_with", type, 0,
-                                            temporary(lowering, type), a, b, carry_in));
+    const Value sum = append_step(lowering, CALL(adds ? "add_with" : "sub_with", type, 0,
+                                                 new_temporary(lowering, type), a, b, carry_in));
     if (lowering->opcode.has & HAS_CARRY)
-        append(lowering,
-               CALL(adds ? "add_carry" : "sub_carry", type, 0, lowering->carry, a, b, carry_in));
-    move(lowering, whole.output, sum);
+        append_step(lowering, CALL(adds ? "add_carry" : "sub_carry", type, 0, lowering->carry, a, b,
+                                   carry_in));
+    append_move(lowering, whole.output, sum);
 }
 
 void lower_carry_in(Lowering *lowering) {
@@ -38,7 +39,7 @@ void lower_carry_in(Lowering *lowering) {
 }
 
 void lower_carry_out(Lowering *lowering) {
-    lower_carry(lowering, constant(PTX_U32, 0));
+    lower_carry(lowering, constant_value(PTX_U32, 0));
 }
 
 /* A product that may be fused keeps copies of its factors, for the steps that take it over. */
@@ -48,10 +49,10 @@ static void append_product(Lowering *lowering, Step product) {
     if (product.fusable) {
         const bool square = product.inputs[0].kind == VALUE_REGISTER &&
                             value_is_register(product.inputs[1], product.inputs[0].index);
-        product.inputs[0] = copy(lowering, product.inputs[0]);
-        product.inputs[1] = square ? product.inputs[0] : copy(lowering, product.inputs[1]);
+        product.inputs[0] = append_copy(lowering, product.inputs[0]);
+        product.inputs[1] = square ? product.inputs[0] : append_copy(lowering, product.inputs[1]);
     }
-    append(lowering, product);
+    append_step(lowering, product);
 }
 
 void lower_product(Lowering *lowering) {
@@ -62,8 +63,8 @@ void lower_product(Lowering *lowering) {
 static Value scaled(Lowering *lowering, const Step *division, Value side, Value divisor) {
     if (division->mode & MODE_FTZ && g_str_equal(division->function, "scale_small"))
         return side;
-    return append(lowering, CALL(division->function, PTX_F32, division->mode,
-                                 temporary(lowering, PTX_F32), side, divisor));
+    return append_step(lowering, CALL(division->function, PTX_F32, division->mode,
+                                      new_temporary(lowering, PTX_F32), side, divisor));
 }
 
 /* As ptxas does it: both sides scaled by the row's function, then a product with the unit's
@@ -79,12 +80,12 @@ static void divide(Lowering *lowering, Step step, Value a, Value b) {
             uint32_t bits;
         } reciprocal = {1 / divisor.value};
         step.inputs[0] = a;
-        step.inputs[1] = constant(PTX_F32, reciprocal.bits);
+        step.inputs[1] = constant_value(PTX_F32, reciprocal.bits);
     } else {
         step.inputs[0] = scaled(lowering, &step, a, b);
         b = scaled(lowering, &step, b, b);
-        step.inputs[1] =
-            append(lowering, CALL("rcp_approx", PTX_F32, 0, temporary(lowering, PTX_F32), b));
+        step.inputs[1] = append_step(
+            lowering, CALL("rcp_approx", PTX_F32, 0, new_temporary(lowering, PTX_F32), b));
     }
     append_product(lowering, step);
 }
@@ -104,9 +105,9 @@ void lower_reciprocal(Lowering *lowering) {
     Step step = plain_step(lowering);
     if (step.mode & MODE_FTZ) {
         step.function = "rcp_approx";
-        append(lowering, step);
+        append_step(lowering, step);
     } else {
-        divide(lowering, step, constant(PTX_F32, one(PTX_F32)), step.inputs[0]);
+        divide(lowering, step, constant_value(PTX_F32, one(PTX_F32)), step.inputs[0]);
     }
 }
 
@@ -125,30 +126,30 @@ static Value compare(Lowering *lowering, unsigned lane) {
     const PtxType type = lane_type(opcode->source);
     expect_operands(lowering, opcode->logic ? 4 : 3);
     if (!(opcode->has & HAS_COMPARISON))
-        malformed(lowering);
+        mark_malformed(lowering);
     Value sides[2];
     for (unsigned i = 0; i < 2; i++) {
-        sides[i] = source(lowering, operand(lowering, 1 + i), opcode->source);
+        sides[i] = source_value(lowering, operand_at(lowering, 1 + i), opcode->source);
         if (is_pair(opcode->source))
-            sides[i] = lane_of(lowering, temporary(lowering, type), sides[i], lane);
+            sides[i] = lane_of(lowering, new_temporary(lowering, type), sides[i], lane);
     }
-    return append(lowering, CALL("compare", type, opcode->mode, temporary(lowering, PTX_PRED),
-                                 sides[0], sides[1]));
+    return append_step(lowering, CALL("compare", type, opcode->mode,
+                                      new_temporary(lowering, PTX_PRED), sides[0], sides[1]));
 }
 
 /* Joins an outcome with operand 3, where the opcode asks for that. */
 static Value combine(Lowering *lowering, Value outcome) {
     if (!lowering->opcode.logic)
         return outcome;
-    const Value other = source(lowering, operand(lowering, 3), PTX_PRED);
-    return append(lowering, CALL(lowering->opcode.logic, PTX_PRED, 0, temporary(lowering, PTX_PRED),
-                                 outcome, other));
+    const Value other = source_value(lowering, operand_at(lowering, 3), PTX_PRED);
+    return append_step(lowering, CALL(lowering->opcode.logic, PTX_PRED, 0,
+                                      new_temporary(lowering, PTX_PRED), outcome, other));
 }
 
 /* A second destination gets the opposite outcome, or that of a pair's upper lane. */
 void lower_setp(Lowering *lowering) {
-    const unsigned count = operand(lowering, 0)->kind == OPERAND_LIST ? 2 : 1;
-    const PtxOperand *outputs = list_items(lowering, operand(lowering, 0), count);
+    const unsigned count = operand_at(lowering, 0)->kind == OPERAND_LIST ? 2 : 1;
+    const PtxOperand *outputs = list_items(lowering, operand_at(lowering, 0), count);
     Value outcomes[2];
     for (unsigned i = 0; i < count; i++) {
         Value outcome = compare(lowering, i);
@@ -156,7 +157,7 @@ void lower_setp(Lowering *lowering) {
         outcomes[i] = combine(lowering, outcome);
     }
     for (unsigned i = 0; i < count; i++)
-        move(lowering, destination(lowering, &outputs[i], PTX_PRED), outcomes[i]);
+        append_move(lowering, destination_value(lowering, &outputs[i], PTX_PRED), outcomes[i]);
 }
 
 /* True is 1.0 in a float, and all ones in an integer. */
@@ -164,14 +165,15 @@ void lower_set(Lowering *lowering) {
     const PtxType type = lowering->opcode.type;
     const unsigned count = is_pair(lowering->opcode.source) ? 2 : 1;
     const PtxType bits = count == 2 || ptx_type_width(type) == 16 ? PTX_B16 : PTX_B32;
-    const Value yes = constant(bits, type_is_float(type) ? one(lane_type(type)) : UINT64_MAX);
-    const Value output = destination(lowering, operand(lowering, 0), count == 2 ? PTX_B32 : bits);
+    const Value yes = constant_value(bits, type_is_float(type) ? one(lane_type(type)) : UINT64_MAX);
+    const Value output =
+        destination_value(lowering, operand_at(lowering, 0), count == 2 ? PTX_B32 : bits);
     Value lanes[2];
     for (unsigned i = 0; i < count; i++) {
         const Value outcome = combine(lowering, compare(lowering, i));
-        lanes[i] = append(lowering,
-                          CALL("select", bits, 0, count == 2 ? temporary(lowering, bits) : output,
-                               yes, constant(bits, 0), outcome));
+        lanes[i] = append_step(lowering, CALL("select", bits, 0,
+                                              count == 2 ? new_temporary(lowering, bits) : output,
+                                              yes, constant_value(bits, 0), outcome));
     }
     join_lanes(lowering, output, lanes, count);
 }
@@ -179,16 +181,17 @@ void lower_set(Lowering *lowering) {
 void lower_slct(Lowering *lowering) {
     const Opcode *opcode = &lowering->opcode;
     expect_operands(lowering, 4);
-    const Value test = source(lowering, operand(lowering, 3), opcode->source);
-    const Value first =
-        append(lowering, CALL("compare", test.type, opcode->mode | MODE_GREATER | MODE_EQUAL,
-                              temporary(lowering, PTX_PRED), test, constant(test.type, 0)));
-    const Value a = source(lowering, operand(lowering, 1), opcode->type);
-    const Value b = source(lowering, operand(lowering, 2), opcode->type);
-    Step step = CALL("select", opcode->type, 0,
-                     destination(lowering, operand(lowering, 0), opcode->type), a, b, first);
+    const Value test = source_value(lowering, operand_at(lowering, 3), opcode->source);
+    const Value first = append_step(
+        lowering, CALL("compare", test.type, opcode->mode | MODE_GREATER | MODE_EQUAL,
+                       new_temporary(lowering, PTX_PRED), test, constant_value(test.type, 0)));
+    const Value a = source_value(lowering, operand_at(lowering, 1), opcode->type);
+    const Value b = source_value(lowering, operand_at(lowering, 2), opcode->type);
+    Step step =
+        CALL("select", opcode->type, 0,
+             destination_value(lowering, operand_at(lowering, 0), opcode->type), a, b, first);
     step.role = ROLE_SELECT;
-    append(lowering, step);
+    append_step(lowering, step);
 }
 
 /* Every float is exactly a double, so each conversion from one goes by way of that. In cvt, .ftz
@@ -199,17 +202,17 @@ static Value convert(Lowering *lowering, Value to, Value from) {
                       (type_is_signed(from.type) ? MODE_FROM_SIGNED : 0) |
                       (from.type == PTX_F64 ? MODE_FROM_F64 : 0);
     if (!type_is_float(from.type) && !type_is_float(to.type) && !(mode & MODE_SATURATE))
-        return move(lowering, to, from);
+        return append_move(lowering, to, from);
     Step step = CALL("from_integer", to.type, mode, to, from);
     step.role = ROLE_CONVERT;
     if (type_is_float(from.type)) {
         Step widen = CALL("widen", from.type, from.type == PTX_F32 ? ftz : 0,
-                          temporary(lowering, PTX_F64), from);
+                          new_temporary(lowering, PTX_F64), from);
         widen.role = ROLE_WIDEN;
         step.function = "from_real";
-        step.inputs[0] = append(lowering, widen);
+        step.inputs[0] = append_step(lowering, widen);
     }
-    return append(lowering, step);
+    return append_step(lowering, step);
 }
 
 /* A pair is made from two floats, the upper first. */
@@ -217,14 +220,14 @@ void lower_conversion(Lowering *lowering) {
     const Opcode *opcode = &lowering->opcode;
     const unsigned count = is_pair(opcode->type) ? 2 : 1;
     if (is_pair(opcode->source))
-        refuse(lowering, NULL);
+        refuse_instruction(lowering, NULL);
     expect_operands(lowering, 1 + count);
-    const Value output = destination(lowering, operand(lowering, 0), opcode->type);
+    const Value output = destination_value(lowering, operand_at(lowering, 0), opcode->type);
     Value lanes[2];
     for (unsigned i = 0; i < count; i++) {
-        const Value from = source(lowering, operand(lowering, count - i), opcode->source);
+        const Value from = source_value(lowering, operand_at(lowering, count - i), opcode->source);
         lanes[i] = convert(
-            lowering, count == 2 ? temporary(lowering, lane_type(opcode->type)) : output, from);
+            lowering, count == 2 ? new_temporary(lowering, lane_type(opcode->type)) : output, from);
     }
     join_lanes(lowering, output, lanes, count);
 }

@@ -29,30 +29,30 @@ struct Lowering {
 };
 
 /* Both name the instruction at hand. `feature` may be NULL. */
-void refuse(Lowering *lowering, const char *feature);
-void malformed(Lowering *lowering);
+void refuse_instruction(Lowering *lowering, const char *feature);
+void mark_malformed(Lowering *lowering);
 
-void expand(Lowering *lowering, Frame *frame);
+void expand_function(Lowering *lowering, Frame *frame);
 
 /* Operands of the instruction at hand. It is malformed if one is missing or of the wrong kind. */
 void expect_operands(Lowering *lowering, unsigned count);
-const PtxOperand *operand(Lowering *lowering, unsigned index);
+const PtxOperand *operand_at(Lowering *lowering, unsigned index);
 const PtxOperand *list_items(Lowering *lowering, const PtxOperand *list, unsigned count);
-Value source(Lowering *lowering, const PtxOperand *operand, PtxType type);
-Value destination(Lowering *lowering, const PtxOperand *operand, PtxType type);
+Value source_value(Lowering *lowering, const PtxOperand *operand, PtxType type);
+Value destination_value(Lowering *lowering, const PtxOperand *operand, PtxType type);
 
 /* The variable that a name means here: for a function's parameter, its caller's. */
 const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variable);
 Value address_of(Lowering *lowering, const PtxVariable *variable);
 
-Value constant(PtxType type, uint64_t bits);
-Value temporary(Lowering *lowering, PtxType type);
+Value constant_value(PtxType type, uint64_t bits);
+Value new_temporary(Lowering *lowering, PtxType type);
 Value viewed_as(Value value, PtxType type);
 
 /* These append a step, and give its output. */
-Value append(Lowering *lowering, Step step);
-Value move(Lowering *lowering, Value to, Value from);
-Value copy(Lowering *lowering, Value from); /* which later steps cannot change */
+Value append_step(Lowering *lowering, Step step);
+Value append_move(Lowering *lowering, Value to, Value from);
+Value append_copy(Lowering *lowering, Value from); /* which later steps cannot change */
 
 /* A call of a run-time function for `type`, with the inputs that follow. */
 #define CALL(name, type_, mode_, output_, ...)                                                     \
@@ -66,7 +66,7 @@ Value copy(Lowering *lowering, Value from); /* which later steps cannot change *
 Step plain_step(Lowering *lowering);
 
 /* Branches to an instruction of the current function; always, if `guard` is VALUE_NONE. */
-void branch(Lowering *lowering, Value guard, unsigned instruction);
+void append_branch(Lowering *lowering, Value guard, unsigned instruction);
 
 /* lower_arithmetic.c */
 void lower_integer_division(Lowering *lowering);

@@ -31,19 +31,27 @@ static void mark_visible_nans(Code *code) {
     }
 }
 
-static unsigned add_only_word(GArray *objects, const GPtrArray *parameters, GError **error) {
-    if (parameters->len == 1 && ((PtxVariable *)parameters->pdata[0])->size == sizeof(uint64_t))
-        return objects_add(objects, parameters->pdata[0], error);
-    return fail(error, ERROR_INPUT, "a method's function must take and give 64 bits");
+static bool is_one_word(const GPtrArray *variables) {
+    return variables->len == 1 && ((PtxVariable *)variables->pdata[0])->size == sizeof(uint64_t);
+}
+
+static bool add_method_objects(const PtxFunction *method, GArray *objects, Code *code,
+                               GError **error) {
+    if (!is_one_word(method->parameters) || !is_one_word(method->results))
+        return fail(error, ERROR_INPUT, "a method's function must take and give 64 bits");
+    code->input = objects_add(objects, method->parameters->pdata[0], error);
+    if (code->input)
+        code->result = objects_add(objects, method->results->pdata[0], error);
+    return code->result != 0;
 }
 
 static bool prepare(const PtxModule *module, Root root, GArray *objects, Code *code,
                     GError **error) {
     code_init(code);
     code->method = root.method;
-    if (root.method ? !(code->input = add_only_word(objects, root.function->parameters, error)) ||
-                          !(code->result = add_only_word(objects, root.function->results, error))
-                    : !objects_add_parameters(objects, root.function, error))
+    const bool added = root.method ? add_method_objects(root.function, objects, code, error)
+                                   : objects_add_parameters(objects, root.function, error);
+    if (!added)
         return false;
     if (!lower(module, root.function, objects, code, error))
         return false;

@@ -1,0 +1,196 @@
+#include "harness/jobs/check/assess.h"
+
+#include "harness/sweep/sweep.h"
+
+#include <omp.h>
+
+enum { SAMPLE_ROWS = 4096 };
+
+/* What one thread has excused. The padding keeps each in cache lines of its own. */
+typedef struct {
+    ErrorMargin margin;
+    double *own_errors;
+    char padding[64];
+} Excused;
+
+typedef struct {
+    Program program;
+    const Dump *dump;
+    const Printed *printed;
+    Excused *excused; /* for each thread */
+} DumpProgram;
+
+/* The sample has one row from each of its equal strata, drawn at random so that no period of the
+ * inputs can line up with it. */
+static void sample_block(const Dump *dump, uint64_t first, const Rows *block, uint64_t *stratum,
+                         GArray *sample) {
+    const uint64_t width = (dump->rows + SAMPLE_ROWS - 1) / SAMPLE_ROWS;
+    for (;; ++*stratum) {
+        const uint64_t row = *stratum * width + random_bits(0, *stratum) % width;
+        if (row >= first + block->count)
+            return;
+        const Row drawn = {block->xs[row - first], block->ys[row - first]};
+        if (bits_finite(dump->type->format, drawn.x))
+            g_array_append_val(sample, drawn);
+    }
+}
+
+/* By IEEE 754, a sine that is exactly zero has the sign of x, and such a cosine is +0. A zero that
+ * stands for a small number cut short tells nothing. */
+static void check_zero(const Dump *dump, Target target, Row row, Assessment *assessment) {
+    const Format format = target.type->format;
+    const uint64_t right = row.x & target_mirror(target);
+    if (row.y == right ||
+        (bits_magnitude(format, row.x) && margin_at(dump->printed, target, row, 0) > 0) ||
+        reference_score_fast(reference_for(target), row.x, row.y).error != 0)
+        return;
+    assessment->wrong_zeros++;
+    witness_merge(format, &assessment->wrong_zero[right != 0], &(Witness){true, row.x, row.y, 0});
+}
+
+/* A tally must know its range before its first point, so the rows are read once for that. */
+static bool scan(const Dump *dump, Target target, Assessment *assessment, Range *range,
+                 GError **error) {
+    const Format format = dump->type->format;
+    int64_t least = INT64_MAX;
+    int64_t greatest = INT64_MIN;
+    uint64_t stratum = 0;
+    memcpy(assessment->rounded, dump->rounded, sizeof dump->rounded);
+    for (uint64_t index = 0; index < dump_parts(dump); index++) {
+        g_autofree Rows *block = dump_read(dump, index, assessment->rounded, error);
+        if (!block)
+            return false;
+        for (size_t i = 0; i < block->count; i++) {
+            const uint64_t x = block->xs[i];
+            if (!bits_finite(format, x)) {
+                assessment->nonfinite_inputs++;
+                assessment->nonfinite_inputs_not_nan += !bits_nan(format, block->ys[i]);
+                continue;
+            }
+            if (!bits_magnitude(format, block->ys[i]))
+                check_zero(dump, target, (Row){x, block->ys[i]}, assessment);
+            const int64_t at = range_place(format, x);
+            range->lo = at < least ? x : range->lo;
+            range->hi = at > greatest ? x : range->hi;
+            least = MIN(least, at);
+            greatest = MAX(greatest, at);
+        }
+        sample_block(dump, index * PART_ROWS, block, &stratum, assessment->sample);
+    }
+    return least <= greatest ||
+           fail(error, ERROR_INPUT, "%s has no row with a finite input, so nothing can be scored",
+                dump->name);
+}
+
+static Rows *finite_rows(Program *program, uint64_t part, GError **error) {
+    const Dump *dump = ((DumpProgram *)program)->dump;
+    Rows *rows = dump_read(dump, part, NULL, error);
+    size_t kept = 0;
+    for (size_t i = 0; rows && i < rows->count; i++) {
+        rows->xs[kept] = rows->xs[i];
+        rows->ys[kept] = rows->ys[i];
+        kept += bits_finite(dump->type->format, rows->xs[i]);
+    }
+    if (rows)
+        rows->count = kept;
+    return rows;
+}
+
+static bool excuse_printing(Program *program, uint64_t x, uint64_t y, Score *score) {
+    const DumpProgram *self = (DumpProgram *)program;
+    const Target target = program->method->target;
+    Excused *excused = &self->excused[omp_get_thread_num()];
+    const bool blurred = margin_add(&excused->margin, self->printed, target, (Row){x, y}, score);
+    double *largest = &excused->own_errors[binade_of(target.input->format, x)];
+    if (bits_finite(target.type->format, y))
+        *largest = MAX(*largest, fabs(score->error));
+    return blurred;
+}
+
+static bool sweep_dump(const Dump *dump, Target target, const SweepRequest *request,
+                       Assessment *assessment, GError **error) {
+    g_autofree char *name = g_filename_display_name(dump->name);
+    const Method method = {name,
+                           "dump",
+                           "The outputs of another program.",
+                           .target = target,
+                           .native_unit = target.unit,
+                           .flags = ""};
+    const int threads = omp_get_max_threads();
+    const int binades = binade_count(target.input->format);
+    g_autofree Excused *excused = g_new0(Excused, threads);
+    g_autofree double *own_errors = g_new0(double, threads *binades);
+    for (int thread = 0; thread < threads; thread++)
+        excused[thread].own_errors = own_errors + thread * binades;
+    DumpProgram self = {program_base(&method, NULL), dump, assessment->printed, excused};
+    self.program.backend = "dump";
+    self.program.rows = finite_rows;
+    self.program.parts = dump_parts(dump);
+    self.program.excuse = excuse_printing;
+    assessment->record = sweep_run(&self.program, request, error);
+
+    for (int thread = 0; thread < threads; thread++)
+        margin_merge(&assessment->margin, &excused[thread].margin);
+    for (int i = binades; i < threads * binades; i++)
+        own_errors[i % binades] = fmax(own_errors[i % binades], own_errors[i]);
+    assessment->own_errors = g_steal_pointer(&own_errors);
+    return assessment->record != NULL;
+}
+
+/* Why a limit that no row breaks cannot pass, or NULL. Rounding an output moves it by up to half an
+ * ULP, which below 2 is at most 2^-precision. */
+static const char *why_no_pass(const Dump *dump, const Assessment *assessment, const Limit *limit) {
+    const SweepRecord *record = assessment->record;
+    const double most = limit->kind == LIMIT_ULP
+                            ? record->max_ulp + 0.5
+                            : record->max_abs + ldexp(1, -dump->type->format.precision);
+    if (dump->elided)
+        return "'...' stands for values that were not printed; print them all, as .tolist() does, "
+               "or use numpy.save";
+    if (assessment->rounded[COLUMN_X] && !g_str_equal(dump->type_source, "given"))
+        return "some inputs have more digits than binary64 holds; give --type f64 if the program "
+               "rounds them";
+    if (assessment->rounded[COLUMN_Y] && limit->kind != LIMIT_ULP_DISTANCE && most > limit->value)
+        return "it is so only after rounding the outputs to the type, which may hide half an ULP";
+    return NULL;
+}
+
+/* Takes from the record each limit that is neither broken for certain nor sure to hold. */
+static void part_limits(const Dump *dump, Assessment *assessment) {
+    GArray *limits = assessment->record->limits;
+    for (guint i = limits->len; i-- > 0;) {
+        const Limit *limit = &g_array_index(limits, Limit, i);
+        const char *why = limit->excused ? NULL : why_no_pass(dump, assessment, limit);
+        if (limit->failure.found || (!limit->excused && !why))
+            continue;
+        assessment->why_undecided = why;
+        g_array_prepend_vals(assessment->undecided, limit, 1);
+        g_array_remove_index(limits, i);
+    }
+}
+
+Assessment *assess(const Dump *dump, Target target, const GArray *limits, bool mpfr,
+                   Progress progress, GError **error) {
+    g_autoptr(Assessment) assessment = g_new0(Assessment, 1);
+    assessment->undecided = g_array_new(FALSE, FALSE, sizeof(Limit));
+    assessment->sample = g_array_new(FALSE, FALSE, sizeof(Row));
+    SweepRequest request = {.mpfr = mpfr, .limits = limits, .progress = progress};
+    if (!scan(dump, target, assessment, &request.range, error))
+        return NULL;
+    memcpy(assessment->printed, dump->printed, sizeof dump->printed);
+    margin_settle_inputs(assessment->printed, target, assessment->sample);
+    if (!sweep_dump(dump, target, &request, assessment, error))
+        return NULL;
+    part_limits(dump, assessment);
+    return g_steal_pointer(&assessment);
+}
+
+void assessment_free(Assessment *assessment) {
+    if (!assessment)
+        return;
+    sweep_record_free(assessment->record);
+    g_array_unref(assessment->undecided);
+    g_array_unref(assessment->sample);
+    g_free(assessment->own_errors);
+    g_free(assessment);
+}

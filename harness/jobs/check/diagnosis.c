@@ -1,0 +1,422 @@
+#include "harness/jobs/check/diagnosis.h"
+
+#include "harness/jobs/check/model.h"
+#include "harness/support/numbers.h"
+#include "harness/sweep/limits.h"
+
+enum {
+    FIT_FACTOR = 20,   /* by which another reading must shrink the RMS error */
+    MODEL_FACTOR = 10, /* likewise for a rounded angle or a table */
+    FEWEST_ROWS = 3,   /* that a fit may rest on */
+    FEWEST_TYPED = 16, /* outputs, before it is no chance that a narrower type holds them all */
+    GROWTH_FACTOR = 8, /* of the error, from small inputs to large */
+    BASE_ROWS = 8,     /* that the error at small inputs is taken from, at least */
+};
+
+typedef struct {
+    const Assessment *assessment;
+    Target target;
+    Format format;
+    GArray *rows;   /* of the sample, those with a finite output */
+    GArray *points; /* the same rows, as Point */
+    double rms;     /* of their errors */
+    json_t *list;
+} Case;
+
+static void state(Case *c, const char *kind, json_t *figures, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+static void state(Case *c, const char *kind, json_t *figures, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    json_t *json = json_pack("{ss so}", "kind", kind, "text", json_vsprintf(format, values));
+    va_end(values);
+    json_object_update_new(json, figures);
+    json_array_append_new(c->list, json);
+}
+
+static Row row_at(const Case *c, guint index) {
+    return g_array_index(c->rows, Row, index);
+}
+
+/* The RMS error of the rows read as `target`, and the RMS of the outputs themselves. */
+static double rms_as(const Case *c, Target target, bool swapped, double *size) {
+    const Reference *reference = reference_for(target);
+    double squares = 0;
+    double outputs = 0;
+    for (guint i = 0; i < c->rows->len; i++) {
+        const Row row = swapped ? (Row){row_at(c, i).y, row_at(c, i).x} : row_at(c, i);
+        squares += pow(reference_score_fast(reference, row.x, row.y).error, 2);
+        outputs += pow(bits_value(c->format, row.y), 2);
+    }
+    *size = sqrt(outputs / c->rows->len);
+    return sqrt(squares / c->rows->len);
+}
+
+/* The fit must also be close beside the outputs' size: zeros fit any smaller unit better. */
+static bool find_better_reading(Case *c) {
+    double best = c->rms / FIT_FACTOR;
+    Target found = {0};
+    bool found_swapped = false;
+    for (int i = 0; i <= FN_COUNT * UNIT_COUNT; i++) {
+        const bool swapped = i == FN_COUNT * UNIT_COUNT;
+        const Target other =
+            swapped ? c->target
+                    : target_of(&FUNCTIONS[i / UNIT_COUNT], c->target.type, &UNITS[i % UNIT_COUNT]);
+        double size;
+        const double rms = rms_as(c, other, swapped, &size);
+        if (rms < best && rms < size / FIT_FACTOR && c->rms > size / FIT_FACTOR) {
+            best = rms;
+            found = other;
+            found_swapped = swapped;
+        }
+    }
+    if (!found.fn)
+        return false;
+    json_t *figures = json_pack("{ss ss so}", "fn", found.fn->name, "unit", found.unit->name, "rms",
+                                json_error(best));
+    if (found_swapped)
+        state(c, "swapped", figures,
+              "The columns seem to be swapped: the other way round, the RMS error over %s rows is "
+              "%.3g, not %.3g. Give the inputs first.",
+              number_count(c->rows->len).text, best, c->rms);
+    else
+        state(c, found.fn == c->target.fn ? "unit" : "function", figures,
+              "The outputs fit the %s of %s far better: the RMS error over %s rows is then %.3g, "
+              "not %.3g. Try --fn %s --unit %s.",
+              found.fn->odd ? "sine" : "cosine", found.unit->title, number_count(c->rows->len).text,
+              best, c->rms, found.fn->name, found.unit->name);
+    return true;
+}
+
+/* How many of the outputs `narrow` holds too. */
+static guint count_held(const Case *c, Format narrow) {
+    guint count = 0;
+    for (guint i = 0; i < c->rows->len; i++) {
+        const double value = bits_value(c->format, row_at(c, i).y);
+        count += bits_value(narrow, dump_round(narrow, value, NULL)) == value;
+    }
+    return count;
+}
+
+/* The narrowest type that holds every output. */
+static const Type *outputs_type(const Case *c) {
+    static const int narrower[] = {TYPE_BF16, TYPE_F16, TYPE_F32};
+    for (size_t i = 0; i < G_N_ELEMENTS(narrower); i++) {
+        const Type *type = &TYPES[narrower[i]];
+        if (type->format.width < c->format.width && count_held(c, type->format) == c->rows->len)
+            return type;
+    }
+    return c->target.type;
+}
+
+/* The slack allows for a function that is good to 2 ULP, or for rounding to a narrower type. */
+static Point point_of(const Case *c, Row row, const Type *outputs) {
+    const double y = bits_value(c->format, row.y);
+    const double gap = printed_gap(outputs->format, dump_round(outputs->format, y, NULL));
+    return (Point){bits_value(c->format, row.x), y,
+                   reference_score_fast(reference_for(c->target), row.x, row.y).error,
+                   margin_at(c->assessment->printed, c->target, row, y) +
+                       gap * (outputs->format.width == 16 && outputs != c->target.type ? 0.5 : 2)};
+}
+
+static bool find_constant(Case *c) {
+    const GArray *sample = c->assessment->sample;
+    const Row first = g_array_index(sample, Row, 0);
+    bool constant = true;
+    bool copied = true;
+    bool varied = false;
+    for (guint i = 0; i < sample->len; i++) {
+        const Row row = g_array_index(sample, Row, i);
+        constant &= bits_same_value(c->format, row.y, first.y);
+        copied &= row.y == row.x;
+        varied |= fabs(reference_score_fast(reference_for(c->target), row.x, 0).error -
+                       reference_score_fast(reference_for(c->target), first.x, 0).error) > 0.1;
+    }
+    if (!varied || !(constant || copied) || sample->len < FEWEST_ROWS)
+        return false;
+    state(c, "constant", json_object(),
+          "All %s outputs looked at are %s. Did the kernel run, and were its results copied back? "
+          "Check cudaGetLastError() after the launch.",
+          number_count(sample->len).text,
+          constant ? number_decimal(c->format, first.y).text : "their own inputs");
+    return true;
+}
+
+/* What has so many significant bits, or NULL. */
+static const char *precision_title(int bits) {
+    return bits == 8    ? "bfloat16"
+           : bits == 11 ? "binary16 or TF32"
+           : bits == 24 ? "binary32"
+                        : NULL;
+}
+
+/* The RMS error that a model must get below: a small part of what the slack does not explain. */
+static double rms_to_beat(const Case *c) {
+    const double unexplained = model_rms((Model){.target = c->target}, c->points, INFINITY);
+    return 2 * unexplained > c->rms && unexplained > 0x1p-46 ? unexplained / MODEL_FACTOR : 0;
+}
+
+static bool find_rounded_angle(Case *c) {
+    double rms = rms_to_beat(c);
+    const Model model = model_fit_angle(c->target, c->points, &rms);
+    if (!model.bits)
+        return false;
+    const Type *type = &TYPES[model.bits == 8 ? TYPE_BF16 : model.bits == 11 ? TYPE_F16 : TYPE_F32];
+    const bool half = type == &TYPES[TYPE_F16];
+    const bool tf32 = half && (model.rounding != TO_NEAREST ||
+                               fabs(g_array_index(c->points, Point, c->points->len - 1).x) > 65520);
+    state(c, "angle_rounding",
+          json_pack("{ss si so}", "type", tf32 ? "tf32" : type->name, "bits", model.bits, "rms",
+                    json_error(rms)),
+          "The error is that of %s the angle to %s before the function: allowing for that%s, the "
+          "RMS error over %s rows is %.3g, not %.3g. Keep the angle in %s%s.",
+          model.rounding == DOWNWARD ? "truncating" : "rounding",
+          half ? "11 bits, as in binary16 (half) or in a TF32 matrix product," : type->title,
+          outputs_type(c) == type ? " and for rounding the result" : "",
+          number_count(c->rows->len).text, rms, c->rms, c->target.type->title,
+          half ? ", and compute it without a matrix product or with TF32 off" : "");
+    return true;
+}
+
+static bool find_table(Case *c) {
+    static const char *const lookups[][2] = {
+        [TO_NEAREST] = {"nearest", "the nearest entry"},
+        [DOWNWARD] = {"floor", "the entry below the angle"},
+        [INTERPOLATED] = {"linear", "linear interpolation between entries"}};
+    double rms = rms_to_beat(c);
+    const Model model = model_fit_table(c->target, c->points, &rms);
+    if (model.steps)
+        state(c, "table",
+              json_pack("{si ss so}", "size", model.steps, "lookup", lookups[model.rounding][0],
+                        "rms", json_error(rms)),
+              "The outputs are those of %s of a table of %d steps to the turn: allowing for that, "
+              "the RMS error over %s rows is %.3g, not %.3g.",
+              lookups[model.rounding][1], model.steps, number_count(c->rows->len).text, rms,
+              c->rms);
+    return model.steps;
+}
+
+/* Within two roundings of the type itself, the cause may as well lie inside the function. */
+static bool find_drift(Case *c) {
+    const double share = rms_to_beat(c) > 0 ? model_fit_drift(c->target, c->points) : 0;
+    if (share <= ldexp(1, 2 - c->format.precision))
+        return false;
+    const int bits = (int)floor(-log2(share));
+    const char *title = precision_title(bits)       ? precision_title(bits)
+                        : precision_title(bits - 1) ? precision_title(bits - 1)
+                                                    : precision_title(bits + 1);
+    state(c, "angle_error", json_pack("{so}", "relative", json_error(share)),
+          "The errors are those of an angle that is off by up to %.3g of itself (within 2^-%d), as "
+          "from %s%s%sa constant with too few digits. Look at how the angle is computed.",
+          share, bits, title ? "a " : "", title ? title : "", title ? " factor, or " : "");
+    return true;
+}
+
+/* One row proves nothing, so this lists all that would give its output. Among many rows, that must
+ * be no value that comes about by chance. */
+static void find_possible_cause(Case *c) {
+    const Witness *worst = &c->assessment->record->tally->max_abs;
+    const Point point = point_of(c, (Row){worst->x, worst->y}, c->target.type);
+    const Text x = number_decimal(c->format, worst->x);
+    if (!isfinite(point.y) || fabs(point.error) < 100 * point.slack + 0x1p-46 ||
+        (c->rows->len >= FEWEST_ROWS &&
+         (point.slack > 1e-4 * fabs(point.y) || fabs(point.y) > 0.9999)))
+        return;
+    /* Another program's conversion of the unit rounds the angle. */
+    Point loose = point;
+    loose.slack += fmin(ldexp(fabs(point.x), 1 - c->format.precision), fabs(point.error) / 1e4);
+    g_autoptr(GStrvBuilder) causes = g_strv_builder_new();
+    for (int i = 0; i < FN_COUNT * UNIT_COUNT; i++) {
+        const Target other =
+            target_of(&FUNCTIONS[i / UNIT_COUNT], c->target.type, &UNITS[i % UNIT_COUNT]);
+        g_autofree char *cause = g_strdup_printf(
+            "the %s of %s %.*s", other.fn->odd ? "sine" : "cosine", x.text,
+            (int)strlen(other.unit->title) - (fabs(point.x) == 1), other.unit->title);
+        if (model_residual((Model){.target = other}, loose) == 0)
+            g_strv_builder_add(causes, cause);
+    }
+    if (fabs(2 * point.y - point.error) <= point.slack)
+        g_strv_builder_add(causes, "the right value with the wrong sign");
+    for (int type = 0; type < TYPE_COUNT; type++) {
+        const int bits = TYPES[type].format.precision;
+        g_autofree char *cause =
+            bits < c->format.precision
+                ? g_strconcat("the result for an angle rounded to ", precision_title(bits), NULL)
+                : NULL;
+        if (cause && model_residual((Model){c->target, bits, 0, TO_NEAREST}, point) == 0)
+            g_strv_builder_add(causes, cause);
+    }
+    g_auto(GStrv) list = g_strv_builder_end(causes);
+    g_autofree char *text = g_strjoinv(", or ", list);
+    if (*list)
+        state(
+            c, "possible_cause", json_pack("{ss}", "x", number_hex(c->format, worst->x).text),
+            "One value proves nothing, but here is a possibility: at x = %s, the output %s is %s.",
+            x.text, number_decimal(c->format, worst->y).text, text);
+}
+
+/* Zeros and ones are held by every type, and show nothing. */
+static void find_narrow_outputs(Case *c) {
+    const Type *type = outputs_type(c);
+    if (type != c->target.type &&
+        c->rows->len >= (type->format.width == 16 ? FEWEST_TYPED : FEWEST_ROWS) &&
+        2 * count_held(c, (Format){11, 3}) < c->rows->len &&
+        c->assessment->record->tally->total.outside == 0)
+        state(c, "narrow_outputs", json_pack("{ss}", "type", type->name),
+              "All %s outputs looked at are %s values. If the program works in that type, give "
+              "--type %s to count in its ULPs.",
+              number_count(c->rows->len).text, type->title, type->name);
+}
+
+/* The error at small inputs is that of one period, or of the first rows beyond it, and no less than
+ * rounding near 1. It grows if most binades from some point on are well above that: one bad row is
+ * no trend. */
+static void find_growth(Case *c) {
+    const Tally *tally = c->assessment->record->tally;
+    const double *errors = c->assessment->own_errors;
+    const int period = binade_of(c->format, range_period(c->target).hi);
+    const int count = binade_count(c->format);
+    double base = ldexp(1, -c->format.precision - 1);
+    int binade = 0;
+    for (uint64_t rows = 0; binade < count && (binade <= period || rows < BASE_ROWS); binade++) {
+        base = fmax(base, errors[binade]);
+        rows += tally->binades[binade].points;
+    }
+    const double small = bits_value(c->format, binade_start(c->format, binade));
+    while (binade < count && errors[binade] <= 2 * base)
+        binade++;
+    int seen = 0;
+    int raised = 0;
+    double largest = 0;
+    for (int b = binade; b < count; b++) {
+        seen += tally->binades[b].points > tally->binades[b].nonfinite;
+        raised += errors[b] > 2 * base;
+        largest = fmax(largest, errors[b]);
+    }
+    if (raised < 2 || 4 * raised < 3 * seen || largest < GROWTH_FACTOR * base)
+        return;
+
+    const uint64_t from = binade_start(c->format, binade);
+    const Limit *failed = sweep_record_first_failure(c->assessment->record);
+    g_autofree char *breach =
+        failed ? g_strdup_printf(" The %s first breaks the bound of %g at x = %s.",
+                                 LIMIT_TITLES[failed->kind], failed->value,
+                                 number_decimal(c->format, failed->failure.x).text)
+               : g_strdup(" A bound such as --max-abs finds the first input that breaks it.");
+    state(c, "growth",
+          json_pack("{ss so}", "from", number_hex(c->format, from).text, "max_abs",
+                    json_error(largest)),
+          "The error grows with the magnitude of x: it is within %.3g below %g, over twice that "
+          "in the binade from %s, and reaches %.3g.%s",
+          base, small, number_decimal(c->format, from).text, largest, breach);
+}
+
+/* Whether a method matches with the flag, and the same code without it does not. */
+static bool needs_fast_math(const GPtrArray *methods) {
+    for (guint i = 0; i < methods->len; i++) {
+        const Method *fast = methods->pdata[i];
+        bool telling = strstr(fast->flags, FAST_MATH_FLAG) != NULL;
+        for (guint j = 0; j < methods->len; j++) {
+            const Method *plain = methods->pdata[j];
+            telling &= *plain->flags || !g_str_equal(plain->expression, fast->expression);
+        }
+        if (telling)
+            return true;
+    }
+    return false;
+}
+
+static void state_matches(Case *c, const GPtrArray *methods, bool bits) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < methods->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", ((Method *)methods->pdata[i])->name);
+    state(c, bits ? "match" : "match_digits", json_object(),
+          "On every row, these %s the results of %s.%s",
+          bits ? "are bit for bit" : "agree, to the digits printed, with", names->str,
+          needs_fast_math(methods) ? " Is " FAST_MATH_FLAG " on?" : "");
+}
+
+static void state_zeros(Case *c) {
+    g_autoptr(GString) examples = g_string_new(NULL);
+    for (int negative = 0; negative <= 1; negative++)
+        if (c->assessment->wrong_zero[negative].found)
+            g_string_append_printf(
+                examples, "%s%s%s(%s) is %c0", examples->len ? " and " : "", c->target.fn->name,
+                c->target.unit == &UNITS[UNIT_HALFTURN] ? "pi" : "",
+                number_decimal(c->format, c->assessment->wrong_zero[negative].x).text,
+                "+-"[negative]);
+    state(c, "zero_sign", json_pack("{sI}", "rows", (json_int_t)c->assessment->wrong_zeros),
+          "A zero has the wrong sign in %s of the rows: by IEEE 754, %s. That is no error in "
+          "value, and breaks no bound.",
+          number_count(c->assessment->wrong_zeros).text, examples->str);
+}
+
+static void state_digits(Case *c) {
+    const ErrorMargin *margin = &c->assessment->margin;
+    const Printed *printed = c->assessment->printed;
+    const bool inputs = printed[COLUMN_X].style != PRINTED_IN_FULL;
+    g_autofree char *rest =
+        margin->own_abs > 0
+            ? g_strdup_printf("The program's own error is at least %s (%s ULP)",
+                              number_error(margin->own_abs, 3).text,
+                              number_error(margin->own_ulps, 3).text)
+            : g_strdup("That covers all the error seen, so none of it need be the program's");
+    state(c, "few_digits",
+          json_pack("{sI so so so so}", "rows", (json_int_t)margin->rows, "explains_abs",
+                    json_error(margin->abs), "explains_ulp", json_error(margin->ulps), "own_abs",
+                    json_error(margin->own_abs), "own_ulp", json_error(margin->own_ulps)),
+          "Too few digits were printed to pin the %s in %s rows, so the errors are those of "
+          "the text, not of the program. Printing can explain up to %s (%s ULP). %s. Print with "
+          "%%.%dg or %%a.",
+          !inputs                                      ? "outputs"
+          : printed[COLUMN_Y].style == PRINTED_IN_FULL ? "inputs"
+                                                       : "values",
+          number_count(margin->rows).text, number_error(margin->abs, 3).text,
+          number_error(margin->ulps, 3).text, rest, printed_full_digits(c->format));
+}
+
+static int by_magnitude(const void *a, const void *b) {
+    const double difference = fabs(((const Point *)a)->x) - fabs(((const Point *)b)->x);
+    return (difference > 0) - (difference < 0);
+}
+
+json_t *diagnose(const Assessment *assessment, const Matches *matches) {
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(Point));
+    const Target target = assessment->record->tally->target;
+    Case c = {assessment, target, target.type->format, rows, points, 0, json_array()};
+    for (guint i = 0; i < assessment->sample->len; i++)
+        if (bits_finite(c.format, g_array_index(assessment->sample, Row, i).y))
+            g_array_append_val(rows, g_array_index(assessment->sample, Row, i));
+    const Type *outputs = outputs_type(&c);
+    for (guint i = 0; i < rows->len; i++)
+        g_array_append_vals(points, (Point[]){point_of(&c, row_at(&c, i), outputs)}, 1);
+    g_array_sort(points, by_magnitude);
+
+    /* Where printing covers all of the error, every good method agrees to the digits. */
+    const bool errs = assessment->margin.own_abs > 0;
+    if (assessment->margin.rows)
+        state_digits(&c);
+    if (matches && matches->methods->len)
+        state_matches(&c, matches->methods, true);
+    else if (matches && matches->to_digits->len && errs)
+        state_matches(&c, matches->to_digits, false);
+    if (assessment->wrong_zeros)
+        state_zeros(&c);
+    if (!errs || !assessment->sample->len || find_constant(&c))
+        return c.list;
+    if (rows->len < FEWEST_ROWS) {
+        find_possible_cause(&c);
+        return c.list;
+    }
+    double size;
+    c.rms = rms_as(&c, target, false, &size);
+    if (find_better_reading(&c))
+        return c.list;
+    if (!find_rounded_angle(&c) && !find_drift(&c) && !find_table(&c))
+        find_possible_cause(&c);
+    find_narrow_outputs(&c);
+    find_growth(&c);
+    return c.list;
+}

@@ -1,0 +1,269 @@
+#include "harness/jobs/check/layout.h"
+
+#include "harness/jobs/check/columns.h"
+
+enum { SAMPLE_LINES = 1000, LINE_LIMIT = 1 << 16, NAMED_LINES = 5 };
+
+#define TOTALS " total totals total: grand total subtotal sum sum: mean mean: average average: "
+
+/* What looks like a row, by the letters of line_outline. It begins as one; or two numbers stand
+ * side by side, as those of a date or a [range] do not; or they have a row's labels. */
+#define LIKE_ROW                                                                                   \
+    "^([LM][fun]|f|[un]$|[un]{2})|(f]?[fun]|[un]]?[fu])(?!])|M[fun]|L[fun].*[fun]|"                \
+    "x[fun].*[fu]"
+
+/* Where two fit the lines equally well, the earlier is taken. */
+static const Splitter SPLITTERS[] = {{'\t', false}, {';', false}, {',', false}, {',', true},
+                                     {'|', false},  {' ', false}, {0, false},   {0, true}};
+
+/* In a table, the number of cells up to the last number, or `least`; else a hash of the labels. */
+static guint shape_of(const Cells *cells, Splitter splitter, size_t least) {
+    guint shape = cells->count + CELL_LIMIT * cells->bracketed;
+    while (splitter.separator && shape > least && !cell_is_number(cells->texts[shape - 1]))
+        shape--;
+    for (size_t c = 0; !splitter.separator && c < cells->count; c++)
+        for (size_t i = 0; i <= cells->labels[c].size; i++)
+            shape = 33 * shape + (i ? (guchar)cells->labels[c].start[i - 1] : 0);
+    return shape;
+}
+
+static size_t count_numbers(const Cells *cells) {
+    size_t numbers = 0;
+    for (size_t c = 0; c < cells->count; c++)
+        numbers += cell_is_number(cells->texts[c]);
+    return numbers;
+}
+
+/* A line with two numbers votes for its shape, by the share of it that is numbers. Labels count for
+ * more if they are a row's, as "x" is, and for less if no mark ties them to their numbers. */
+static double vote(Slice line, Splitter splitter, const Cells *cells, size_t numbers) {
+    double share = cells->count == CELL_LIMIT ? 0 : (double)numbers / (double)cells->filled;
+    for (size_t c = 0; splitter.decimal_commas && c < cells->count; c++)
+        share *= slice_has(cells->texts[c], ",") && cell_is_number(cells->texts[c]) ? 1.01 : 1;
+    if (splitter.separator)
+        return share;
+    const bool named = cells->labels[1].size && text_meaning(cells->labels[0]) & MEANS_INPUT;
+    return share * (!slice_has(line, "=:([{>") ? 0.5 : named ? 1.5 : 1);
+}
+
+static bool find_shape(Slice text, Layout *layout, GError **error) {
+    Slice lines[SAMPLE_LINES];
+    size_t count = 0;
+    for (Slice comment; count < SAMPLE_LINES && line_take(&text, &lines[count], &comment);) {
+        if (lines[count].size > LINE_LIMIT)
+            return fail(error, ERROR_INPUT,
+                        "a line is over the limit of 64 KB; put one row on each");
+        count += slice_trimmed(lines[count]).size > 0;
+    }
+    double best = 0;
+    for (size_t s = 0; s < G_N_ELEMENTS(SPLITTERS); s++) {
+        guint shapes[SAMPLE_LINES];
+        size_t numbers[SAMPLE_LINES];
+        double votes[SAMPLE_LINES];
+        for (size_t i = 0; i < count; i++) {
+            Cells cells;
+            line_split(lines[i], SPLITTERS[s], &cells);
+            shapes[i] = shape_of(&cells, SPLITTERS[s], 0);
+            numbers[i] = count_numbers(&cells);
+            votes[i] = numbers[i] < 2 ? 0 : vote(lines[i], SPLITTERS[s], &cells, numbers[i]);
+            double sum = 0;
+            size_t model = i;
+            for (size_t j = 0; votes[i] > 0 && j <= i; j++) {
+                sum += shapes[j] == shapes[i] ? votes[j] : 0;
+                model = shapes[j] == shapes[i] && numbers[j] > numbers[model] ? j : model;
+            }
+            if (sum > best + 1e-6)
+                *layout = (Layout){SPLITTERS[s], lines[model], .shape = shapes[i]};
+            best = fmax(best, sum);
+        }
+    }
+    if (count == 0)
+        return fail(error, ERROR_INPUT, "it has no rows, only comments and empty lines");
+    return best > 0 || fail(error, ERROR_INPUT,
+                            "no row has two numbers, an input and an output: it has '%s'. Join no "
+                            "letters to them, and put 0x before a bit pattern",
+                            slice_excerpt(lines[count / 2]).text);
+}
+
+/* Finds the first line of the rows' shape, and the headers above it, which may be comments. Gives
+ * where the last header is, or NULL. Blanks cannot show that the index of pandas has no name, and
+ * it heads other columns that have none with 0, 1 and so on. */
+static const char *read_head(Slice text, Layout *layout, Names *names, Meaning *title) {
+    const char separator = layout->splitter.separator;
+    const char *header = NULL;
+    Slice rest = text;
+    layout->head = (Slice){text.start, 0};
+    for (Slice line, comment; line_take(&rest, &line, &comment); layout->head_lines++) {
+        const bool commented = !slice_trimmed(line).size;
+        Cells cells;
+        line = commented ? comment : line;
+        line_split(line, layout->splitter, &cells);
+        const size_t numbers = count_numbers(&cells);
+        const bool pandas =
+            !layout->head_lines && layout->shape > 2 && cells.filled + 1 == layout->shape &&
+            g_regex_match_simple("^\\W0\\W+1(\\W|$)|^ +0 +1( |$)", slice_excerpt(line).text, 0, 0);
+        if (!commented && !pandas && numbers >= 2 &&
+            shape_of(&cells, layout->splitter, 0) == layout->shape &&
+            (separator != ' ' ||
+             cell_is_number(cells.texts[0]) == cell_is_number(layout->cells.texts[0])))
+            break;
+        layout->head.size = text.size - rest.size;
+        if (!pandas && !slice_has(line, LETTERS))
+            continue;
+        *title = slice_has(line, G_CSET_DIGITS) ? 0 : text_meaning(line);
+        const size_t first =
+            separator == ' ' && cells.count > 1 && cells.count + 1 == layout->shape;
+        const bool wider = cells.count > layout->cells.count && (separator == ' ' || commented);
+        if (!separator || (numbers && !pandas) || wider || first + cells.count < layout->shape)
+            continue;
+        layout->columns = MAX(layout->columns, cells.count);
+        for (size_t c = 0; c < layout->columns; c++)
+            names_add(names, c, cells_at(&cells, c - first));
+        header = line.start;
+    }
+    /* In f(a) = b the names are "argument" and "f", and in v[i] = b, "index" and "v". */
+    Slice owner = {"", 0};
+    for (size_t c = 0; !separator && c < layout->columns; c++) {
+        const Slice label = layout->cells.labels[c];
+        const char next = label.size ? label.start[label.size] : ' ';
+        const char *role = next == '(' ? "argument" : next == '[' ? "index" : NULL;
+        names_add(names, c, role ? slice_of(role) : label.size ? label : owner);
+        owner = (Slice){label.start, role ? label.size : 0};
+    }
+    return header;
+}
+
+/* Takes the only two columns with digits, in the order that their names say. */
+static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError **error) {
+    size_t *picked = layout->picked;
+    size_t count = 0;
+    for (size_t c = 0; c < layout->cells.count; c++) {
+        const Slice cell = layout->cells.texts[c];
+        if ((slice_has(cell, G_CSET_DIGITS) || cell_is_number(cell)) && count++ < COLUMN_COUNT)
+            picked[count - 1] = c;
+    }
+    const bool labelled = !layout->splitter.separator;
+    const Meaning left = names_meaning(names, picked[0]);
+    const bool unnamed = names->any && !*names->texts[picked[0]];
+    const bool index = left & MEANS_INDEX ? labelled || layout->columns > 2 : unnamed && !labelled;
+    g_autofree char *advice =
+        columns_advice(layout->columns, names, layout->splitter.separator == ',');
+    const char *fault =
+        count == COLUMN_COUNT ? "seems to begin with an index" : "has over two numbers";
+    if (count != COLUMN_COUNT || index)
+        return fail(error, ERROR_INPUT, "the row '%s' %s. %s", slice_excerpt(layout->model).text,
+                    fault, advice);
+    if ((unnamed || left & MEANS_OUTPUT) && names_meaning(names, picked[1]) & MEANS_INPUT) {
+        memcpy(picked, (size_t[]){picked[1], picked[0]}, sizeof layout->picked);
+        dump_note(dump, "The output is named first, so the second column is the input.");
+    }
+    return true;
+}
+
+/* The first of the sources that names any function, or any unit, must name just one; else -1. */
+static int first_named(const Meaning sources[4], Meaning kind) {
+    Meaning named = 0;
+    for (int i = 0; i < 4 && !named; i++)
+        named = sources[i] & kind;
+    return __builtin_popcount(named) == 1 ? __builtin_ctz(named) - __builtin_ctz(kind) : -1;
+}
+
+/* Words that belong to no column count only if there are no other numbers for them to be about. */
+static Target labelled_target(const Names *names, Meaning title, Layout *layout) {
+    const size_t input = layout->picked[COLUMN_X];
+    const Meaning suffix = text_meaning(cells_at(&layout->cells, input));
+    const Meaning x = suffix ? suffix : names_meaning(names, input);
+    const Meaning y = names_meaning(names, layout->picked[COLUMN_Y]);
+    const Meaning open = count_numbers(&layout->cells) == COLUMN_COUNT ? ~0U : 0;
+    layout->meaning = text_meaning(layout->model) & (MEANS_FUNCTION | MEANS_UNIT);
+    const Meaning row = layout->meaning & open;
+    const int fn = first_named((Meaning[]){y, row, x, title & open}, MEANS_FUNCTION);
+    const int unit = first_named((Meaning[]){x, y, row, title & open}, MEANS_UNIT);
+    return (Target){.fn = fn < 0 ? NULL : &FUNCTIONS[fn], .unit = unit < 0 ? NULL : &UNITS[unit]};
+}
+
+bool layout_find(Slice text, const char *columns, Layout *layout, Dump *dump, GError **error) {
+    g_auto(Names) names = {0};
+    Meaning title = 0;
+    if (!find_shape(text, layout, error))
+        return false;
+    line_split(layout->model, layout->splitter, &layout->cells);
+    layout->columns = layout->cells.count;
+    const char *header = read_head(text, layout, &names, &title);
+    if (!(columns ? columns_pick(columns, layout->columns, &names, layout->picked, error)
+                  : pick_default(&names, layout, dump, error)))
+        return false;
+    dump->labelled = labelled_target(&names, title, layout);
+    if (g_str_has_prefix(slice_excerpt(text).text, "0,1 ") && !dump->labelled.fn)
+        dump_note(dump, "The first row, 0 and 1, is scored. If those are the column labels that "
+                        "pandas writes, save with header=False.");
+    /* No row stands above a header, but among blanks any few words may pass for one. */
+    const char *from = layout->splitter.separator == ' ' || !header ? text.start : header;
+    size_t number = 1;
+    for (Slice rest = layout->head, line, comment; line_take(&rest, &line, &comment); number++)
+        if (line.start >= from && line.start != header &&
+            !layout_skip(layout, line, number, false, dump, error))
+            return false;
+    return true;
+}
+
+bool layout_read(const Layout *layout, Slice line, Number numbers[COLUMN_COUNT], GError **error) {
+    const char separator = layout->splitter.separator;
+    Cells cells;
+    line_split(line, layout->splitter, &cells);
+    /* Blanks do not mark an empty cell, so there a short row may have lost any column. */
+    const guint shape =
+        shape_of(&cells, layout->splitter, MAX(layout->picked[0], layout->picked[1]) + 1);
+    bool alike =
+        shape == layout->shape || (separator && shape <= (separator == ' ' ? 1 : layout->columns));
+    for (int side = 0; alike && side < COLUMN_COUNT; side++) {
+        const Slice cell = cells_at(&cells, layout->picked[side]);
+        const char *name = side == COLUMN_X ? "input" : "output";
+        if (!cell.size)
+            return fail(error, ERROR_INPUT, "the %s is missing; a NaN must be written as nan",
+                        name);
+        if (!cell_number(cell, &numbers[side]))
+            return fail(error, ERROR_INPUT,
+                        "the %s '%s' is not a number such as 1.5, 1e-3, 0x1.8p+1 or 0x3f800000",
+                        name, slice_excerpt(cell).text);
+    }
+    /* Nor may a row name another function or unit. */
+    if (!alike ||
+        (layout->meaning && text_meaning(line) & ~layout->meaning & (MEANS_FUNCTION | MEANS_UNIT)))
+        return fail(error, ERROR_INPUT,
+                    "'%s' does not have the form of the rows, such as '%s'; if it is no row, put # "
+                    "before it",
+                    slice_excerpt(line).text, slice_excerpt(layout->model).text);
+    return !layout->picked[0] || !slice_among(cells.texts[0], TOTALS) ||
+           fail(error, ERROR_INPUT, "'%s' sums up other rows", slice_excerpt(line).text);
+}
+
+bool layout_skip(const Layout *layout, Slice line, size_t number, bool among_rows, Dump *dump,
+                 GError **error) {
+    if (!slice_has(line, LETTERS G_CSET_DIGITS))
+        return true;
+    if (layout->columns && memmem(line.start, line.size, "dtype: ", 7) &&
+        number > layout->head_lines)
+        return fail(error, ERROR_INPUT,
+                    "line %zu ends a pandas Series; if its index is the input, remove the line",
+                    number);
+    Cells cells;
+    line_split(line, layout->splitter, &cells);
+    const bool as_wide = layout->splitter.separator && cells.count == layout->cells.count &&
+                         count_numbers(&cells) &&
+                         (cell_is_number(cells.texts[0]) || !slice_has(line, ":="));
+    g_autofree char *outline = line_outline(line, layout->cells.labels[layout->picked[0]],
+                                            layout->cells.labels[layout->picked[1]]);
+    if (among_rows || as_wide || g_regex_match_simple(LIKE_ROW, outline, 0, 0)) {
+        if (!layout->columns || layout_read(layout, line, (Number[COLUMN_COUNT]){0}, error))
+            g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
+                        "it looks like a row; if it is none, put # before it");
+        g_prefix_error(error, "line %zu: ", number);
+        return false;
+    }
+    if (++dump->skipped <= NAMED_LINES)
+        dump_note(dump, "Line %zu is no row, and was skipped: '%s'.%s", number,
+                  slice_excerpt(slice_trimmed(line)).text,
+                  dump->skipped == NAMED_LINES ? " No more such lines are listed." : "");
+    return true;
+}

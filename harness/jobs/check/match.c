@@ -1,0 +1,85 @@
+#include "harness/jobs/check/match.h"
+
+#include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
+
+typedef enum { DIFFERS, SAME_DIGITS, SAME_BITS } Agreement;
+
+/* Lowers *agreement to how well the program gives the block's outputs. */
+static bool compare(Program *program, const Assessment *assessment, const Rows *block,
+                    Agreement *agreement, GError **error) {
+    const Target target = program->method->target;
+    const Format format = target.type->format;
+    g_autofree uint64_t *ys = g_new(uint64_t, block->count);
+    if (!program->evaluate(program, block->xs, ys, block->count, error))
+        return false;
+    for (size_t i = 0; i < block->count && *agreement != DIFFERS; i++) {
+        const Row row = {block->xs[i], block->ys[i]};
+        if (ys[i] == row.y || (bits_nan(format, ys[i]) && bits_nan(format, row.y)))
+            continue;
+        const double y = bits_value(format, ys[i]);
+        const bool finite = bits_finite(format, row.x) && bits_finite(format, row.y);
+        const double margin = finite ? margin_at(assessment->printed, target, row, y) : 0;
+        *agreement =
+            margin > 0 && fabs(y - bits_value(format, row.y)) <= margin ? SAME_DIGITS : DIFFERS;
+    }
+    return true;
+}
+
+/* Most methods differ at the worst row, which saves reading the rest. */
+static bool compare_all(Program *program, const Dump *dump, const Assessment *assessment,
+                        Agreement *agreement, GError **error) {
+    g_autofree Rows *block = g_new(Rows, 1);
+    block->xs[0] = assessment->record->tally->max_ulp.x;
+    block->ys[0] = assessment->record->tally->max_ulp.y;
+    block->count = 1;
+    if (!compare(program, assessment, block, agreement, error))
+        return false;
+    for (uint64_t part = 0; *agreement != DIFFERS && part < dump_parts(dump); part++) {
+        g_autofree Rows *rows = dump_read(dump, part, NULL, error);
+        if (!rows || !compare(program, assessment, rows, agreement, error))
+            return false;
+    }
+    return true;
+}
+
+Matches *matches_find(const Dump *dump, const Assessment *assessment, const Device *device,
+                      Progress progress, GError **error) {
+    const Target target = assessment->record->tally->target;
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
+    g_autoptr(Matches) matches = g_new(Matches, 1);
+    *matches = (Matches){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0};
+    for (guint i = 0; i < catalogue()->len; i++) {
+        Method *entry = catalogue()->pdata[i];
+        if (entry->target.type != target.type || (entry->target.fn != target.fn && !entry->table))
+            continue;
+        Method *method = method_copy(entry);
+        method->target = target;
+        g_ptr_array_add(entries, entry);
+        g_ptr_array_add(methods, method);
+    }
+    matches->candidates = methods->len;
+    expression_build_all(device, methods, NULL, progress);
+    for (guint i = 0; i < methods->len; i++) {
+        g_autoptr(Program) program = expression_program(device, methods->pdata[i], NULL);
+        Agreement agreement = SAME_BITS;
+        if (program && !compare_all(program, dump, assessment, &agreement, error))
+            return NULL;
+        if (agreement != DIFFERS)
+            g_ptr_array_add(!program                 ? matches->untried
+                            : agreement == SAME_BITS ? matches->methods
+                                                     : matches->to_digits,
+                            entries->pdata[i]);
+    }
+    return g_steal_pointer(&matches);
+}
+
+void matches_free(Matches *matches) {
+    if (!matches)
+        return;
+    g_ptr_array_unref(matches->methods);
+    g_ptr_array_unref(matches->to_digits);
+    g_ptr_array_unref(matches->untried);
+    g_free(matches);
+}
