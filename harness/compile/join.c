@@ -2,6 +2,9 @@
 
 #include "harness/compile/ptx/edit.h"
 
+/* As in kernels/wrap/joined.cuh. */
+enum { CALL_MARK = 0x5175ca11 };
+
 char *wrap_ptx(const Nvcc *nvcc, Target target, const char *file, int arch, GError **error) {
     const Format format = target.type->format;
     g_autofree char *source = g_strdup_printf("#include \"kernels/wrap/%s\"\n", file);
@@ -38,7 +41,7 @@ static char *inline_body(const PtxModule *module) {
 static void expand_calls(PtxEdits *edits, const PtxFunction *kernel, const char *body) {
     for (guint i = 0; i < kernel->instructions->len; i++) {
         const PtxInstruction *at = &g_array_index(kernel->instructions, PtxInstruction, i);
-        if (g_str_equal(at->opcode, "sinescope_call"))
+        if (g_str_equal(at->opcode, "xor.b64") && ptx_operand(kernel, at, 2)->bits == CALL_MARK)
             ptx_replace(edits, at->span,
                         "{\n.reg .b64 sinescope_x, sinescope_y;\nmov.b64 sinescope_x, %s;\n%s\n"
                         "sinescope_return:\nmov.b64 %s, sinescope_y;\n}",

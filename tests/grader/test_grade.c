@@ -38,6 +38,7 @@ static const Expected WRONG[] = {
 /* The last shows that the batch goes on. */
 static const Expected AWKWARD[] = {
     {"blames-the-machine", "compile", "#error"},
+    {"bad-assembly", "compile", "sine"},
     {"endless", "time-limit", "endless loop"},
     {"longer-table", "constant-memory", "1444 bytes"},
     {"missing-header", "compile", "No such file"},

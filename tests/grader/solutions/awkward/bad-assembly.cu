@@ -1,0 +1,1 @@
+__global__ void lookupSine(const float* angles, float* results, int n) { asm("sine;"); }
