@@ -35,12 +35,30 @@ PORTABLE uint32_t high_word(double value) {
     return (uint32_t)(double_bits(value) >> 32);
 }
 
-/* The exponent bits, in place in the high word, of the binade that holds head + tail. */
+/* A binade is held as the high word of the power of two that begins it: its exponent field. */
+enum { BINADE_SHIFT = 20, BINADE_MASK = 0x7FF00000, EXPONENT_BIAS = 1023 };
+
+/* The binade that begins at 2^exponent. */
+PORTABLE uint32_t binade_word(int64_t exponent) {
+    return (uint32_t)(exponent + EXPONENT_BIAS) << BINADE_SHIFT;
+}
+
+/* 2^exponent divided by the power of two that begins the binade. Fields subtract as exponents do. */
+PORTABLE double power_over_binade(int exponent, uint32_t binade) {
+    return bits_double((uint64_t)(binade_word(exponent + EXPONENT_BIAS) - binade) << 32);
+}
+
+/* Whether a narrow pattern and a double have different sign bits. */
+PORTABLE bool narrow_signs_differ(Format format, uint32_t y, double f) {
+    return (int32_t)((y << (32 - format.width)) ^ high_word(f)) < 0;
+}
+
+/* The binade that holds head + tail. */
 PORTABLE uint32_t score_narrow_binade(Estimate estimate) {
 #ifdef __CUDA_ARCH__
-    return high_word(__dadd_rz(estimate.head, estimate.tail)) & 0x7FF00000;
+    return high_word(__dadd_rz(estimate.head, estimate.tail)) & BINADE_MASK;
 #else
-    return (uint32_t)(score_exponent(ordered_sum(estimate.head, estimate.tail)) + 1023) << 20;
+    return binade_word(score_exponent(ordered_sum(estimate.head, estimate.tail)));
 #endif
 }
 
@@ -57,24 +75,24 @@ PORTABLE double score_narrow_result(Format format, uint32_t y) {
 
 PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
     const double f = estimate.head + estimate.tail;
-    const uint32_t lowest = (uint32_t)(format_emin(format) + 1023) << 20;
+    const uint32_t lowest = binade_word(format_emin(format));
     const uint32_t own = score_narrow_binade(estimate);
     const uint32_t binade = own > lowest ? own : lowest;
-    const double per_ulp =
-        bits_double((uint64_t)(((2045U + format.precision) << 20) - binade) << 32);
+    const double per_ulp = power_over_binade(format.precision - 1, binade);
 
     /* |f| in ULPs is at most 2^precision, so it is off by under half of this margin. */
     const double margin = 2 * FAST_NARROW_BOUND * power_of_two(format.precision);
     const double rounded = fma(fabs(f), per_ulp, 0x1p52);
     const bool near_midpoint = fabs(fma(fabs(f), per_ulp, 0x1p52 - rounded)) > 0.5 - margin;
-    const double unit = fabs(f) * bits_double((uint64_t)((2046U << 20) - own) << 32);
+    const double unit = fabs(f) * power_over_binade(0, own);
     /* That is in [1, 2], or 0 for f = 0, which is anchored. */
     const bool near_power = fabs(unit - 1.5) > 0.5 - 4 * FAST_NARROW_BOUND;
 
+    /* Adding 2^52 left the whole ULPs in the low word. Each binade below adds its own values. */
     const uint32_t want =
-        (uint32_t)double_bits(rounded) + (((binade - lowest) >> 20) << (format.precision - 1));
+        (uint32_t)double_bits(rounded) + (((binade - lowest) >> BINADE_SHIFT) << (format.precision - 1));
     const uint32_t got = (uint32_t)bits_magnitude(format, y);
-    const bool opposed = (int32_t)((y << (32 - format.width)) ^ high_word(f)) < 0;
+    const bool opposed = narrow_signs_differ(format, y, f);
     const uint32_t distance = opposed ? got + want : got > want ? got - want : want - got;
 
     const double error = (score_narrow_result(format, y) - estimate.head) - estimate.tail;
@@ -87,6 +105,16 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
 PORTABLE double score_scale(double value, int64_t exponent) {
     const int64_t half = (int64_t)((uint64_t)(exponent + 2048) >> 1) - 1024;
     return value * power_of_two(half) * power_of_two(exponent - half);
+}
+
+/* Whether a normal double is a power of two, of either sign; true of zero too. */
+PORTABLE bool fraction_is_zero(double value) {
+    return (double_bits(value) << 12) == 0;
+}
+
+/* sum - base, for a whole sum in a binade of doubles that are 1 apart, where base lies too. */
+PORTABLE int64_t whole_above(double sum, double base) {
+    return (int64_t)(double_bits(sum) - double_bits(base));
 }
 
 PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, uint64_t y) {
@@ -103,10 +131,10 @@ PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, uint6
     const double carry = rest + ROUNDER;
     const bool near_midpoint = fabs(rest - (carry - ROUNDER)) > 0.5 - 0x1p54 * FAST_WIDE_BOUND;
     const bool near_power =
-        ((double_bits(f.hi) << 12) == 0) & (fabs(f.lo) <= 2 * FAST_WIDE_BOUND * fabs(f.hi));
-    const int64_t ordinal = (int64_t)(double_bits(lifted) - double_bits(0x1p52)) +
+        fraction_is_zero(f.hi) & (fabs(f.lo) <= 2 * FAST_WIDE_BOUND * fabs(f.hi));
+    const int64_t ordinal = whole_above(lifted, 0x1p52) +
                             (lift == 0 ? (int64_t)1 << 52 : 0) +
-                            (int64_t)(double_bits(carry) - double_bits(ROUNDER)) +
+                            whole_above(carry, ROUNDER) +
                             ((exponent - format_emin(format)) << 52);
 
     const double got = bits_finite(format, y) ? bits_double(y) : INFINITY;

@@ -3,42 +3,6 @@
 #include "harness/support/numbers.h"
 #include "harness/support/table.h"
 
-static const SweepRecord *either(const Comparison *comparison) {
-    return comparison->old ? comparison->old : comparison->new;
-}
-
-static json_t *side_json(const SweepRecord *record) {
-    if (!record)
-        return json_null();
-    return json_pack("{so so so sI so}", "flags", json_text_or_null(record->method->flags),
-                     "max_ulp", json_error(record->max_ulp), "max_abs", json_error(record->max_abs),
-                     "misrounded", (json_int_t)record->tally->total.misrounded, "digest",
-                     json_sprintf("%016" G_GINT64_MODIFIER "x", record->tally->total.digest));
-}
-
-static json_t *comparison_json(const Comparison *comparison) {
-    const SweepRecord *record = either(comparison);
-    json_t *binades = json_array();
-    for (guint i = 0; i < comparison->binades->len; i++) {
-        const int binade = g_array_index(comparison->binades, int, i);
-        const Figures *old = &comparison->old->tally->binades[binade];
-        const Figures *new = &comparison->new->tally->binades[binade];
-        json_array_append_new(binades,
-                              json_pack("{si so so so so}", "exponent",
-                                        binade + format_etiny(record->tally->target.input->format),
-                                        "old_max_ulp", json_error(old->max_ulps), "new_max_ulp",
-                                        json_error(new->max_ulps), "old_max_abs",
-                                        json_error(figures_max_abs(old)), "new_max_abs",
-                                        json_error(figures_max_abs(new))));
-    }
-    return json_pack(
-        "{so ss ss si sb ss ss? so so so}", "method", json_text_or_null(record->method->name),
-        "type", record->tally->target.type->name, "scope", SCOPE_NAMES[record->scope], "table_size",
-        record->method->table_size, "exhaustive", record->exhaustive, "change",
-        CHANGE_NAMES[comparison->change], "reason", comparison->reason, "old",
-        side_json(comparison->old), "new", side_json(comparison->new), "binades", binades);
-}
-
 /* The magnitudes of the binades that differ, with neighbours joined. */
 static char *magnitudes_text(const Comparison *comparison) {
     const Format format = comparison->old->tally->target.input->format;
@@ -57,7 +21,7 @@ static char *magnitudes_text(const Comparison *comparison) {
 }
 
 static void add_rows(Table *table, const Comparison *comparison) {
-    const SweepRecord *record = either(comparison);
+    const SweepRecord *record = comparison_record(comparison);
     g_autofree char *size = record->method->table_size
                                 ? g_strdup_printf(" of %d", record->method->table_size)
                                 : g_strdup("");
@@ -99,7 +63,6 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
 
     g_autoptr(GArray) comparisons = compare_results(old, new);
-    g_autoptr(json_t) list = json_array();
     g_autoptr(Table) table = table_new();
     unsigned counts[CHANGE_COUNT] = {0};
     add_side(table, "old", paths[0], &old->environment);
@@ -107,7 +70,6 @@ static int run(const Arguments *arguments, GError **error) {
     table_row(table, "%s", "");
     for (guint i = 0; i < comparisons->len; i++) {
         const Comparison *comparison = &g_array_index(comparisons, Comparison, i);
-        json_array_append_new(list, comparison_json(comparison));
         add_rows(table, comparison);
         counts[comparison->change]++;
     }
@@ -116,9 +78,7 @@ static int run(const Arguments *arguments, GError **error) {
               counts[CHANGE_NOT_COMPARED]);
     if (!option_given(arguments, &OPTION_JSON))
         table_print(table, "");
-    g_autoptr(json_t) json =
-        json_pack("{so so sO}", "old", environment_json(&old->environment), "new",
-                  environment_json(&new->environment), "comparisons", list);
+    g_autoptr(json_t) json = compare_json(old, new, comparisons);
     if (!options_emit(arguments, json, error))
         return STATUS_FAILED;
     if (counts[CHANGE_NOT_COMPARED] == comparisons->len)

@@ -1,28 +1,11 @@
 #include "harness/cli/options.h"
 #include "harness/support/numbers.h"
 #include "harness/support/table.h"
-
-/* An input that is not finite has no error to measure: its result is a NaN, or it is wrong. */
-static Score score_point(Target target, uint64_t x, uint64_t y) {
-    if (bits_finite(target.input->format, x))
-        return exact_score(target, x, y);
-    return bits_nan(target.type->format, y) ? (Score){0}
-                                            : (Score){INFINITY, INFINITY, INT64_MAX, false};
-}
-
-static json_t *point_json(Target target, uint64_t x, uint64_t y) {
-    const Format format = target.type->format;
-    const Score score = score_point(target, x, y);
-    return json_pack("{ss ss ss ss so so sI}", "x", number_hex(target.input->format, x).text, "y",
-                     number_hex(format, y).text, "exact", number_exact_hex(target, x).text,
-                     "rounded", number_hex(format, exact_rounded(target, x)).text, "ulp",
-                     json_error(score.ulps), "abs", json_error(fabs(score.error)), "ulp_distance",
-                     (json_int_t)MIN(score.distance, INT64_MAX));
-}
+#include "harness/jobs/eval/eval_json.h"
 
 static void add_rows(Table *table, Target target, uint64_t x, uint64_t y) {
     const Format format = target.type->format;
-    const Score score = score_point(target, x, y);
+    const Score score = eval_score(target, x, y);
     table_row(table, "%s\t%s\t%s\t%s\t%s", number_decimal(target.input->format, x).text,
               number_decimal(format, y).text, number_exact_decimal(target, x).text,
               number_error(score.ulps, 7).text, number_error(fabs(score.error), 6).text);
@@ -51,19 +34,14 @@ static int run(const Arguments *arguments, GError **error) {
     if (!program || !program->evaluate(program, xs, ys, count, error))
         return STATUS_FAILED;
 
-    g_autoptr(json_t) points = json_array();
     g_autoptr(Table) table = table_new();
     table_row(table, "x (%s)\tresult\texact %s\tULP error\tabs error", target.unit->name,
               target.fn->name);
-    for (guint i = 0; i < count; i++) {
-        json_array_append_new(points, point_json(target, xs[i], ys[i]));
+    for (guint i = 0; i < count; i++)
         add_rows(table, target, xs[i], ys[i]);
-    }
     if (!option_given(arguments, &OPTION_JSON))
         table_print(table, "");
-    g_autoptr(json_t) json = json_pack(
-        "{so ss so* sO}", "method", json_text_or_null(method->name), "backend", device->name,
-        "caveat", program->caveat ? json_string(program->caveat) : NULL, "points", points);
+    g_autoptr(json_t) json = eval_json(program, xs, ys, count);
     return options_emit(arguments, json, error) ? STATUS_DONE : STATUS_FAILED;
 }
 

@@ -3,6 +3,7 @@
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/shard.h"
 #include "harness/jobs/measure/measure.h"
+#include "harness/jobs/shard/fingerprint.h"
 
 enum { DEFAULT_SECONDS = 10 };
 
@@ -31,12 +32,8 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
     g_autoptr(Results) results = measure_results_new(device);
     g_ptr_array_add(results->sweeps, record);
-    if (!shard_mark(results, "hunt", &request.sweep, device, &program->method, 1, error))
+    if (!shard_mark_hunt(results, &request, program, error))
         return STATUS_FAILED;
-    if (results->settings)
-        json_object_set_new(
-            results->settings, "search",
-            json_sprintf("%s, %g s", request.unguided ? "unguided" : "guided", request.seconds));
     return emit_results(arguments, results, error);
 }
 

@@ -2,34 +2,13 @@
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/shard.h"
-#include "harness/jobs/cost/timing.h"
 #include "harness/jobs/grader/store.h"
 #include "harness/jobs/measure/job.h"
 #include "harness/results/recorded.h"
+#include "harness/jobs/shard/fingerprint.h"
 
 static const Option OPTION_CPU_SAMPLES = {
     "cpu-samples", 0, "N", "without a GPU, take N samples and the recorded GPU run's worst inputs"};
-
-/* Beyond what any shards share, those of `measure` must agree on the known inputs, and on the card
- * if they timed it. */
-static bool mark_shard(const MeasureJob *job, Results *results, GError **error) {
-    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (guint i = 0; job->request.shard.count && i < job->methods->len; i++) {
-        const Method *method = job->methods->pdata[i];
-        g_autoptr(GArray) own = results_all_notable_inputs(job->known, method->target);
-        g_array_append_vals(inputs, own->data, own->len);
-    }
-    SweepRequest request = job->request;
-    request.inputs = inputs;
-    if (!shard_mark(results, "measure", &request, job->device,
-                    (const Method *const *)job->methods->pdata, job->methods->len, error))
-        return false;
-    if (results->settings)
-        json_object_set_new(
-            results->settings, "card",
-            json_string(cost_possible(job->device, NULL) ? job->device->model : "none"));
-    return true;
-}
 
 static int run(const Arguments *arguments, GError **error) {
     MeasureJob job = {.catalogue =
@@ -64,7 +43,7 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(Results) results = measure_results_new(device);
     results->grader = job.catalogue ? store_shipped_record(error) : NULL;
     if ((job.catalogue && !results->grader) || !measure_job_run(&job, results, error) ||
-        !mark_shard(&job, results, error))
+        !shard_mark_measure(&job, results, error))
         return STATUS_FAILED;
     return emit_results(arguments, results, error);
 }

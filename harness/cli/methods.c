@@ -3,17 +3,11 @@
 #include "harness/support/table.h"
 
 static int run(const Arguments *arguments, GError **error) {
-    g_autoptr(json_t) list = json_array();
     g_autoptr(Table) table = table_new();
     const char *family = NULL;
     for (guint i = 0; i < catalogue()->len; i++) {
         const Method *method = catalogue()->pdata[i];
         const Target target = method->target;
-        json_array_append_new(list, json_pack("{ss ss ss ss ss ss ss ss}", "name", method->name,
-                                              "fn", target.fn->name, "type", target.type->name,
-                                              "unit", target.unit->name, "family", method->family,
-                                              "summary", method->summary, "expression",
-                                              method->expression, "flags", method->flags));
         if (g_strcmp0(family, method->family) != 0)
             table_row(table, "%s%s", family ? "\n" : "", method->family);
         family = method->family;
@@ -22,7 +16,7 @@ static int run(const Arguments *arguments, GError **error) {
     }
     if (!option_given(arguments, &OPTION_JSON))
         table_print(table, "");
-    g_autoptr(json_t) json = json_pack("{sO}", "methods", list);
+    g_autoptr(json_t) json = catalogue_json();
     return options_emit(arguments, json, error) ? STATUS_DONE : STATUS_FAILED;
 }
 

@@ -3,6 +3,7 @@
 #include "harness/cli/shard.h"
 #include "harness/jobs/measure/measure.h"
 #include "harness/results/recorded.h"
+#include "harness/jobs/shard/fingerprint.h"
 
 static int run(const Arguments *arguments, GError **error) {
     SweepRequest request;

@@ -2,28 +2,23 @@
 
 #include "harness/support/assets.h"
 
-/* A key of a section, or of the section that it is `like`; NULL if neither gives it a value. */
-static char *lookup(GKeyFile *file, const char *section, const char *key) {
+/* A key of a section, or of the section that it is `like`; the fallback if neither gives it a value. */
+static char *lookup(GKeyFile *file, const char *section, const char *key, const char *fallback) {
     g_autofree char *value = g_key_file_get_value(file, section, key, NULL);
-    if (value)
-        return *value ? g_steal_pointer(&value) : NULL;
     g_autofree char *like = g_key_file_get_value(file, section, "like", NULL);
-    return like ? lookup(file, like, key) : NULL;
-}
-
-static char *lookup_or(GKeyFile *file, const char *section, const char *key, const char *fallback) {
-    char *value = lookup(file, section, key);
-    return value ? value : g_strdup(fallback);
+    if (!value && like)
+        return lookup(file, like, key, fallback);
+    return g_strdup(value && *value ? value : fallback);
 }
 
 static double lookup_number(GKeyFile *file, const char *section, const char *key) {
-    g_autofree char *value = lookup_or(file, section, key, "0");
+    g_autofree char *value = lookup(file, section, key, "0");
     return g_ascii_strtod(value, NULL);
 }
 
 static Documented read_documented(GKeyFile *file, const char *section) {
-    g_autofree char *distance = lookup(file, section, "documented-ulp-distance");
-    g_autofree char *absolute = lookup(file, section, "documented-abs");
+    g_autofree char *distance = lookup(file, section, "documented-ulp-distance", NULL);
+    g_autofree char *absolute = lookup(file, section, "documented-abs", NULL);
     if (!distance && !absolute)
         return (Documented){DOCUMENTED_NONE, 0, NULL, NULL};
     const char *value = distance ? distance : absolute;
@@ -31,29 +26,29 @@ static Documented read_documented(GKeyFile *file, const char *section) {
         .kind = distance ? DOCUMENTED_ULP_DISTANCE : DOCUMENTED_ABS,
         .value = g_str_has_prefix(value, "2^") ? exp2(g_ascii_strtod(value + 2, NULL))
                                                : g_ascii_strtod(value, NULL),
-        .range = lookup_or(file, section, "documented-range", "all"),
-        .source = lookup(file, section, "documented-in"),
+        .range = lookup(file, section, "documented-range", "all"),
+        .source = lookup(file, section, "documented-in", NULL),
     };
 }
 
 static Method *read_entry(GKeyFile *file, const char *section) {
-    g_autofree char *fn = lookup_or(file, section, "fn", "sin");
-    g_autofree char *type = lookup_or(file, section, "type", "f32");
-    g_autofree char *unit = lookup_or(file, section, "unit", "rad");
-    g_autofree char *offered = lookup_or(file, section, "offered", "true");
-    g_autofree char *texture = lookup(file, section, "texture");
+    g_autofree char *fn = lookup(file, section, "fn", "sin");
+    g_autofree char *type = lookup(file, section, "type", "f32");
+    g_autofree char *unit = lookup(file, section, "unit", "rad");
+    g_autofree char *offered = lookup(file, section, "offered", "true");
+    g_autofree char *texture = lookup(file, section, "texture", NULL);
     Method method = {
         .name = g_strdup(section),
-        .family = lookup(file, section, "family"),
-        .summary = lookup(file, section, "summary"),
+        .family = lookup(file, section, "family", NULL),
+        .summary = lookup(file, section, "summary", NULL),
         .main = g_key_file_get_boolean(file, section, "main", NULL),
         .target = target_of(function_named(fn), type_named(type), unit_named(unit)),
         .native_unit = unit_named(unit),
-        .expression = lookup(file, section, "expression"),
-        .setup = lookup(file, section, "setup"),
-        .header = lookup(file, section, "header"),
-        .flags = lookup_or(file, section, "flags", ""),
-        .table = lookup(file, section, "table"),
+        .expression = lookup(file, section, "expression", NULL),
+        .setup = lookup(file, section, "setup", NULL),
+        .header = lookup(file, section, "header", NULL),
+        .flags = lookup(file, section, "flags", ""),
+        .table = lookup(file, section, "table", NULL),
         .table_limit = (int)lookup_number(file, section, "table-limit"),
         .table_kind = !texture                         ? TABLE_ARRAY
                       : g_str_equal(texture, "linear") ? TABLE_TEXTURE_LINEAR
@@ -119,4 +114,18 @@ const Method *catalogue_find(const char *name, GError **error) {
                      "unknown method '%s'%s%s. 'sinescope methods' lists them, and --expr takes "
                      "CUDA code of your own",
                      name, near->str, near->len ? ")" : "");
+}
+
+json_t *catalogue_json(void) {
+    json_t *list = json_array();
+    for (guint i = 0; i < catalogue()->len; i++) {
+        const Method *method = catalogue()->pdata[i];
+        const Target target = method->target;
+        json_array_append_new(list, json_pack("{ss ss ss ss ss ss ss ss}", "name", method->name,
+                                              "fn", target.fn->name, "type", target.type->name,
+                                              "unit", target.unit->name, "family", method->family,
+                                              "summary", method->summary, "expression",
+                                              method->expression, "flags", method->flags));
+    }
+    return json_pack("{so}", "methods", list);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/compile/method.h"
+#include "harness/support/json.h"
 
 /* Every Method, in the file's order. The array lasts as long as the process. */
 const GPtrArray *catalogue(void);
@@ -12,3 +13,6 @@ const GPtrArray *catalogue_comparisons(void);
 
 /* The entry of that name. The error suggests near names. */
 const Method *catalogue_find(const char *name, GError **error);
+
+/* What `methods --json` prints. */
+json_t *catalogue_json(void);

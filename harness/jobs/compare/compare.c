@@ -111,3 +111,46 @@ GArray *compare_results(const Results *old, const Results *new) {
     }
     return comparisons;
 }
+
+const SweepRecord *comparison_record(const Comparison *comparison) {
+    return comparison->old ? comparison->old : comparison->new;
+}
+
+static json_t *side_json(const SweepRecord *record) {
+    if (!record)
+        return json_null();
+    return json_pack("{so so so sI so}", "flags", json_text_or_null(record->method->flags),
+                     "max_ulp", json_error(record->max_ulp), "max_abs", json_error(record->max_abs),
+                     "misrounded", (json_int_t)record->tally->total.misrounded, "digest",
+                     json_sprintf("%016" G_GINT64_MODIFIER "x", record->tally->total.digest));
+}
+
+static json_t *comparison_json(const Comparison *comparison) {
+    const SweepRecord *record = comparison_record(comparison);
+    json_t *binades = json_array();
+    for (guint i = 0; i < comparison->binades->len; i++) {
+        const int binade = g_array_index(comparison->binades, int, i);
+        const Figures *old = &comparison->old->tally->binades[binade];
+        const Figures *new = &comparison->new->tally->binades[binade];
+        json_array_append_new(binades,
+                              json_pack("{si so so so so}", "exponent",
+                                        binade + format_etiny(record->tally->target.input->format),
+                                        "old_max_ulp", json_error(old->max_ulps), "new_max_ulp",
+                                        json_error(new->max_ulps), "old_max_abs",
+                                        json_error(figures_max_abs(old)), "new_max_abs",
+                                        json_error(figures_max_abs(new))));
+    }
+    return json_pack(
+        "{so ss ss si sb ss ss? so so so}", "method", json_text_or_null(record->method->name),
+        "type", record->tally->target.type->name, "scope", SCOPE_NAMES[record->scope], "table_size",
+        record->method->table_size, "exhaustive", record->exhaustive, "change",
+        CHANGE_NAMES[comparison->change], "reason", comparison->reason, "old",
+        side_json(comparison->old), "new", side_json(comparison->new), "binades", binades);
+}
+
+json_t *compare_json(const Results *old, const Results *new, const GArray *comparisons) {
+    json_t *list = json_array();
+    for (guint i = 0; i < comparisons->len; i++)
+        json_array_append_new(list, comparison_json(&g_array_index(comparisons, Comparison, i)));
+    return json_pack("{so so so}", "old", environment_json(&old->environment), "new", environment_json(&new->environment), "comparisons", list);
+}

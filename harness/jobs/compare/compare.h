@@ -24,3 +24,9 @@ typedef struct {
 /* A Comparison for each sweep of either file. Sweeps pair up by method, target, table size and
  * scope; flags, compiler and card may differ. Two files of one sweep each always pair up. */
 GArray *compare_results(const Results *old, const Results *new);
+
+/* The old sweep, or the new one if it has no counterpart. */
+const SweepRecord *comparison_record(const Comparison *comparison);
+
+/* What `compare --json` prints. */
+json_t *compare_json(const Results *old, const Results *new, const GArray *comparisons);

@@ -1,7 +1,7 @@
 #include "harness/jobs/grader/export.h"
 
 #include "harness/jobs/grader/store.h"
-#include "harness/support/assets.h"
+#include "harness/support/template.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 #include "kernels/wrap/solution_error.h"
@@ -58,44 +58,40 @@ static char *escapers_list(const GraderRecord *record) {
     return g_string_free(list->len ? list : g_string_append(list, "- none"), FALSE);
 }
 
-static void set(GHashTable *slots, const char *tier, const char *name, char *value) {
-    g_hash_table_insert(slots, g_strconcat(tier, *tier ? "_" : "", name, NULL), value);
+/* Takes the value. A tier's fields have its name in front. */
+static void set(GPtrArray *fields, const char *tier, const char *name, char *value) {
+    g_ptr_array_add(fields, g_strconcat(tier, *tier ? "_" : "", name, NULL));
+    g_ptr_array_add(fields, value);
 }
 
-static gboolean fill_slot(const GMatchInfo *match, GString *text, void *slots) {
-    g_autofree char *name = g_match_info_fetch(match, 1);
-    const char *value = g_hash_table_lookup(slots, name);
-    g_assert(value);
-    g_string_append(text, value);
-    return FALSE;
-}
-
-static GHashTable *slots_new(const Exercise *exercise, const Suite *suite,
+/* None needs escaping: the settings allow only plain C names, and escapers_list cleans its own. */
+static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
                              const GraderRecord *record, const Tier *expected) {
-    GHashTable *slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    set(slots, "", "kernel", g_strdup(exercise->kernel));
-    set(slots, "", "table", g_strdup(exercise->table));
-    set(slots, "", "table_size", g_strdup_printf("%d", exercise->table_size));
-    set(slots, "", "table_values", c_values(exercise->entries, exercise->table_size));
-    set(slots, "", "table_error", g_strdup_printf("%g", exercise->table_error));
-    set(slots, "", "n", g_strdup_printf("%d", exercise->n));
-    set(slots, "", "threads", g_strdup_printf("%d", exercise->threads));
-    set(slots, "", "unit", g_strdup(exercise->target.unit->title));
-    set(slots, "", "lo", g_strdup(number_decimal(BINARY32, exercise->range.lo).text));
-    set(slots, "", "hi", g_strdup(number_decimal(BINARY32, exercise->range.hi).text));
-    set(slots, "", "coverage",
+    GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
+    set(fields, "", "kernel", g_strdup(exercise->kernel));
+    set(fields, "", "table", g_strdup(exercise->table));
+    set(fields, "", "table_size", g_strdup_printf("%d", exercise->table_size));
+    set(fields, "", "table_values", c_values(exercise->entries, exercise->table_size));
+    set(fields, "", "table_error", g_strdup_printf("%g", exercise->table_error));
+    set(fields, "", "n", g_strdup_printf("%d", exercise->n));
+    set(fields, "", "threads", g_strdup_printf("%d", exercise->threads));
+    set(fields, "", "unit", g_strdup(exercise->target.unit->title));
+    set(fields, "", "lo", g_strdup(number_decimal(BINARY32, exercise->range.lo).text));
+    set(fields, "", "hi", g_strdup(number_decimal(BINARY32, exercise->range.hi).text));
+    set(fields, "", "coverage",
         g_strdup_printf(record->exhaustive ? "all %s floats of the range"
                                            : "only %s samples of the range",
                         number_count(record->points).text));
-    set(slots, "", "escapers", escapers_list(record));
+    set(fields, "", "escapers", escapers_list(record));
     for (int i = 0; i < TIER_COUNT; i++) {
         const Tier *tier = &suite->tiers[i];
-        set(slots, TIER_NAMES[i], "atol", g_strdup_printf("%g", tier->atol));
-        set(slots, TIER_NAMES[i], "count", g_strdup_printf("%zu", tier->count));
-        set(slots, TIER_NAMES[i], "angles", c_values(tier->angles, tier->count));
-        set(slots, TIER_NAMES[i], "expected", c_values(expected[i].angles, tier->count));
+        set(fields, TIER_NAMES[i], "atol", g_strdup_printf("%g", tier->atol));
+        set(fields, TIER_NAMES[i], "count", g_strdup_printf("%zu", tier->count));
+        set(fields, TIER_NAMES[i], "angles", c_values(tier->angles, tier->count));
+        set(fields, TIER_NAMES[i], "expected", c_values(expected[i].angles, tier->count));
     }
-    return slots;
+    g_ptr_array_add(fields, NULL);
+    return fields;
 }
 
 static char *tests_json(const Exercise *exercise, const Suite *suite, const GraderRecord *record,
@@ -127,20 +123,18 @@ bool export_write(const char *folder, const Exercise *exercise, const Suite *sui
     Tier expected[TIER_COUNT];
     for (int i = 0; i < TIER_COUNT; i++)
         expected[i] = expected_values(exercise, &suite->tiers[i]);
-    g_autoptr(GHashTable) slots = slots_new(exercise, suite, record, expected);
+    g_autoptr(GPtrArray) fields = fields_new(exercise, suite, record, expected);
     g_autofree char *json = tests_json(exercise, suite, record, expected);
     for (int i = 0; i < TIER_COUNT; i++)
         tier_clear(&expected[i]);
 
-    g_autoptr(GRegex) slot = g_regex_new("@(\\w+)@", 0, 0, NULL);
     for (const char *const *name = EXPORT_FILES; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
         g_autofree char *template = g_strconcat("kernels/exercises/templates/", *name, ".in", NULL);
-        g_autofree char *text = name == EXPORT_FILES
-                                    ? g_steal_pointer(&json)
-                                    : g_regex_replace_eval(slot, asset_text(template), -1, 0, 0,
-                                                           fill_slot, slots, NULL);
-        if (!file_write(path, text, -1, error))
+        g_autoptr(GString) text = g_string_new(name == EXPORT_FILES ? json : NULL);
+        if (name != EXPORT_FILES)
+            template_fill(text, template, NULL, (const char *const *)fields->pdata);
+        if (!file_write(path, text->str, -1, error))
             return false;
     }
     return true;

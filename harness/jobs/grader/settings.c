@@ -1,5 +1,4 @@
-/* Reads exercise.ini: lines of `key = value`. A mistake is reported with its line, which a
- * GKeyFile could not do. */
+/* The keys of exercise.ini. */
 #include "harness/jobs/grader/exercise.h"
 
 #include "harness/compile/method.h"
@@ -108,65 +107,57 @@ static const struct {
 
 enum { KEY_COUNT = G_N_ELEMENTS(KEYS) };
 
-/* What the file gives for each key, and its first line that is no setting. */
-typedef struct {
-    char *values[KEY_COUNT];
-    int lines[KEY_COUNT];
-    char *complaint;
-} Given;
-
-static void given_clear(Given *given) {
-    for (int key = 0; key < KEY_COUNT; key++)
-        g_free(given->values[key]);
-    g_free(given->complaint);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_clear)
-
-/* Takes in one line, and gives what is wrong with it or NULL. */
-static char *take_line(Given *given, char *line, int number) {
-    line[strcspn(line, "#;")] = '\0';
-    if (!*g_strstrip(line) || *line == '[')
+/* Gives what is wrong with a line, or NULL. A setting becomes a group of `given`, with a "value"
+ * and a "line". GKeyFile tells no line numbers and lets a key repeat, so it gets a line at a time. */
+static char *take_line(GKeyFile *given, const char *typed, int number) {
+    /* People also type comments after a value, sections, and a colon for the equals sign. */
+    g_autofree char *line = g_strstrip(text_substitute(typed, "[#;].*|^\\s*\\[.*", ""));
+    g_autofree char *ini = text_substitute(line, "^([^=:]*)[=:]", "[line]\n\\1=");
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (!*line)
         return NULL;
-    char *value = strpbrk(line, "=:");
-    if (!value)
+    if (!g_key_file_load_from_data(file, ini, (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, NULL))
         return g_strdup_printf("%d: '%.60s' is not of the form key = value", number, line);
-    *value++ = '\0';
-    g_strdelimit(g_strstrip(line), "_ ", '-');
+    g_auto(GStrv) names = g_key_file_get_keys(file, "line", NULL, NULL);
+    g_autofree char *quoted = g_key_file_get_value(file, "line", *names, NULL);
+    g_autofree char *value = text_substitute(quoted, "^([\"'])(.*)\\1$", "\\2");
+    const char *name = g_strdelimit(*names, "_ ", '-');
+    g_autoptr(GString) known = g_string_new(NULL);
     for (int key = 0; key < KEY_COUNT; key++) {
-        if (g_ascii_strcasecmp(line, KEYS[key].name) != 0)
+        g_string_append_printf(known, "%s%s", key ? ", " : "", KEYS[key].name);
+        if (g_ascii_strcasecmp(name, KEYS[key].name) != 0)
             continue;
-        if (given->values[key])
-            return g_strdup_printf("%d: %s is set on line %d too", number, line, given->lines[key]);
-        given->values[key] = text_substitute(g_strstrip(value), "^([\"'])(.*)\\1$", "\\2");
-        given->lines[key] = number;
+        const int earlier = g_key_file_get_integer(given, KEYS[key].name, "line", NULL);
+        if (earlier)
+            return g_strdup_printf("%d: %s is set on line %d too", number, name, earlier);
+        g_key_file_set_value(given, KEYS[key].name, "value", value);
+        g_key_file_set_integer(given, KEYS[key].name, "line", number);
         return NULL;
     }
-    GString *complaint = g_string_new(NULL);
-    g_string_printf(complaint, "%d: unknown key '%.60s'. The keys are", number, line);
-    for (int key = 0; key < KEY_COUNT; key++)
-        g_string_append_printf(complaint, "%s %s", key ? "," : "", KEYS[key].name);
-    return g_string_free(complaint, FALSE);
+    return g_strdup_printf("%d: unknown key '%.60s'. The keys are %s", number, name, known->str);
 }
 
 bool exercise_read_settings(Exercise *exercise, const Source *file, GError **error) {
-    g_auto(Given) given = {0};
+    g_autoptr(GKeyFile) given = g_key_file_new();
+    g_autofree char *first_complaint = NULL;
     g_auto(GStrv) lines = g_strsplit(file->text, "\n", -1);
     for (int i = 0; lines[i]; i++) {
-        g_autofree char *complaint = take_line(&given, lines[i], i + 1);
-        if (!given.complaint)
-            given.complaint = g_steal_pointer(&complaint);
+        g_autofree char *complaint = take_line(given, lines[i], i + 1);
+        if (!first_complaint)
+            first_complaint = g_steal_pointer(&complaint);
     }
     for (int key = 0; key < KEY_COUNT; key++) {
-        const char *value = given.values[key] ? given.values[key] : KEYS[key].fallback;
-        if (!value)
-            return fail(error, ERROR_INPUT, "%s: %s is not set", file->name, KEYS[key].name);
-        if (!KEYS[key].read(exercise, value, error)) {
-            g_prefix_error(error, "%s:%d: %s: ", file->name, given.lines[key], KEYS[key].name);
+        const char *name = KEYS[key].name;
+        g_autofree char *value = g_key_file_get_value(given, name, "value", NULL);
+        if (!value && !KEYS[key].fallback)
+            return fail(error, ERROR_INPUT, "%s: %s is not set", file->name, name);
+        if (!KEYS[key].read(exercise, value ? value : KEYS[key].fallback, error)) {
+            g_prefix_error(error, "%s:%d: %s: ", file->name, g_key_file_get_integer(given, name, "line", NULL), name);
             return false;
         }
         /* After the format, since a later one explains keys that are unknown here. */
-        if (given.complaint)
-            return fail(error, ERROR_INPUT, "%s:%s", file->name, given.complaint);
+        if (first_complaint)
+            return fail(error, ERROR_INPUT, "%s:%s", file->name, first_complaint);
     }
     return true;
 }

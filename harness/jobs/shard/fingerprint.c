@@ -1,0 +1,85 @@
+#include "harness/jobs/shard/fingerprint.h"
+
+#include "harness/compile/compile.h"
+#include "harness/jobs/cost/timing.h"
+#include "harness/results/record_json.h"
+#include "harness/results/recorded.h"
+
+static char *limits_text(const GArray *limits) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; limits && i < limits->len; i++) {
+        const Limit *limit = &g_array_index(limits, Limit, i);
+        g_string_append_printf(text, "%s%s %.17g", i ? ", " : "", LIMIT_KIND_NAMES[limit->kind],
+                               limit->value);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Names that nvcc makes from the path of its scratch folder, and so differ from run to run. */
+#define UNSTABLE_PTX "\\w*(_INTERNAL_|_GLOBAL__N__|__nv_static_)\\w*|^\\s*\\.file.*"
+
+bool shard_mark(Results *results, const char *command, const SweepRequest *request,
+                const Device *device, const Method *const *methods, size_t count, GError **error) {
+    if (request->shard.count == 0)
+        return true;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *arguments = method_arguments(methods[i]);
+        g_string_append_printf(names, "%s%s", i ? "; " : "", arguments);
+    }
+    g_autoptr(GChecksum) code = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GRegex) unstable =
+        g_regex_new(UNSTABLE_PTX, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    for (size_t i = 0; i < count; i++) { /* the version stands for the catalogue's own code */
+        if (!method_is_users(methods[i]))
+            continue;
+        g_autoptr(PtxModule) ptx = method_compile(methods[i], device->nvcc, device->arch, error);
+        if (!ptx)
+            return false;
+        g_autofree char *stable = g_regex_replace_literal(unstable, ptx->text, -1, 0, "", 0, NULL);
+        g_checksum_update(code, (const guchar *)stable, -1);
+    }
+    if (request->inputs)
+        g_checksum_update(code, (const guchar *)request->inputs->data,
+                          (gssize)(request->inputs->len * sizeof(uint64_t)));
+
+    g_autofree char *range = range_text(methods[0]->target.input->format, request->range);
+    g_autofree char *limits = limits_text(request->limits);
+    results->shard = request->shard;
+    results->settings =
+        json_pack("{ss so ss so so ss ss ss ss ss ss}", "command", command, "method",
+                  json_text_or_null(names->str), "range", range, "samples",
+                  json_sprintf("%" G_GUINT64_FORMAT, request->samples), "seed",
+                  json_sprintf("%" G_GUINT64_FORMAT, request->seed), "reference",
+                  REFERENCE_NAMES[request->mpfr], "bounds", limits, "nvcc", device->nvcc->version,
+                  "arch", results->environment.arch, "sinescope", SINESCOPE_VERSION, "code",
+                  g_checksum_get_string(code));
+    return true;
+}
+
+bool shard_mark_measure(const MeasureJob *job, Results *results, GError **error) {
+    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (guint i = 0; job->request.shard.count && i < job->methods->len; i++) {
+        const Method *method = job->methods->pdata[i];
+        g_autoptr(GArray) own = results_all_notable_inputs(job->known, method->target);
+        g_array_append_vals(inputs, own->data, own->len);
+    }
+    SweepRequest request = job->request;
+    request.inputs = inputs;
+    if (!shard_mark(results, "measure", &request, job->device,
+                    (const Method *const *)job->methods->pdata, job->methods->len, error))
+        return false;
+    if (results->settings)
+        json_object_set_new(
+            results->settings, "card",
+            json_string(cost_possible(job->device, NULL) ? job->device->model : "none"));
+    return true;
+}
+
+bool shard_mark_hunt(Results *results, const HuntRequest *request, const Program *program, GError **error) {
+    if (!shard_mark(results, "hunt", &request->sweep, program->device, &program->method, 1, error))
+        return false;
+    if (results->settings)
+        json_object_set_new(results->settings, "search", json_sprintf("%s, %g s", request->unguided ? "unguided" : "guided", request->seconds));
+    return true;
+}
