@@ -43,7 +43,8 @@ PORTABLE uint32_t binade_word(int64_t exponent) {
     return (uint32_t)(exponent + EXPONENT_BIAS) << BINADE_SHIFT;
 }
 
-/* 2^exponent divided by the power of two that begins the binade. Fields subtract as exponents do. */
+/* 2^exponent divided by the power of two that begins the binade. Fields subtract as exponents do.
+ */
 PORTABLE double power_over_binade(int exponent, uint32_t binade) {
     return bits_double((uint64_t)(binade_word(exponent + EXPONENT_BIAS) - binade) << 32);
 }
@@ -89,8 +90,8 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
     const bool near_power = fabs(unit - 1.5) > 0.5 - 4 * FAST_NARROW_BOUND;
 
     /* Adding 2^52 left the whole ULPs in the low word. Each binade below adds its own values. */
-    const uint32_t want =
-        (uint32_t)double_bits(rounded) + (((binade - lowest) >> BINADE_SHIFT) << (format.precision - 1));
+    const uint32_t want = (uint32_t)double_bits(rounded) +
+                          (((binade - lowest) >> BINADE_SHIFT) << (format.precision - 1));
     const uint32_t got = (uint32_t)bits_magnitude(format, y);
     const bool opposed = narrow_signs_differ(format, y, f);
     const uint32_t distance = opposed ? got + want : got > want ? got - want : want - got;
@@ -132,10 +133,8 @@ PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, uint6
     const bool near_midpoint = fabs(rest - (carry - ROUNDER)) > 0.5 - 0x1p54 * FAST_WIDE_BOUND;
     const bool near_power =
         fraction_is_zero(f.hi) & (fabs(f.lo) <= 2 * FAST_WIDE_BOUND * fabs(f.hi));
-    const int64_t ordinal = whole_above(lifted, 0x1p52) +
-                            (lift == 0 ? (int64_t)1 << 52 : 0) +
-                            whole_above(carry, ROUNDER) +
-                            ((exponent - format_emin(format)) << 52);
+    const int64_t ordinal = whole_above(lifted, 0x1p52) + (lift == 0 ? (int64_t)1 << 52 : 0) +
+                            whole_above(carry, ROUNDER) + ((exponent - format_emin(format)) << 52);
 
     const double got = bits_finite(format, y) ? bits_double(y) : INFINITY;
     const double ulps = (score_scale(got, 52 - exponent) - steps.hi) - steps.lo;

@@ -2,6 +2,7 @@
 
 #include "harness/compile/catalogue.h"
 #include "harness/support/assets.h"
+#include "harness/support/template.h"
 #include "reports/cells.h"
 #include "reports/markdown.h"
 #include "reports/speeds.h"
@@ -9,17 +10,18 @@
 /* Rates closer than this ratio are called equal: they differ by less from run to run. */
 static const double TIE = 1.05;
 
-/* Appends its answer, or returns false if the study lacks the data. */
-typedef bool (*Query)(const Study *study, char **operands, GString *out);
+/* Appends its answer, or returns false if the dataset lacks the data. Those that name a method
+ * answer in Markdown, and the others in text. */
+typedef bool (*Query)(const Dataset *dataset, char **operands, GString *out);
 
 /* The catalogue's fastest lookup in a table of the default size, or NULL. */
-static const Cost *fastest_table(const Study *study, Bound bound, Pattern pattern) {
+static const Cost *fastest_table(const Dataset *dataset, Bound bound, Pattern pattern) {
     const Cost *best = NULL;
-    for (guint i = 0; i < study->costs->len; i++) {
-        const Cost *cost = study->costs->pdata[i];
+    for (guint i = 0; i < dataset->costs->len; i++) {
+        const Cost *cost = dataset->costs->pdata[i];
         const Method *method = cost->record->method;
         if (method->table && catalogue_find(method->name, NULL) &&
-            cost == cost_named(study, method->name) &&
+            cost == cost_named(dataset, method->name) &&
             (!best || cost_median(cost, bound, pattern) > cost_median(best, bound, pattern)))
             best = cost;
     }
@@ -33,7 +35,7 @@ typedef struct {
 
 /* Reads NAME, NAME/PATTERN or NAME/PATTERN/BOUND. The defaults are random and arithmetic, and the
  * name "table" stands for the fastest one. */
-static Timing timing_of(const Study *study, const char *operand) {
+static Timing timing_of(const Dataset *dataset, const char *operand) {
     g_auto(GStrv) parts = g_strsplit(operand, "/", 0);
     Pattern pattern = PATTERN_RANDOM;
     for (Pattern other = 0; other < PATTERN_COUNT; other++)
@@ -42,8 +44,8 @@ static Timing timing_of(const Study *study, const char *operand) {
     const Bound bound = g_strv_contains((const char *const *)parts + 1, BOUND_NAMES[BOUND_MEMORY])
                             ? BOUND_MEMORY
                             : BOUND_ARITHMETIC;
-    const Cost *cost = g_str_equal(parts[0], "table") ? fastest_table(study, bound, pattern)
-                                                      : cost_named(study, parts[0]);
+    const Cost *cost = g_str_equal(parts[0], "table") ? fastest_table(dataset, bound, pattern)
+                                                      : cost_named(dataset, parts[0]);
     return (Timing){cost, cost ? cost_median(cost, bound, pattern) : 0};
 }
 
@@ -52,27 +54,25 @@ static bool put(GString *out, const char *text) {
     return true;
 }
 
-static bool query_card(const Study *study, char **operands G_GNUC_UNUSED, GString *out) {
-    if (study->card)
-        markdown_text(out, card_name(study->card));
-    return study->card != NULL;
+static bool query_card(const Dataset *dataset, char **operands G_GNUC_UNUSED, GString *out) {
+    return dataset->card && put(out, card_name(dataset->card));
 }
 
-static bool query_rate(const Study *study, char **operands, GString *out) {
-    const double rate = timing_of(study, operands[0]).rate;
+static bool query_rate(const Dataset *dataset, char **operands, GString *out) {
+    const double rate = timing_of(dataset, operands[0]).rate;
     return rate > 0 && put(out, text_rate(rate).text);
 }
 
-static bool query_name(const Study *study, char **operands, GString *out) {
-    const Cost *cost = timing_of(study, operands[0]).cost;
+static bool query_name(const Dataset *dataset, char **operands, GString *out) {
+    const Cost *cost = timing_of(dataset, operands[0]).cost;
     if (cost)
         markdown_code(out, cost->record->method->name);
     return cost != NULL;
 }
 
 /* "3.5 times as fast as", "24% faster than", "about as fast as", "13 times slower than". */
-static bool query_versus(const Study *study, char **operands, GString *out) {
-    const double a = timing_of(study, operands[0]).rate, b = timing_of(study, operands[1]).rate;
+static bool query_versus(const Dataset *dataset, char **operands, GString *out) {
+    const double a = timing_of(dataset, operands[0]).rate, b = timing_of(dataset, operands[1]).rate;
     if (!(a > 0 && b > 0))
         return false;
     const double ratio = fmax(a / b, b / a);
@@ -88,11 +88,11 @@ static bool query_versus(const Study *study, char **operands, GString *out) {
 }
 
 /* Whether any table beats the method, in any pattern and under either bound. */
-static bool query_table_wins(const Study *study, char **operands, GString *out) {
-    const Cost *rival = cost_named(study, operands[0]);
+static bool query_table_wins(const Dataset *dataset, char **operands, GString *out) {
+    const Cost *rival = cost_named(dataset, operands[0]);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
-            const Cost *table = fastest_table(study, bound, pattern);
+            const Cost *table = fastest_table(dataset, bound, pattern);
             if (!table || !rival)
                 return false;
             if (cost_median(table, bound, pattern) > TIE * cost_median(rival, bound, pattern)) {
@@ -108,27 +108,27 @@ static bool query_table_wins(const Study *study, char **operands, GString *out) 
 }
 
 /* Reads NAME for the sweep of one period, or NAME/all for that of the whole type. */
-static const SweepRecord *sweep_of(const Study *study, const char *operand) {
+static const SweepRecord *sweep_of(const Dataset *dataset, const char *operand) {
     g_auto(GStrv) parts = g_strsplit(operand, "/", 0);
-    const Entry *entry = study_entry(study, parts[0]);
+    const Entry *entry = dataset_entry(dataset, parts[0]);
     if (!entry)
         return NULL;
     return parts[1] ? entry->best->wide : entry->best->near;
 }
 
-static bool query_abs(const Study *study, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(study, operands[0]);
+static bool query_abs(const Dataset *dataset, char **operands, GString *out) {
+    const SweepRecord *record = sweep_of(dataset, operands[0]);
     return record && put(out, text_max_abs(record).text);
 }
 
-static bool query_ulp(const Study *study, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(study, operands[0]);
+static bool query_ulp(const Dataset *dataset, char **operands, GString *out) {
+    const SweepRecord *record = sweep_of(dataset, operands[0]);
     return record && put(out, text_max_ulp(record).text);
 }
 
 /* Where the method, given first, breaks the budget, given second. */
-static bool query_fails(const Study *study, char **operands, GString *out) {
-    const Entry *entry = study_entry(study, operands[0]);
+static bool query_fails(const Dataset *dataset, char **operands, GString *out) {
+    const Entry *entry = dataset_entry(dataset, operands[0]);
     const Limit *limit =
         entry ? record_budget(entry->best->wide, g_ascii_strtod(operands[1], NULL)) : NULL;
     if (limit && !limit->failure.found)
@@ -137,20 +137,20 @@ static bool query_fails(const Study *study, char **operands, GString *out) {
 }
 
 /* Only sweeps of one run are known to have had the same inputs. */
-static bool query_bits(const Study *study, char **operands, GString *out) {
-    const Entry *a = study_entry(study, operands[0]), *b = study_entry(study, operands[1]);
+static bool query_bits(const Dataset *dataset, char **operands, GString *out) {
+    const Entry *a = dataset_entry(dataset, operands[0]), *b = dataset_entry(dataset, operands[1]);
     if (a && b && same_bits(a, b))
         return put(out, "the same bits as");
     return a && b && a->best->run == b->best->run && put(out, "other bits than");
 }
 
-static bool query_digest(const Study *study, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(study, operands[0]);
+static bool query_digest(const Dataset *dataset, char **operands, GString *out) {
+    const SweepRecord *record = sweep_of(dataset, operands[0]);
     return record && put(out, text_digest(record).text);
 }
 
-static bool query_inputs(const Study *study, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(study, operands[0]);
+static bool query_inputs(const Dataset *dataset, char **operands, GString *out) {
+    const SweepRecord *record = sweep_of(dataset, operands[0]);
     return record && put(out, text_printf("%s, %s", number_count(record->tally->total.points).text,
                                           text_coverage(record).text)
                                   .text);
@@ -167,33 +167,20 @@ static const struct {
     {"digest", 1, query_digest}, {"inputs", 1, query_inputs},
 };
 
-typedef struct {
-    const Study *study;
-    bool complete;
-} Filling;
-
-static gboolean fill_query(const GMatchInfo *match, GString *out, void *data) {
-    Filling *filling = data;
-    g_autofree char *text = g_match_info_fetch(match, 1);
-    g_auto(GStrv) words = g_strsplit(text, " ", 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++) {
+static bool run_query(const void *dataset, const char *field, GString *value) {
+    g_auto(GStrv) words = g_strsplit(field, " ", 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++)
         if (g_str_equal(QUERIES[i].name, words[0]) &&
-            g_strv_length(words) == QUERIES[i].operands + 1) {
-            filling->complete = QUERIES[i].write(filling->study, words + 1, out);
-            return !filling->complete;
-        }
-    }
+            g_strv_length(words) == QUERIES[i].operands + 1)
+            return QUERIES[i].write(dataset, words + 1, value);
     g_assert_not_reached();
 }
 
-void answers_write(const Study *study, GString *out) {
-    g_autoptr(GRegex) query = g_regex_new("\\{\\{([^}]+)\\}\\}", 0, 0, NULL);
+void answers_write(const Dataset *dataset, GString *out) {
     g_auto(GStrv) paths = asset_list("reports/page/answers");
     for (char **path = paths; *path; path++) {
-        Filling filling = {study, true};
-        g_autofree char *answer =
-            g_regex_replace_eval(query, asset_text(*path), -1, 0, 0, fill_query, &filling, NULL);
-        if (filling.complete)
-            g_string_append_printf(out, "\n%s", answer);
+        g_autoptr(GString) answer = g_string_new("\n");
+        if (template_expand(answer, *path, markdown_text, run_query, dataset))
+            g_string_append(out, answer->str);
     }
 }

@@ -11,6 +11,10 @@ Text text_printf(const char *format, ...) {
     return text;
 }
 
+void row_cell(TableRow *row, Cell cell) {
+    row_add(row, (TableCell){.text = cell.text.text, .note = cell.note.text, .tone = cell.tone});
+}
+
 static Text text_maximum(const SweepRecord *record, double error, int digits) {
     if (record->tally->total.points == 0)
         return (Text){"no inputs"};
@@ -114,11 +118,11 @@ char *text_environment(const ReportRun *run) {
     return g_string_free(text, FALSE);
 }
 
-char *text_source(const Study *study, const ReportRun *run) {
+char *text_source(const Dataset *dataset, const ReportRun *run) {
     g_autofree char *where = text_environment(run);
     return g_strdup_printf(
         "%s%s on %s.",
-        study->run_count > 1 ? text_printf("Run %td: ", run - study->runs + 1).text : "",
+        dataset->run_count > 1 ? text_printf("Run %td: ", run - dataset->runs + 1).text : "",
         run->recorded ? "Recorded" : "Measured", where);
 }
 

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "harness/support/numbers.h"
-#include "reports/study.h"
+#include "harness/support/table.h"
+#include "reports/dataset.h"
 
-typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_FAINT } Tone;
-
+/* A TableCell of short texts, which can be returned by value. */
 typedef struct {
     Text text, note;
     Tone tone;
 } Cell;
+
+void row_cell(TableRow *row, Cell cell);
 
 /* A list of these ends with a NULL title. */
 typedef struct {
@@ -60,4 +62,4 @@ Text text_backend(const View *view);
 char *text_environment(const ReportRun *run);
 
 /* The same as a sentence: "Run 2: Recorded on ...". */
-char *text_source(const Study *study, const ReportRun *run);
+char *text_source(const Dataset *dataset, const ReportRun *run);

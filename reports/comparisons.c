@@ -14,13 +14,13 @@ static const struct {
 static const char *const BOUND_TITLES[BOUND_COUNT] = {"Bound by arithmetic", "Bound by memory"};
 
 /* The pen of the catalogue's method. Without its sweeps, `spare` picks a grey. */
-static Pen pen_named(const Study *study, const char *name, unsigned spare) {
-    const Entry *entry = study_entry(study, name);
+static Pen pen_named(const Dataset *dataset, const char *name, unsigned spare) {
+    const Entry *entry = dataset_entry(dataset, name);
     return entry ? entry->pen : (Pen){0x222222 * (spare % 6 + 1), 0, 0};
 }
 
-static void write_grid(const Page *page, GString *out, Grid *(*build)(const Study *study)) {
-    g_autoptr(Grid) grid = build(page->study);
+void section_grid(const Page *page, GString *out, Grid *(*build)(const Dataset *dataset)) {
+    g_autoptr(Grid) grid = build(page->dataset);
     html_grid(out, grid);
 }
 
@@ -31,16 +31,16 @@ static void write_key(GString *out, Pen pen, const char *title, const char *name
 }
 
 static void write_spaces(const Page *page, GString *out) {
-    const Study *study = page->study;
+    const Dataset *dataset = page->dataset;
     g_autoptr(GString) legend = g_string_new(NULL);
     g_autoptr(GString) figures = g_string_new(NULL);
     g_autoptr(GPtrArray) costs = g_ptr_array_new();
     unsigned colours[G_N_ELEMENTS(SPACES)];
     for (unsigned i = 0; i < G_N_ELEMENTS(SPACES); i++) {
-        const Cost *cost = cost_named(study, SPACES[i].name);
+        const Cost *cost = cost_named(dataset, SPACES[i].name);
         if (!cost)
             continue;
-        const Pen pen = pen_named(study, SPACES[i].name, i);
+        const Pen pen = pen_named(dataset, SPACES[i].name, i);
         colours[costs->len] = pen.colour;
         g_ptr_array_add(costs, (Cost *)cost);
         write_key(legend, pen, SPACES[i].title, SPACES[i].name);
@@ -48,7 +48,7 @@ static void write_spaces(const Page *page, GString *out) {
     if (costs->len < 2)
         return;
     g_autoptr(GString) caption = g_string_new("<p class=\"provenance\">");
-    html_run_source(caption, study, ((const Cost *)costs->pdata[0])->run);
+    html_run_source(caption, dataset, ((const Cost *)costs->pdata[0])->run);
     g_string_append(caption, "</p>");
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         g_autoptr(GString) data = g_string_new(NULL);
@@ -68,30 +68,30 @@ static void write_spaces(const Page *page, GString *out) {
         html_template(figures, "figure", "class", "small", "title", BOUND_TITLES[bound], "chart",
                       chart->str, "caption", caption->str, NULL);
     }
-    html_template(out, "spaces", "card", card_name(study->card), "legend", legend->str, "figures",
+    html_template(out, "spaces", "card", card_name(dataset->card), "legend", legend->str, "figures",
                   figures->str, NULL);
 }
 
 void section_cost(const Page *page, GString *out) {
-    if (!page->study->card)
+    if (!page->dataset->card)
         return;
     write_spaces(page, out);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         html_printf(out, "<h3 class=\"part\">%s</h3>\n", BOUND_TITLES[bound]);
-        write_grid(page, out, bound == BOUND_ARITHMETIC ? grid_arithmetic : grid_memory);
+        section_grid(page, out, bound == BOUND_ARITHMETIC ? grid_arithmetic : grid_memory);
     }
 }
 
 void section_table_size(const Page *page, GString *out) {
-    const Study *study = page->study;
-    if (study->series->len == 0)
+    const Dataset *dataset = page->dataset;
+    if (dataset->series->len == 0)
         return;
     g_autoptr(GString) legend = g_string_new(NULL);
     g_autoptr(GString) variables = g_string_new(NULL);
     g_autoptr(GString) data = g_string_new(NULL);
-    for (guint i = 0; i < study->series->len; i++) {
-        const Series *series = study->series->pdata[i];
-        const Pen pen = pen_named(study, series->listed->name, i);
+    for (guint i = 0; i < dataset->series->len; i++) {
+        const Series *series = dataset->series->pdata[i];
+        const Pen pen = pen_named(dataset, series->listed->name, i);
         write_key(legend, pen, "", series->listed->name);
         chart_pen(variables, i + 1, (Pen){pen.colour, 0, 0}, 1.5);
         for (guint j = 0; j < series->views->len; j++) {
@@ -103,23 +103,11 @@ void section_table_size(const Page *page, GString *out) {
         }
         g_string_append(data, "\n\n");
     }
-    g_string_append_printf(variables, "count = %u", study->series->len);
+    g_string_append_printf(variables, "count = %u", dataset->series->len);
     g_autoptr(GString) chart = g_string_new(NULL);
     charts_add(page->charts, chart, &(Chart){"table_size", 400, 340, variables->str, data->str});
     g_autoptr(GString) table = g_string_new(NULL);
-    write_grid(page, table, grid_table_sizes);
+    section_grid(page, table, grid_table_sizes);
     html_template(out, "table_size", "legend", legend->str, "chart", chart->str, "table",
                   table->str, NULL);
-}
-
-void section_budgets(const Page *page, GString *out) {
-    write_grid(page, out, grid_budgets);
-}
-
-void section_fast_math(const Page *page, GString *out) {
-    write_grid(page, out, grid_fast_math);
-}
-
-void section_documented(const Page *page, GString *out) {
-    write_grid(page, out, grid_documented);
 }

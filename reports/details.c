@@ -46,18 +46,17 @@ static const struct {
 
 static void write_figures(GString *out, const Entry *entry) {
     const View *view = entry->best;
+    g_autoptr(Table) table = table_new();
     if (entry->paired)
-        html_printf(out, "<tr><td></td><th>One period</th><th>All of %s</th></tr>\n",
-                    entry->method->target.type->title);
+        table_row(table, "\tOne period\tAll of %s", entry->method->target.type->title);
     else
-        html_printf(out, "<tr><td></td><th>%s</th></tr>\n", text_range(view->near).text);
+        table_row(table, "\t%s", text_range(view->near).text);
     for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
-        html_printf(out, "<tr><th scope=\"row\">%s</th><td>%s</td>", FIGURES[i].title,
-                    FIGURES[i].text(view->near).text);
+        table_row(table, "%s\t%s", FIGURES[i].title, FIGURES[i].text(view->near).text);
         if (entry->paired)
-            html_printf(out, "<td>%s</td>", FIGURES[i].text(view->wide).text);
-        g_string_append(out, "</tr>\n");
+            row_cell(table->pdata[i + 1], (Cell){.text = FIGURES[i].text(view->wide)});
     }
+    html_table(out, "facts", table);
 }
 
 static void write_witness(GString *out, const Method *method, const char *title, const char *where,
@@ -126,36 +125,38 @@ static Cell special_result(Format format, uint64_t y, uint64_t correct) {
 static void write_specials(GString *out, const SweepRecord *record) {
     const Target target = record->method->target;
     const Format format = target.type->format;
-    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(Table) table = table_new();
+    table_row(table, "Input, as stored\tResult\tCorrectly rounded");
     for (guint i = 0; record->specials && i < record->specials->len; i++) {
         const Special *special = &g_array_index(record->specials, Special, i);
         const uint64_t correct = exact_rounded(target, special->x);
-        html_printf(rows, "<tr><th scope=\"row\" title=\"%s\">%s</th>",
+        g_autoptr(GString) name = g_string_new(NULL);
+        html_printf(name, "<span title=\"%s\">%s</span>",
                     number_hex(target.input->format, special->x).text, special->label);
-        html_cell(rows, special_result(format, special->y, correct));
-        html_cell(rows, (Cell){.text = number_decimal(format, correct)});
-        g_string_append(rows, "</tr>\n");
+        TableRow *row = table_add(table);
+        row_add(row, (TableCell){.html = name->str});
+        row_cell(row, special_result(format, special->y, correct));
+        row_cell(row, (Cell){.text = number_decimal(format, correct)});
     }
-    if (rows->len > 0)
-        html_template(out, "specials", "rows", rows->str, NULL);
+    html_table(out, "facts", table);
 }
 
-static void write_notes(GString *out, const Study *study, const Entry *entry) {
+static void write_notes(GString *out, const Dataset *dataset, const Entry *entry) {
     const Method *method = entry->method;
     const SweepRecord *documented = view_documented(entry->best);
     if (documented && method->documented.source)
         html_printf(out, "<p>Documented bound: %s, over %s (%s).</p>\n",
                     text_limit(record_limit(documented, LIMIT_DOCUMENTED)).text,
                     text_range(documented).text, method->documented.source);
-    if (study->run_count > 1) {
+    if (dataset->run_count > 1) {
         g_string_append(out, "<p>All that follows is from");
-        html_run_tag(out, study, entry->best);
+        html_run_tag(out, dataset, entry->best);
         html_printf(out, "%s.</p>\n",
                     entry->views->len > 1 ? ", as no other run tried more inputs" : "");
     }
-    if (entry->twin) {
+    if (entry->same_bits_as) {
         g_string_append(out, "<p>On every input swept it gives the same bits as ");
-        html_distinct_name(out, entry->twin);
+        html_distinct_name(out, entry->same_bits_as);
         html_printf(out, "%s.</p>\n", entry->lead ? "" : ", whose charts are therefore its own");
     }
     if (entry->best->wide->caveat)
@@ -172,12 +173,15 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
     g_autoptr(GString) witnesses = g_string_new(NULL);
     g_autoptr(GString) specials = g_string_new(NULL);
     html_swatch(swatch, entry->pen);
-    write_notes(notes, page->study, entry);
-    if (entry->lead || !entry->twin)
+    write_notes(notes, page->dataset, entry);
+    if (entry->lead || !entry->same_bits_as)
         distribution_pair(page, charts, entry);
     write_figures(figures, entry);
     write_witnesses(witnesses, entry);
-    write_specials(specials, view->wide);
+    g_autoptr(GString) table = g_string_new(NULL);
+    write_specials(table, view->wide);
+    if (table->len > 0)
+        html_template(specials, "specials", "table", table->str, NULL);
     html_template(out, "method", "number", text_printf("%d", entry->number).text, "open",
                   entry->lead ? " open" : "", "swatch", swatch->str, "name", method->name,
                   "qualifier", entry->qualifier, "summary", method->summary ? method->summary : "",

@@ -87,7 +87,7 @@ static void write_figure(const Page *page, GString *out, const Entry *entry, con
                   NULL);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (Entry *)entry);
-    html_provenance(caption, page->study, alone);
+    html_provenance(caption, page->dataset, alone);
     html_template(out, "figure", "class", "small", "title", heading.text, "chart", chart->str,
                   "caption", caption->str, NULL);
 }

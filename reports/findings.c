@@ -9,7 +9,7 @@ static const double FEW_ULPS = 4;
 enum { MOST_NAMES = 5 };
 
 typedef struct {
-    const Study *study;
+    const Dataset *dataset;
     Markup markup;
     GString *out;
 } Sentence;
@@ -40,6 +40,15 @@ static void write_list(const Sentence *s, const GPtrArray *entries,
     }
 }
 
+/* Writes the opening and the entries that pass the test, or nothing if none does. */
+static void say_list(const Sentence *s, const char *opening, const GPtrArray *among, Test test,
+                     Text (*detail)(const View *view)) {
+    g_autoptr(GPtrArray) entries = select_entries(among, test);
+    if (entries->len > 0)
+        g_string_append(s->out, opening);
+    write_list(s, entries, detail);
+}
+
 static bool is_paired(const View *view) {
     return view->near != view->wide;
 }
@@ -59,7 +68,7 @@ static int by_near_abs(const void *a, const void *b) {
 }
 
 static void say_ranking(const Sentence *s) {
-    g_autoptr(GPtrArray) entries = select_entries(s->study->leads, is_paired);
+    g_autoptr(GPtrArray) entries = select_entries(s->dataset->leads, is_paired);
     if (entries->len == 0)
         return;
     g_ptr_array_sort(entries, by_near_abs);
@@ -74,11 +83,8 @@ static void say_ranking(const Sentence *s) {
 }
 
 static void say_ranges(const Sentence *s) {
-    g_autoptr(GPtrArray) entries = select_entries(s->study->entries, is_range);
-    if (entries->len == 0)
-        return;
-    g_string_append(s->out, "Largest absolute error in the range swept: ");
-    write_list(s, entries, near_abs);
+    say_list(s, "Largest absolute error in the range swept: ", s->dataset->entries, is_range,
+             near_abs);
 }
 
 static bool is_tight(const View *view) {
@@ -94,7 +100,7 @@ static Text worst_ulp(const View *view) {
 }
 
 static void say_tight(const Sentence *s) {
-    g_autoptr(GPtrArray) entries = select_entries(s->study->leads, is_tight);
+    g_autoptr(GPtrArray) entries = select_entries(s->dataset->leads, is_tight);
     if (entries->len == 0)
         return;
     write_list(s, entries, worst_ulp);
@@ -114,15 +120,12 @@ static Text degrades_from(const View *view) {
 }
 
 static void say_degrading(const Sentence *s) {
-    g_autoptr(GPtrArray) entries = select_entries(s->study->leads, degrades);
-    if (entries->len == 0)
-        return;
-    g_string_append(s->out, "Large angles make the error grow more than tenfold for ");
-    write_list(s, entries, degrades_from);
+    say_list(s, "Large angles make the error grow more than tenfold for ", s->dataset->leads,
+             degrades, degrades_from);
 }
 
 static void say_front(const Sentence *s) {
-    g_autoptr(GArray) points = speed_points(s->study);
+    g_autoptr(GArray) points = speed_points(s->dataset);
     g_autoptr(GPtrArray) front = g_ptr_array_new();
     for (guint i = 0; i < points->len; i++)
         if (g_array_index(points, Point, i).front)
@@ -130,7 +133,7 @@ static void say_front(const Sentence *s) {
     if (front->len == 0 || points->len < 2)
         return;
     g_string_append(s->out, "On the ");
-    s->markup.text(s->out, card_name(s->study->card));
+    s->markup.text(s->out, card_name(s->dataset->card));
     g_string_append(s->out, ", with random angles in one period, the best trades of error for "
                             "speed are, fastest first, ");
     write_list(s, front, NULL);
@@ -146,7 +149,7 @@ static bool exceeds_documented(const View *view) {
 }
 
 static void say_documented(const Sentence *s) {
-    g_autoptr(GPtrArray) bound = select_entries(s->study->entries, is_documented);
+    g_autoptr(GPtrArray) bound = select_entries(s->dataset->entries, is_documented);
     g_autoptr(GPtrArray) broken = select_entries(bound, exceeds_documented);
     if (bound->len == 0)
         return;
@@ -168,11 +171,8 @@ static Text fails_at(const View *view) {
 }
 
 static void say_checks(const Sentence *s) {
-    g_autoptr(GPtrArray) entries = select_entries(s->study->entries, fails_check);
-    if (entries->len == 0)
-        return;
-    g_string_append(s->out, "The bound given to the sweep is exceeded by ");
-    write_list(s, entries, fails_at);
+    say_list(s, "The bound given to the sweep is exceeded by ", s->dataset->entries, fails_check,
+             fails_at);
 }
 
 static bool leaves_unit_interval(const View *view) {
@@ -180,11 +180,8 @@ static bool leaves_unit_interval(const View *view) {
 }
 
 static void say_outside(const Sentence *s) {
-    g_autoptr(GPtrArray) entries = select_entries(s->study->entries, leaves_unit_interval);
-    if (entries->len == 0)
-        return;
-    g_string_append(s->out, "Some finite inputs give NaN or a result outside [−1, 1] with ");
-    write_list(s, entries, NULL);
+    say_list(s, "Some finite inputs give NaN or a result outside [−1, 1] with ",
+             s->dataset->entries, leaves_unit_interval, NULL);
 }
 
 /* Each writes one sentence without its full stop, or nothing. */
@@ -193,11 +190,11 @@ static void (*const SENTENCES[])(const Sentence *) = {
     say_ranges,  say_checks, say_documented, say_outside,
 };
 
-GStrv findings(const Study *study, Markup markup) {
+GStrv findings(const Dataset *dataset, Markup markup) {
     g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
     for (size_t i = 0; i < G_N_ELEMENTS(SENTENCES); i++) {
         g_autoptr(GString) out = g_string_new(NULL);
-        SENTENCES[i](&(Sentence){study, markup, out});
+        SENTENCES[i](&(Sentence){dataset, markup, out});
         if (out->len > 0)
             g_strv_builder_add(sentences, g_string_append_c(out, '.')->str);
     }

@@ -1,7 +1,7 @@
 /* The few sentences that open a report, computed from each method's best run. */
 #pragma once
 
-#include "reports/study.h"
+#include "reports/dataset.h"
 
 /* How a writer appends a method's name, and any other text that comes from a results file. */
 typedef struct {
@@ -9,4 +9,4 @@ typedef struct {
     void (*text)(GString *out, const char *text);
 } Markup;
 
-GStrv findings(const Study *study, Markup markup);
+GStrv findings(const Dataset *dataset, Markup markup);

@@ -2,7 +2,7 @@
  * given numbers and the program's own words only: names and legends are written in HTML. */
 #pragma once
 
-#include "reports/study.h"
+#include "reports/dataset.h"
 
 typedef struct Charts Charts;
 

@@ -68,14 +68,12 @@ static Cell tier_cell(const GraderRecord *record, const SolutionRecord *solution
 }
 
 static void write_table(const Page *page, GString *out, const GraderRecord *record) {
-    g_autoptr(Grid) grid = grid_new(page->study, "grader");
-    grid->corner = "Solution";
-    grid_head(grid, "Tight tier", "largest error");
-    grid_head(grid, "Loose tier", "largest error");
-    grid_head(grid, "Verdict", "and the checks that fail");
+    g_autoptr(Grid) grid = grid_new(page->dataset, "grader", "Solution");
+    grid_heads(grid, "Tight tier", "largest error", "Loose tier", "largest error", "Verdict",
+               "and the checks that fail", NULL);
     for (guint i = 0; i < record->solutions->len; i++) {
         const SolutionRecord *solution = record->solutions->pdata[i];
-        Row *row = grid_add(grid, solution->name, true);
+        TableRow *row = grid_add(grid, solution->name, "", NULL, true);
         if (solution->summary)
             row_note(row, solution->summary);
         for (int tier = 0; tier < TIER_COUNT; tier++)
@@ -86,8 +84,8 @@ static void write_table(const Page *page, GString *out, const GraderRecord *reco
                         solution->valid == !*checks ? TONE_PLAIN : TONE_BAD});
     }
     html_printf(out, "<details class=\"fold\"><summary>All %u solutions</summary>\n<p>%s</p>\n",
-                grid->rows->len, grid->remark);
-    html_grid_featured(out, grid);
+                record->solutions->len, grid->remark);
+    html_table(out, GRID_CLASS, grid->all);
     g_string_append(out, "</details>\n");
 }
 
@@ -118,8 +116,8 @@ static void write_opening(GString *out, const GraderRecord *record) {
 
 void section_grader(const Page *page, GString *out) {
     const GraderRecord *record = NULL;
-    for (size_t i = 0; i < page->study->run_count && !record; i++)
-        record = page->study->runs[i].results->grader;
+    for (size_t i = 0; i < page->dataset->run_count && !record; i++)
+        record = page->dataset->runs[i].results->grader;
     if (!record)
         return;
     write_opening(out, record);

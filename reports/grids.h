@@ -1,58 +1,51 @@
-/* Tables that compare methods, with no markup. The page and the Markdown both write these. */
+/* Tables that compare methods. The page and the Markdown both write these. */
 #pragma once
 
 #include "reports/cells.h"
 
+/* Three tables that share their head and their rows. */
 typedef struct {
-    const Entry *entry; /* NULL where the row is of nothing that was swept */
-    char *name;
-    const char *family;
-    GString *note;
-    bool featured; /* shown at once; the others only in the full list */
-    GArray *cells; /* of Cell */
-} Row;
-
-typedef struct {
-    const Study *study;
-    const char *corner; /* the head of the rows' names */
+    const Dataset *dataset;
     const char *remark; /* how to read it: text that is safe in any markup */
-    GArray *heads;      /* of Cell */
-    GPtrArray *rows;    /* of Row */
+    Table *all;         /* every row, in the order of adding */
+    Table *featured;    /* those that are shown at once */
+    Table *by_family;   /* every row, under its family's heading */
     GPtrArray *runs;    /* of ReportRun: those that its figures come from */
 } Grid;
 
-/* The remark is reports/page/remarks/NAME.txt. */
-Grid *grid_new(const Study *study, const char *name);
+/* The remark is reports/page/remarks/NAME.txt, and `corner` is the head of the rows' names. */
+Grid *grid_new(const Dataset *dataset, const char *name, const char *corner);
 void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 
-void grid_head(Grid *grid, const char *title, const char *note);
+/* Adds a column for each pair of a title and a note. */
+void grid_heads(Grid *grid, ...) G_GNUC_NULL_TERMINATED;
+
 void grid_cite(Grid *grid, const ReportRun *run);
-Row *grid_add(Grid *grid, const char *name, bool featured);
+
+/* Adds a row with its name. `entry` is NULL where the row is of nothing that was swept. */
+TableRow *grid_add(Grid *grid, const char *name, const char *family, const Entry *entry,
+                   bool featured);
 
 /* Adds a row for the entry, and cites its best run. */
-Row *grid_add_entry(Grid *grid, const Entry *entry, bool featured);
+TableRow *grid_add_entry(Grid *grid, const Entry *entry, bool featured);
 
-void row_note(Row *row, const char *note);
-void row_cell(Row *row, Cell cell);
+/* Adds to the note beside the row's name. */
+void row_note(TableRow *row, const char *note);
 
-/* Whether some rows are featured and some are not. */
-bool grid_folds(const Grid *grid);
-
-/* The rows to show at once, or all rows with each family's together. */
-GPtrArray *grid_rows(const Grid *grid, bool all);
-bool grid_opens_family(const GPtrArray *rows, guint index);
+/* The rows to show at once: the featured ones, or all if there are none. */
+const Table *grid_shown(const Grid *grid);
 
 /* Where the figures were measured, in sentences. */
 char *grid_sources(const Grid *grid);
 
-/* A grid has no rows where the study lacks its data. */
-Grid *grid_periods(const Study *study);
-Grid *grid_ranges(const Study *study);
-Grid *grid_budgets(const Study *study);
-Grid *grid_table_sizes(const Study *study);
-Grid *grid_fast_math(const Study *study);
-Grid *grid_documented(const Study *study);
-Grid *grid_front(const Study *study);
-Grid *grid_arithmetic(const Study *study);
-Grid *grid_memory(const Study *study);
+/* A grid has no rows where the dataset lacks its data. */
+Grid *grid_periods(const Dataset *dataset);
+Grid *grid_ranges(const Dataset *dataset);
+Grid *grid_budgets(const Dataset *dataset);
+Grid *grid_table_sizes(const Dataset *dataset);
+Grid *grid_fast_math(const Dataset *dataset);
+Grid *grid_documented(const Dataset *dataset);
+Grid *grid_front(const Dataset *dataset);
+Grid *grid_arithmetic(const Dataset *dataset);
+Grid *grid_memory(const Dataset *dataset);

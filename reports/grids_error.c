@@ -2,18 +2,19 @@
 #include "reports/grids.h"
 #include "reports/speeds.h"
 
-static Grid *grid_summary(const Study *study, bool paired) {
-    Grid *grid = grid_new(study, paired ? "periods" : "ranges");
+static Grid *grid_summary(const Dataset *dataset, bool paired) {
+    Grid *grid = grid_new(dataset, paired ? "periods" : "ranges", "Method");
     const Column *columns = paired ? PAIRED_COLUMNS : RANGE_COLUMNS;
     for (const Column *column = columns; column->title; column++)
-        grid_head(grid, column->title, column->note);
-    for (guint i = 0; i < study->entries->len; i++) {
-        const Entry *entry = study->entries->pdata[i];
+        grid_heads(grid, column->title, column->note, NULL);
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        const Entry *entry = dataset->entries->pdata[i];
         for (guint j = 0; entry->paired == paired && j < entry->views->len; j++) {
             const View *view = entry->views->pdata[j];
-            Row *row = grid_add_entry(grid, entry, entry->lead);
-            g_string_assign(row->note, entry->qualifier);
-            if (study->run_count > 1)
+            TableRow *row = grid_add_entry(grid, entry, entry->lead);
+            if (!entry->name_shared) /* whose row has it already */
+                row_note(row, entry->qualifier);
+            if (dataset->run_count > 1)
                 row_note(row,
                          text_printf("run %d: %s", view->number, text_backend(view).text).text);
             grid_cite(grid, view->run);
@@ -24,12 +25,12 @@ static Grid *grid_summary(const Study *study, bool paired) {
     return grid;
 }
 
-Grid *grid_periods(const Study *study) {
-    return grid_summary(study, true);
+Grid *grid_periods(const Dataset *dataset) {
+    return grid_summary(dataset, true);
 }
 
-Grid *grid_ranges(const Study *study) {
-    return grid_summary(study, false);
+Grid *grid_ranges(const Dataset *dataset) {
+    return grid_summary(dataset, false);
 }
 
 /* A budget that fails within the first period leaves no range worth the name, so it is faint. */
@@ -43,16 +44,17 @@ static Cell cell_budget(const View *view, const Limit *limit) {
     return cell;
 }
 
-Grid *grid_budgets(const Study *study) {
+Grid *grid_budgets(const Dataset *dataset) {
     static const double BUDGETS[] = {1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
-    Grid *grid = grid_new(study, "budgets");
+    Grid *grid = grid_new(dataset, "budgets", "Method");
     for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS); i++)
-        grid_head(grid, text_printf("1e%.0f", log10(BUDGETS[i])).text, "");
-    for (guint i = 0; i < study->entries->len; i++) {
-        const Entry *entry = study->entries->pdata[i];
+        grid_heads(grid, text_printf("1e%.0f", log10(BUDGETS[i])).text, "", NULL);
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        const Entry *entry = dataset->entries->pdata[i];
         if (!record_limit(entry->best->wide, LIMIT_BUDGET))
             continue;
-        Row *row = grid_add_entry(grid, entry, entry->lead || (entry->shortlisted && !entry->twin));
+        TableRow *row = grid_add_entry(grid, entry,
+                                       entry->lead || (entry->shortlisted && !entry->same_bits_as));
         for (size_t j = 0; j < G_N_ELEMENTS(BUDGETS); j++)
             row_cell(row, cell_budget(entry->best, record_budget(entry->best->wide, BUDGETS[j])));
     }
@@ -60,10 +62,10 @@ Grid *grid_budgets(const Study *study) {
 }
 
 /* The smallest size of any series that is above `size`, or 0. */
-static int next_size(const Study *study, int size) {
+static int next_size(const Dataset *dataset, int size) {
     int next = 0;
-    for (guint i = 0; i < study->series->len; i++) {
-        const GPtrArray *views = ((const Series *)study->series->pdata[i])->views;
+    for (guint i = 0; i < dataset->series->len; i++) {
+        const GPtrArray *views = ((const Series *)dataset->series->pdata[i])->views;
         for (guint j = 0; j < views->len; j++) {
             const int other = ((const View *)views->pdata[j])->near->method->table_size;
             if (other > size && (next == 0 || other < next))
@@ -85,35 +87,35 @@ static Cell cell_table_size(Grid *grid, const Series *series, int size) {
     return (Cell){.text = {"not measured"}, .tone = TONE_FAINT};
 }
 
-Grid *grid_table_sizes(const Study *study) {
-    Grid *grid = grid_new(study, "table_sizes");
-    grid->corner = "Entries";
-    for (guint i = 0; i < study->series->len; i++) {
-        const Series *series = study->series->pdata[i];
+Grid *grid_table_sizes(const Dataset *dataset) {
+    Grid *grid = grid_new(dataset, "table_sizes", "Entries");
+    for (guint i = 0; i < dataset->series->len; i++) {
+        const Series *series = dataset->series->pdata[i];
         const Method *method = ((const View *)series->views->pdata[0])->near->method;
-        grid_head(
+        grid_heads(
             grid, series->listed->name,
             text_printf("%s%s", method->target.unit->title, *method->flags ? ", with flags" : "")
-                .text);
+                .text,
+            NULL);
     }
-    for (int size = next_size(study, 0); size; size = next_size(study, size)) {
-        Row *row = grid_add(grid, text_printf("%d", size).text, true);
-        for (guint i = 0; i < study->series->len; i++)
-            row_cell(row, cell_table_size(grid, study->series->pdata[i], size));
+    for (int size = next_size(dataset, 0); size; size = next_size(dataset, size)) {
+        TableRow *row = grid_add(grid, text_printf("%d", size).text, "", NULL, true);
+        for (guint i = 0; i < dataset->series->len; i++)
+            row_cell(row, cell_table_size(grid, dataset->series->pdata[i], size));
     }
     return grid;
 }
 
 /* The entry that differs from this one only by lacking the fast-math flag, or NULL. */
-static const Entry *without_fast_math(const Study *study, const Entry *fast) {
+static const Entry *without_fast_math(const Dataset *dataset, const Entry *fast) {
     g_autoptr(GString) flags = g_string_new(fast->method->flags);
     if (!g_string_replace(flags, " " FAST_MATH_FLAG, "", 0) &&
         !g_string_replace(flags, FAST_MATH_FLAG, "", 0))
         return NULL;
     g_strstrip(flags->str);
     const Range range = fast->best->near->tally->range;
-    for (guint i = 0; i < study->entries->len; i++) {
-        const Entry *entry = study->entries->pdata[i];
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        const Entry *entry = dataset->entries->pdata[i];
         const Method *method = entry->method;
         const Range other = entry->best->near->tally->range;
         if (g_str_equal(method->flags, flags->str) && entry->paired == fast->paired &&
@@ -134,8 +136,8 @@ static Cell cell_change(Text off, Text on) {
 }
 
 static Cell cell_speed_change(Grid *grid, const Entry *off, const Entry *on) {
-    const Cost *slow = cost_of(grid->study, off), *fast = cost_of(grid->study, on);
-    if (!slow || !fast || slow->foreign || fast->foreign)
+    const Cost *slow = cost_of(grid->dataset, off), *fast = cost_of(grid->dataset, on);
+    if (!slow || !fast || slow->other_card || fast->other_card)
         return (Cell){.text = {"–"}, .tone = TONE_FAINT};
     grid_cite(grid, slow->run);
     grid_cite(grid, fast->run);
@@ -145,8 +147,8 @@ static Cell cell_speed_change(Grid *grid, const Entry *off, const Entry *on) {
 static Cell cell_bits(const Entry *off, const Entry *on) {
     if (same_bits(off, on))
         return (Cell){.text = {"unchanged"}, .tone = TONE_GOOD};
-    if (on->twin && listed_method(on->twin->method->name))
-        return (Cell){.text = text_printf("as %s", on->twin->method->name)};
+    if (on->same_bits_as && listed_method(on->same_bits_as->method->name))
+        return (Cell){.text = text_printf("as %s", on->same_bits_as->method->name)};
     /* Digests of different inputs say nothing. */
     const SweepRecord *a = off->best->wide, *b = on->best->wide;
     const bool comparable = a->tally->total.points == b->tally->total.points &&
@@ -155,18 +157,15 @@ static Cell cell_bits(const Entry *off, const Entry *on) {
     return (Cell){.text = text_printf("%s", comparable ? "changed" : "other inputs")};
 }
 
-Grid *grid_fast_math(const Study *study) {
-    Grid *grid = grid_new(study, "fast_math");
-    grid_head(grid, "Max ULP", "one period");
-    grid_head(grid, "Max abs", "one period");
-    grid_head(grid, "Max abs", "all inputs");
-    grid_head(grid, "G/s", "random angles");
-    grid_head(grid, "Bits", "by digest");
-    for (guint i = 0; i < study->entries->len; i++) {
-        const Entry *on = study->entries->pdata[i], *off = without_fast_math(study, on);
+Grid *grid_fast_math(const Dataset *dataset) {
+    Grid *grid = grid_new(dataset, "fast_math", "Method");
+    grid_heads(grid, "Max ULP", "one period", "Max abs", "one period", "Max abs", "all inputs",
+               "G/s", "random angles", "Bits", "by digest", NULL);
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        const Entry *on = dataset->entries->pdata[i], *off = without_fast_math(dataset, on);
         if (!off)
             continue;
-        Row *row = grid_add_entry(grid, on, true);
+        TableRow *row = grid_add_entry(grid, on, true);
         grid_cite(grid, off->best->run);
         if (!on->paired)
             row_note(row, text_printf("only %s", text_range(on->best->near).text).text);
@@ -188,20 +187,18 @@ static Cell cell_measured(const SweepRecord *record, const Limit *limit) {
                   .note = text_printf("error %s ULP", text_max_ulp(record).text)};
 }
 
-Grid *grid_documented(const Study *study) {
-    Grid *grid = grid_new(study, "documented");
-    grid_head(grid, "Documented", "");
-    grid_head(grid, "Measured", "");
-    grid_head(grid, "Over", "");
-    grid_head(grid, "Verdict", "");
-    for (guint i = 0; i < study->entries->len; i++) {
-        const Entry *entry = study->entries->pdata[i];
+Grid *grid_documented(const Dataset *dataset) {
+    Grid *grid = grid_new(dataset, "documented", "Method");
+    grid_heads(grid, "Documented", "", "Measured", "", "Over", "", "Verdict", "", NULL);
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        const Entry *entry = dataset->entries->pdata[i];
         const SweepRecord *record = view_documented(entry->best);
         if (!record)
             continue;
         const Limit *limit = record_limit(record, LIMIT_DOCUMENTED);
         const Cell verdict = cell_documented(entry->best);
-        Row *row = grid_add_entry(grid, entry, entry->lead || !entry->twin || limit->failure.found);
+        TableRow *row = grid_add_entry(grid, entry,
+                                       entry->lead || !entry->same_bits_as || limit->failure.found);
         row_cell(row, (Cell){.text = text_limit(limit)});
         row_cell(row, cell_measured(record, limit));
         row_cell(row, (Cell){.text = record->scope == SCOPE_PERIOD ? (Text){"one period"}

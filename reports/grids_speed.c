@@ -4,12 +4,10 @@
 #include "reports/speeds.h"
 
 /* A timing names its card and its run, where others could be taken for them. */
-static Row *add_cost(Grid *grid, const Cost *cost, bool featured) {
-    const Study *study = grid->study;
+static TableRow *add_cost(Grid *grid, const Cost *cost, bool featured) {
+    const Dataset *dataset = grid->dataset;
     const Method *method = cost->record->method;
-    Row *row = grid_add(grid, method->name, featured);
-    row->entry = cost->entry;
-    row->family = family_title(method);
+    TableRow *row = grid_add(grid, method->name, family_title(method), cost->entry, featured);
     if (!method_is_listed_as(method, method->name)) {
         g_autofree char *qualifier = method_qualifier(method);
         row_note(row, qualifier);
@@ -17,31 +15,30 @@ static Row *add_cost(Grid *grid, const Cost *cost, bool featured) {
         row_note(row, method->summary);
     }
     bool runs = false, cards = false;
-    for (guint i = 0; i < study->costs->len; i++) {
-        const Cost *other = study->costs->pdata[i];
-        runs |= other->run != cost->run && other->foreign == cost->foreign;
-        cards |= other->foreign;
+    for (guint i = 0; i < dataset->costs->len; i++) {
+        const Cost *other = dataset->costs->pdata[i];
+        runs |= other->run != cost->run && other->other_card == cost->other_card;
+        cards |= other->other_card;
     }
     if (runs)
-        row_note(row, text_printf("run %td", cost->run - study->runs + 1).text);
+        row_note(row, text_printf("run %td", cost->run - dataset->runs + 1).text);
     if (cards)
         row_note(row, card_name(cost->run));
     grid_cite(grid, cost->run);
     return row;
 }
 
-Grid *grid_front(const Study *study) {
-    Grid *grid = grid_new(study, "front");
-    grid_head(grid, "G/s", "random angles");
-    grid_head(grid, "Max abs", "one period");
-    grid_head(grid, "Max abs", "all inputs");
-    grid_head(grid, "Front", "");
-    g_autoptr(GArray) points = speed_points(study);
+Grid *grid_front(const Dataset *dataset) {
+    Grid *grid = grid_new(dataset, "front", "Method");
+    grid_heads(grid, "G/s", "random angles", "Max abs", "one period", "Max abs", "all inputs",
+               "Front", "", NULL);
+    g_autoptr(GArray) points = speed_points(dataset);
     for (guint i = 0; i < points->len; i++) {
         const Point *point = &g_array_index(points, Point, i);
         const Entry *entry = point->cost->entry;
         const View *view = entry->best;
-        Row *row = add_cost(grid, point->cost, point->front || entry->lead || point->cost->own);
+        TableRow *row =
+            add_cost(grid, point->cost, point->front || entry->lead || point->cost->own);
         grid_cite(grid, view->run);
         row_cell(row, (Cell){.text = text_rate(point->rate)});
         row_cell(row, (Cell){.text = text_max_abs(view->near),
@@ -66,27 +63,28 @@ static Cell cell_rate(Rate rate) {
                   .note = spread > 0.05 ? text_printf("spread %.0f%%", 100 * spread) : (Text){""}};
 }
 
-static Grid *grid_rates(const Study *study, Bound bound) {
+static Grid *grid_rates(const Dataset *dataset, Bound bound) {
     const Method *empty = catalogue_comparisons()->pdata[0];
-    Grid *grid = grid_new(study, BOUND_NAMES[bound]);
+    Grid *grid = grid_new(dataset, BOUND_NAMES[bound], "Method");
     for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
-        grid_head(grid, PATTERN_NAMES[pattern], "G/s");
-    for (guint i = 0; i < study->costs->len; i++) {
-        const Cost *cost = study->costs->pdata[i];
+        grid_heads(grid, PATTERN_NAMES[pattern], "G/s", NULL);
+    for (guint i = 0; i < dataset->costs->len; i++) {
+        const Cost *cost = dataset->costs->pdata[i];
         const Method *method = cost->record->method;
-        Row *row = add_cost(grid, cost,
-                            cost->own || method->main || (cost->entry && cost->entry->lead) ||
-                                g_str_equal(method->name, empty->name) || !study->entries->len);
+        TableRow *row =
+            add_cost(grid, cost,
+                     cost->own || method->main || (cost->entry && cost->entry->lead) ||
+                         g_str_equal(method->name, empty->name) || !dataset->entries->len);
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
             row_cell(row, cell_rate(cost->record->rates[bound][pattern]));
     }
     return grid;
 }
 
-Grid *grid_arithmetic(const Study *study) {
-    return grid_rates(study, BOUND_ARITHMETIC);
+Grid *grid_arithmetic(const Dataset *dataset) {
+    return grid_rates(dataset, BOUND_ARITHMETIC);
 }
 
-Grid *grid_memory(const Study *study) {
-    return grid_rates(study, BOUND_MEMORY);
+Grid *grid_memory(const Dataset *dataset) {
+    return grid_rates(dataset, BOUND_MEMORY);
 }

@@ -1,6 +1,6 @@
 #include "reports/html.h"
 
-#include "harness/support/assets.h"
+#include "harness/support/template.h"
 
 void html_printf(GString *out, const char *format, ...) {
     va_list arguments;
@@ -15,32 +15,10 @@ void html_text(GString *out, const char *text) {
     html_printf(out, "%s", text);
 }
 
-static gboolean fill_field(const GMatchInfo *match, GString *out, void *fields) {
-    g_autofree char *raw = g_match_info_fetch(match, 1);
-    g_autofree char *name = g_match_info_fetch(match, 2);
-    const char *value = g_hash_table_lookup(fields, name);
-    g_assert(value);
-    if (*raw)
-        g_string_append(out, value);
-    else
-        html_printf(out, "%s", value);
-    return FALSE;
-}
-
-void html_template(GString *out, const char *name, ...) {
-    g_autoptr(GHashTable) fields = g_hash_table_new(g_str_hash, g_str_equal);
-    va_list arguments;
-    va_start(arguments, name);
-    for (char *field = va_arg(arguments, char *); field; field = va_arg(arguments, char *))
-        g_hash_table_insert(fields, field, va_arg(arguments, char *));
-    va_end(arguments);
-
+void html_fill(GString *out, const char *name, const char *const *pairs) {
     g_autofree char *path =
         g_strdup_printf("reports/page/%s%s", name, strchr(name, '.') ? "" : ".html");
-    g_autoptr(GRegex) field = g_regex_new("\\{\\{(&?)(\\w+)\\}\\}", 0, 0, NULL);
-    g_autofree char *filled =
-        g_regex_replace_eval(field, asset_text(path), -1, 0, 0, fill_field, fields, NULL);
-    g_string_append(out, filled);
+    template_fill(out, path, html_text, pairs);
 }
 
 void html_swatch(GString *out, Pen pen) {
@@ -57,94 +35,109 @@ void html_name(GString *out, const Entry *entry) {
 
 void html_distinct_name(GString *out, const Entry *entry) {
     html_name(out, entry);
-    if (entry->namesake)
+    if (entry->name_shared)
         html_printf(out, " <small>[%s%s%s]</small>", entry->qualifier, entry->paired ? "" : ", ",
                     entry->paired ? "" : text_range(entry->best->near).text);
 }
 
-void html_run_tag(GString *out, const Study *study, const View *view) {
-    if (study->run_count > 1)
+void html_run_tag(GString *out, const Dataset *dataset, const View *view) {
+    if (dataset->run_count > 1)
         html_printf(out, " <span class=\"tag%s\">run %d: %s</span>",
                     view->run->recorded ? " recorded" : "", view->number, text_backend(view).text);
 }
 
-void html_cell(GString *out, Cell cell) {
-    static const char *const CLASSES[] = {
-        [TONE_PLAIN] = "plain", [TONE_GOOD] = "good", [TONE_BAD] = "bad", [TONE_FAINT] = "faint"};
-    html_printf(out, "<td class=\"%s\">%s", CLASSES[cell.tone], cell.text.text);
-    if (*cell.note.text)
-        html_printf(out, " <small>%s</small>", cell.note.text);
-    g_string_append(out, "</td>");
-}
-
-static void write_row(GString *out, const Row *row) {
-    g_string_append(out, "<tbody><tr><th scope=\"row\">");
-    if (row->entry) {
-        html_swatch(out, row->entry->pen);
-        html_name(out, row->entry);
+void html_row_name(TableRow *row, const char *name, const Entry *entry) {
+    g_autoptr(GString) html = g_string_new(NULL);
+    if (entry) {
+        html_swatch(html, entry->pen);
+        html_name(html, entry);
     } else {
-        html_printf(out, "<code class=\"unswept\">%s</code>", row->name);
+        html_printf(html, "<code class=\"unswept\">%s</code>", name);
     }
-    html_printf(out, " <small>%s</small></th>", row->note->str);
-    for (guint i = 0; i < row->cells->len; i++)
-        html_cell(out, g_array_index(row->cells, Cell, i));
-    g_string_append(out, "</tr></tbody>\n");
+    row_add(row, (TableCell){.text = name, .html = html->str});
 }
 
-static void write_grid(GString *out, const Grid *grid, bool all) {
-    g_autoptr(GString) heads = g_string_new(NULL);
-    g_autoptr(GString) rows = g_string_new(NULL);
-    for (guint i = 0; i < grid->heads->len; i++) {
-        const Cell *head = &g_array_index(grid->heads, Cell, i);
-        html_printf(heads, "<th scope=\"col\">%s <small>%s</small></th>", head->text.text,
-                    head->note.text);
-    }
-    g_autoptr(GPtrArray) shown = grid_rows(grid, all);
-    for (guint i = 0; i < shown->len; i++) {
-        const Row *row = shown->pdata[i];
-        if (all && grid_opens_family(shown, i))
-            html_printf(rows, "<tbody class=\"group\"><tr><th colspan=\"%u\">%s</th></tr></tbody>",
-                        grid->heads->len + 1, row->family);
-        write_row(rows, row);
-    }
-    if (shown->len > 0)
-        html_template(out, "grid", "columns", text_printf("%u", grid->heads->len).text, "corner",
-                      grid->corner, "heads", heads->str, "rows", rows->str, NULL);
+static void write_cell(GString *out, const char *tag, const char *attributes,
+                       const TableCell *cell) {
+    static const char *const CLASSES[] = {
+        [TONE_PLAIN] = "plain", [TONE_GOOD] = "good",     [TONE_BAD] = "bad",
+        [TONE_FAINT] = "faint", [TONE_HEADING] = "group", [TONE_TAG] = "run"};
+    g_string_append_printf(out, "<%s%s class=\"%s\">%s", tag, attributes, CLASSES[cell->tone],
+                           cell->html);
+    if (!*cell->html)
+        html_text(out, cell->text);
+    if (*cell->note)
+        html_printf(out, " <small>%s</small>", cell->note);
+    html_printf(out, "</%s>", tag);
 }
 
-void html_grid_featured(GString *out, const Grid *grid) {
-    write_grid(out, grid, false);
+static bool shares_name(const Table *table, guint row) {
+    const TableCell *name = row < table->len ? table_cell(table, row, 0) : NULL;
+    return name && !*name->text && !*name->html && name->tone == TONE_PLAIN;
+}
+
+/* Writes the rows that have the name of the first, and gives their number. */
+static guint write_body(GString *out, const Table *table, guint first) {
+    guint count = 1;
+    while (shares_name(table, first + count))
+        count++;
+    const TableCell *name = table_cell(table, first, 0);
+    const Text span = name->tone == TONE_HEADING
+                          ? text_printf(" colspan=\"%u\"", table_width(table, 0))
+                      : count > 1 ? text_printf(" scope=\"rowgroup\" rowspan=\"%u\"", count)
+                                  : (Text){" scope=\"row\""};
+    g_string_append(out, "<tbody><tr>");
+    write_cell(out, "th", span.text, name);
+    for (guint row = first; row < first + count; row++) {
+        for (guint i = 1; i < table_width(table, row); i++)
+            write_cell(out, "td", "", table_cell(table, row, i));
+        g_string_append(out, row + 1 < first + count ? "</tr>\n<tr>" : "</tr></tbody>\n");
+    }
+    return count;
+}
+
+void html_table(GString *out, const char *class, const Table *table) {
+    if (table->len < 2)
+        return;
+    html_printf(out, "<table class=\"%s\" style=\"--columns: %u\">\n<thead><tr>", class,
+                table_width(table, 0) - 1);
+    for (guint i = 0; i < table_width(table, 0); i++)
+        write_cell(out, "th", " scope=\"col\"", table_cell(table, 0, i));
+    g_string_append(out, "</tr></thead>\n");
+    for (guint row = 1; row < table->len;)
+        row += write_body(out, table, row);
+    g_string_append(out, "</table>\n");
 }
 
 void html_grid(GString *out, const Grid *grid) {
-    if (grid->rows->len == 0)
+    if (grid->all->len < 2)
         return;
     html_printf(out, "<p>%s</p>\n", grid->remark);
-    write_grid(out, grid, false);
-    if (grid_folds(grid)) {
+    html_table(out, GRID_CLASS, grid_shown(grid));
+    if (grid_shown(grid)->len < grid->all->len) {
         html_printf(out, "<details class=\"fold\"><summary>All %u, by family</summary>\n",
-                    grid->rows->len);
-        write_grid(out, grid, true);
+                    grid->all->len - 1);
+        html_table(out, GRID_CLASS, grid->by_family);
         g_string_append(out, "</details>\n");
     }
     g_autofree char *sources = grid_sources(grid);
     html_printf(out, "<p class=\"provenance faint\">%s</p>\n", sources);
 }
 
-void html_run_source(GString *out, const Study *study, const ReportRun *run) {
-    g_autofree char *source = text_source(study, run);
+void html_run_source(GString *out, const Dataset *dataset, const ReportRun *run) {
+    g_autofree char *source = text_source(dataset, run);
     html_printf(out, "%s ", source);
 }
 
-void html_provenance(GString *out, const Study *study, const GPtrArray *entries) {
+void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries) {
     g_string_append(out, "<p class=\"provenance\">");
-    for (size_t i = 0; i < study->run_count; i++) {
-        const ReportRun *run = &study->runs[i];
+    for (size_t i = 0; i < dataset->run_count; i++) {
+        const ReportRun *run = &dataset->runs[i];
         bool used = false;
         for (guint j = 0; j < entries->len; j++)
             used |= ((const Entry *)entries->pdata[j])->best->run == run;
         if (used)
-            html_run_source(out, study, run);
+            html_run_source(out, dataset, run);
     }
     bool flagged = false;
     bool compiled = false; /* a dump's program is unknown */

@@ -9,10 +9,9 @@ void html_printf(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void html_text(GString *out, const char *text);
 
-/* Appends reports/page/NAME.html, or NAME if it has an extension. Then come pairs of a field's name
- * and value, and NULL. The template takes a value as text with {{field}}, and as markup with
- * {{&field}}. */
-void html_template(GString *out, const char *name, ...) G_GNUC_NULL_TERMINATED;
+/* Appends reports/page/NAME.html, or NAME if it has an extension, filled as by template_fill. */
+void html_fill(GString *out, const char *name, const char *const *pairs);
+#define html_template(out, name, ...) html_fill(out, name, (const char *const[]){__VA_ARGS__})
 
 /* A sample of the pen's line. */
 void html_swatch(GString *out, Pen pen);
@@ -23,19 +22,21 @@ void html_name(GString *out, const Entry *entry);
 /* The same, followed by what tells the entry from any other of that name. */
 void html_distinct_name(GString *out, const Entry *entry);
 
-/* A label that names the view's run, if the study has several. */
-void html_run_tag(GString *out, const Study *study, const View *view);
+/* A label that names the view's run, if the dataset has several. */
+void html_run_tag(GString *out, const Dataset *dataset, const View *view);
 
-void html_cell(GString *out, Cell cell);
+/* Gives a row its first cell. If there is an entry, the page shows its pen and links to it. */
+void html_row_name(TableRow *row, const char *name, const Entry *entry);
+
+/* Nothing for a table that is only a head. A row with an empty first cell shares the name above. */
+void html_table(GString *out, const char *class, const Table *table);
+#define GRID_CLASS "summary grid"
 
 /* The grid's remark, its featured rows, and all rows in a fold. Nothing for an empty grid. */
 void html_grid(GString *out, const Grid *grid);
 
-/* The featured rows alone. */
-void html_grid_featured(GString *out, const Grid *grid);
-
 /* Says where the run was measured, as part of a caption. */
-void html_run_source(GString *out, const Study *study, const ReportRun *run);
+void html_run_source(GString *out, const Dataset *dataset, const ReportRun *run);
 
 /* Says where the best runs of these entries were measured, and with which flags. */
-void html_provenance(GString *out, const Study *study, const GPtrArray *entries);
+void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries);

@@ -128,7 +128,7 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
     g_autoptr(GString) variables = g_string_new(NULL);
     for (guint i = 0; background && i < background->len; i++) {
         if (g_ptr_array_find((GPtrArray *)entries, background->pdata[i], NULL) ||
-            ((const Entry *)background->pdata[i])->twin)
+            ((const Entry *)background->pdata[i])->same_bits_as)
             continue;
         g_ptr_array_add(lines, steps_of(background->pdata[i], measure));
         chart_pen(variables, lines->len, BACKGROUND_PEN, 0.8);
@@ -166,7 +166,8 @@ static void add_image(const Page *page, GString *out, const Measure *measure,
     g_string_append(out, "</div>");
 }
 
-static void write_legend(const Study *study, GString *out, const GPtrArray *entries, bool others) {
+static void write_legend(const Dataset *dataset, GString *out, const GPtrArray *entries,
+                         bool others) {
     /* Where all lines come from one run, the caption is enough. */
     bool mixed = false;
     for (guint i = 1; i < entries->len; i++)
@@ -182,7 +183,7 @@ static void write_legend(const Study *study, GString *out, const GPtrArray *entr
             html_printf(out, " <small>%s: lower bound</small>",
                         text_coverage(entry->best->wide).text);
         if (mixed)
-            html_run_tag(out, study, entry->best);
+            html_run_tag(out, dataset, entry->best);
         g_string_append(out, "</li>");
     }
     if (others) {
@@ -194,19 +195,19 @@ static void write_legend(const Study *study, GString *out, const GPtrArray *entr
 }
 
 void section_magnitude(const Page *page, GString *out) {
-    const Study *study = page->study;
-    if (study->entries->len == 0)
+    const Dataset *dataset = page->dataset;
+    if (dataset->entries->len == 0)
         return;
     html_template(out, "magnitude", "first", text_printf("−%g", -FIRST_DECADE).text, "last",
                   text_printf("%g", LAST_DECADE).text, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
         g_autoptr(GString) chart = g_string_new(NULL);
-        write_legend(study, chart, study->leads, study->families->len > 0);
-        add_image(page, chart, &MEASURES[i], study->leads, study->entries, true);
-        add_image(page, chart, &MEASURES[i], study->leads, study->entries, false);
+        write_legend(dataset, chart, dataset->leads, dataset->families->len > 0);
+        add_image(page, chart, &MEASURES[i], dataset->leads, dataset->entries, true);
+        add_image(page, chart, &MEASURES[i], dataset->leads, dataset->entries, false);
         g_autoptr(GString) caption = g_string_new(NULL);
         html_template(caption, MEASURES[i].remark, NULL);
-        html_provenance(caption, study, study->entries);
+        html_provenance(caption, dataset, dataset->entries);
         html_template(out, "figure", "class", "large", "title", MEASURES[i].title, "chart",
                       chart->str, "caption", caption->str, NULL);
     }
@@ -214,11 +215,11 @@ void section_magnitude(const Page *page, GString *out) {
 
 void magnitude_standalone(const Page *page, GString *out) {
     enum { PER_ROW = 3, COLUMN_WIDTH = 296, ROW_HEIGHT = 21, LEFT = 66, TOP = 54, CHART = 400 };
-    const Study *study = page->study;
+    const Dataset *dataset = page->dataset;
     g_autoptr(GString) legend = g_string_new(NULL);
     int y = TOP;
-    for (guint i = 0; i < study->leads->len; i++) {
-        const Entry *entry = study->leads->pdata[i];
+    for (guint i = 0; i < dataset->leads->len; i++) {
+        const Entry *entry = dataset->leads->pdata[i];
         g_autofree char *name = text_one_line(entry->method->name);
         y = TOP + ROW_HEIGHT * (int)(i / PER_ROW);
         html_template(legend, "standalone_key.svg", "place",
@@ -233,26 +234,27 @@ void magnitude_standalone(const Page *page, GString *out) {
     }
     g_autoptr(GString) sources = g_string_new(NULL);
     g_autoptr(GString) chart = g_string_new(NULL);
-    for (size_t i = 0; i < study->run_count; i++) {
-        g_autofree char *source = text_source(study, &study->runs[i]);
+    for (size_t i = 0; i < dataset->run_count; i++) {
+        g_autofree char *source = text_source(dataset, &dataset->runs[i]);
         g_autofree char *line = text_one_line(source);
         html_printf(sources, "<tspan x=\"%d\" dy=\"%d\">%s</tspan>", LEFT, ROW_HEIGHT, line);
     }
-    add_chart(page, chart, &MEASURES[0], study->leads, NULL, true);
+    add_chart(page, chart, &MEASURES[0], dataset->leads, NULL, true);
     html_template(out, "standalone.svg", "legend", legend->str, "chart", chart->str, "sources",
                   sources->str, "top", text_printf("%d", y + ROW_HEIGHT / 2).text, "height",
-                  text_printf("%zu", y + CHART + ROW_HEIGHT * (study->run_count + 2)).text, NULL);
+                  text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text, NULL);
 }
 
 void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
-    /* A twin would only hide the line of the entry that it equals. */
+    /* An entry would only hide the line of one that gives the same bits. */
     g_autoptr(GPtrArray) drawn = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++)
-        if (!g_ptr_array_find((GPtrArray *)entries, ((const Entry *)entries->pdata[i])->twin, NULL))
+        if (!g_ptr_array_find((GPtrArray *)entries,
+                              ((const Entry *)entries->pdata[i])->same_bits_as, NULL))
             g_ptr_array_add(drawn, entries->pdata[i]);
     g_autoptr(GString) caption = g_string_new(NULL);
-    html_provenance(caption, page->study, drawn);
-    write_legend(page->study, out, drawn, false);
+    html_provenance(caption, page->dataset, drawn);
+    write_legend(page->dataset, out, drawn, false);
     if (drawn->len < entries->len)
         g_string_append(out,
                         "<p class=\"aside\">Methods that give the same bits share a line.</p>");

@@ -3,88 +3,83 @@
 #include "reports/sections.h"
 #include "reports/speeds.h"
 
-static void summary_rows(const Study *study, GString *out, const Entry *entry,
+static void summary_rows(const Dataset *dataset, Table *table, const Entry *entry,
                          const Column *columns) {
-    g_string_append(out, "<tbody>");
     for (guint i = 0; i < entry->views->len; i++) {
         const View *view = entry->views->pdata[i];
-        g_string_append(out, "<tr>");
+        TableRow *row = table_add(table);
         if (i == 0) {
-            html_printf(out, "<th scope=\"rowgroup\" rowspan=\"%u\">", entry->views->len);
-            html_swatch(out, entry->pen);
-            html_name(out, entry);
-            html_printf(out, " <small>%s</small></th>", entry->qualifier);
+            html_row_name(row, entry->method->name, entry);
+            row_note(row, entry->qualifier);
+        } else {
+            row_add(row, (TableCell){0});
         }
-        if (study->run_count > 1) {
-            g_string_append(out, "<td class=\"run\">");
-            html_run_tag(out, study, view);
-            g_string_append(out, "</td>");
-        }
+        g_autoptr(GString) tag = g_string_new(NULL);
+        html_run_tag(tag, dataset, view);
+        if (tag->len > 0)
+            row_add(row, (TableCell){.html = tag->str, .tone = TONE_TAG});
         for (const Column *column = columns; column->title; column++)
-            html_cell(out, column->cell(view));
-        g_string_append(out, "</tr>\n");
+            row_cell(row, column->cell(view));
     }
-    g_string_append(out, "</tbody>");
 }
 
-static void summary_part(const Study *study, GString *out, const GPtrArray *entries, bool paired) {
+static void summary_part(const Dataset *dataset, GString *out, const GPtrArray *entries,
+                         bool paired) {
     const Column *columns = paired ? PAIRED_COLUMNS : RANGE_COLUMNS;
-    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(Table) table = table_new();
+    table_row(table, "Method");
+    if (dataset->run_count > 1)
+        row_add(table->pdata[0], (TableCell){.text = "Run", .tone = TONE_TAG});
+    for (const Column *column = columns; column->title; column++)
+        row_add(table->pdata[0], (TableCell){.text = column->title, .note = column->note});
     for (guint i = 0; i < entries->len; i++)
         if (((const Entry *)entries->pdata[i])->paired == paired)
-            summary_rows(study, rows, entries->pdata[i], columns);
-    if (rows->len == 0)
-        return;
-    g_autoptr(GString) heads =
-        g_string_new(study->run_count > 1 ? "<th class=\"run\" scope=\"col\">Run</th>" : "");
-    for (const Column *column = columns; column->title; column++)
-        html_printf(heads, "<th scope=\"col\">%s <small>%s</small></th>", column->title,
-                    column->note);
-    html_template(out, "summary_table", "heads", heads->str, "rows", rows->str, NULL);
+            summary_rows(dataset, table, entries->pdata[i], columns);
+    html_table(out, "summary", table);
 }
 
 void summary_table(const Page *page, GString *out, const GPtrArray *entries) {
-    summary_part(page->study, out, entries, true);
-    summary_part(page->study, out, entries, false);
+    summary_part(page->dataset, out, entries, true);
+    summary_part(page->dataset, out, entries, false);
 }
 
 /* What the user timed comes first too, beside the leads' speeds. */
-static void summary_speeds(const Study *study, GString *out) {
+static void summary_speeds(const Dataset *dataset, GString *out) {
     bool any = false;
-    for (guint i = 0; i < study->costs->len; i++)
-        any |= ((const Cost *)study->costs->pdata[i])->own;
+    for (guint i = 0; i < dataset->costs->len; i++)
+        any |= ((const Cost *)dataset->costs->pdata[i])->own;
     if (!any)
         return;
-    g_autoptr(Grid) grid = grid_arithmetic(study);
-    html_template(out, "summary_speeds", "card", card_name(study->card), NULL);
-    html_grid_featured(out, grid);
+    g_autoptr(Grid) grid = grid_arithmetic(dataset);
+    html_template(out, "summary_speeds", "card", card_name(dataset->card), NULL);
+    html_table(out, GRID_CLASS, grid_shown(grid));
 }
 
 void section_summary(const Page *page, GString *out) {
-    if (page->study->entries->len == 0)
+    if (page->dataset->entries->len == 0)
         return;
     g_autoptr(GString) table = g_string_new(NULL);
-    summary_table(page, table, page->study->leads);
-    summary_speeds(page->study, table);
-    g_auto(GStrv) sentences = findings(page->study, (Markup){html_distinct_name, html_text});
+    summary_table(page, table, page->dataset->leads);
+    summary_speeds(page->dataset, table);
+    g_auto(GStrv) sentences = findings(page->dataset, (Markup){html_distinct_name, html_text});
     g_autoptr(GString) items = g_string_new(NULL);
     for (char **sentence = sentences; *sentence; sentence++)
         g_string_append_printf(items, "<li>%s</li>\n", *sentence);
     html_template(out, "summary", "table", table->str, "findings", items->str, "basis",
-                  page->study->run_count > 1
+                  page->dataset->run_count > 1
                       ? "These sentences take each method from the run that tried most inputs."
                       : "",
                   NULL);
 }
 
 void section_leads(const Page *page, GString *out) {
-    for (guint i = 0; i < page->study->leads->len; i++)
-        method_details(page, out, page->study->leads->pdata[i]);
+    for (guint i = 0; i < page->dataset->leads->len; i++)
+        method_details(page, out, page->dataset->leads->pdata[i]);
 }
 
 void section_families(const Page *page, GString *out) {
-    for (guint i = 0; i < page->study->families->len; i++) {
-        const Family *family = page->study->families->pdata[i];
+    for (guint i = 0; i < page->dataset->families->len; i++) {
+        const Family *family = page->dataset->families->pdata[i];
         html_printf(out, "<h3 class=\"family\">%s</h3>\n", family->title);
         summary_table(page, out, family->entries);
         magnitude_pair(page, out, family->entries);
@@ -99,8 +94,8 @@ static const char *or_unknown(const char *text) {
 }
 
 void section_runs(const Page *page, GString *out) {
-    for (size_t i = 0; i < page->study->run_count; i++) {
-        const ReportRun *run = &page->study->runs[i];
+    for (size_t i = 0; i < page->dataset->run_count; i++) {
+        const ReportRun *run = &page->dataset->runs[i];
         const Environment *environment = &run->results->environment;
         uint64_t points = 0;
         for (guint j = 0; j < run->results->sweeps->len; j++)

@@ -26,12 +26,12 @@ static double point_y(const Point *point) {
     return CLAMP(log10(point->error), -18, 1);
 }
 
-typedef enum { TIER_LEAD, TIER_FRONT, TIER_OTHER } Tier;
+typedef enum { PRIORITY_LEAD, PRIORITY_FRONT, PRIORITY_OTHER } Priority;
 
-static Tier tier_of(const Point *point) {
+static Priority priority_of(const Point *point) {
     if (point->cost->entry->lead || point->cost->own)
-        return TIER_LEAD;
-    return point->front ? TIER_FRONT : TIER_OTHER;
+        return PRIORITY_LEAD;
+    return point->front ? PRIORITY_FRONT : PRIORITY_OTHER;
 }
 
 static double x_scale(const Canvas *canvas) {
@@ -124,7 +124,7 @@ static void write_dots(Canvas *canvas, GString *data, const GArray *points, bool
             continue;
         const Box box = dot_box(canvas, point);
         g_array_append_val(canvas->taken, box);
-        const bool strong = tier_of(point) != TIER_OTHER;
+        const bool strong = priority_of(point) != PRIORITY_OTHER;
         g_string_append_printf(data, "%.4f %.4f %.5f %u\n", point_x(point), point_y(point),
                                (strong ? DOT : DOT - 2) / x_scale(canvas),
                                strong ? point->cost->entry->pen.colour : OTHER_COLOUR);
@@ -146,11 +146,12 @@ static void add_chart(const Page *page, GString *out, const GArray *points, bool
     write_front(&canvas, data, points);
     write_dots(&canvas, data, points, true);
     write_dots(&canvas, data, points, false);
-    /* The leads choose their places first. A narrow chart has no room for the last tier. */
-    for (Tier tier = TIER_LEAD; tier <= (wide ? TIER_OTHER : TIER_FRONT); tier++) {
+    /* The leads choose their places first. A narrow chart has no room for the last priority. */
+    for (Priority priority = PRIORITY_LEAD; priority <= (wide ? PRIORITY_OTHER : PRIORITY_FRONT);
+         priority++) {
         for (guint i = 0; i < points->len; i++) {
             const Point *point = &g_array_index(points, Point, i);
-            if (tier_of(point) == tier)
+            if (priority_of(point) == priority)
                 write_label(&canvas, data, point, label_of(points, i).text);
         }
     }
@@ -172,12 +173,12 @@ static void write_legend(GString *out, const GArray *points) {
         const bool numbered = !method_is_listed_as(entry->method, entry->method->name);
         if (!numbered && point->ranked)
             continue;
-        html_printf(out, "<p class=\"%s\">", point->cost->foreign ? "notice" : "notes");
+        html_printf(out, "<p class=\"%s\">", point->cost->other_card ? "notice" : "notes");
         html_swatch(out, entry->pen);
         if (numbered)
             html_printf(out, "<b>%s</b>: ", label_of(points, i).text);
         html_distinct_name(out, entry);
-        if (point->cost->foreign)
+        if (point->cost->other_card)
             html_printf(out,
                         " (hollow: timed on another card, the %s, so its speed does not compare)",
                         card_name(point->cost->run));
@@ -188,10 +189,10 @@ static void write_legend(GString *out, const GArray *points) {
 }
 
 void section_pareto(const Page *page, GString *out) {
-    g_autoptr(GArray) points = speed_points(page->study);
+    g_autoptr(GArray) points = speed_points(page->dataset);
     if (points->len == 0)
         return;
-    g_autoptr(Grid) grid = grid_front(page->study);
+    g_autoptr(Grid) grid = grid_front(page->dataset);
     g_autoptr(GString) chart = g_string_new(NULL);
     g_autoptr(GString) caption = g_string_new(NULL);
     write_legend(chart, points);
@@ -199,7 +200,7 @@ void section_pareto(const Page *page, GString *out) {
     add_chart(page, chart, points, false);
     g_autofree char *sources = grid_sources(grid);
     html_template(caption, "pareto", "sources", sources, NULL);
-    g_autofree char *title = g_strconcat("On the ", card_name(page->study->card), NULL);
+    g_autofree char *title = g_strconcat("On the ", card_name(page->dataset->card), NULL);
     html_template(out, "figure", "class", "large", "title", title, "chart", chart->str, "caption",
                   caption->str, NULL);
     html_grid(out, grid);

@@ -5,7 +5,7 @@
 #include "reports/html.h"
 
 typedef struct {
-    const Study *study;
+    const Dataset *dataset;
     Charts *charts;
 } Page;
 
@@ -14,14 +14,14 @@ void section_summary(const Page *page, GString *out);
 void section_magnitude(const Page *page, GString *out);
 void section_pareto(const Page *page, GString *out);
 void section_cost(const Page *page, GString *out);
-void section_budgets(const Page *page, GString *out);
 void section_table_size(const Page *page, GString *out);
-void section_fast_math(const Page *page, GString *out);
-void section_documented(const Page *page, GString *out);
 void section_grader(const Page *page, GString *out);
 void section_leads(const Page *page, GString *out);
 void section_families(const Page *page, GString *out);
 void section_runs(const Page *page, GString *out);
+
+/* A section, or a part of one, that is a grid alone. */
+void section_grid(const Page *page, GString *out, Grid *(*build)(const Dataset *dataset));
 
 /* The summary table of these entries, with a row for each run. */
 void summary_table(const Page *page, GString *out, const GPtrArray *entries);

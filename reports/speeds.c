@@ -13,21 +13,21 @@ double cost_typical(const Cost *cost) {
     return cost ? cost_median(cost, BOUND_ARITHMETIC, PATTERN_RANDOM) : 0;
 }
 
-const Cost *cost_named(const Study *study, const char *name) {
-    for (guint i = 0; i < study->costs->len; i++) {
-        const Cost *cost = study->costs->pdata[i];
-        if (!cost->foreign && method_is_listed_as(cost->record->method, name))
+const Cost *cost_named(const Dataset *dataset, const char *name) {
+    for (guint i = 0; i < dataset->costs->len; i++) {
+        const Cost *cost = dataset->costs->pdata[i];
+        if (!cost->other_card && method_is_listed_as(cost->record->method, name))
             return cost;
     }
     return NULL;
 }
 
-const Cost *cost_of(const Study *study, const Entry *entry) {
+const Cost *cost_of(const Dataset *dataset, const Entry *entry) {
     const Cost *found = NULL;
-    for (guint i = 0; i < study->costs->len; i++) {
-        const Cost *cost = study->costs->pdata[i];
+    for (guint i = 0; i < dataset->costs->len; i++) {
+        const Cost *cost = dataset->costs->pdata[i];
         if (same_method(cost->record->method, entry->method) &&
-            (!found || cost->foreign < found->foreign))
+            (!found || cost->other_card < found->other_card))
             found = cost;
     }
     return found;
@@ -43,18 +43,18 @@ static bool beats(const Point *a, const Point *b) {
            (a->rate > b->rate || a->error < b->error);
 }
 
-GArray *speed_points(const Study *study) {
+GArray *speed_points(const Dataset *dataset) {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
-    for (guint i = 0; i < study->costs->len; i++) {
-        const Cost *cost = study->costs->pdata[i];
+    for (guint i = 0; i < dataset->costs->len; i++) {
+        const Cost *cost = dataset->costs->pdata[i];
         const Entry *entry = cost->entry;
         if (!entry || !(cost_typical(cost) > 0) || !(entry->shortlisted || cost->own) ||
-            cost != cost_of(study, entry))
+            cost != cost_of(dataset, entry))
             continue;
         const Point point = {.cost = cost,
                              .rate = cost_typical(cost),
                              .error = entry->best->near->max_abs,
-                             .ranked = entry->paired && !cost->foreign};
+                             .ranked = entry->paired && !cost->other_card};
         g_array_append_val(points, point);
     }
     g_array_sort(points, fastest_first);

@@ -2,14 +2,14 @@
  */
 #pragma once
 
-#include "reports/study.h"
+#include "reports/dataset.h"
 
 /* A method on the chart of accuracy against speed. */
 typedef struct {
     const Cost *cost; /* it has an entry */
     double rate;      /* bound by arithmetic, on random angles */
     double error;     /* the largest absolute one over one period, or over the user's range */
-    bool ranked;      /* timed on the study's card and swept over one period */
+    bool ranked;      /* timed on the dataset's card and swept over one period */
     bool front;       /* ranked, and no other such point is as good in both and better in one */
 } Point;
 
@@ -20,12 +20,12 @@ double cost_median(const Cost *cost, Bound bound, Pattern pattern);
 /* The rate by which methods are ranked, or 0 for NULL. */
 double cost_typical(const Cost *cost);
 
-/* The first timing of the catalogue's method or comparison on the study's card, or NULL. */
-const Cost *cost_named(const Study *study, const char *name);
+/* The first timing of the catalogue's method or comparison on the dataset's card, or NULL. */
+const Cost *cost_named(const Dataset *dataset, const char *name);
 
-/* The entry's first timing on the study's card, or else on any, or NULL. */
-const Cost *cost_of(const Study *study, const Entry *entry);
+/* The entry's first timing on the dataset's card, or else on any, or NULL. */
+const Cost *cost_of(const Dataset *dataset, const Entry *entry);
 
 /* A Point for each shortlisted entry that was timed, and each that the user timed; fastest first.
  */
-GArray *speed_points(const Study *study);
+GArray *speed_points(const Dataset *dataset);

@@ -1,6 +1,6 @@
 /* What a newer toolkit changed, from the recorded output of `sinescope compare --json`. */
 #include "harness/support/assets.h"
-#include "harness/support/numbers.h"
+#include "harness/support/template.h"
 #include "reports/markdown.h"
 
 #define COMPARISON_ASSET "reports/recorded/toolkits.json"
@@ -14,25 +14,24 @@ static Text figure(const json_t *comparison, const char *side, const char *key) 
                         4);
 }
 
-static void write_change(GString *out, const json_t *comparison) {
-    g_string_append(out, "| ");
-    markdown_code(out, text_at(comparison, "method"));
-    g_string_append_printf(
-        out, " | %s | %zu | %s to %s | %s to %s |\n", text_at(comparison, "change"),
-        json_array_size(json_object_get(comparison, "binades")),
-        figure(comparison, "old", "max_ulp").text, figure(comparison, "new", "max_ulp").text,
-        figure(comparison, "old", "max_abs").text, figure(comparison, "new", "max_abs").text);
+static void add_change(Table *table, const json_t *comparison) {
+    table_row(table, "%s\t%s\t%zu\t%s to %s\t%s to %s", text_at(comparison, "method"),
+              text_at(comparison, "change"),
+              json_array_size(json_object_get(comparison, "binades")),
+              figure(comparison, "old", "max_ulp").text, figure(comparison, "new", "max_ulp").text,
+              figure(comparison, "old", "max_abs").text, figure(comparison, "new", "max_abs").text);
 }
 
-void markdown_toolkits(const Study *study, GString *out) {
+void markdown_toolkits(const Dataset *dataset, GString *out) {
     bool recorded = false;
-    for (size_t i = 0; i < study->run_count; i++)
-        recorded |= study->runs[i].recorded;
+    for (size_t i = 0; i < dataset->run_count; i++)
+        recorded |= dataset->runs[i].recorded;
     if (!recorded)
         return;
 
     g_autoptr(json_t) root = json_loads(asset_text(COMPARISON_ASSET), 0, NULL);
-    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(Table) table = table_new();
+    table_row(table, "Method\tChange\tBinades that differ\tMax ULP\tMax abs");
     int methods = 0;
     int identical = 0;
     int sampled = 0;
@@ -46,21 +45,14 @@ void markdown_toolkits(const Study *study, GString *out) {
         if (g_str_equal(text_at(comparison, "change"), "identical"))
             identical++;
         else
-            write_change(rows, comparison);
+            add_change(table, comparison);
     }
     const json_t *old = json_object_get(root, "old");
     const json_t *new = json_object_get(root, "new");
-    g_string_append_printf(
-        out,
-        "\n## Does the toolkit's version change the results?\n\n"
-        "From nvcc %s to nvcc %s, %d of %d methods give identical bits on the %s.\n"
-        "`sinescope compare` took every input of the narrow types, and the same samples for "
-        "the\n%d binary64 methods.\n",
-        text_at(old, "nvcc"), text_at(new, "nvcc"), identical, methods, text_at(new, "gpu"),
-        sampled);
-    if (rows->len)
-        g_string_append_printf(out,
-                               "\n| Method | Change | Binades that differ | Max ULP | Max abs |\n| "
-                               "--- | --- | ---: | ---: | ---: |\n%s",
-                               rows->str);
+    template_fill(out, "reports/page/toolkits.md", markdown_text,
+                  (const char *const[]){"old", text_at(old, "nvcc"), "new", text_at(new, "nvcc"),
+                                        "identical", number_count(identical).text, "methods",
+                                        number_count(methods).text, "card", text_at(new, "gpu"),
+                                        "sampled", number_count(sampled).text, NULL});
+    markdown_table(out, table, 2);
 }

@@ -1,7 +1,7 @@
 #include "harness/cli/options.h"
+#include "harness/jobs/eval/eval_json.h"
 #include "harness/support/numbers.h"
 #include "harness/support/table.h"
-#include "harness/jobs/eval/eval_json.h"
 
 static void add_rows(Table *table, Target target, uint64_t x, uint64_t y) {
     const Format format = target.type->format;

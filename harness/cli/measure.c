@@ -4,8 +4,8 @@
 #include "harness/cli/shard.h"
 #include "harness/jobs/grader/store.h"
 #include "harness/jobs/measure/job.h"
-#include "harness/results/recorded.h"
 #include "harness/jobs/shard/fingerprint.h"
+#include "harness/results/recorded.h"
 
 static const Option OPTION_CPU_SAMPLES = {
     "cpu-samples", 0, "N", "without a GPU, take N samples and the recorded GPU run's worst inputs"};

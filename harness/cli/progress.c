@@ -1,5 +1,7 @@
 #include "harness/cli/progress.h"
 
+#include "harness/support/table.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -37,4 +39,10 @@ void note(const char *format, ...) {
     va_end(values);
     progress_clear();
     fprintf(stderr, "sinescope: %s\n", line);
+}
+
+void table_print(const Table *table, const char *indent) {
+    g_autofree char *text = table_text(table, indent);
+    progress_clear();
+    fputs(text, stdout);
 }

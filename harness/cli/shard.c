@@ -1,5 +1,7 @@
 #include "harness/cli/shard.h"
 
+#include "harness/results/results.h"
+
 const Option OPTION_SHARD = {
     "shard", 0, "K/N",
     "do part K of N, from 0; 'auto' asks Slurm or Open MPI, and turns -o a.json into a.K.json"};

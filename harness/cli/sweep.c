@@ -2,8 +2,8 @@
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/shard.h"
 #include "harness/jobs/measure/measure.h"
-#include "harness/results/recorded.h"
 #include "harness/jobs/shard/fingerprint.h"
+#include "harness/results/recorded.h"
 
 static int run(const Arguments *arguments, GError **error) {
     SweepRequest request;

@@ -4,9 +4,9 @@
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/export.h"
 #include "harness/jobs/grader/store.h"
+#include "harness/jobs/grader/threshold_json.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
-#include "harness/jobs/grader/threshold_json.h"
 
 #include <stdio.h>
 

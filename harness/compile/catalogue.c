@@ -2,7 +2,8 @@
 
 #include "harness/support/assets.h"
 
-/* A key of a section, or of the section that it is `like`; the fallback if neither gives it a value. */
+/* A key of a section, or of the section that it is `like`; the fallback if neither gives it a
+ * value. */
 static char *lookup(GKeyFile *file, const char *section, const char *key, const char *fallback) {
     g_autofree char *value = g_key_file_get_value(file, section, key, NULL);
     g_autofree char *like = g_key_file_get_value(file, section, "like", NULL);

@@ -2,7 +2,8 @@
 
 #include "harness/support/assets.h"
 
-bool template_expand(GString *out, const char *asset, Escape escape, Lookup lookup, const void *data) {
+bool template_expand(GString *out, const char *asset, Escape escape, Lookup lookup,
+                     const void *data) {
     const gsize start = out->len;
     g_auto(GStrv) parts = g_strsplit(asset_text(asset), "{{", -1);
     g_string_append(out, parts[0]);

@@ -13,7 +13,8 @@ typedef bool (*Lookup)(const void *data, const char *field, GString *value);
 
 /* Appends the filled template; or nothing, and returns false, if a field has no value. With a NULL
  * `escape`, all values go in as they are. */
-bool template_expand(GString *out, const char *asset, Escape escape, Lookup lookup, const void *data);
+bool template_expand(GString *out, const char *asset, Escape escape, Lookup lookup,
+                     const void *data);
 
 /* The same from pairs of a field's name and value, which end with NULL. None may be missing. */
 void template_fill(GString *out, const char *asset, Escape escape, const char *const *pairs);

@@ -58,4 +58,3 @@ json_t *choice_json(const Choice *choice, const Question *question) {
                                      PATTERN_NAMES[question->pattern], "candidates", candidates));
     return json;
 }
-

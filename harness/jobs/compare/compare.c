@@ -152,5 +152,6 @@ json_t *compare_json(const Results *old, const Results *new, const GArray *compa
     json_t *list = json_array();
     for (guint i = 0; i < comparisons->len; i++)
         json_array_append_new(list, comparison_json(&g_array_index(comparisons, Comparison, i)));
-    return json_pack("{so so so}", "old", environment_json(&old->environment), "new", environment_json(&new->environment), "comparisons", list);
+    return json_pack("{so so so}", "old", environment_json(&old->environment), "new",
+                     environment_json(&new->environment), "comparisons", list);
 }

@@ -1,9 +1,9 @@
 #include "harness/jobs/grader/export.h"
 
 #include "harness/jobs/grader/store.h"
-#include "harness/support/template.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
+#include "harness/support/template.h"
 #include "kernels/wrap/solution_error.h"
 
 enum { EXPORT_FORMAT = 1, VALUES_PER_LINE = 5 };

@@ -1,7 +1,7 @@
 #include "harness/jobs/grader/gradebook.h"
 
-#include "harness/support/csv.h"
 #include "harness/support/numbers.h"
+#include "harness/support/table.h"
 #include "kernels/wrap/solution_error.h"
 
 #include <errno.h>
@@ -130,20 +130,20 @@ json_t *gradebook_json(const Gradebook *book) {
 }
 
 char *gradebook_csv(const Gradebook *book) {
-    GString *csv = g_string_new("file,verdict,check,x,y,expected,reason\r\n");
+    g_autoptr(Table) table = table_new();
+    table_row(table, "file\tverdict\tcheck\tx\ty\texpected\treason");
     for (const Grade *grade = book->grades; grade < book->grades + book->count; grade++) {
-        g_autofree char *file = csv_text_cell(grade->file);
-        g_autofree char *words =
-            g_strconcat(grade->reason ? grade->reason : "", " ", grade->caveat, NULL);
-        g_autofree char *reason = csv_text_cell(g_strstrip(words));
-        g_string_append_printf(csv, "%s,%s,%s,", file, grade->reason ? "fail" : "pass",
-                               grade->reason ? CHECK_NAMES[grade->check] : "");
+        TableRow *row = table_add(table);
+        row_add(row, (TableCell){.text = grade->file});
+        row_add(row, (TableCell){.text = grade->reason ? "fail" : "pass"});
+        row_add(row, (TableCell){.text = grade->reason ? CHECK_NAMES[grade->check] : ""});
         for (int field = 0; field < EVIDENCE_FIELDS; field++) {
             const Text text = evidence_text(book, grade, field, number_decimal);
-            g_string_append_printf(csv, "%s,",
-                                   g_str_equal(text.text, "-inf") ? "'-inf" : text.text);
+            row_add(row, (TableCell){.text = text.text, .number = !g_str_equal(text.text, "-inf")});
         }
-        g_string_append_printf(csv, "%s\r\n", reason);
+        g_autofree char *words =
+            g_strconcat(grade->reason ? grade->reason : "", " ", grade->caveat, NULL);
+        row_add(row, (TableCell){.text = g_strstrip(words)});
     }
-    return g_string_free(csv, FALSE);
+    return table_csv(table);
 }

@@ -108,7 +108,8 @@ static const struct {
 enum { KEY_COUNT = G_N_ELEMENTS(KEYS) };
 
 /* Gives what is wrong with a line, or NULL. A setting becomes a group of `given`, with a "value"
- * and a "line". GKeyFile tells no line numbers and lets a key repeat, so it gets a line at a time. */
+ * and a "line". GKeyFile tells no line numbers and lets a key repeat, so it gets a line at a time.
+ */
 static char *take_line(GKeyFile *given, const char *typed, int number) {
     /* People also type comments after a value, sections, and a colon for the equals sign. */
     g_autofree char *line = g_strstrip(text_substitute(typed, "[#;].*|^\\s*\\[.*", ""));
@@ -152,7 +153,8 @@ bool exercise_read_settings(Exercise *exercise, const Source *file, GError **err
         if (!value && !KEYS[key].fallback)
             return fail(error, ERROR_INPUT, "%s: %s is not set", file->name, name);
         if (!KEYS[key].read(exercise, value ? value : KEYS[key].fallback, error)) {
-            g_prefix_error(error, "%s:%d: %s: ", file->name, g_key_file_get_integer(given, name, "line", NULL), name);
+            g_prefix_error(error, "%s:%d: %s: ", file->name,
+                           g_key_file_get_integer(given, name, "line", NULL), name);
             return false;
         }
         /* After the format, since a later one explains keys that are unknown here. */

@@ -20,4 +20,3 @@ json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds)
         max_abs, "max_ulp", json_error(record->max_ulp), "tiers", "name", "range", "atol", atol,
         "solutions", "name", name, "valid", true, "max_abs", max_abs, "caught_by");
 }
-

@@ -76,10 +76,13 @@ bool shard_mark_measure(const MeasureJob *job, Results *results, GError **error)
     return true;
 }
 
-bool shard_mark_hunt(Results *results, const HuntRequest *request, const Program *program, GError **error) {
+bool shard_mark_hunt(Results *results, const HuntRequest *request, const Program *program,
+                     GError **error) {
     if (!shard_mark(results, "hunt", &request->sweep, program->device, &program->method, 1, error))
         return false;
     if (results->settings)
-        json_object_set_new(results->settings, "search", json_sprintf("%s, %g s", request->unguided ? "unguided" : "guided", request->seconds));
+        json_object_set_new(
+            results->settings, "search",
+            json_sprintf("%s, %g s", request->unguided ? "unguided" : "guided", request->seconds));
     return true;
 }

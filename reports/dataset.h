@@ -1,6 +1,7 @@
 /* The sweeps of several runs, sorted by method. Every writer starts from this. */
 #pragma once
 
+#include "reports/records.h"
 #include "reports/report.h"
 
 /* How a method's line is drawn, wherever it appears. */
@@ -8,6 +9,8 @@ typedef struct {
     unsigned colour; /* 0xRRGGBB */
     int dash, gap;   /* in line widths; 0 for a solid line */
 } Pen;
+
+enum { MAIN_PEN_COUNT = 6 };
 
 /* What one run measured of a method. */
 typedef struct {
@@ -20,17 +23,18 @@ typedef struct {
 /* A method that `measure` swept, or a method with one range. */
 typedef struct Entry {
     const Method *method;
-    int number;  /* from 1, in the order of the study */
+    int number;  /* from 1, in the order of the dataset */
     bool paired; /* its views have a period and a whole sweep */
     bool lead;   /* shown ahead of the families */
     bool own;    /* the user singled it out: an expression, or one of a small file among others */
     bool shortlisted; /* a lead, or a sine that `choose` may name */
-    bool namesake;    /* another entry has the same name */
+    bool name_shared; /* another entry has the same name */
     char *qualifier;  /* what tells it from others of its name: "binary32, degrees" */
     Pen pen;
-    GPtrArray *views;         /* of View, in the order of the runs */
-    const View *best;         /* the one that saw most inputs, exhaustive before sampled */
-    const struct Entry *twin; /* the first entry to give the same bits, if that is another */
+    GPtrArray *views; /* of View, in the order of the runs */
+    const View *best; /* the one that saw most inputs, exhaustive before sampled */
+    const struct Entry
+        *same_bits_as; /* the first entry to give the same bits, if that is another */
 } Entry;
 
 typedef struct {
@@ -44,7 +48,7 @@ typedef struct {
     const ReportRun *run;
     const Entry *entry; /* its errors, if any run swept it */
     bool own;           /* as for an entry */
-    bool foreign;       /* timed on another card than the study's */
+    bool other_card;    /* timed on another card than the dataset's */
 } Cost;
 
 /* One catalogue table at several sizes. */
@@ -62,45 +66,21 @@ typedef struct {
     GPtrArray *series;     /* of Series */
     GPtrArray *costs;      /* of Cost, in the order of the runs */
     const ReportRun *card; /* the run that timed most: speeds are ranked on its card. May be NULL */
-} Study;
+} Dataset;
 
-/* The study points into the runs, which must outlast it. Fails if they hold nothing. */
-Study *study_new(const ReportRun *runs, size_t count, GError **error);
-void study_free(Study *study);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
+/* The dataset points into the runs, which must outlast it. Fails if they hold nothing. */
+Dataset *dataset_new(const ReportRun *runs, size_t count, GError **error);
+void dataset_free(Dataset *dataset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
-/* Whether two descriptions, perhaps from different runs, are of one method. */
-bool same_method(const Method *a, const Method *b);
-
-/* The entry of the catalogue or of its comparisons that has this name, or NULL. */
-const Method *listed_method(const char *name);
-
-/* Whether the method is that entry, with no option applied to it. */
-bool method_is_listed_as(const Method *method, const char *name);
+/* Gives each entry its pen. dataset_new calls it. */
+void dataset_choose_pens(Dataset *dataset);
 
 /* The entry of the catalogue's method of this name, with both sweeps of `measure`, or NULL. */
-const Entry *study_entry(const Study *study, const char *name);
+const Entry *dataset_entry(const Dataset *dataset, const char *name);
 
 /* Whether the two entries gave the same results on the same inputs, by their digests. */
 bool same_bits(const Entry *a, const Entry *b);
-
-/* "binary32, degrees, 360 entries". */
-char *method_qualifier(const Method *method);
-
-const char *family_title(const Method *method);
-
-/* Whether the sweep saw every input of its range. If not, its maxima are lower bounds. */
-bool record_complete(const SweepRecord *record);
-
-/* Whether its range is every finite value. Then the RMS error means nothing: the largest binades
- * have all the weight. */
-bool record_spans_type(const SweepRecord *record);
-
-/* The sweep's first limit that has the role, or NULL. */
-const Limit *record_limit(const SweepRecord *record, unsigned role);
-
-/* Its limit for this budget of absolute error, or NULL. */
-const Limit *record_budget(const SweepRecord *record, double budget);
 
 /* The sweep of the view that was held to the documented bound, or NULL. */
 const SweepRecord *view_documented(const View *view);

@@ -1,0 +1,255 @@
+#include "reports/dataset.h"
+
+#include "reports/speeds.h"
+
+/* A file of at most this many methods, given beside others, holds what the user came to see. */
+enum { FEW_METHODS = 8 };
+
+const SweepRecord *view_documented(const View *view) {
+    if (record_limit(view->wide, LIMIT_DOCUMENTED))
+        return view->wide;
+    return record_limit(view->near, LIMIT_DOCUMENTED) ? view->near : NULL;
+}
+
+const Entry *dataset_entry(const Dataset *dataset, const char *name) {
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        const Entry *entry = dataset->entries->pdata[i];
+        if (entry->paired && method_is_listed_as(entry->method, name))
+            return entry;
+    }
+    return NULL;
+}
+
+static bool same_digest(const SweepRecord *a, const SweepRecord *b) {
+    return a->tally->total.points > 0 && a->tally->total.points == b->tally->total.points &&
+           a->tally->total.digest == b->tally->total.digest;
+}
+
+bool same_bits(const Entry *a, const Entry *b) {
+    return target_equal(a->method->target, b->method->target) &&
+           same_digest(a->best->near, b->best->near) && same_digest(a->best->wide, b->best->wide);
+}
+
+/* The other sweep that `measure` made of the record's method, or else the record. */
+static const SweepRecord *partner(const Results *results, const SweepRecord *record, Scope scope) {
+    const bool measured = record->scope == SCOPE_PERIOD || record->scope == SCOPE_WHOLE;
+    for (guint i = 0; measured && i < results->sweeps->len; i++) {
+        const SweepRecord *other = results->sweeps->pdata[i];
+        if (other->scope == scope && same_method(other->method, record->method) &&
+            other->shard.index == record->shard.index)
+            return record->scope == scope ? record : other;
+    }
+    return record;
+}
+
+static void entry_free(void *data) {
+    Entry *entry = data;
+    g_ptr_array_unref(entry->views);
+    g_free(entry->qualifier);
+    g_free(entry);
+}
+
+static void family_free(void *data) {
+    Family *family = data;
+    g_ptr_array_unref(family->entries);
+    g_free(family);
+}
+
+static void series_free(void *data) {
+    Series *series = data;
+    g_ptr_array_unref(series->views);
+    g_free(series);
+}
+
+static Entry *entry_for(Dataset *dataset, const View *view) {
+    const bool paired = view->near != view->wide;
+    const Range range = view->near->tally->range;
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        Entry *entry = dataset->entries->pdata[i];
+        const Range known = entry->best->near->tally->range;
+        if (entry->paired == paired && same_method(entry->method, view->near->method) &&
+            known.lo == range.lo && known.hi == range.hi)
+            return entry;
+    }
+    Entry *entry = g_new(Entry, 1);
+    *entry = (Entry){.method = view->near->method,
+                     .number = (int)dataset->entries->len + 1,
+                     .paired = paired,
+                     .qualifier = method_qualifier(view->near->method),
+                     .views = g_ptr_array_new_with_free_func(g_free),
+                     .best = view};
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        Entry *other = dataset->entries->pdata[i];
+        if (g_str_equal(other->method->name, entry->method->name))
+            other->name_shared = entry->name_shared = true;
+    }
+    g_ptr_array_add(dataset->entries, entry);
+    return entry;
+}
+
+static bool saw_more(const View *a, const View *b) {
+    const int lead = record_complete(a->near) + record_complete(a->wide) -
+                     record_complete(b->near) - record_complete(b->wide);
+    return lead ? lead > 0 : a->wide->tally->total.points > b->wide->tally->total.points;
+}
+
+static Series *series_for(Dataset *dataset, const Method *listed, const Method *method) {
+    for (guint i = 0; i < dataset->series->len; i++) {
+        Series *series = dataset->series->pdata[i];
+        const Method *known = ((const View *)series->views->pdata[0])->near->method;
+        if (series->listed == listed && target_equal(known->target, method->target) &&
+            g_str_equal(known->flags, method->flags))
+            return series;
+    }
+    Series *series = g_new(Series, 1);
+    *series = (Series){listed, g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(dataset->series, series);
+    return series;
+}
+
+static void add_table_size(Dataset *dataset, View view) {
+    const Method *method = view.near->method, *listed = listed_method(method->name);
+    if (!listed || !listed->table || method->table_size <= 0)
+        return;
+    GPtrArray *views = series_for(dataset, listed, method)->views;
+    guint place = 0;
+    for (; place < views->len; place++) {
+        View *known = views->pdata[place];
+        if (known->near->method->table_size > method->table_size)
+            break;
+        if (known->near->method->table_size == method->table_size) {
+            *known = saw_more(&view, known) ? view : *known;
+            return;
+        }
+    }
+    g_ptr_array_insert(views, (int)place, g_memdup2(&view, sizeof view));
+}
+
+static void add_run(Dataset *dataset, size_t index) {
+    g_autoptr(GPtrArray) swept = g_ptr_array_new();
+    const Results *results = dataset->runs[index].results;
+    for (guint i = 0; i < results->sweeps->len; i++) {
+        const SweepRecord *record = results->sweeps->pdata[i];
+        if (record->scope == SCOPE_TABLE_SIZE) {
+            add_table_size(dataset, (View){&dataset->runs[index], (int)index + 1, record, record});
+            continue;
+        }
+        if (partner(results, record, SCOPE_PERIOD) != record)
+            continue;
+        View *view = g_new(View, 1);
+        *view = (View){&dataset->runs[index], (int)index + 1, record,
+                       partner(results, record, SCOPE_WHOLE)};
+        Entry *entry = entry_for(dataset, view);
+        g_ptr_array_add(entry->views, view);
+        if (saw_more(view, entry->best))
+            entry->best = view;
+        g_ptr_array_add(swept, entry);
+    }
+    for (guint i = 0; i < swept->len; i++) {
+        Entry *entry = swept->pdata[i];
+        entry->own |=
+            method_is_users(entry->method) || (dataset->run_count > 1 && swept->len <= FEW_METHODS);
+    }
+}
+
+static void add_costs(Dataset *dataset, const ReportRun *run) {
+    const GPtrArray *records = run->results->costs;
+    for (guint i = 0; i < records->len; i++) {
+        const CostRecord *record = records->pdata[i];
+        Cost cost = {.record = record,
+                     .run = run,
+                     .own = method_is_users(record->method) ||
+                            (dataset->run_count > 1 && records->len <= FEW_METHODS),
+                     .other_card = !g_str_equal(card_name(run), card_name(dataset->card))};
+        for (guint j = 0; j < dataset->entries->len; j++) {
+            const Entry *entry = dataset->entries->pdata[j];
+            if (same_method(entry->method, record->method) &&
+                (!cost.entry || entry->paired > cost.entry->paired))
+                cost.entry = entry;
+        }
+        g_ptr_array_add(dataset->costs, g_memdup2(&cost, sizeof cost));
+    }
+}
+
+static void find_same_bits(Dataset *dataset) {
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        Entry *entry = dataset->entries->pdata[i];
+        for (guint j = 0; j < i && !entry->same_bits_as; j++)
+            if (same_bits(entry, dataset->entries->pdata[j]))
+                entry->same_bits_as = dataset->entries->pdata[j];
+    }
+}
+
+/* The main methods and the user's own lead. Without any, the first few do. */
+static void choose_leads(Dataset *dataset) {
+    bool any = false;
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        Entry *entry = dataset->entries->pdata[i];
+        entry->lead = entry->method->main || entry->own;
+        any |= entry->lead;
+    }
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        Entry *entry = dataset->entries->pdata[i];
+        entry->lead |= !any && i < MAIN_PEN_COUNT;
+        const Method *listed = listed_method(entry->method->name);
+        entry->shortlisted = entry->lead || (listed && listed->offered &&
+                                             entry->method->target.fn == &FUNCTIONS[FN_SIN]);
+        if (entry->lead)
+            g_ptr_array_add(dataset->leads, entry);
+    }
+}
+
+static gboolean family_has_title(const void *family, const void *title) {
+    return g_str_equal(((const Family *)family)->title, title);
+}
+
+static void group_families(Dataset *dataset) {
+    for (guint i = 0; i < dataset->entries->len; i++) {
+        const Entry *entry = dataset->entries->pdata[i];
+        const char *title = family_title(entry->method);
+        if (entry->lead ||
+            g_ptr_array_find_with_equal_func(dataset->families, title, family_has_title, NULL))
+            continue;
+        Family *family = g_new(Family, 1);
+        *family = (Family){title, g_ptr_array_new()};
+        for (guint j = 0; j < dataset->entries->len; j++)
+            if (g_str_equal(family_title(((const Entry *)dataset->entries->pdata[j])->method),
+                            title))
+                g_ptr_array_add(family->entries, dataset->entries->pdata[j]);
+        g_ptr_array_add(dataset->families, family);
+    }
+}
+
+Dataset *dataset_new(const ReportRun *runs, size_t count, GError **error) {
+    g_autoptr(Dataset) dataset = g_new(Dataset, 1);
+    *dataset = (Dataset){.runs = runs,
+                         .run_count = count,
+                         .entries = g_ptr_array_new_with_free_func(entry_free),
+                         .leads = g_ptr_array_new(),
+                         .families = g_ptr_array_new_with_free_func(family_free),
+                         .series = g_ptr_array_new_with_free_func(series_free),
+                         .costs = g_ptr_array_new_with_free_func(g_free)};
+    for (size_t i = 0; i < count; i++) {
+        add_run(dataset, i);
+        if (runs[i].results->costs->len > (dataset->card ? dataset->card->results->costs->len : 0))
+            dataset->card = &runs[i];
+    }
+    if (dataset->entries->len == 0 && dataset->series->len == 0 && !dataset->card)
+        return fail_null(error, ERROR_INPUT, "the results hold no sweep or cost to report");
+    for (size_t i = 0; i < count; i++)
+        add_costs(dataset, &runs[i]);
+    find_same_bits(dataset);
+    choose_leads(dataset);
+    dataset_choose_pens(dataset);
+    group_families(dataset);
+    return g_steal_pointer(&dataset);
+}
+
+void dataset_free(Dataset *dataset) {
+    g_ptr_array_unref(dataset->costs);
+    g_ptr_array_unref(dataset->series);
+    g_ptr_array_unref(dataset->families);
+    g_ptr_array_unref(dataset->leads);
+    g_ptr_array_unref(dataset->entries);
+    g_free(dataset);
+}

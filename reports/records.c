@@ -1,0 +1,66 @@
+#include "reports/records.h"
+
+#include "harness/compile/catalogue.h"
+
+bool record_complete(const SweepRecord *record) {
+    return record->exhaustive && record->shard.count <= 1;
+}
+
+bool record_spans_type(const SweepRecord *record) {
+    const Range all = range_all(record->method->target.input->format);
+    return record->tally->range.lo == all.lo && record->tally->range.hi == all.hi;
+}
+
+const Limit *record_limit(const SweepRecord *record, unsigned role) {
+    for (guint i = 0; record->limits && i < record->limits->len; i++) {
+        const Limit *limit = &g_array_index(record->limits, Limit, i);
+        if (limit->role == role)
+            return limit;
+    }
+    return NULL;
+}
+
+const Limit *record_budget(const SweepRecord *record, double budget) {
+    for (guint i = 0; record->limits && i < record->limits->len; i++) {
+        const Limit *limit = &g_array_index(record->limits, Limit, i);
+        if (limit->role == LIMIT_BUDGET && limit->value == budget)
+            return limit;
+    }
+    return NULL;
+}
+
+bool same_method(const Method *a, const Method *b) {
+    return g_str_equal(a->name, b->name) && g_strcmp0(a->expression, b->expression) == 0 &&
+           g_str_equal(a->flags, b->flags) && a->table_size == b->table_size &&
+           a->target.fn == b->target.fn && a->target.type == b->target.type &&
+           a->target.unit == b->target.unit;
+}
+
+const Method *listed_method(const char *name) {
+    const GPtrArray *lists[] = {catalogue(), catalogue_comparisons()};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (guint j = 0; j < lists[i]->len; j++)
+            if (g_str_equal(((const Method *)lists[i]->pdata[j])->name, name))
+                return lists[i]->pdata[j];
+    return NULL;
+}
+
+bool method_is_listed_as(const Method *method, const char *name) {
+    const Method *listed = g_str_equal(method->name, name) ? listed_method(name) : NULL;
+    return listed && !method_is_users(method) && target_equal(method->target, listed->target) &&
+           g_str_equal(method->flags, listed->flags) && method->table_size == listed->table_size;
+}
+
+char *method_qualifier(const Method *method) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s, %s", method->target.type->title, method->target.unit->title);
+    if (method->table_size)
+        g_string_append_printf(text, ", %d entries", method->table_size);
+    if (*method->flags)
+        g_string_append_printf(text, ", %s", method->flags);
+    return g_string_free(text, FALSE);
+}
+
+const char *family_title(const Method *method) {
+    return method->family ? method->family : "Other methods";
+}
