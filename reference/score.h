@@ -49,9 +49,9 @@ PORTABLE double power_over_binade(int exponent, uint32_t binade) {
     return bits_double((uint64_t)(binade_word(exponent + EXPONENT_BIAS) - binade) << 32);
 }
 
-/* Whether a narrow pattern and a double have different sign bits. */
-PORTABLE bool narrow_signs_differ(Format format, uint32_t y, double f) {
-    return (int32_t)((y << (32 - format.width)) ^ high_word(f)) < 0;
+/* Negative just where a narrow pattern and a double have different sign bits. */
+PORTABLE int32_t sign_product(Format format, uint32_t y, double f) {
+    return (int32_t)((y << (32 - format.width)) ^ high_word(f));
 }
 
 /* The binade that holds head + tail. */
@@ -93,7 +93,7 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
     const uint32_t want = (uint32_t)double_bits(rounded) +
                           (((binade - lowest) >> BINADE_SHIFT) << (format.precision - 1));
     const uint32_t got = (uint32_t)bits_magnitude(format, y);
-    const bool opposed = narrow_signs_differ(format, y, f);
+    const bool opposed = sign_product(format, y, f) < 0;
     const uint32_t distance = opposed ? got + want : got > want ? got - want : want - got;
 
     const double error = (score_narrow_result(format, y) - estimate.head) - estimate.tail;

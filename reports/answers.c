@@ -116,16 +116,6 @@ static const SweepRecord *sweep_of(const Dataset *dataset, const char *operand) 
     return parts[1] ? entry->best->wide : entry->best->near;
 }
 
-static bool query_abs(const Dataset *dataset, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(dataset, operands[0]);
-    return record && put(out, text_max_abs(record).text);
-}
-
-static bool query_ulp(const Dataset *dataset, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(dataset, operands[0]);
-    return record && put(out, text_max_ulp(record).text);
-}
-
 /* Where the method, given first, breaks the budget, given second. */
 static bool query_fails(const Dataset *dataset, char **operands, GString *out) {
     const Entry *entry = dataset_entry(dataset, operands[0]);
@@ -144,35 +134,42 @@ static bool query_bits(const Dataset *dataset, char **operands, GString *out) {
     return a && b && a->best->run == b->best->run && put(out, "other bits than");
 }
 
-static bool query_digest(const Dataset *dataset, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(dataset, operands[0]);
-    return record && put(out, text_digest(record).text);
-}
-
-static bool query_inputs(const Dataset *dataset, char **operands, GString *out) {
-    const SweepRecord *record = sweep_of(dataset, operands[0]);
-    return record && put(out, text_printf("%s, %s", number_count(record->tally->total.points).text,
-                                          text_coverage(record).text)
-                                  .text);
+static Text text_inputs(const SweepRecord *record) {
+    return text_printf("%s, %s", number_count(record->tally->total.points).text,
+                       text_coverage(record).text);
 }
 
 static const struct {
     const char *name;
     guint operands;
     Query write;
+    Text (*figure)(
+        const SweepRecord *record); /* in place of that: a figure of the operand's sweep */
 } QUERIES[] = {
-    {"card", 0, query_card},     {"rate", 1, query_rate},     {"name", 1, query_name},
-    {"versus", 2, query_versus}, {"abs", 1, query_abs},       {"table-wins", 1, query_table_wins},
-    {"ulp", 1, query_ulp},       {"fails", 2, query_fails},   {"bits", 2, query_bits},
-    {"digest", 1, query_digest}, {"inputs", 1, query_inputs},
+    {"card", 0, .write = query_card},
+    {"rate", 1, .write = query_rate},
+    {"name", 1, .write = query_name},
+    {"versus", 2, .write = query_versus},
+    {"table-wins", 1, .write = query_table_wins},
+    {"fails", 2, .write = query_fails},
+    {"bits", 2, .write = query_bits},
+    {"abs", 1, .figure = text_max_abs},
+    {"ulp", 1, .figure = text_max_ulp},
+    {"digest", 1, .figure = text_digest},
+    {"inputs", 1, .figure = text_inputs},
 };
 
 static bool run_query(const void *dataset, const char *field, GString *value) {
     g_auto(GStrv) words = g_strsplit(field, " ", 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++)
-        if (g_str_equal(QUERIES[i].name, words[0]) &&
-            g_strv_length(words) == QUERIES[i].operands + 1)
+    for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++) {
+        if (!g_str_equal(QUERIES[i].name, words[0]) ||
+            g_strv_length(words) != QUERIES[i].operands + 1)
+            continue;
+        if (QUERIES[i].write)
             return QUERIES[i].write(dataset, words + 1, value);
+        const SweepRecord *record = sweep_of(dataset, words[1]);
+        return record && put(value, QUERIES[i].figure(record).text);
+    }
     g_assert_not_reached();
 }
 

@@ -126,6 +126,17 @@ char *text_source(const Dataset *dataset, const ReportRun *run) {
         run->recorded ? "Recorded" : "Measured", where);
 }
 
+char *text_sources(const Dataset *dataset, GPtrArray *runs) {
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < dataset->run_count; i++) {
+        if (!g_ptr_array_find(runs, &dataset->runs[i], NULL))
+            continue;
+        g_autofree char *source = text_source(dataset, &dataset->runs[i]);
+        g_string_append_printf(text, "%s%s", text->len ? " " : "", source);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static Cell cell_max_ulp(const View *view) {
     return (Cell){.text = text_max_ulp(view->near)};
 }

@@ -63,3 +63,6 @@ char *text_environment(const ReportRun *run);
 
 /* The same as a sentence: "Run 2: Recorded on ...". */
 char *text_source(const Dataset *dataset, const ReportRun *run);
+
+/* Such a sentence for each ReportRun that is in the array, once and in order. */
+char *text_sources(const Dataset *dataset, GPtrArray *runs);

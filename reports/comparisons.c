@@ -47,9 +47,9 @@ static void write_spaces(const Page *page, GString *out) {
     }
     if (costs->len < 2)
         return;
-    g_autoptr(GString) caption = g_string_new("<p class=\"provenance\">");
-    html_run_source(caption, dataset, ((const Cost *)costs->pdata[0])->run);
-    g_string_append(caption, "</p>");
+    g_autofree char *source = text_source(dataset, ((const Cost *)costs->pdata[0])->run);
+    g_autoptr(GString) caption = g_string_new(NULL);
+    html_printf(caption, "<p class=\"provenance\">%s </p>", source);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         g_autoptr(GString) data = g_string_new(NULL);
         for (guint i = 0; i < costs->len; i++)

@@ -49,12 +49,6 @@ static void entry_free(void *data) {
     g_free(entry);
 }
 
-static void family_free(void *data) {
-    Family *family = data;
-    g_ptr_array_unref(family->entries);
-    g_free(family);
-}
-
 static void series_free(void *data) {
     Series *series = data;
     g_ptr_array_unref(series->views);
@@ -63,12 +57,10 @@ static void series_free(void *data) {
 
 static Entry *entry_for(Dataset *dataset, const View *view) {
     const bool paired = view->near != view->wide;
-    const Range range = view->near->tally->range;
     for (guint i = 0; i < dataset->entries->len; i++) {
         Entry *entry = dataset->entries->pdata[i];
-        const Range known = entry->best->near->tally->range;
         if (entry->paired == paired && same_method(entry->method, view->near->method) &&
-            known.lo == range.lo && known.hi == range.hi)
+            range_equal(entry->best->near->tally->range, view->near->tally->range))
             return entry;
     }
     Entry *entry = g_new(Entry, 1);
@@ -199,8 +191,9 @@ static void choose_leads(Dataset *dataset) {
     }
 }
 
-static gboolean family_has_title(const void *family, const void *title) {
-    return g_str_equal(((const Family *)family)->title, title);
+static gboolean is_of_family(const void *entries, const void *title) {
+    const Entry *first = ((const GPtrArray *)entries)->pdata[0];
+    return g_str_equal(family_title(first->method), title);
 }
 
 static void group_families(Dataset *dataset) {
@@ -208,27 +201,28 @@ static void group_families(Dataset *dataset) {
         const Entry *entry = dataset->entries->pdata[i];
         const char *title = family_title(entry->method);
         if (entry->lead ||
-            g_ptr_array_find_with_equal_func(dataset->families, title, family_has_title, NULL))
+            g_ptr_array_find_with_equal_func(dataset->families, title, is_of_family, NULL))
             continue;
-        Family *family = g_new(Family, 1);
-        *family = (Family){title, g_ptr_array_new()};
-        for (guint j = 0; j < dataset->entries->len; j++)
-            if (g_str_equal(family_title(((const Entry *)dataset->entries->pdata[j])->method),
-                            title))
-                g_ptr_array_add(family->entries, dataset->entries->pdata[j]);
+        GPtrArray *family = g_ptr_array_new();
+        for (guint j = 0; j < dataset->entries->len; j++) {
+            Entry *member = dataset->entries->pdata[j];
+            if (g_str_equal(family_title(member->method), title))
+                g_ptr_array_add(family, member);
+        }
         g_ptr_array_add(dataset->families, family);
     }
 }
 
 Dataset *dataset_new(const ReportRun *runs, size_t count, GError **error) {
     g_autoptr(Dataset) dataset = g_new(Dataset, 1);
-    *dataset = (Dataset){.runs = runs,
-                         .run_count = count,
-                         .entries = g_ptr_array_new_with_free_func(entry_free),
-                         .leads = g_ptr_array_new(),
-                         .families = g_ptr_array_new_with_free_func(family_free),
-                         .series = g_ptr_array_new_with_free_func(series_free),
-                         .costs = g_ptr_array_new_with_free_func(g_free)};
+    *dataset =
+        (Dataset){.runs = runs,
+                  .run_count = count,
+                  .entries = g_ptr_array_new_with_free_func(entry_free),
+                  .leads = g_ptr_array_new(),
+                  .families = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                  .series = g_ptr_array_new_with_free_func(series_free),
+                  .costs = g_ptr_array_new_with_free_func(g_free)};
     for (size_t i = 0; i < count; i++) {
         add_run(dataset, i);
         if (runs[i].results->costs->len > (dataset->card ? dataset->card->results->costs->len : 0))

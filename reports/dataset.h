@@ -37,11 +37,6 @@ typedef struct Entry {
         *same_bits_as; /* the first entry to give the same bits, if that is another */
 } Entry;
 
-typedef struct {
-    const char *title;
-    GPtrArray *entries; /* of Entry, leads included */
-} Family;
-
 /* What one run timed of a method, or of an expression that is only there for comparison. */
 typedef struct {
     const CostRecord *record;
@@ -62,7 +57,7 @@ typedef struct {
     size_t run_count;
     GPtrArray *entries;    /* of Entry, owned, in order of first appearance */
     GPtrArray *leads;      /* of Entry */
-    GPtrArray *families;   /* of Family: those that have an entry besides the leads */
+    GPtrArray *families;   /* of arrays of Entry, leads included; none holds leads alone */
     GPtrArray *series;     /* of Series */
     GPtrArray *costs;      /* of Cost, in the order of the runs */
     const ReportRun *card; /* the run that timed most: speeds are ranked on its card. May be NULL */

@@ -1,61 +1,43 @@
 /* One method's figures, worst inputs and special values. */
 #include "reports/sections.h"
 
-static Text points(const SweepRecord *record) {
-    return number_count(record->tally->total.points);
+/* Adds a column for the sweep. The first also makes the rows. */
+static void add_figures(Table *table, const char *head, const SweepRecord *record) {
+    const Tally *tally = record->tally;
+    const Figures *total = &tally->total;
+    const Text none = {"–"};
+    const double share = 100 * (double)total->misrounded / fmax(1, (double)total->points);
+    const struct {
+        const char *title;
+        Text text;
+    } figures[] = {
+        {"", text_printf("%s", head)},
+        {"Inputs", number_count(total->points)},
+        {"Coverage", text_coverage(record)},
+        {"Max ULP error", text_max_ulp(record)},
+        {"Max ULP distance", text_max_distance(record)},
+        {"Max absolute error", text_max_abs(record)},
+        {"RMS error", record_spans_type(record) ? none : number_error(tally_rms(tally), 3)},
+        {"Misrounded", text_printf("%s (%.3g%%)", number_count(total->misrounded).text, share)},
+        {"NaN or infinite", number_count(total->nonfinite)},
+        {"Outside [−1, 1]", number_count(total->outside)},
+        {"Asymmetric ±x pairs", tally->mirrored ? number_count(tally->asymmetric) : none},
+        {"Digest", text_digest(record)},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(figures); i++) {
+        if (i == table->len)
+            row_add(table_add(table), (TableCell){.text = figures[i].title});
+        row_cell(table->pdata[i], (Cell){.text = figures[i].text});
+    }
 }
-
-static Text rms(const SweepRecord *record) {
-    return record_spans_type(record) ? (Text){"–"} : number_error(tally_rms(record->tally), 3);
-}
-
-static Text misrounded(const SweepRecord *record) {
-    const Figures *total = &record->tally->total;
-    return text_printf("%s (%.3g%%)", number_count(total->misrounded).text,
-                       100 * (double)total->misrounded / fmax(1, (double)total->points));
-}
-
-static Text nonfinite(const SweepRecord *record) {
-    return number_count(record->tally->total.nonfinite);
-}
-
-static Text outside(const SweepRecord *record) {
-    return number_count(record->tally->total.outside);
-}
-
-static Text asymmetric(const SweepRecord *record) {
-    return record->tally->mirrored ? number_count(record->tally->asymmetric) : (Text){"–"};
-}
-
-static const struct {
-    const char *title;
-    Text (*text)(const SweepRecord *record);
-} FIGURES[] = {
-    {"Inputs", points},
-    {"Coverage", text_coverage},
-    {"Max ULP error", text_max_ulp},
-    {"Max ULP distance", text_max_distance},
-    {"Max absolute error", text_max_abs},
-    {"RMS error", rms},
-    {"Misrounded", misrounded},
-    {"NaN or infinite", nonfinite},
-    {"Outside [−1, 1]", outside},
-    {"Asymmetric ±x pairs", asymmetric},
-    {"Digest", text_digest},
-};
 
 static void write_figures(GString *out, const Entry *entry) {
     const View *view = entry->best;
     g_autoptr(Table) table = table_new();
+    add_figures(table, entry->paired ? "One period" : text_range(view->near).text, view->near);
     if (entry->paired)
-        table_row(table, "\tOne period\tAll of %s", entry->method->target.type->title);
-    else
-        table_row(table, "\t%s", text_range(view->near).text);
-    for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
-        table_row(table, "%s\t%s", FIGURES[i].title, FIGURES[i].text(view->near).text);
-        if (entry->paired)
-            row_cell(table->pdata[i + 1], (Cell){.text = FIGURES[i].text(view->wide)});
-    }
+        add_figures(table, text_printf("All of %s", entry->method->target.type->title).text,
+                    view->wide);
     html_table(out, "facts", table);
 }
 
@@ -138,7 +120,11 @@ static void write_specials(GString *out, const SweepRecord *record) {
         row_cell(row, special_result(format, special->y, correct));
         row_cell(row, (Cell){.text = number_decimal(format, correct)});
     }
+    if (table->len < 2)
+        return;
+    g_string_append(out, "<div>\n<h4>Special values</h4>\n");
     html_table(out, "facts", table);
+    g_string_append(out, "</div>\n");
 }
 
 static void write_notes(GString *out, const Dataset *dataset, const Entry *entry) {
@@ -178,10 +164,7 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
         distribution_pair(page, charts, entry);
     write_figures(figures, entry);
     write_witnesses(witnesses, entry);
-    g_autoptr(GString) table = g_string_new(NULL);
-    write_specials(table, view->wide);
-    if (table->len > 0)
-        html_template(specials, "specials", "table", table->str, NULL);
+    write_specials(specials, view->wide);
     html_template(out, "method", "number", text_printf("%d", entry->number).text, "open",
                   entry->lead ? " open" : "", "swatch", swatch->str, "name", method->name,
                   "qualifier", entry->qualifier, "summary", method->summary ? method->summary : "",

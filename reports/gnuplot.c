@@ -4,6 +4,9 @@
 #include "harness/support/files.h"
 #include "harness/support/process.h"
 
+/* No text can forge this, since text has its "<" escaped. */
+#define CHART_MARK "<!--chart "
+
 struct Charts {
     GString *script;
     GPtrArray *data; /* the rows of each chart */
@@ -29,7 +32,7 @@ void charts_add(Charts *charts, GString *out, const Chart *chart) {
                            "load 'plots/style.gp'\n%s\nload 'plots/%s.gp'\nunset output\n",
                            number, number, chart->width, chart->height, chart->variables,
                            chart->script);
-    g_string_append_printf(out, "<!--chart %u-->", number);
+    g_string_append_printf(out, CHART_MARK "%u-->", number);
 }
 
 void chart_pen(GString *variables, unsigned number, Pen pen, double width) {
@@ -47,26 +50,6 @@ void chart_pen(GString *variables, unsigned number, Pen pen, double width) {
 static const char SVG_EXCESS[] =
     "<\\?xml.*?\\?>|<!DOCTYPE.*?>|<(title|desc|defs)>.*?</\\1>|<g [^>]*>\\s*</g>\\s*|\\t"
     "|<use [^>]*>| (?:id|xmlns|xmlns:xlink|font-family|stroke-linecap|stroke-linejoin)=\"[^\"]*\"";
-
-typedef struct {
-    const Scratch *scratch;
-    const GRegex *excess;
-    GError *error;
-} Splice;
-
-static gboolean splice_chart(const GMatchInfo *match, GString *out, void *data) {
-    Splice *splice = data;
-    g_autofree char *number = g_match_info_fetch(match, 1);
-    g_autofree char *name = g_strconcat(number, ".svg", NULL);
-    g_autofree char *path = scratch_file(splice->scratch, name);
-    g_autoptr(GBytes) svg = file_read(path, &splice->error);
-    if (!svg)
-        return TRUE;
-    g_autofree char *lean =
-        g_regex_replace_literal(splice->excess, g_bytes_get_data(svg, NULL), -1, 0, "", 0, NULL);
-    g_string_append(out, g_strstrip(lean));
-    return FALSE;
-}
 
 static bool run_gnuplot(const Charts *charts, const Scratch *scratch, GError **error) {
     if (!asset_extract("plots", scratch->path, error) ||
@@ -97,13 +80,18 @@ char *charts_draw(const Charts *charts, const char *page, GError **error) {
         return NULL;
     /* Raw, since PCRE would otherwise check the whole text as UTF-8 again at every match. */
     g_autoptr(GRegex) excess = g_regex_new(SVG_EXCESS, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) place = g_regex_new("<!--chart (\\d+)-->", G_REGEX_RAW, 0, NULL);
-    Splice splice = {scratch, excess, NULL};
-    g_autofree char *drawn =
-        g_regex_replace_eval(place, page, -1, 0, 0, splice_chart, &splice, error);
-    if (splice.error) {
-        g_propagate_error(error, splice.error);
-        return NULL;
+    g_auto(GStrv) parts = g_strsplit(page, CHART_MARK, -1);
+    g_autoptr(GString) drawn = g_string_new(parts[0]);
+    for (char **part = parts + 1; *part; part++) {
+        char *rest;
+        g_autofree char *path =
+            g_strdup_printf("%s/%lu.svg", scratch->path, strtoul(*part, &rest, 10));
+        g_autoptr(GBytes) svg = file_read(path, error);
+        if (!svg)
+            return NULL;
+        g_autofree char *lean =
+            g_regex_replace_literal(excess, g_bytes_get_data(svg, NULL), -1, 0, "", 0, NULL);
+        g_string_append(g_string_append(drawn, g_strstrip(lean)), rest + strlen("-->"));
     }
-    return g_steal_pointer(&drawn);
+    return g_string_free(g_steal_pointer(&drawn), FALSE);
 }

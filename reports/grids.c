@@ -32,8 +32,7 @@ void grid_heads(Grid *grid, ...) {
 }
 
 void grid_cite(Grid *grid, const ReportRun *run) {
-    if (!g_ptr_array_find(grid->runs, run, NULL))
-        g_ptr_array_add(grid->runs, (ReportRun *)run);
+    g_ptr_array_add(grid->runs, (ReportRun *)run);
 }
 
 /* The place after the family's last row. A new family gets its heading, at the end. */
@@ -77,15 +76,4 @@ void row_note(TableRow *row, const char *note) {
 
 const Table *grid_shown(const Grid *grid) {
     return grid->featured->len > 1 ? grid->featured : grid->all;
-}
-
-char *grid_sources(const Grid *grid) {
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < grid->dataset->run_count; i++) {
-        if (!g_ptr_array_find(grid->runs, &grid->dataset->runs[i], NULL))
-            continue;
-        g_autofree char *source = text_source(grid->dataset, &grid->dataset->runs[i]);
-        g_string_append_printf(text, "%s%s", text->len ? " " : "", source);
-    }
-    return g_string_free(text, FALSE);
 }

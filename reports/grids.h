@@ -36,9 +36,6 @@ void row_note(TableRow *row, const char *note);
 /* The rows to show at once: the featured ones, or all if there are none. */
 const Table *grid_shown(const Grid *grid);
 
-/* Where the figures were measured, in sentences. */
-char *grid_sources(const Grid *grid);
-
 /* A grid has no rows where the dataset lacks its data. */
 Grid *grid_periods(const Dataset *dataset);
 Grid *grid_ranges(const Dataset *dataset);

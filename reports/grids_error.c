@@ -117,13 +117,12 @@ static const Entry *without_fast_math(const Dataset *dataset, const Entry *fast)
     for (guint i = 0; i < dataset->entries->len; i++) {
         const Entry *entry = dataset->entries->pdata[i];
         const Method *method = entry->method;
-        const Range other = entry->best->near->tally->range;
         if (g_str_equal(method->flags, flags->str) && entry->paired == fast->paired &&
             g_strcmp0(method->expression, fast->method->expression) == 0 &&
             g_strcmp0(method->header, fast->method->header) == 0 &&
             target_equal(method->target, fast->method->target) &&
-            method->table_size == fast->method->table_size && other.lo == range.lo &&
-            other.hi == range.hi)
+            method->table_size == fast->method->table_size &&
+            range_equal(entry->best->near->tally->range, range))
             return entry;
     }
     return NULL;

@@ -120,25 +120,16 @@ void html_grid(GString *out, const Grid *grid) {
         html_table(out, GRID_CLASS, grid->by_family);
         g_string_append(out, "</details>\n");
     }
-    g_autofree char *sources = grid_sources(grid);
+    g_autofree char *sources = text_sources(grid->dataset, grid->runs);
     html_printf(out, "<p class=\"provenance faint\">%s</p>\n", sources);
 }
 
-void html_run_source(GString *out, const Dataset *dataset, const ReportRun *run) {
-    g_autofree char *source = text_source(dataset, run);
-    html_printf(out, "%s ", source);
-}
-
 void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries) {
-    g_string_append(out, "<p class=\"provenance\">");
-    for (size_t i = 0; i < dataset->run_count; i++) {
-        const ReportRun *run = &dataset->runs[i];
-        bool used = false;
-        for (guint j = 0; j < entries->len; j++)
-            used |= ((const Entry *)entries->pdata[j])->best->run == run;
-        if (used)
-            html_run_source(out, dataset, run);
-    }
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; i < entries->len; i++)
+        g_ptr_array_add(runs, (ReportRun *)((const Entry *)entries->pdata[i])->best->run);
+    g_autofree char *sources = text_sources(dataset, runs);
+    html_printf(out, "<p class=\"provenance\">%s ", sources);
     bool flagged = false;
     bool compiled = false; /* a dump's program is unknown */
     for (guint i = 0; i < entries->len; i++) {

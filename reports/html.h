@@ -35,8 +35,5 @@ void html_table(GString *out, const char *class, const Table *table);
 /* The grid's remark, its featured rows, and all rows in a fold. Nothing for an empty grid. */
 void html_grid(GString *out, const Grid *grid);
 
-/* Says where the run was measured, as part of a caption. */
-void html_run_source(GString *out, const Dataset *dataset, const ReportRun *run);
-
 /* Says where the best runs of these entries were measured, and with which flags. */
 void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries);

@@ -77,7 +77,7 @@ void markdown_grid(GString *out, const char *title, const Grid *grid) {
         g_string_append(out, "\n</details>\n");
     }
     if (grid->dataset->run_count > 1) {
-        g_autofree char *sources = grid_sources(grid);
+        g_autofree char *sources = text_sources(grid->dataset, grid->runs);
         g_string_append_c(out, '\n');
         markdown_text(out, sources);
         g_string_append_c(out, '\n');

@@ -79,13 +79,14 @@ void section_leads(const Page *page, GString *out) {
 
 void section_families(const Page *page, GString *out) {
     for (guint i = 0; i < page->dataset->families->len; i++) {
-        const Family *family = page->dataset->families->pdata[i];
-        html_printf(out, "<h3 class=\"family\">%s</h3>\n", family->title);
-        summary_table(page, out, family->entries);
-        magnitude_pair(page, out, family->entries);
-        for (guint j = 0; j < family->entries->len; j++)
-            if (!((const Entry *)family->entries->pdata[j])->lead)
-                method_details(page, out, family->entries->pdata[j]);
+        const GPtrArray *family = page->dataset->families->pdata[i];
+        html_printf(out, "<h3 class=\"family\">%s</h3>\n",
+                    family_title(((const Entry *)family->pdata[0])->method));
+        summary_table(page, out, family);
+        magnitude_pair(page, out, family);
+        for (guint j = 0; j < family->len; j++)
+            if (!((const Entry *)family->pdata[j])->lead)
+                method_details(page, out, family->pdata[j]);
     }
 }
 

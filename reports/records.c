@@ -7,8 +7,7 @@ bool record_complete(const SweepRecord *record) {
 }
 
 bool record_spans_type(const SweepRecord *record) {
-    const Range all = range_all(record->method->target.input->format);
-    return record->tally->range.lo == all.lo && record->tally->range.hi == all.hi;
+    return range_is_all(record->method->target.input->format, record->tally->range);
 }
 
 const Limit *record_limit(const SweepRecord *record, unsigned role) {
@@ -32,8 +31,7 @@ const Limit *record_budget(const SweepRecord *record, double budget) {
 bool same_method(const Method *a, const Method *b) {
     return g_str_equal(a->name, b->name) && g_strcmp0(a->expression, b->expression) == 0 &&
            g_str_equal(a->flags, b->flags) && a->table_size == b->table_size &&
-           a->target.fn == b->target.fn && a->target.type == b->target.type &&
-           a->target.unit == b->target.unit;
+           target_equal(a->target, b->target);
 }
 
 const Method *listed_method(const char *name) {

@@ -1,6 +1,6 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/jobs/choose/choice_json.h"
+#include "harness/jobs/choose/choice.h"
 #include "harness/support/numbers.h"
 #include "harness/support/table.h"
 #include "harness/sweep/limits.h"

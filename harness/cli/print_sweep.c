@@ -4,14 +4,10 @@
 #include "harness/support/numbers.h"
 #include "harness/support/table.h"
 #include "harness/sweep/limits.h"
+#include "reports/records.h"
 
 const Option OPTION_DETAILS = {"details", 0, NULL,
                                "also print the histogram, the binades and the special values"};
-
-/* Whether every value of the range was tried, and not only by all shards together. */
-static bool is_complete(const SweepRecord *record) {
-    return record->exhaustive && record->shard.count <= 1;
-}
 
 static void add_witness(Table *table, Target target, const Witness *witness) {
     const Format format = target.type->format;
@@ -24,7 +20,7 @@ static void add_witness(Table *table, Target target, const Witness *witness) {
 
 static void add_maxima(Table *table, const SweepRecord *record) {
     const Tally *tally = record->tally;
-    const char *caution = is_complete(record) ? "" : " (of those tried: a lower bound)";
+    const char *caution = record_complete(record) ? "" : " (of those tried: a lower bound)";
     if (!tally->max_ulp.found)
         return;
     table_row(table, "max ULP error\t%s%s", number_error(record->max_ulp, 7).text, caution);
@@ -61,14 +57,14 @@ static void add_checks(Table *table, const SweepRecord *record) {
             continue;
         if (!limit->failure.found) {
             table_row(table, "PASS\t%s <= %.10g at every input%s", LIMIT_TITLES[limit->kind],
-                      limit->value, is_complete(record) ? "" : " tried");
+                      limit->value, record_complete(record) ? "" : " tried");
             continue;
         }
         const Score score = exact_score(target, limit->failure.x, limit->failure.y);
         table_row(table, "FAIL\t%s > %.10g; it is %s at the first failing input%s",
                   LIMIT_TITLES[limit->kind], limit->value,
                   number_error(limit_measure(limit->kind, score), 7).text,
-                  is_complete(record) ? "" : " tried");
+                  record_complete(record) ? "" : " tried");
         add_witness(table, target, &limit->failure);
     }
 }
@@ -136,9 +132,9 @@ void print_sweep(const SweepRecord *record, const Environment *environment, bool
     if (record->scope == SCOPE_HUNT)
         table_row(table, "points\t%s with repeats, searched with seed %" G_GUINT64_FORMAT,
                   number_count(tally->total.points).text, record->seed);
-    else if (is_complete(record) || !record->samples)
+    else if (record_complete(record) || !record->samples)
         table_row(table, "points\t%s%s", number_count(tally->total.points).text,
-                  is_complete(record) ? ", exhaustive" : "");
+                  record_complete(record) ? ", exhaustive" : "");
     else
         table_row(table, "points\t%s, sampled with seed %" G_GUINT64_FORMAT,
                   number_count(tally->total.points).text, record->seed);
@@ -167,13 +163,13 @@ void print_sweep_summary(const Results *results) {
         const SweepRecord *record = results->sweeps->pdata[i];
         if (record->scope == SCOPE_TABLE_SIZE)
             continue;
-        const char *at_least = is_complete(record) ? "" : ">= ";
+        const char *at_least = record_complete(record) ? "" : ">= ";
         table_row(table, "%s\t%s\t%s%s\t%s%s\t%s\t%s%s", record->method->name,
                   SCOPE_NAMES[record->scope], at_least, number_error(record->max_ulp, 7).text,
                   at_least, number_error(record->max_abs, 6).text,
                   number_count(record->tally->total.misrounded).text,
                   number_count(record->tally->total.points).text,
-                  is_complete(record) ? "" : " sampled");
+                  record_complete(record) ? "" : " sampled");
     }
     table_print(table, "");
 }

@@ -89,15 +89,11 @@ void method_put_json(json_t *json, const Method *method) {
     put(json, "definition", definition_json(method));
 }
 
-static void put_point(json_t *json, Target target, const Witness *witness) {
+/* Adds the point to the object, and gives the object. */
+static json_t *put_point(json_t *json, Target target, const Witness *witness) {
     put(json, "x", bits_json(target.input, witness->x));
     put(json, "y", bits_json(target.type, witness->y));
     put_text(json, "exact", number_exact_hex(target, witness->x).text);
-}
-
-static json_t *failure_json(Target target, const Witness *failure) {
-    json_t *json = json_object();
-    put_point(json, target, failure);
     return json;
 }
 
@@ -164,7 +160,7 @@ static json_t *limits_json(Target target, const GArray *limits) {
         json_t *row = json_pack("{ss ss so}", "role", LIMIT_ROLE_NAMES[limit->role], "kind",
                                 LIMIT_KIND_NAMES[limit->kind], "value", json_error(limit->value));
         if (limit->failure.found)
-            put(row, "failure", failure_json(target, &limit->failure));
+            put(row, "failure", put_point(json_object(), target, &limit->failure));
         json_array_append_new(json, row);
     }
     return json;
@@ -242,7 +238,7 @@ json_t *record_to_json(const SweepRecord *record) {
     put_totals(json, record);
     const Limit *failed = sweep_record_first_failure(record);
     if (failed)
-        put(json, "first_failure", failure_json(tally->target, &failed->failure));
+        put(json, "first_failure", put_point(json_object(), tally->target, &failed->failure));
     if (record->limits->len > 0)
         put(json, "limits", limits_json(tally->target, record->limits));
     put(json, "histogram", histogram_json(tally));

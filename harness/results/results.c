@@ -65,20 +65,6 @@ json_t *environment_json(const Environment *environment) {
     return json;
 }
 
-static json_t *sweeps_json(const GPtrArray *sweeps) {
-    json_t *json = json_array();
-    for (guint i = 0; i < sweeps->len; i++)
-        json_array_append_new(json, record_to_json(sweeps->pdata[i]));
-    return json;
-}
-
-static json_t *costs_json(const GPtrArray *costs) {
-    json_t *json = json_array();
-    for (guint i = 0; i < costs->len; i++)
-        json_array_append_new(json, cost_to_json(costs->pdata[i]));
-    return json;
-}
-
 json_t *results_to_json(const Results *results) {
     json_t *json = json_object();
     json_object_set_new(json, "format", json_integer(RESULTS_FORMAT));
@@ -88,9 +74,15 @@ json_t *results_to_json(const Results *results) {
                             json_pack("{sI sI sO}", "index", (json_int_t)results->shard.index,
                                       "count", (json_int_t)results->shard.count, "settings",
                                       results->settings));
-    json_object_set_new(json, "sweeps", sweeps_json(results->sweeps));
+    json_t *sweeps = json_array();
+    for (guint i = 0; i < results->sweeps->len; i++)
+        json_array_append_new(sweeps, record_to_json(results->sweeps->pdata[i]));
+    json_object_set_new(json, "sweeps", sweeps);
     if (results->costs->len)
-        json_object_set_new(json, "costs", costs_json(results->costs));
+        json_object_set_new(json, "costs", json_array());
+    for (guint i = 0; i < results->costs->len; i++)
+        json_array_append_new(json_object_get(json, "costs"),
+                              cost_to_json(results->costs->pdata[i]));
     if (results->grader)
         json_object_set_new(json, "grader", grader_to_json(results->grader));
     return json;

@@ -33,3 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Choice, choice_free)
 /* CUDA source that defines the method as a function `chosen_sin` or `chosen_cos` and needs nothing
  * else, but for the host's filling of a table, which its comments describe. */
 char *choice_source(const Method *method);
+
+/* A failed candidate's error at its first failing input, in the measure of the limit it broke. */
+double candidate_error(const Candidate *candidate);
+
+/* What `choose --json` prints. */
+json_t *choice_json(const Choice *choice, const Question *question);

@@ -1,5 +1,5 @@
-#include "harness/jobs/choose/choice_json.h"
-
+/* A choice, for other programs. */
+#include "harness/jobs/choose/choice.h"
 #include "harness/results/record_json.h"
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
