@@ -1,11 +1,11 @@
 /* `make bench`: how fast sweeps are on this machine, each beside its baseline, in one run. */
+#include "harness/cli/progress.h"
 #include "harness/compile/catalogue.h"
 #include "harness/compile/join.h"
 #include "harness/device/expression.h"
 #include "harness/support/files.h"
 #include "harness/support/order.h"
 #include "harness/support/process.h"
-#include "harness/support/table.h"
 #include "harness/sweep/plan.h"
 #include "harness/sweep/sweep.h"
 #include "harness/sweep/sweeper.h"

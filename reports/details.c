@@ -1,63 +1,44 @@
 /* One method's figures, worst inputs and special values. */
 #include "reports/sections.h"
 
-static Text points(const SweepRecord *record) {
-    return number_count(record->tally->total.points);
+/* Adds a column for the sweep. The first also makes the rows. */
+static void add_figures(Table *table, const char *head, const SweepRecord *record) {
+    const Tally *tally = record->tally;
+    const Figures *total = &tally->total;
+    const Text none = {"–"};
+    const double share = 100 * (double)total->misrounded / fmax(1, (double)total->points);
+    const struct {
+        const char *title;
+        Text text;
+    } figures[] = {
+        {"", text_printf("%s", head)},
+        {"Inputs", number_count(total->points)},
+        {"Coverage", text_coverage(record)},
+        {"Max ULP error", text_max_ulp(record)},
+        {"Max ULP distance", text_max_distance(record)},
+        {"Max absolute error", text_max_abs(record)},
+        {"RMS error", record_spans_type(record) ? none : number_error(tally_rms(tally), 3)},
+        {"Misrounded", text_printf("%s (%.3g%%)", number_count(total->misrounded).text, share)},
+        {"NaN or infinite", number_count(total->nonfinite)},
+        {"Outside [−1, 1]", number_count(total->outside)},
+        {"Asymmetric ±x pairs", tally->mirrored ? number_count(tally->asymmetric) : none},
+        {"Digest", text_digest(record)},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(figures); i++) {
+        if (i == table->len)
+            row_add(table_add(table), (TableCell){.text = figures[i].title});
+        row_cell(table->pdata[i], (Cell){.text = figures[i].text});
+    }
 }
-
-static Text rms(const SweepRecord *record) {
-    return record_spans_type(record) ? (Text){"–"} : number_error(tally_rms(record->tally), 3);
-}
-
-static Text misrounded(const SweepRecord *record) {
-    const Figures *total = &record->tally->total;
-    return text_printf("%s (%.3g%%)", number_count(total->misrounded).text,
-                       100 * (double)total->misrounded / fmax(1, (double)total->points));
-}
-
-static Text nonfinite(const SweepRecord *record) {
-    return number_count(record->tally->total.nonfinite);
-}
-
-static Text outside(const SweepRecord *record) {
-    return number_count(record->tally->total.outside);
-}
-
-static Text asymmetric(const SweepRecord *record) {
-    return record->tally->mirrored ? number_count(record->tally->asymmetric) : (Text){"–"};
-}
-
-static const struct {
-    const char *title;
-    Text (*text)(const SweepRecord *record);
-} FIGURES[] = {
-    {"Inputs", points},
-    {"Coverage", text_coverage},
-    {"Max ULP error", text_max_ulp},
-    {"Max ULP distance", text_max_distance},
-    {"Max absolute error", text_max_abs},
-    {"RMS error", rms},
-    {"Misrounded", misrounded},
-    {"NaN or infinite", nonfinite},
-    {"Outside [−1, 1]", outside},
-    {"Asymmetric ±x pairs", asymmetric},
-    {"Digest", text_digest},
-};
 
 static void write_figures(GString *out, const Entry *entry) {
     const View *view = entry->best;
+    g_autoptr(Table) table = table_new();
+    add_figures(table, entry->paired ? "One period" : text_range(view->near).text, view->near);
     if (entry->paired)
-        html_printf(out, "<tr><td></td><th>One period</th><th>All of %s</th></tr>\n",
-                    entry->method->target.type->title);
-    else
-        html_printf(out, "<tr><td></td><th>%s</th></tr>\n", text_range(view->near).text);
-    for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
-        html_printf(out, "<tr><th scope=\"row\">%s</th><td>%s</td>", FIGURES[i].title,
-                    FIGURES[i].text(view->near).text);
-        if (entry->paired)
-            html_printf(out, "<td>%s</td>", FIGURES[i].text(view->wide).text);
-        g_string_append(out, "</tr>\n");
-    }
+        add_figures(table, text_printf("All of %s", entry->method->target.type->title).text,
+                    view->wide);
+    html_table(out, "facts", table);
 }
 
 static void write_witness(GString *out, const Method *method, const char *title, const char *where,
@@ -126,36 +107,42 @@ static Cell special_result(Format format, uint64_t y, uint64_t correct) {
 static void write_specials(GString *out, const SweepRecord *record) {
     const Target target = record->method->target;
     const Format format = target.type->format;
-    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(Table) table = table_new();
+    table_row(table, "Input, as stored\tResult\tCorrectly rounded");
     for (guint i = 0; record->specials && i < record->specials->len; i++) {
         const Special *special = &g_array_index(record->specials, Special, i);
         const uint64_t correct = exact_rounded(target, special->x);
-        html_printf(rows, "<tr><th scope=\"row\" title=\"%s\">%s</th>",
+        g_autoptr(GString) name = g_string_new(NULL);
+        html_printf(name, "<span title=\"%s\">%s</span>",
                     number_hex(target.input->format, special->x).text, special->label);
-        html_cell(rows, special_result(format, special->y, correct));
-        html_cell(rows, (Cell){.text = number_decimal(format, correct)});
-        g_string_append(rows, "</tr>\n");
+        TableRow *row = table_add(table);
+        row_add(row, (TableCell){.html = name->str});
+        row_cell(row, special_result(format, special->y, correct));
+        row_cell(row, (Cell){.text = number_decimal(format, correct)});
     }
-    if (rows->len > 0)
-        html_template(out, "specials", "rows", rows->str, NULL);
+    if (table->len < 2)
+        return;
+    g_string_append(out, "<div>\n<h4>Special values</h4>\n");
+    html_table(out, "facts", table);
+    g_string_append(out, "</div>\n");
 }
 
-static void write_notes(GString *out, const Study *study, const Entry *entry) {
+static void write_notes(GString *out, const Dataset *dataset, const Entry *entry) {
     const Method *method = entry->method;
     const SweepRecord *documented = view_documented(entry->best);
     if (documented && method->documented.source)
         html_printf(out, "<p>Documented bound: %s, over %s (%s).</p>\n",
                     text_limit(record_limit(documented, LIMIT_DOCUMENTED)).text,
                     text_range(documented).text, method->documented.source);
-    if (study->run_count > 1) {
+    if (dataset->run_count > 1) {
         g_string_append(out, "<p>All that follows is from");
-        html_run_tag(out, study, entry->best);
+        html_run_tag(out, dataset, entry->best);
         html_printf(out, "%s.</p>\n",
                     entry->views->len > 1 ? ", as no other run tried more inputs" : "");
     }
-    if (entry->twin) {
+    if (entry->same_bits_as) {
         g_string_append(out, "<p>On every input swept it gives the same bits as ");
-        html_distinct_name(out, entry->twin);
+        html_distinct_name(out, entry->same_bits_as);
         html_printf(out, "%s.</p>\n", entry->lead ? "" : ", whose charts are therefore its own");
     }
     if (entry->best->wide->caveat)
@@ -172,8 +159,8 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
     g_autoptr(GString) witnesses = g_string_new(NULL);
     g_autoptr(GString) specials = g_string_new(NULL);
     html_swatch(swatch, entry->pen);
-    write_notes(notes, page->study, entry);
-    if (entry->lead || !entry->twin)
+    write_notes(notes, page->dataset, entry);
+    if (entry->lead || !entry->same_bits_as)
         distribution_pair(page, charts, entry);
     write_figures(figures, entry);
     write_witnesses(witnesses, entry);

@@ -1,8 +1,8 @@
 #include "harness/cli/print_tolerance.h"
 
 #include "harness/cli/grader_options.h"
+#include "harness/cli/progress.h"
 #include "harness/jobs/grader/advice.h"
-#include "harness/support/table.h"
 
 #include <stdio.h>
 

@@ -2,6 +2,7 @@
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/shard.h"
 #include "harness/jobs/measure/measure.h"
+#include "harness/jobs/shard/fingerprint.h"
 #include "harness/results/recorded.h"
 
 static int run(const Arguments *arguments, GError **error) {
