@@ -32,7 +32,7 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
     g_autoptr(Results) results = measure_results_new(device);
     g_ptr_array_add(results->sweeps, record);
-    if (!shard_mark_hunt(results, &request, program, error))
+    if (!shard_mark_hunt(results, &request, device, method, error))
         return STATUS_FAILED;
     return emit_results(arguments, results, error);
 }

@@ -24,5 +24,5 @@ json_t *eval_json(const Program *program, const uint64_t *xs, const uint64_t *ys
     for (size_t i = 0; i < count; i++)
         json_array_append_new(points, point_json(program->method->target, xs[i], ys[i]));
     return json_pack("{so ss ss* so}", "method", json_text_or_null(program->method->name),
-                     "backend", program->device->name, "caveat", program->caveat, "points", points);
+                     "backend", program->backend, "caveat", program->caveat, "points", points);
 }

@@ -1,7 +1,7 @@
 /* A program's results at single inputs, scored with MPFR. */
 #pragma once
 
-#include "harness/device/device.h"
+#include "harness/device/program.h"
 #include "harness/support/json.h"
 #include "reference/exact.h"
 

@@ -72,9 +72,9 @@ bool shard_mark_measure(const MeasureJob *job, Results *results, GError **error)
     return true;
 }
 
-bool shard_mark_hunt(Results *results, const HuntRequest *request, const Program *program,
-                     GError **error) {
-    if (!shard_mark(results, "hunt", &request->sweep, program->device, &program->method, 1, error))
+bool shard_mark_hunt(Results *results, const HuntRequest *request, const Device *device,
+                     const Method *method, GError **error) {
+    if (!shard_mark(results, "hunt", &request->sweep, device, &method, 1, error))
         return false;
     if (results->settings)
         json_object_set_new(

@@ -14,5 +14,5 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
 bool shard_mark_measure(const MeasureJob *job, Results *results, GError **error);
 
 /* Those of `hunt` must agree on the kind of search and its time. */
-bool shard_mark_hunt(Results *results, const HuntRequest *request, const Program *program,
-                     GError **error);
+bool shard_mark_hunt(Results *results, const HuntRequest *request, const Device *device,
+                     const Method *method, GError **error);
