@@ -92,7 +92,7 @@ struct Device {
 
     /* Runs a kernel to its end. Arguments that do not suit it fail with ERROR_INPUT. */
     bool (*launch)(const Module *module, Launch *launch, GError **error);
-    /* Runs a method's function on each input; after a fault, fault->thread is the input's index.
+    /* Runs a method's function on each input; a fault is that of the first input with one.
      * NULL where the method must be joined to kernels instead. */
     bool (*map)(Module *module, const uint64_t *xs, uint64_t *ys, uint32_t count, Fault *fault);
 

@@ -110,7 +110,7 @@ static bool map_part(size_t part, void *data, GError **error) {
                             (uint32_t)MIN(points->count - first, MAP_POINTS), &fault))
         return true;
     const Format format = points->self->program.method->target.input->format;
-    const uint64_t x = points->xs[first + fault.thread];
+    const uint64_t x = points->xs[first + fault.input];
     g_autofree char *what = fault_describe(&fault);
     return fail(error, ERROR_FAULT, "%s%s at x = %s (%s)", what, fault_is_access(&fault) ? "," : "",
                 number_decimal(format, x).text, number_hex(format, x).text);

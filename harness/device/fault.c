@@ -9,7 +9,8 @@ static const char *const descriptions[] = {
     [FAULT_WRITE] = "write to",
     [FAULT_READ_ONLY] = "write to",
     [FAULT_MISALIGNED] = "misaligned access to",
-    [FAULT_ENDLESS] = "an endless loop",
+    [FAULT_WARP_MASK] = "a warp function whose mask is not the threads that call it",
+    [FAULT_ENDLESS] = "an infinite loop",
     [FAULT_DIVISION] = "an integer division by zero",
     [FAULT_TRAP] = "a trap",
     [FAULT_ASSERT] = "a failed assertion",
@@ -21,6 +22,10 @@ bool fault_is_access(const Fault *fault) {
 
 char *fault_describe(const Fault *fault) {
     const char *what = descriptions[fault->kind];
+    if (fault->kind == FAULT_RACE)
+        return g_strdup_printf("a shared-memory race on %s[%" PRId64 "], which threads %u and %u "
+                               "touch with no barrier between",
+                               fault->object, fault->index, fault->other_thread, fault->thread);
     if (!fault_is_access(fault))
         return g_strdup(what);
     if (!*fault->object)

@@ -6,14 +6,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Instructions that loops may run, for one input or one block, before they count as endless. */
+/* Instructions that loops may run, for one input or one block, before they count as infinite. */
 enum { DEFAULT_FUEL = 1 << 29 };
 
 typedef struct {
     FaultKind kind;
     uint32_t block, thread;
+    uint32_t other_thread; /* of a race */
+    uint32_t input;        /* its index, where a method was mapped */
 
-    /* For a bad access. PTX does not keep an array's type, so an entry is as wide as the access. */
+    /* For a bad access or a race. PTX does not keep an array's type, so an entry is as wide as the
+     * access. */
     char object[128]; /* the variable or buffer; "" if the address lies near none */
     int64_t index;
     uint64_t entries;

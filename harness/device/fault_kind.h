@@ -7,6 +7,9 @@ typedef enum {
     FAULT_WRITE, /* outside the object */
     FAULT_READ_ONLY,
     FAULT_MISALIGNED,
+    FAULT_RACE,      /* two threads touch a word of shared memory with no barrier between */
+    FAULT_WARP_MASK, /* a warp function waits for a thread that never comes, or leaves out its own
+                      */
     FAULT_ENDLESS,
     FAULT_DIVISION, /* of an integer by zero, which has no defined result on a GPU */
     FAULT_TRAP,

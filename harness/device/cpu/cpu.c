@@ -79,6 +79,15 @@ static bool fill(Module *module, const char *symbol, const void *data, size_t si
     return fail(error, ERROR_INPUT, "the code has no variable %s of %zu bytes", symbol, size);
 }
 
+/* The code tells by its coordinates whether the texture is filtered. */
+static bool fill_texture(Module *module, G_GNUC_UNUSED const char *symbol, GBytes *floats,
+                         G_GNUC_UNUSED bool filtered, G_GNUC_UNUSED GError **error) {
+    Image *image = ((CpuModule *)module)->image;
+    g_bytes_unref(image->texels);
+    image->texels = g_bytes_ref(floats);
+    return true;
+}
+
 static bool check_launch(const PtxFunction *kernel, const Launch *launch, GError **error) {
     if (!launch->blocks || !launch->threads || launch->threads > CPU_BLOCK_LIMIT)
         return fail(error, ERROR_INPUT, "a launch needs at least one block, of 1 to %d threads",
@@ -126,14 +135,14 @@ static bool launch(const Module *module, Launch *launch, GError **error) {
                 launch->fault.block);
 }
 
-/* A block of one thread does all of the set-up that a GPU's threads share. */
+/* One warp does all of the set-up that a GPU's threads share. */
 static bool map(Module *module, const uint64_t *xs, uint64_t *ys, uint32_t count, Fault *fault) {
     CpuModule *self = (CpuModule *)module;
     Machine *_Atomic *slot = &self->slots[omp_get_thread_num() % SLOTS].machine;
     g_autoptr(Machine) machine = atomic_exchange(slot, NULL);
     if (!machine) {
         machine = machine_new(self->image, 0);
-        if (!machine_launch(machine, FIRST_ROUTINE, (Grid){1, 1, DEFAULT_FUEL}, fault))
+        if (!machine_launch(machine, FIRST_ROUTINE, (Grid){1, LANES, DEFAULT_FUEL}, fault))
             return false;
     }
     const bool done = machine_evaluate(machine, METHOD_ROUTINE, xs, ys, count, fault);
@@ -180,6 +189,7 @@ Device *cpu_open(int arch) {
                        .load = load,
                        .unload = unload,
                        .fill = fill,
+                       .fill_texture = fill_texture,
                        .launch = launch,
                        .map = map,
                        .allocate = allocate,

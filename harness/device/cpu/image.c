@@ -26,7 +26,7 @@ Image *image_open(const PtxModule *module, const Root roots[ROUTINE_LIMIT], GErr
         return NULL;
     for (unsigned i = 0; i < translation->routine_count; i++) {
         g_autofree char *name = g_strdup_printf("routine_%u", i);
-        image->routines[i] = (Routine *)library_symbol(image->library, name);
+        image->routines[i] = library_symbol(image->library, name);
         if (!image->routines[i])
             return fail_null(error, ERROR_MACHINE, "the C compiler, cc, left out %s", name);
     }
@@ -42,6 +42,7 @@ void image_free(Image *image) {
     translation_free(image->translation);
     library_free(image->library);
     g_ptr_array_unref(image->values);
+    g_bytes_unref(image->texels);
     g_free(image);
 }
 

@@ -7,8 +7,9 @@
 typedef struct Image {
     Translation *translation;
     Library *library;
-    Routine *routines[ROUTINE_LIMIT]; /* one for each root */
-    GPtrArray *values;                /* for each object in global or constant memory, its bytes */
+    const Routine *routines[ROUTINE_LIMIT]; /* one for each root */
+    GPtrArray *values; /* for each object in global or constant memory, its bytes */
+    GBytes *texels;    /* of the texture, if it has been filled */
 } Image;
 
 /* It borrows the module. */

@@ -5,6 +5,7 @@
 #include "harness/support/cache.h"
 #include "harness/support/files.h"
 #include "harness/support/process.h"
+#include "reference/vectors.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -21,18 +22,19 @@ struct Library {
     int file; /* stays open, or the loader would take the next one of its number for this */
 };
 
-/* Peeling lets the compiler drop the checks and the fuel in a loop of known length. */
+/* Peeling unrolls the short loops that are left of a loop over the lanes. */
 #define COMMAND                                                                                    \
-    "cc -std=gnu11 -O2 -fpeel-loops -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC "   \
-    "-shared -pipe -w -I. -o code.so code.c -lm"
+    "cc -std=gnu11 -O2 -ftree-vectorize -fpeel-loops -ffp-contract=off -fno-math-errno "           \
+    "-fno-trapping-math -fPIC -shared -pipe -w -I. -o code.so code.c -lm"
+#define AVX2 COMMAND " -mavx2 -mfma -mbmi2"
 
 static const char *command(void) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi2"))
-        return COMMAND " -mavx2 -mfma -mbmi2";
-#endif
-    return COMMAND;
+    static const char *const commands[VECTORS_COUNT] = {
+        [VECTORS_PORTABLE] = COMMAND,
+        [VECTORS_AVX2] = AVX2,
+        [VECTORS_AVX512] =
+            AVX2 " -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512"};
+    return commands[vector_level()];
 }
 
 static char *run_compiler(const char *words, const char *directory, GError **error) {
@@ -70,7 +72,7 @@ static const char *toolchain(GError **error) {
     g_auto(GStrv) paths = asset_list(INCLUDED_FOLDER);
     for (size_t i = 0; paths[i]; i++)
         g_string_append(runtime, asset_text(paths[i]));
-    return identity = cache_key(command(), version, runtime->str, NULL);
+    return identity = cache_key(version, runtime->str, NULL);
 }
 
 static GBytes *compile(const char *source, GError **error) {
@@ -87,7 +89,7 @@ GBytes *library_build(const char *source, GError **error) {
     const char *identity = toolchain(error);
     if (!identity)
         return NULL;
-    g_autofree char *key = cache_key("library", identity, source, NULL);
+    g_autofree char *key = cache_key("library", command(), identity, source, NULL);
     GBytes *bytes = cache_get(key);
     if (!bytes && (bytes = compile(source, error)))
         cache_put(key, bytes);

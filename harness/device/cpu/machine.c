@@ -1,5 +1,8 @@
 #include "harness/device/cpu/machine.h"
 
+#include "harness/device/cpu/runner.h"
+#include "harness/device/cpu/runtime/memory.h"
+
 enum { POISON = 0xff };
 
 struct Machine {
@@ -8,6 +11,7 @@ struct Machine {
     Region *regions;
     const char **buffer_names; /* by object */
     GPtrArray *owned;
+    Runner *runners[ROUTINE_LIMIT];
 };
 
 static void *own(Machine *machine, void *memory) {
@@ -15,37 +19,40 @@ static void *own(Machine *machine, void *memory) {
     return memory;
 }
 
-static bool is_shared(const Object *object) {
-    return object->storage == STORAGE_SHARED || object->storage == STORAGE_DYNAMIC;
-}
-
-/* Every region that locate() can find has its bytes: a thread's come from the routine, and a
- * kernel's arguments from the launch. */
+/* A kernel's arguments get their bytes from the launch. */
 Machine *machine_new(const Image *image, size_t dynamic_shared) {
     const GArray *objects = image->translation->objects;
     Machine *machine = g_new(Machine, 1);
     *machine =
         (Machine){image, objects, g_new0(Region, objects->len), g_new0(const char *, objects->len),
-                  g_ptr_array_new_with_free_func(g_free)};
+                  .owned = g_ptr_array_new_with_free_func(g_free)};
     for (unsigned n = 1; n < objects->len; n++) {
         const Object *object = object_at(objects, n);
         Region *region = &machine->regions[n];
-        *region =
-            (Region){.data = image->values->pdata[n],
-                     .size = object->storage == STORAGE_DYNAMIC ? dynamic_shared : object->size,
-                     .address = object->exposed ? object_address(objects, n) : 0,
-                     .writable = object->written && object_is_writable(object)};
-        if (is_shared(object) || object->storage == STORAGE_ARGUMENT)
+        *region = (Region){image->values->pdata[n],
+                           object->storage == STORAGE_DYNAMIC ? dynamic_shared : object->size,
+                           object->exposed ? object_address(objects, n) : 0,
+                           object->written && object_is_writable(object),
+                           object->grain,
+                           object->offset};
+        if (object->storage == STORAGE_TEXTURE && image->texels)
+            region->data = (uint8_t *)g_bytes_get_data(image->texels, &region->size);
+        if (object_is_shared(object) || object->storage == STORAGE_ARGUMENT)
             region->data = own(machine, g_malloc0(region->size + 1));
         else if (region->data && region->writable)
             region->data = own(machine, g_memdup2(region->data, region->size));
     }
+    for (unsigned i = 0; i < image->translation->routine_count; i++)
+        machine->runners[i] = runner_new(image->routines[i], objects, machine->regions,
+                                         image->translation->race_grains[i]);
     return machine;
 }
 
 void machine_free(Machine *machine) {
     if (!machine)
         return;
+    for (unsigned i = 0; i < ROUTINE_LIMIT; i++)
+        runner_free(machine->runners[i]);
     g_free(machine->regions);
     g_free(machine->buffer_names);
     g_ptr_array_unref(machine->owned);
@@ -60,13 +67,15 @@ void machine_set_buffer(Machine *machine, size_t parameter, const char *name, vo
                         size_t size, bool writable) {
     const unsigned number = argument_object(parameter) + 1;
     Region *buffer = &machine->regions[number];
-    *buffer = (Region){data, size, buffer->address, writable};
+    *buffer = (Region){data, size, buffer->address, .writable = writable};
     machine->buffer_names[number] = name;
     machine_set_value(machine, parameter, &buffer->address);
 }
 
 static char *object_name(const Machine *machine, unsigned number) {
     const PtxVariable *variable = object_at(machine->objects, number)->variable;
+    if (object_at(machine->objects, number)->storage == STORAGE_TEXTURE)
+        return g_strdup("texture");
     if (!variable)
         return g_strdup(machine->buffer_names[number]);
     /* nvcc gathers a function's arrays into one, and their names are lost. */
@@ -76,10 +85,11 @@ static char *object_name(const Machine *machine, unsigned number) {
 static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
     *fault = (Fault){.kind = pass->fault.kind,
                      .block = pass->block,
-                     .thread = (uint32_t)pass->fault.item,
+                     .thread = pass->fault.thread,
+                     .other_thread = pass->fault.other_thread,
                      .offset = pass->fault.offset};
     const int64_t width = pass->fault.width;
-    if (!width)
+    if (!fault_is_access(fault) && fault->kind != FAULT_RACE)
         return false;
     const Region *region = &machine->regions[pass->fault.object];
     g_autofree char *name = object_name(machine, pass->fault.object);
@@ -93,38 +103,61 @@ static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
 }
 
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault) {
-    const size_t thread_size = machine->image->translation->thread_sizes[routine];
-    g_autofree uint8_t *threads = g_malloc0_n(grid.threads, thread_size);
-    Pass pass = {.regions = machine->regions,
-                 .region_count = machine->objects->len,
-                 .count = grid.threads,
-                 .blocks = grid.blocks,
-                 .threads = threads,
-                 .thread_size = thread_size};
-    for (pass.block = 0; pass.block < grid.blocks; pass.block++) {
-        for (unsigned n = 1; n < pass.region_count; n++)
-            if (is_shared(object_at(machine->objects, n)))
-                memset(pass.regions[n].data, POISON, pass.regions[n].size);
-        pass.fuel = grid.fuel;
-        do {
-            pass.resuming = pass.waiting;
-            pass.waiting = false;
-            if (!machine->image->routines[routine](&pass))
-                return report(machine, &pass, fault);
-            /* A pass visits the threads that have ended, too. One that waits pays for them. */
-            pass.fuel -= grid.threads;
-        } while (pass.waiting);
+    Runner *runner = machine->runners[routine];
+    Pass *pass = &runner->pass;
+    pass->threads = grid.threads;
+    pass->blocks = grid.blocks;
+    for (pass->block = 0; pass->block < grid.blocks; pass->block++) {
+        for (unsigned n = 1; n < machine->objects->len; n++)
+            if (object_is_shared(object_at(machine->objects, n)))
+                memset(pass->regions[n].data, POISON, pass->regions[n].size);
+        pass->fuel = grid.fuel;
+        if (!runner_run(runner, grid.threads))
+            return report(machine, pass, fault);
     }
     return true;
 }
 
+/* The lane that is first to go wrong need not be the first of those that would. So the lanes before
+ * it run again without it, until they all get through. */
+static void report_first(const Machine *machine, Runner *runner, uint64_t *inputs,
+                         const uint64_t *xs, Fault *fault) {
+    do {
+        report(machine, &runner->pass, fault);
+        memcpy(inputs, xs, fault->thread * sizeof *xs);
+        runner->pass.fuel = DEFAULT_FUEL;
+    } while (!runner_run(runner, fault->thread));
+}
+
+/* The last input fills up the last warp. */
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                       uint32_t count, Fault *fault) {
-    Pass pass = {.regions = machine->regions,
-                 .region_count = machine->objects->len,
-                 .count = count,
-                 .fuel = DEFAULT_FUEL,
-                 .xs = xs,
-                 .ys = ys};
-    return machine->image->routines[routine](&pass) || report(machine, &pass, fault);
+    const Translation *translation = machine->image->translation;
+    Runner *runner = machine->runners[routine];
+    Warp *warp = runner_first_warp(runner);
+    uint64_t *inputs =
+        (uint64_t *)local_place(warp, machine->regions[translation->input].offset, 8, 0);
+    const uint8_t *results = local_place(warp, machine->regions[translation->result].offset, 8, 0);
+    memset(warp + 1, 0, objects_locals_size(machine->objects));
+    runner->pass.threads = LANES;
+    runner->pass.blocks = 1;
+    for (uint32_t done = 0; done < count; done += LANES) {
+        const uint32_t given = MIN(count - done, LANES);
+        uint64_t padded[LANES];
+        for (uint32_t lane = 0; given < LANES && lane < LANES; lane++)
+            padded[lane] = xs[done + MIN(lane, given - 1)];
+        const uint64_t *own = given < LANES ? padded : xs + done;
+        memcpy(inputs, own, sizeof padded);
+        runner->pass.fuel = DEFAULT_FUEL;
+        if (!runner_run(runner, LANES)) {
+            report_first(machine, runner, inputs, own, fault);
+            fault->input = done + MIN(fault->thread, given - 1);
+            return false;
+        }
+        if (given < LANES)
+            memcpy(ys + done, results, given * sizeof *ys);
+        else
+            memcpy(ys + done, results, sizeof padded);
+    }
+    return true;
 }

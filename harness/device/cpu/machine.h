@@ -25,6 +25,7 @@ typedef struct {
 /* Runs a kernel. The last block's shared memory stays as it left it. */
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault);
 
-/* Runs a method on each input. After a fault, fault->thread is that input's index. */
+/* Runs a method on each input, in blocks of one warp. A fault is that of the first input with one.
+ */
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                       uint32_t count, Fault *fault);

@@ -19,6 +19,14 @@ INLINE f64 round_whole(f64 a, Mode mode) {
                                : __builtin_rint(a);
 }
 
+/* The same for a double that holds a float, at twice the lanes to a vector. */
+INLINE f32 round_whole_f32(f32 a, Mode mode) {
+    return mode & MODE_TO_ZERO ? __builtin_truncf(a)
+           : mode & MODE_DOWN  ? __builtin_floorf(a)
+           : mode & MODE_UP    ? __builtin_ceilf(a)
+                               : __builtin_rintf(a);
+}
+
 /* Whether a directed rounding makes an inexact value of this sign larger in magnitude. */
 INLINE bool rounds_outward(bool negative, Mode mode) {
     return mode & (negative ? MODE_DOWN : MODE_UP);
@@ -63,11 +71,17 @@ INLINE f32 f32_flush(f32 a, Mode mode) {
 
 /* The card's arithmetic has one NaN. The translator applies this where a NaN's bits could show. */
 INLINE f32 f32_canonical(f32 a) {
-    if (UNLIKELY(a != a)) {
-        __asm__(""); /* keeps this a branch, off the path of the result */
-        return F32_NAN;
-    }
-    return a;
+    return a != a ? F32_NAN : a;
+}
+
+/* gcc turns -fma(a, b, c) into one operation, which gives an exact zero the wrong sign. The
+ * translator therefore passes each fma through these, with a zero that gcc cannot see to be one. */
+INLINE f32 f32_hide(f32 a, u32 zero) {
+    return as_f32(bits_f32(a) ^ zero);
+}
+
+INLINE f64 f64_hide(f64 a, u32 zero) {
+    return as_f64(bits_f64(a) ^ zero);
 }
 
 INLINE f32 f32_narrow(f64 a, Mode mode) {
@@ -79,23 +93,21 @@ INLINE f32 f32_narrow(f64 a, Mode mode) {
     return as_f32(bits_f32(nearest) - (__builtin_fabs(nearest) > __builtin_fabs(a)));
 }
 
-/* .ftz flushes what is below the least normal number once rounded to a full 24 bits. */
-SELDOM f32 f32_least_or_zero(f64 exact, Mode mode) {
-    const f32 scaled = __builtin_fabsf(f32_narrow(2 * exact, mode));
-    return __builtin_copysignf(scaled < 2 * F32_LEAST_NORMAL ? 0 : F32_LEAST_NORMAL, (f32)exact);
-}
-
-/* Returns from an instruction, given its result both rounded to nearest and `exact`. */
-#define F32_RETURN(nearest, exact)                                                                 \
+/* Returns from an instruction, given its result rounded to nearest, twice its result likewise, and
+ * the `exact` one. .ftz flushes what is below the least normal number once rounded to a full 24
+ * bits, which the doubled result has. If doubling an operand overflows, nothing is near that. */
+#define F32_RETURN(nearest, doubled, exact)                                                        \
     f32 result = mode & MODE_DIRECTED ? f32_narrow(exact, mode) : (nearest);                       \
-    if (mode & MODE_FTZ && UNLIKELY(__builtin_fabsf(result) <= F32_LEAST_NORMAL))                  \
-        result = __builtin_fabsf(result) < F32_LEAST_NORMAL ? __builtin_copysignf(0, result)       \
-                                                            : f32_least_or_zero(exact, mode);      \
+    if (mode & MODE_FTZ) {                                                                         \
+        const f32 twice = mode & MODE_DIRECTED ? f32_narrow(2 * (exact), mode) : (doubled);        \
+        result = __builtin_fabsf(twice) < 2 * F32_LEAST_NORMAL ? __builtin_copysignf(0, result)    \
+                                                               : result;                           \
+    }                                                                                              \
     return mode & MODE_SATURATE ? (f32)clamp(result, mode) : result
 
 INLINE f32 f32_add(f32 a, f32 b, Mode mode) {
     a = f32_flush(a, mode), b = f32_flush(b, mode);
-    F32_RETURN(a + b, odd_sum(a, b, mode));
+    F32_RETURN(a + b, 2 * (a + b), odd_sum(a, b, mode));
 }
 
 INLINE f32 f32_sub(f32 a, f32 b, Mode mode) {
@@ -104,36 +116,27 @@ INLINE f32 f32_sub(f32 a, f32 b, Mode mode) {
 
 INLINE f32 f32_mul(f32 a, f32 b, Mode mode) {
     a = f32_flush(a, mode), b = f32_flush(b, mode);
-    F32_RETURN(a * b, (f64)a * b);
+    F32_RETURN(a * b, 2 * a * b, (f64)a * b);
 }
 
 /* One multiplication on the card can also scale by 2, 4 or 8, up or down. */
 INLINE f32 f32_mul_scaled(f32 a, f32 b, f32 scale, Mode mode) {
     const f64 exact = (f64)f32_flush(a, mode) * scale * f32_flush(b, mode);
-    F32_RETURN((f32)exact, exact);
+    F32_RETURN((f32)exact, (f32)(2 * exact), exact);
 }
-
-/* gcc turns -fma(a, b, c) into one operation, which gives an exact zero the wrong sign. This hides
- * where a value came from. */
-#ifdef __x86_64__
-#define HIDE(value) __asm__("" : "+x"(value))
-#else
-#define HIDE(value) __asm__("" : "+r"(value))
-#endif
 
 INLINE f32 f32_fma(f32 a, f32 b, f32 c, Mode mode) {
     a = f32_flush(mode & MODE_NEGATE_PRODUCT ? -a : a, mode);
     b = f32_flush(b, mode);
     c = f32_flush(mode & MODE_NEGATE_ADDEND ? -c : c, mode);
-    f32 nearest = __builtin_fmaf(a, b, c);
-    HIDE(nearest);
-    F32_RETURN(nearest, odd_sum((f64)a * b, c, mode));
+    F32_RETURN(__builtin_fmaf(a, b, c), __builtin_fmaf(2 * a, b, 2 * c),
+               odd_sum((f64)a * b, c, mode));
 }
 
 /* An inexact quotient or root of floats is too far from any float for a double to round onto it. */
 INLINE f32 f32_div(f32 a, f32 b, Mode mode) {
     a = f32_flush(a, mode), b = f32_flush(b, mode);
-    F32_RETURN(a / b, (f64)a / b);
+    F32_RETURN(a / b, 2 * a / b, (f64)a / b);
 }
 
 INLINE f32 f32_rcp(f32 a, Mode mode) {
@@ -142,7 +145,7 @@ INLINE f32 f32_rcp(f32 a, Mode mode) {
 
 INLINE f32 f32_sqrt(f32 a, Mode mode) {
     a = f32_flush(a, mode);
-    F32_RETURN(__builtin_sqrtf(a), __builtin_sqrt(a));
+    F32_RETURN(__builtin_sqrtf(a), 1, __builtin_sqrt(a));
 }
 
 INLINE f64 f32_widen(f32 a, Mode mode) {
@@ -150,12 +153,27 @@ INLINE f64 f32_widen(f32 a, Mode mode) {
 }
 
 INLINE f32 f32_from_real(f64 a, Mode mode) {
+    if (mode & MODE_INTEGRAL && !(mode & MODE_FROM_64))
+        return (f32)clamp(round_whole_f32((f32)a, mode), mode);
     a = mode & MODE_INTEGRAL ? round_whole(a, mode) : a;
-    F32_RETURN((f32)a, a);
+    F32_RETURN((f32)a, (f32)(2 * a), a);
 }
 
+/* C converts by the operand's type, and only 32-bit integers convert in AVX2's vectors. */
+#define FROM_INTEGER(Real, a)                                                                      \
+    (mode & MODE_FROM_64 ? (mode & MODE_FROM_SIGNED ? (Real)(s64)(a) : (Real)(a))                  \
+                         : (mode & MODE_FROM_SIGNED ? (Real)(s32)(a) : (Real)(u32)(a)))
+
 INLINE f32 f32_from_integer(u64 a, Mode mode) {
-    F32_RETURN(mode & MODE_FROM_SIGNED ? (f32)(s64)a : (f32)a, odd_integer(a, mode));
+    F32_RETURN(FROM_INTEGER(f32, a), 1, odd_integer(a, mode));
+}
+
+/* A 64-bit integer, with one rounding. Each half is set into the fraction of a power of two. */
+INLINE f64 sum_of_halves(u64 a, Mode mode) {
+    const u64 bias = mode & MODE_FROM_SIGNED ? (u64)1 << 31 : 0;
+    const f64 high = as_f64(bits_f64(0x1p84) | (a >> 32 ^ bias)) - (0x1p84 + (f64)bias * 0x1p32);
+    const f64 low = as_f64(bits_f64(0x1p52) | (a & ones(32))) - 0x1p52;
+    return a ? high + low : 0;
 }
 
 /* No wider type is at hand for binary64, so its directed roundings, which are rare, switch the
@@ -177,8 +195,7 @@ F64_DIRECTED(product, f64, a *b)
 F64_DIRECTED(fused, f64, __builtin_fma(a, b, c))
 F64_DIRECTED(quotient, f64, a / b)
 F64_DIRECTED(root, f64, __builtin_sqrt(a))
-F64_DIRECTED(integer, u64,
-             mode &MODE_FROM_SIGNED || !(a >> 63) ? (f64)(s64)a : 2 * (f64)(s64)(a >> 1 | (a & 1)))
+F64_DIRECTED(integer, u64, sum_of_halves(a, mode))
 
 INLINE f64 f64_add(f64 a, f64 b, Mode mode) {
     return sum_rounded(a, b, 0, mode);
@@ -193,10 +210,8 @@ INLINE f64 f64_mul(f64 a, f64 b, Mode mode) {
 }
 
 INLINE f64 f64_fma(f64 a, f64 b, f64 c, Mode mode) {
-    f64 result = fused_rounded(mode & MODE_NEGATE_PRODUCT ? -a : a, b,
-                               mode & MODE_NEGATE_ADDEND ? -c : c, mode);
-    HIDE(result);
-    return result;
+    return fused_rounded(mode & MODE_NEGATE_PRODUCT ? -a : a, b, mode & MODE_NEGATE_ADDEND ? -c : c,
+                         mode);
 }
 
 INLINE f64 f64_div(f64 a, f64 b, Mode mode) {
@@ -220,7 +235,7 @@ INLINE f64 f64_from_real(f64 a, Mode mode) {
 }
 
 INLINE f64 f64_from_integer(u64 a, Mode mode) {
-    return integer_rounded(a, 0, 0, mode);
+    return mode & MODE_FROM_64 ? integer_rounded(a, 0, 0, mode) : FROM_INTEGER(f64, a);
 }
 
 /* The instructions that do not round. `flushed` applies .ftz, and `suffix` names builtins. */
@@ -251,7 +266,7 @@ INLINE f64 f64_from_integer(u64 a, Mode mode) {
         return __builtin_isfinite(a);                                                              \
     }                                                                                              \
     INLINE bool Real##_is_infinite(Real a, Mode mode) {                                            \
-        return __builtin_isinf(a);                                                                 \
+        return __builtin_fabs##suffix(a) == __builtin_inf##suffix();                               \
     }                                                                                              \
     INLINE bool Real##_is_number(Real a, Mode mode) {                                              \
         return a == a;                                                                             \

@@ -17,10 +17,20 @@
         return result;                                                                             \
     }
 
+/* Where the compiler would not see that 32 bits suffice, and fill its vectors by half, it is told.
+ */
+INLINE bool is_wide(Mode mode) {
+    return width_of(mode) == 64;
+}
+
 INLINE bool int_compare(u64 a, u64 b, Mode mode) {
-    if (mode & MODE_SIGNED)
+    if (mode & MODE_SIGNED && is_wide(mode))
         COMPARE((s64)a, (s64)b, mode)
-    COMPARE(a, b, mode)
+    if (mode & MODE_SIGNED)
+        COMPARE((s32)a, (s32)b, mode)
+    if (is_wide(mode))
+        COMPARE(a, b, mode)
+    COMPARE((u32)a, (u32)b, mode)
 }
 
 INLINE u64 int_largest(Mode mode) {
@@ -40,29 +50,36 @@ INLINE u64 int_from_integer(u64 a, Mode mode) {
 }
 
 /* Always saturates. What a NaN becomes depends on both types. */
+#define SATURATED(Real, whole, Signed, Unsigned)                                                   \
+    const Real least = (Real)(s64)int_smallest(mode);                                              \
+    const Real beyond = 2 * (Real)(int_largest(mode) / 2 + 1);                                     \
+    const Real above = (whole) > least ? (whole) : least;                                          \
+    const Real within = above < beyond ? above : least;                                            \
+    const Unsigned nan =                                                                           \
+        mode & MODE_FROM_64 || is_wide(mode) ? (u64)1 << (width_of(mode) - 1) : 0;                 \
+    const Unsigned value = mode & MODE_SIGNED ? (Unsigned)(Signed)within : (Unsigned)within;       \
+    return (whole) != (whole) ? nan : above < beyond ? value : (Unsigned)int_largest(mode)
+
 INLINE u64 int_from_real(f64 a, Mode mode) {
-    const f64 whole = round_whole(a, mode);
-    const f64 beyond = 2 * (f64)(int_largest(mode) / 2 + 1);
-    if (UNLIKELY(!(whole < beyond))) {
-        if (a == a)
-            return int_largest(mode);
-        return mode & MODE_FROM_F64 || width_of(mode) == 64 ? (u64)1 << (width_of(mode) - 1) : 0;
+    if (is_wide(mode)) {
+        SATURATED(f64, round_whole(a, mode), s64, u64);
     }
-    if (UNLIKELY(whole < (f64)(s64)int_smallest(mode)))
-        return int_smallest(mode);
-    return mode & MODE_SIGNED || width_of(mode) < 64 ? (u64)(s64)whole : (u64)whole;
+    if (mode & MODE_FROM_64) {
+        SATURATED(f64, round_whole(a, mode), s32, u32);
+    }
+    SATURATED(f32, round_whole_f32((f32)a, mode), s32, u32);
 }
 
 BINARY(add, int_from_integer(a + b, mode | MODE_FROM_SIGNED))
 BINARY(sub, int_from_integer(a - b, mode | MODE_FROM_SIGNED))
 BINARY(mul, a *b)
 TERNARY(mad, a *b + c)
-UNARY(neg, -a)
-UNARY(abs, (s64)a < 0 ? -a : a)
-BINARY(min, int_compare(a, b, mode | MODE_LESS) ? a : b)
-BINARY(max, int_compare(a, b, mode | MODE_LESS) ? b : a)
+UNARY(neg, is_wide(mode) ? -a : -(u32)a)
+TERNARY(select, is_wide(mode) ? ((u32)c ? a : b) : (u32)c ? (u32)a : (u32)b)
+UNARY(abs, int_select(-a, a, int_compare(a, 0, mode | MODE_LESS), mode))
+BINARY(min, int_select(a, b, int_compare(a, b, mode | MODE_LESS), mode))
+BINARY(max, int_select(b, a, int_compare(a, b, mode | MODE_LESS), mode))
 TERNARY(sad, int_max(a, b, mode) - int_min(a, b, mode) + c)
-TERNARY(select, c ? a : b)
 
 INLINE u64 int_mul_hi(u64 a, u64 b, Mode mode) {
     if (width_of(mode) < 64)
@@ -79,8 +96,8 @@ BINARY(mul24_hi, int_mul24(a, b, mode) >> 16)
 TERNARY(mad24, int_mul24(a, b, mode) + c)
 TERNARY(mad24_hi, int_mul24_hi(a, b, mode) + c)
 
-/* The translator has ruled out b = 0. The host would also trap on the least number over -1. */
-BINARY(div, !(mode & MODE_SIGNED) ? a / b : (s64)b == -1 ? -a : (u64)((s64)a / (s64)b))
+/* The host would trap on b = 0, which only idle lanes have, and on the least number over -1. */
+BINARY(div, !b ? 0 : !(mode & MODE_SIGNED) ? a / b : (s64)b == -1 ? -a : (u64)((s64)a / (s64)b))
 BINARY(rem, a - int_div(a, b, mode) * b)
 
 /* Chains of unsigned additions; c is the carry or borrow that comes in. */
@@ -94,8 +111,14 @@ BINARY(or, a | b)
 BINARY(xor, a ^ b)
 UNARY(not, ~a &ones(width_of(mode)))
 UNARY(cnot, !a)
-BINARY(shl, b >= 64 ? 0 : a << b)
-BINARY(shr, mode &MODE_SIGNED ? (u64)((s64)a >> (b < 63 ? b : 63)) : b >= 64 ? 0 : a >> b)
+#define SHIFT_LEFT(Unsigned, bits)                                                                 \
+    ((Unsigned)b >= (bits) ? 0 : (Unsigned)a << ((Unsigned)b & ((bits)-1)))
+#define SHIFT_RIGHT(Signed, Unsigned, bits)                                                        \
+    (mode & MODE_SIGNED      ? (u64)((Signed)a >> ((Unsigned)b < (bits) ? (Unsigned)b : (bits)-1)) \
+     : (Unsigned)b >= (bits) ? 0                                                                   \
+                             : (Unsigned)a >> ((Unsigned)b & ((bits)-1)))
+BINARY(shl, is_wide(mode) ? SHIFT_LEFT(u64, 64) : SHIFT_LEFT(u32, 32))
+BINARY(shr, is_wide(mode) ? SHIFT_RIGHT(s64, u64, 64) : SHIFT_RIGHT(s32, u32, 32))
 TERNARY(funnel_left, (b << 32 | a) << (c < 32 ? c : 32) >> 32)
 TERNARY(funnel_right, (b << 32 | a) >> (c < 32 ? c : 32))
 TERNARY(funnel_left_wrap, int_funnel_left(a, b, c & 31, mode))
@@ -145,5 +168,26 @@ INLINE u64 int_lop3(u64 a, u64 b, u64 c, u64 table, Mode mode) {
     return result;
 }
 
+/* What only atomics do to the old value, a. */
+BINARY(exch, b)
+TERNARY(cas, a == b ? c : a)
+BINARY(inc, a >= b ? 0 : a + 1)
+BINARY(dec, a == 0 || a > b ? b : a - 1)
+
 /* Puts b above the c bits of a. */
 TERNARY(pack, a | int_shl(b, c, mode))
+
+/* The lane that a shuffle reads, given its last two operands; or LANES more than its own, where
+ * that one is out of reach. `shape` has a lane's segment bits from bit 8, and below them a limit.
+ */
+#define SHUFFLE(name, source, reached)                                                             \
+    INLINE u32 int_shuffle_##name(u32 lane, u32 step, u32 shape, Mode mode) {                      \
+        const u32 segment = shape >> 8 & 31;                                                       \
+        const s32 limit = (s32)((lane & segment) | (shape & 31 & ~segment));                       \
+        step &= 31;                                                                                \
+        return (s32)(source)reached limit ? (source) : LANES + lane;                               \
+    }
+SHUFFLE(up, lane - step, >=)
+SHUFFLE(down, lane + step, <=)
+SHUFFLE(bfly, lane ^ step, <=)
+SHUFFLE(idx, (lane & segment) | (step & ~segment), <=)

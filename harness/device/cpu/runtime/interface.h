@@ -32,7 +32,7 @@ enum {
     MODE_BFLOAT = 1 << 13,
     MODE_PAIR = 1 << 14, /* two halves in one register */
     MODE_FROM_SIGNED = 1 << 15,
-    MODE_FROM_F64 = 1 << 16,
+    MODE_FROM_64 = 1 << 16, /* the source of a conversion has 64 bits */
 
     /* What ptxas makes of the instruction. */
     MODE_FOLDED = 1 << 17, /* its operands are constants, so ptxas computes it */
@@ -47,37 +47,79 @@ enum {
  * and stands for all other addresses. */
 enum { NEAR_SHIFT = 20, FAR_SHIFT = 40, OBJECT_LIMIT = 1 << (32 - NEAR_SHIFT) };
 
+enum { LANES = 32 };
+
+/* A bit for each lane of a warp. */
+typedef uint32_t Lanes;
+#define ALL_LANES UINT32_MAX
+
+/* Where an object's bytes are. One that each thread has for itself lies among its warp's locals
+ * instead, cut into grains: the first grain of every lane, then the second, and so on. Lanes that
+ * share an address then touch one run of bytes. */
 typedef struct {
     uint8_t *data;
     uint64_t size;
     uint64_t address;
     bool writable;
+    uint32_t grain, offset; /* among the locals; 0 for an object that threads share */
 } Region;
 
-/* One call of a routine. It runs `count` items: a method's inputs, or the threads of a block, each
- * to its end or its next barrier. */
+/* What lanes can wait for. The operands are the lanes to wait for, an offer, and a source lane. */
+typedef enum {
+    MEET_BLOCK,   /* __syncthreads */
+    MEET_COUNT,   /* the same, and the answer is how many threads offered a value that is not 0 */
+    MEET_WARP,    /* __syncwarp */
+    MEET_BALLOT,  /* the answer is the lanes that offered a value that is not 0 */
+    MEET_SHUFFLE, /* the answer is the source's offer */
+    MEETINGS
+} Meeting;
+
+enum { MEET_MEMBERS, MEET_OFFER, MEET_SOURCE, MEET_OPERANDS };
+
+/* The start of a warp's state. Its locals follow, and then what only the routine knows. */
 typedef struct {
-    Region *regions; /* one for each object */
-    uint32_t region_count;
-    uint64_t count;
-    int64_t fuel; /* instructions that loops may still run: for each input, or the whole block */
+    /* An access: each lane's offset, and its value, which is `narrow` unless it has 64 bits. */
+    _Alignas(64) uint64_t at[LANES];
+    uint64_t wide[LANES];
+    uint32_t narrow[LANES];
+    uint64_t swap[LANES]; /* the last operand of a compare-and-swap */
 
-    const uint64_t *xs;
-    uint64_t *ys;
+    uint32_t operands[MEET_OPERANDS][LANES], answers[LANES];
+    Lanes waiting[MEETINGS];
+    uint32_t first; /* the thread of lane 0 */
+} Warp;
 
-    uint32_t block, blocks;
-    uint8_t *threads; /* what each thread keeps across a barrier */
-    uint64_t thread_size;
-    bool resuming; /* whether they go on from one */
-    bool waiting;  /* set if any stopped at one */
+/* A load, store or atomic. `width` and `align` are powers of two, with width <= align. */
+typedef struct {
+    FaultKind kind;  /* FAULT_READ or FAULT_WRITE */
+    uint32_t object; /* 0 if only the address can tell; the offsets are then addresses */
+    uint32_t width, align;
+    bool watched; /* for races */
+    /* An atomic's new value. The lane gets the old one in place of its operand. */
+    uint64_t (*update)(uint64_t old, uint64_t operand, uint64_t swap);
+} Access;
+
+/* What the warps of a block have in common. */
+typedef struct Pass Pass;
+struct Pass {
+    const Region *regions; /* one for each object */
+    uint32_t threads, block, blocks;
+    int64_t fuel; /* instructions that loops may still run */
+
+    /* Makes any access, a lane at a time. Gives false after a fault. */
+    bool (*access)(Pass *pass, Warp *warp, Lanes mask, const Access *access);
 
     struct {
         FaultKind kind;
-        uint64_t item;
+        uint32_t thread, other_thread;
         uint32_t object, width;
         int64_t offset;
     } fault;
-} Pass;
+};
 
-/* Gives false after a fault. */
-typedef bool Routine(Pass *pass);
+typedef struct {
+    /* Runs these lanes until each has ended or waits: from the start, or from where they waited.
+     * Gives false after a fault. */
+    bool (*run)(Pass *pass, Warp *warp, Lanes go, bool resuming);
+    uint64_t warp_size; /* the bytes of a warp's whole state */
+} Routine;

@@ -1,44 +1,7 @@
-/* Checked accesses. `at` is an offset into an object, and `width` and `align` are powers of two
- * with width <= align. */
+/* Checked accesses. `at` is an offset into an object. */
 #pragma once
 
-#include "base.h"
-
-SELDOM bool stop(Pass *pass, u64 item, FaultKind kind) {
-    pass->fault.kind = kind;
-    pass->fault.item = item;
-    return false;
-}
-
-INLINE bool strays(u64 at, u64 size, u64 width, u64 align) {
-    return UNLIKELY(at >= (size & -width) || at & (align - 1));
-}
-
-/* Records why an access cannot be made. `kind` is FAULT_READ or FAULT_WRITE. */
-SELDOM bool stop_access(Pass *pass, u64 item, FaultKind kind, u32 object, u64 at, u32 width,
-                        u32 align) {
-    pass->fault.object = object;
-    pass->fault.offset = (s64)at;
-    pass->fault.width = width;
-    if (at < (pass->regions[object].size & -(u64)width))
-        kind = at & (align - 1) ? FAULT_MISALIGNED : FAULT_READ_ONLY;
-    return stop(pass, item, kind);
-}
-
-/* For an address whose object the translator could not tell: the nearest object is taken. Gives
- * the host's address, or NULL after a fault. */
-static inline u8 *locate(Pass *pass, u64 item, FaultKind kind, u64 address, u32 width, u32 align) {
-    const int shift = address >> 32 ? FAR_SHIFT : NEAR_SHIFT;
-    u64 object = (address + ((u64)1 << (shift - 1))) >> shift;
-    if (object >= pass->region_count || pass->regions[object].address != object << shift)
-        object = 0;
-    const Region *region = &pass->regions[object];
-    const u64 at = address - region->address;
-    if (!strays(at, region->size, width, align) && (kind == FAULT_READ || region->writable))
-        return region->data + at;
-    stop_access(pass, item, kind, (u32)object, at, width, align);
-    return 0;
-}
+#include "lanes.h"
 
 #define ACCESSORS(Type)                                                                            \
     INLINE Type load_##Type(const u8 *from) {                                                      \
@@ -49,14 +12,96 @@ static inline u8 *locate(Pass *pass, u64 item, FaultKind kind, u64 address, u32 
     INLINE void store_##Type(u8 *to, Type value) {                                                 \
         __builtin_memcpy(to, &value, sizeof value);                                                \
     }
-ACCESSORS(bool)
 ACCESSORS(u8)
 ACCESSORS(u16)
 ACCESSORS(u32)
 ACCESSORS(u64)
-ACCESSORS(s8)
-ACCESSORS(s16)
-ACCESSORS(s32)
-ACCESSORS(s64)
-ACCESSORS(f32)
-ACCESSORS(f64)
+
+INLINE bool out_of_bounds(u64 at, u64 size, u64 width, u64 align) {
+    return UNLIKELY(at >= (size & -width) || at & (align - 1));
+}
+
+/* Records why these lanes cannot make an access to an object. */
+SELDOM bool stop_access(Pass *pass, const Warp *warp, Lanes lanes, const Access *access, u32 object,
+                        u64 at) {
+    FaultKind kind = access->kind;
+    pass->fault.object = object;
+    pass->fault.offset = (s64)at;
+    pass->fault.width = access->width;
+    if (at < (pass->regions[object].size & -(u64)access->width))
+        kind = at & (access->align - 1) ? FAULT_MISALIGNED : FAULT_READ_ONLY;
+    return stop(pass, warp, lanes, kind);
+}
+
+/* Lane 0's byte of an object among the locals. The next lane's is a grain further. */
+INLINE u8 *local_place(Warp *warp, u32 offset, u64 grain, u64 at) {
+    return (u8 *)(warp + 1) + offset + (at & -grain) * LANES + (at & (grain - 1));
+}
+
+/* Whether each lane's offset is `stride` above that of the lane before. */
+INLINE bool evenly_spaced(const Warp *warp, u64 stride) {
+    u64 uneven = 0;
+    u64 expected = warp->at[0];
+    EACH_LANE(lane) {
+        uneven |= warp->at[lane] ^ expected;
+        expected += stride;
+    }
+    return !uneven;
+}
+
+/* Takes the usual accesses of 32 or 64 bits to a known object at once: a whole warp's, where the
+ * bytes lie in one run or are the same for all, and loads from a table. Gives false for the rest,
+ * and for any that cannot be made. */
+INLINE bool access_quickly(const Region *region, Warp *warp, Lanes mask, bool stores, u32 width,
+                           u64 align) {
+    u8 *const values = width == 8 ? (u8 *)warp->wide : (u8 *)warp->narrow;
+    const u64 first = warp->at[0];
+    const u64 stride = warp->at[1] - first;
+    const bool run = region->grain ? region->grain == width && stride == 0 : stride == align;
+    const bool same = !region->grain && !stores && stride == 0;
+    if (stores && !region->writable)
+        return false;
+    if (mask == ALL_LANES && ((run && align == width) || same) && evenly_spaced(warp, stride)) {
+        if (out_of_bounds(first, region->size, width, align) ||
+            out_of_bounds(warp->at[LANES - 1], region->size, width, align))
+            return false;
+        u8 *const place =
+            region->grain ? local_place(warp, region->offset, width, first) : region->data + first;
+        if (same && width == 8)
+            EACH_LANE(lane)
+                warp->wide[lane] = load_u64(place);
+        else if (same)
+            EACH_LANE(lane)
+                warp->narrow[lane] = load_u32(place);
+        else if (stores)
+            EACH_LANE(lane)
+                __builtin_memcpy(place + (u64)lane * width, values + (u64)lane * width, width);
+        else
+            EACH_LANE(lane)
+                __builtin_memcpy(values + (u64)lane * width, place + (u64)lane * width, width);
+        return true;
+    }
+    if (stores || region->grain)
+        return false;
+    const u8 *const data = region->data;
+    const u64 size = region->size;
+    EACH_LANE_OF(lane, mask) {
+        const u64 at = warp->at[lane];
+        if (out_of_bounds(at, size, width, align))
+            return false;
+        __builtin_memcpy(values + (u64)lane * width, data + at, width);
+    }
+    return true;
+}
+
+#define QUICK_ACCESS(name, stores, width)                                                          \
+    static __attribute__((noinline, unused)) bool name(Pass *pass, Warp *warp, Lanes mask,         \
+                                                       const Access *access) {                     \
+        return access_quickly(&pass->regions[access->object], warp, mask, stores, width,           \
+                              access->align) ||                                                    \
+               pass->access(pass, warp, mask, access);                                             \
+    }
+QUICK_ACCESS(load_narrow, false, 4)
+QUICK_ACCESS(load_wide, false, 8)
+QUICK_ACCESS(store_narrow, true, 4)
+QUICK_ACCESS(store_wide, true, 8)

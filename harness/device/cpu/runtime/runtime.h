@@ -2,7 +2,8 @@
  *
  * An instruction is a call of <family>_<function>(operands..., mode), where the family is int, f32,
  * f64 or half and harness/device/cpu/translate/instructions.c names the function. No operand,
- * however wild, may lead to behaviour that C leaves undefined. */
+ * however wild, may lead to behaviour that C leaves undefined. Most are called in loops over a
+ * warp's lanes, which become vector code only if they are free of calls. */
 #pragma once
 
 #include "floats.h"
@@ -10,3 +11,21 @@
 #include "integers.h"
 #include "memory.h"
 #include "sfu.h"
+#include "texture.h"
+
+/* What stands around the blocks of routine n, whose warps' state is a Staten. */
+#define BEGIN_ROUTINE(n)                                                                           \
+    static bool run_##n(Pass *pass, Warp *warp, Lanes go, bool resuming) {                         \
+        State##n *const state = (State##n *)warp;                                                  \
+        const u32 first = warp->first, threads = pass->threads;                                    \
+        const u32 block = pass->block, blocks = pass->blocks;                                      \
+        s64 fuel = pass->fuel;                                                                     \
+        Lanes mask, taken;                                                                         \
+        u32 zero = 0;                                                                              \
+        __asm__("" : "+r"(zero));
+
+#define END_ROUTINE(n)                                                                             \
+    pass->fuel = fuel;                                                                             \
+    return true;                                                                                   \
+    }                                                                                              \
+    const Routine routine_##n = {run_##n, sizeof(State##n)};

@@ -16,8 +16,18 @@ bool step_falls_through(const Step *step) {
     return step->kind != STEP_EXIT;
 }
 
+unsigned step_access_width(const Step *step) {
+    if (step->kind == STEP_STORE || step->kind == STEP_ATOMIC)
+        return ptx_type_width(step->inputs[1].type) / 8;
+    return step->kind == STEP_LOAD ? ptx_type_width(step->output.type) / 8 : 0;
+}
+
 bool type_is_float(PtxType type) {
     return type >= PTX_F16;
+}
+
+bool type_is_c_float(PtxType type) {
+    return type == PTX_F32 || type == PTX_F64;
 }
 
 bool type_is_half(PtxType type) {

@@ -5,27 +5,39 @@
 #include "harness/compile/ptx/module.h"
 #include "harness/device/cpu/runtime/interface.h"
 
-enum { STEP_LIMIT = 16384, REGISTER_LIMIT = 16384, BARRIER_LIMIT = 32, CALL_DEPTH_LIMIT = 64 };
+enum { STEP_LIMIT = 16384, REGISTER_LIMIT = 16384, CALL_DEPTH_LIMIT = 64 };
 
 typedef struct {
     enum { VALUE_NONE, VALUE_REGISTER, VALUE_CONSTANT, VALUE_ADDRESS, VALUE_SPECIAL } kind;
     PtxType type;   /* as the step sees it, whatever the register was declared as */
-    unsigned index; /* of the register, of the object whose address this is, or a GridIndex */
+    unsigned index; /* of the register, of the object whose address this is, or a Special */
     uint64_t bits;  /* the constant, an offset from the address, or a register's stamp */
     bool negated;   /* of a predicate */
 } Value;
 
-typedef enum { SPECIAL_THREAD, SPECIAL_THREADS, SPECIAL_BLOCK, SPECIAL_BLOCKS } GridIndex;
+typedef enum {
+    SPECIAL_THREAD,
+    SPECIAL_LANE,
+    SPECIAL_ANSWER, /* of the barrier just passed */
+    SPECIALS_BY_LANE,
+    /* The rest are the same in every lane. */
+    SPECIAL_THREADS = SPECIALS_BY_LANE,
+    SPECIAL_BLOCK,
+    SPECIAL_BLOCKS,
+    SPECIAL_ACTIVE, /* the lanes that run this step together */
+    SPECIAL_SIZE,   /* in bytes, of the object whose number is in `bits` */
+} Special;
 
 typedef enum {
     STEP_COMPUTE, /* output = function(inputs) */
     STEP_MOVE,
-    STEP_LOAD,   /* output = [inputs[0] + offset] */
-    STEP_STORE,  /* [inputs[0] + offset] = inputs[1] */
-    STEP_BRANCH, /* to `target`; only if inputs[0], where there is one */
-    STEP_FAULT,  /* likewise guarded */
-    STEP_BARRIER,
-    STEP_CALL, /* does nothing, but marks where a called function starts or ends */
+    STEP_LOAD,    /* output = [inputs[0] + offset] */
+    STEP_STORE,   /* [inputs[0] + offset] = inputs[1] */
+    STEP_ATOMIC,  /* output = that place, which becomes function(output, the other inputs) */
+    STEP_BRANCH,  /* to `target`; only if inputs[0], where there is one */
+    STEP_FAULT,   /* likewise guarded */
+    STEP_BARRIER, /* waits for a `meeting`, whose operands are the inputs */
+    STEP_CALL,    /* does nothing, but marks where a called function starts or ends */
     STEP_EXIT,
 } StepKind;
 
@@ -69,15 +81,16 @@ typedef struct {
 
     unsigned target;
     FaultKind fault;
+    Meeting meeting;
 } Step;
 
 typedef struct {
     GArray *steps;          /* Step; the last is STEP_EXIT */
     GArray *registers;      /* PtxType */
-    bool method;            /* it maps inputs to results, where a kernel runs threads */
+    bool method;            /* each thread maps an input to a result */
     unsigned input, result; /* a method's objects */
-    unsigned barriers;
-    const char *caveat; /* why its bits might not be a GPU's, or NULL */
+    unsigned race_grain;    /* if it may write shared memory, its narrowest access there; else 0 */
+    const char *caveat;     /* why its bits might not be a GPU's, or NULL */
 } Code;
 
 void code_init(Code *code);
@@ -94,7 +107,11 @@ static inline bool value_is_register(Value value, unsigned index) {
 /* Whether the step after this one can follow it. */
 bool step_falls_through(const Step *step);
 
+/* The bytes that a load, store or atomic touches; 0 for any other step. */
+unsigned step_access_width(const Step *step);
+
 bool type_is_float(PtxType type); /* halves and their pairs too */
+bool type_is_c_float(PtxType type);
 bool type_is_half(PtxType type);
 bool type_is_signed(PtxType type);
 

@@ -86,26 +86,34 @@ Value address_of(Lowering *lowering, const PtxVariable *variable) {
         .index = lowering->error ? 0 : objects_add(lowering->objects, variable, &lowering->error)};
 }
 
+Value special_value(Lowering *lowering, Special special) {
+    if (lowering->code->method)
+        lowering->code->caveat = "It depends on the thread's place in the grid or on its "
+                                 "neighbours, and those are not the same on a GPU.";
+    /* The stamp keeps two reads of one that changes from passing for the same value. */
+    const bool changes = special == SPECIAL_ANSWER || special == SPECIAL_ACTIVE;
+    return (Value){VALUE_SPECIAL, PTX_U32, special,
+                   .bits = changes ? lowering->code->steps->len : 0};
+}
+
 static Value special_register(Lowering *lowering, const char *name, PtxType type) {
     static const struct {
         const char *name;
-        GridIndex along_x;
+        Special along_x;
         uint64_t across;
-    } vectors[] = {{"%tid.", SPECIAL_THREAD, 0},
-                   {"%ntid.", SPECIAL_THREADS, 1},
-                   {"%ctaid.", SPECIAL_BLOCK, 0},
-                   {"%nctaid.", SPECIAL_BLOCKS, 1}};
+    } specials[] = {{"%tid.", SPECIAL_THREAD, 0},
+                    {"%ntid.", SPECIAL_THREADS, 1},
+                    {"%ctaid.", SPECIAL_BLOCK, 0},
+                    {"%nctaid.", SPECIAL_BLOCKS, 1}};
     if (g_str_equal(name, "WARP_SZ"))
-        return constant_value(type, 32);
-    for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++) {
-        if (!g_str_has_prefix(name, vectors[i].name))
+        return constant_value(type, LANES);
+    if (g_str_equal(name, "%laneid"))
+        return viewed_as(special_value(lowering, SPECIAL_LANE), type);
+    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++) {
+        if (!g_str_has_prefix(name, specials[i].name))
             continue;
-        if (lowering->code->method)
-            lowering->code->caveat = "It reads the thread's place in the grid, which on the CPU "
-                                     "is always that of a lone thread.";
-        if (g_str_has_suffix(name, ".x"))
-            return (Value){.kind = VALUE_SPECIAL, .type = type, .index = vectors[i].along_x};
-        return constant_value(type, vectors[i].across);
+        const Value along = viewed_as(special_value(lowering, specials[i].along_x), type);
+        return g_str_has_suffix(name, ".x") ? along : constant_value(type, specials[i].across);
     }
     refuse_instruction(lowering, name);
     return constant_value(type, 0);
@@ -151,7 +159,7 @@ Value destination_value(Lowering *lowering, const PtxOperand *operand, PtxType t
 
 Value append_step(Lowering *lowering, Step step) {
     step.instruction = lowering->instruction;
-    if (step.kind == STEP_COMPUTE)
+    if (step.function)
         step.mode |= type_mode(step.type);
     g_array_append_val(lowering->code->steps, step);
     check_size(lowering);

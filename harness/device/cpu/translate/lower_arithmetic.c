@@ -200,7 +200,7 @@ static Value convert(Lowering *lowering, Value to, Value from) {
     const Mode ftz = type_is_half(to.type) ? 0 : lowering->opcode.mode & MODE_FTZ;
     const Mode mode = (lowering->opcode.mode & ~MODE_FTZ) | (to.type == PTX_F32 ? ftz : 0) |
                       (type_is_signed(from.type) ? MODE_FROM_SIGNED : 0) |
-                      (from.type == PTX_F64 ? MODE_FROM_F64 : 0);
+                      (ptx_type_width(from.type) == 64 ? MODE_FROM_64 : 0);
     if (!type_is_float(from.type) && !type_is_float(to.type) && !(mode & MODE_SATURATE))
         return append_move(lowering, to, from);
     Step step = CALL("from_integer", to.type, mode, to, from);

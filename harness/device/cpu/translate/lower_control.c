@@ -1,4 +1,4 @@
-/* Branches, calls and barriers. */
+/* Branches and calls. */
 #include "harness/device/cpu/translate/lowering.h"
 
 static const Value always = {.kind = VALUE_NONE};
@@ -58,17 +58,6 @@ void lower_exit(Lowering *lowering) {
     if (lowering->code->method)
         refuse_instruction(lowering, "a method that ends its thread");
     append_step(lowering, (Step){.kind = STEP_EXIT});
-}
-
-/* A method runs as a block of one thread, which has none to wait for. */
-void lower_barrier(Lowering *lowering) {
-    if (lowering->instruction->count != 1)
-        refuse_instruction(lowering, "a barrier for part of a block");
-    if (lowering->code->method)
-        return;
-    if (++lowering->code->barriers > BARRIER_LIMIT)
-        refuse_instruction(lowering, "more than 32 barriers");
-    append_step(lowering, (Step){.kind = STEP_BARRIER});
 }
 
 /* The variables of a call's list, which must match the function's. `list` may be NULL. */

@@ -1,4 +1,5 @@
-/* Moves, loads and stores. Addresses are the same in every state space, so cvta is a move. */
+/* Moves, and all that touches memory. Addresses are the same in every state space, so cvta is a
+ * move. */
 #include "harness/device/cpu/translate/lowering.h"
 
 Value lane_of(Lowering *lowering, Value to, Value whole, unsigned lane) {
@@ -56,7 +57,6 @@ static Step access_step(Lowering *lowering, StepKind kind, const PtxOperand *add
     Step step = {.kind = kind,
                  .offset = address->bits,
                  .align = opcode->lanes * ptx_type_width(opcode->type) / 8};
-    expect_operands(lowering, 2);
     if (!address->bracketed)
         mark_malformed(lowering);
     PtxOperand base = *address;
@@ -77,6 +77,7 @@ static void append_lane(Lowering *lowering, Step *step) {
 }
 
 void lower_load(Lowering *lowering) {
+    expect_operands(lowering, 2);
     const unsigned lanes = lowering->opcode.lanes;
     const PtxOperand *items = list_items(lowering, operand_at(lowering, 0), lanes);
     Step step = access_step(lowering, STEP_LOAD, operand_at(lowering, 1));
@@ -93,6 +94,7 @@ void lower_load(Lowering *lowering) {
 }
 
 void lower_store(Lowering *lowering) {
+    expect_operands(lowering, 2);
     const unsigned lanes = lowering->opcode.lanes;
     const PtxOperand *items = list_items(lowering, operand_at(lowering, 1), lanes);
     Step step = access_step(lowering, STEP_STORE, operand_at(lowering, 0));
@@ -104,4 +106,79 @@ void lower_store(Lowering *lowering) {
         step.inputs[1] = source_value(lowering, &items[i], lowering->opcode.type);
         append_lane(lowering, &step);
     }
+}
+
+/* `red` is `atom` without a destination. Outside shared memory, a float sum flushes subnormals. */
+void lower_atomic(Lowering *lowering) {
+    const Opcode *opcode = &lowering->opcode;
+    const unsigned address = g_str_has_prefix(opcode->name, "atom");
+    const char *function = lowering->row->function ? lowering->row->function : opcode->logic;
+    const unsigned operands = g_strcmp0(function, "cas") == 0 ? 2 : 1;
+    expect_operands(lowering, address + 1 + operands);
+    if (!function)
+        mark_malformed(lowering);
+    if (lowering->code->method)
+        lowering->code->caveat = "It has atomics, whose order is not the same on a GPU.";
+    Step step = access_step(lowering, STEP_ATOMIC, operand_at(lowering, address));
+    step.function = function;
+    step.type = opcode->type;
+    if (step.type == PTX_F32 && !strstr(lowering->instruction->opcode, ".shared"))
+        step.mode = MODE_FTZ;
+    step.output = address ? destination_value(lowering, operand_at(lowering, 0), step.type)
+                          : new_temporary(lowering, step.type);
+    for (unsigned i = 1; i <= operands; i++)
+        step.inputs[i] = source_value(lowering, operand_at(lowering, address + i), step.type);
+    append_step(lowering, step);
+}
+
+static Value load_texel(Lowering *lowering, unsigned texture, Value offset) {
+    const Value start = {VALUE_ADDRESS, PTX_U64, .index = texture};
+    Step sum = CALL("add", PTX_U64, 0, new_temporary(lowering, PTX_U64), start, offset);
+    sum.role = ROLE_ADD;
+    const Value address = append_step(lowering, sum);
+    return append_step(lowering, (Step){.kind = STEP_LOAD,
+                                        .output = new_temporary(lowering, PTX_F32),
+                                        .inputs = {address},
+                                        .align = sizeof(float)});
+}
+
+static Value filter_texels(Lowering *lowering, unsigned texture, Value coordinate) {
+    const Value size = {VALUE_SPECIAL, PTX_U32, SPECIAL_SIZE, .bits = texture};
+    const Value count =
+        append_step(lowering, CALL("shr", PTX_U32, 0, new_temporary(lowering, PTX_U32), size,
+                                   constant_value(PTX_U32, 2)));
+    Value texels[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const Value offset =
+            append_step(lowering, CALL("texel", PTX_F32, 0, new_temporary(lowering, PTX_U32),
+                                       coordinate, count, constant_value(PTX_U32, i)));
+        texels[i] = load_texel(lowering, texture, offset);
+    }
+    return append_step(lowering, CALL("filter", PTX_F32, 0, new_temporary(lowering, PTX_F32),
+                                      coordinate, count, texels[0], texels[1]));
+}
+
+/* The only texture is a method's table, as Device.fill_texture makes it, so the handle tells
+ * nothing. An integer coordinate fetches a texel, and a float is filtered. */
+void lower_texture(Lowering *lowering) {
+    if (!lowering->code->method)
+        refuse_instruction(lowering, "a texture other than a method's table");
+    expect_operands(lowering, 2);
+    const PtxOperand *channels = list_items(lowering, operand_at(lowering, 0), 4);
+    const Value coordinate = source_value(
+        lowering, list_items(lowering, operand_at(lowering, 1), 1), lowering->opcode.source);
+    const unsigned texture =
+        lowering->error ? 0 : objects_add_texture(lowering->objects, &lowering->error);
+    Value texel;
+    if (coordinate.type == PTX_F32) {
+        texel = filter_texels(lowering, texture, coordinate);
+    } else {
+        const Value offset =
+            append_step(lowering, CALL("mul", PTX_S64, 0, new_temporary(lowering, PTX_S64),
+                                       coordinate, constant_value(PTX_S64, sizeof(float))));
+        texel = load_texel(lowering, texture, offset);
+    }
+    for (unsigned i = 0; i < 4; i++)
+        append_move(lowering, destination_value(lowering, &channels[i], PTX_F32),
+                    i ? constant_value(PTX_F32, 0) : texel);
 }

@@ -46,6 +46,7 @@ const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variabl
 Value address_of(Lowering *lowering, const PtxVariable *variable);
 
 Value constant_value(PtxType type, uint64_t bits);
+Value special_value(Lowering *lowering, Special special);
 Value new_temporary(Lowering *lowering, PtxType type);
 Value viewed_as(Value value, PtxType type);
 
@@ -84,6 +85,8 @@ void lower_conversion(Lowering *lowering);
 void lower_move(Lowering *lowering);
 void lower_load(Lowering *lowering);
 void lower_store(Lowering *lowering);
+void lower_atomic(Lowering *lowering);
+void lower_texture(Lowering *lowering);
 Value lane_of(Lowering *lowering, Value to, Value whole, unsigned lane);
 Value join_lanes(Lowering *lowering, Value to, const Value *lanes, unsigned count);
 
@@ -95,4 +98,11 @@ void lower_call(Lowering *lowering);
 void lower_return(Lowering *lowering);
 void lower_exit(Lowering *lowering);
 void lower_trap(Lowering *lowering);
+
+/* lower_warp.c */
 void lower_barrier(Lowering *lowering);
+void lower_warp_barrier(Lowering *lowering);
+void lower_vote(Lowering *lowering);
+void lower_block_vote(Lowering *lowering);
+void lower_active_mask(Lowering *lowering);
+void lower_shuffle(Lowering *lowering);

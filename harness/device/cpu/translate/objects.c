@@ -17,6 +17,7 @@ static const struct {
     [STORAGE_THREAD] = {"local memory", 64, ERROR_UNSUPPORTED, true},
     [STORAGE_ARGUMENT] = {"parameters", 32, ERROR_INPUT, false},
     [STORAGE_BUFFER] = {"buffers", 0, ERROR_INPUT, true},
+    [STORAGE_TEXTURE] = {"textures", 0, ERROR_INPUT, false},
 };
 
 GArray *objects_new(void) {
@@ -92,6 +93,13 @@ unsigned objects_add(GArray *objects, const PtxVariable *variable, GError **erro
     return number;
 }
 
+unsigned objects_add_texture(GArray *objects, GError **error) {
+    for (unsigned i = 1; i < objects->len; i++)
+        if (object_at(objects, i)->storage == STORAGE_TEXTURE)
+            return i;
+    return append(objects, (Object){.storage = STORAGE_TEXTURE}, error) ? objects->len - 1 : 0;
+}
+
 uint64_t object_address(const GArray *objects, unsigned number) {
     const Storage storage = object_at(objects, number)->storage;
     const bool far = storage == STORAGE_GLOBAL || storage == STORAGE_BUFFER;
@@ -100,6 +108,10 @@ uint64_t object_address(const GArray *objects, unsigned number) {
 
 bool object_is_writable(const Object *object) {
     return storages[object->storage].writable;
+}
+
+bool object_is_shared(const Object *object) {
+    return object->storage == STORAGE_SHARED || object->storage == STORAGE_DYNAMIC;
 }
 
 /* What a register can hold: an object's number, for a pointer into that object alone, or one of
@@ -136,7 +148,7 @@ static unsigned output_origin(const GArray *objects, const unsigned *origins, co
     const unsigned a = origin_of(origins, step->inputs[0]);
     const unsigned b = origin_of(origins, step->inputs[1]);
     if (step->kind != STEP_COMPUTE)
-        return step->kind == STEP_LOAD ? loaded_origin(objects, step) : a;
+        return step_access_width(step) ? loaded_origin(objects, step) : a;
     switch (step->role) {
     case ROLE_ADD:
     case ROLE_MASK:
@@ -152,13 +164,20 @@ static unsigned output_origin(const GArray *objects, const unsigned *origins, co
     }
 }
 
-static void mark(GArray *objects, const Step *access) {
+/* Notes an access in each object that it may reach. Gives whether any of them is shared memory. */
+static bool mark(GArray *objects, const Step *access) {
     const unsigned last = access->object ? access->object : objects->len - 1;
+    bool shared = false;
     for (unsigned i = access->object; i <= last; i++) {
         Object *object = object_at(objects, i);
-        if (access->object || object->exposed)
-            *(access->kind == STEP_LOAD ? &object->read : &object->written) = true;
+        if (!access->object && !object->exposed)
+            continue;
+        object->written |= access->kind != STEP_LOAD;
+        if (object->storage == STORAGE_THREAD)
+            object->grain = MAX(object->grain, step_access_width(access));
+        shared |= object_is_shared(object);
     }
+    return shared;
 }
 
 void objects_trace(GArray *objects, Code *code) {
@@ -175,12 +194,42 @@ void objects_trace(GArray *objects, Code *code) {
             *origin = joined;
         }
     }
+    unsigned narrowest = sizeof(uint64_t);
+    bool writes_shared = false;
     for (unsigned i = 0; i < code->steps->len; i++) {
         Step *step = code_step(code, i);
-        if (step->kind != STEP_LOAD && step->kind != STEP_STORE)
+        if (!step_access_width(step))
             continue;
         const unsigned origin = origin_of(origins, step->inputs[0]);
         step->object = origin < NUMBER ? origin : 0;
-        mark(objects, step);
+        if (mark(objects, step)) {
+            narrowest = MIN(narrowest, step_access_width(step));
+            writes_shared |= step->kind != STEP_LOAD;
+        }
     }
+    code->race_grain = writes_shared ? narrowest : 0;
+}
+
+/* A whole number of the widest grain, for each lane. */
+static size_t local_size(const Object *object) {
+    return object->storage == STORAGE_THREAD ? (object->size + 7) / 8 * 8 * LANES : 0;
+}
+
+void objects_lay_out(GArray *objects) {
+    for (unsigned i = 1, offset = 0; i < objects->len; i++) {
+        Object *object = object_at(objects, i);
+        object->offset = offset;
+        object->grain = MAX(object->grain, object->storage == STORAGE_THREAD);
+        offset += local_size(object);
+    }
+}
+
+size_t objects_locals_size(const GArray *objects) {
+    const Object *last = object_at(objects, objects->len - 1);
+    return last->offset + local_size(last);
+}
+
+bool access_is_watched(const GArray *objects, const Code *code, const Step *access) {
+    return code->race_grain &&
+           (!access->object || object_is_shared(object_at(objects, access->object)));
 }

@@ -13,15 +13,17 @@ typedef enum {
     STORAGE_THREAD,   /* a function's locals, or a call's parameter */
     STORAGE_ARGUMENT, /* a kernel's parameter */
     STORAGE_BUFFER,   /* what the argument before it points to */
+    STORAGE_TEXTURE,  /* the texels of the one texture */
     STORAGES
 } Storage;
 
 typedef struct {
     Storage storage;
-    const PtxVariable *variable; /* NULL for a buffer */
+    const PtxVariable *variable; /* NULL for a buffer or a texture */
     uint64_t size;               /* 0 where the launch gives it */
     bool exposed;                /* the code can hold its address */
-    bool read, written;          /* possibly */
+    bool written;                /* possibly */
+    unsigned grain, offset;      /* as in Region */
 } Object;
 
 static inline Object *object_at(const GArray *objects, unsigned number) {
@@ -43,11 +45,22 @@ unsigned objects_find(const GArray *objects, const PtxVariable *variable);
 /* The same, adding it and all that its initial value points to. Gives 0 past a limit. */
 unsigned objects_add(GArray *objects, const PtxVariable *variable, GError **error);
 
+/* The number of the texture's object, which is added at its first use. Gives 0 past a limit. */
+unsigned objects_add_texture(GArray *objects, GError **error);
+
 /* Where the code believes the object to be. */
 uint64_t object_address(const GArray *objects, unsigned number);
 
 bool object_is_writable(const Object *object);
+bool object_is_shared(const Object *object);
 
-/* Sets each access's object to the one that its pointer was derived from, where that can be told,
- * and marks the objects that are read and written. */
+/* Sets each access's object to the one that its pointer was derived from, where that can be told.
+ * Marks the objects that are written, and finds their grains and the code's own. */
 void objects_trace(GArray *objects, Code *code);
+
+/* Gives the objects of threads their offsets, once all code is traced. */
+void objects_lay_out(GArray *objects);
+size_t objects_locals_size(const GArray *objects);
+
+/* Whether an access could be part of a race in shared memory. */
+bool access_is_watched(const GArray *objects, const Code *code, const Step *access);

@@ -42,6 +42,9 @@ static bool add_method_objects(const PtxFunction *method, GArray *objects, Code 
     code->input = objects_add(objects, method->parameters->pdata[0], error);
     if (code->input)
         code->result = objects_add(objects, method->results->pdata[0], error);
+    if (code->result) /* so that the lanes' inputs are an array, and their results another */
+        object_at(objects, code->input)->grain = object_at(objects, code->result)->grain =
+            sizeof(uint64_t);
     return code->result != 0;
 }
 
@@ -70,11 +73,17 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
         translation->routine_count++;
     }
     /* Only now are all objects known, and which of them a stray pointer could reach. */
+    for (unsigned i = 0; prepared && i < translation->routine_count; i++)
+        objects_trace(translation->objects, &codes[i]);
+    objects_lay_out(translation->objects);
     GString *source = g_string_new("#include \"" RUNTIME_FOLDER "/runtime.h\"\n");
     for (unsigned i = 0; i < translation->routine_count; i++) {
-        if (prepared) {
-            objects_trace(translation->objects, &codes[i]);
-            translation->thread_sizes[i] = emit_routine(source, &codes[i], translation->objects, i);
+        if (prepared)
+            emit_routine(source, &codes[i], translation->objects, i);
+        translation->race_grains[i] = codes[i].race_grain;
+        if (codes[i].method) {
+            translation->input = codes[i].input;
+            translation->result = codes[i].result;
         }
         if (codes[i].caveat)
             translation->caveat = codes[i].caveat;

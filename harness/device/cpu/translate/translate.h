@@ -14,9 +14,10 @@ typedef struct {
 typedef struct {
     char *source; /* includes RUNTIME_FOLDER/runtime.h, and defines routine_<n> for root n */
     unsigned routine_count;
-    size_t thread_sizes[ROUTINE_LIMIT]; /* for Pass.thread_size */
-    GArray *objects;                    /* Object; they borrow the module's variables */
-    const char *caveat;                 /* why the bits might not be a GPU's, or NULL */
+    unsigned race_grains[ROUTINE_LIMIT]; /* as in Code */
+    unsigned input, result;              /* the objects of the root that is a method */
+    GArray *objects;                     /* Object; they borrow the module's variables */
+    const char *caveat;                  /* why the bits might not be a GPU's, or NULL */
 } Translation;
 
 #define RUNTIME_FOLDER "harness/device/cpu/runtime"

@@ -1,0 +1,28 @@
+/* Runs the warps of a block in turn, from barrier to barrier, and does for them what translated
+ * code leaves to the host: meetings, and accesses that need care. */
+#pragma once
+
+#include "harness/device/cpu/races.h"
+#include "harness/device/cpu/translate/objects.h"
+
+typedef struct {
+    Pass pass;
+    const Routine *routine;
+    const GArray *objects;
+    Warp *warps[WARP_LIMIT]; /* states, made as they are needed */
+
+    Races *races;        /* NULL if the routine writes no shared memory */
+    unsigned race_shift; /* from bytes to words */
+    size_t *first_words; /* for each shared object */
+} Runner;
+
+/* It borrows all. `race_grain` is as in Code. The caller sets the rest of the pass. */
+Runner *runner_new(const Routine *routine, const GArray *objects, const Region *regions,
+                   unsigned race_grain);
+void runner_free(Runner *runner);
+
+/* The state in which the first warp runs. */
+Warp *runner_first_warp(Runner *runner);
+
+/* Runs the first `threads` of a block. After a fault, it gives false and the pass has the fault. */
+bool runner_run(Runner *runner, uint32_t threads);
