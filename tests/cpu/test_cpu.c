@@ -66,14 +66,17 @@ static void test_endless_loop(void) {
         run_sinescope("eval", "--backend", "cpu", "--expr",
                       "[](float a) { while (a >= 360) a -= 360; return a; }(x)", "1e6", "0x1p40");
     assert_status(run, 1);
-    assert_contains(run->err, "an endless loop at x = ");
+    assert_contains(run->err, "an infinite loop at x = ");
     assert_contains(run->err, "(0x1p+40)");
 }
 
-static void test_texture_is_refused(void) {
-    g_autoptr(Run) run = run_sinescope("eval", "--backend", "cpu", "lut-texture", "1");
-    assert_status(run, 3);
-    assert_contains(run->err, "(textures): run this on a GPU");
+/* The second input goes wrong at an earlier instruction than the first. */
+static void test_first_of_two_faults(void) {
+    g_autoptr(Run) run = run_sinescope(
+        "eval", "--backend", "cpu", "--expr",
+        "[](int i) { const int q = 100 / i; if (q == 50) __trap(); return q; }(x)", "1", "2", "0");
+    assert_status(run, 1);
+    assert_contains(run->err, "a trap at x = 2 ");
 }
 
 /* The folder goes ahead of the others in a search path. */
@@ -116,7 +119,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/cpu/backend/first-stray-input-is-named", test_first_stray_input_is_named);
     g_test_add_func("/cpu/backend/missing-table", test_missing_table);
     g_test_add_func("/cpu/backend/endless-loop", test_endless_loop);
-    g_test_add_func("/cpu/backend/texture-is-refused", test_texture_is_refused);
+    g_test_add_func("/cpu/backend/first-of-two-faults", test_first_of_two_faults);
     g_test_add_func("/cpu/backend/broken-compiler", test_broken_compiler);
     g_test_add_func("/cpu/backend/broken-driver-is-not-hidden", test_broken_driver_is_not_hidden);
     g_test_add_func("/cpu/backend/auto-without-a-card", test_auto_without_a_card);

@@ -4,8 +4,6 @@
 #include "tests/common/run.h"
 #include "tests/cpu/kernels.h"
 
-#include <math.h>
-
 enum { BLOCKS = 2, THREADS = 4, POINTS = BLOCKS * THREADS };
 
 static const float TABLE[8] = {10, 11, 12, 13, 14, 15, 16, 17};
@@ -133,11 +131,15 @@ static void test_barriers_from_many_threads(void) {
 
 static void test_shared_memory(void) {
     g_autoptr(Module) module = open_kernel("neighbour");
-    Trial trial = {.in = {1, 0, 2, 2, 3, 1, 1, 0}};
+    Trial trial = {.in = {0, 1, 2, 3, 0, 1, 2, 3}};
     launch(module, &trial);
-    for (int i = 0; i < POINTS; i++)
-        g_assert_cmpint(!!isnan(trial.out[i]), ==, trial.in[i] > i % THREADS);
+    g_assert_cmpstr(trial.message, ==, "");
     g_assert_cmpfloat(trial.out[7], ==, 3);
+    trial.in[6] = 1;
+    launch(module, &trial);
+    g_assert_cmpstr(trial.message, ==,
+                    "a shared-memory race on row[1], which threads 1 and 2 touch with no barrier "
+                    "between, in thread 2 of block 1");
     trial.in[1] = -(1 << 18); /* the address of the object before */
     launch(module, &trial);
     assert_contains(trial.message, "read of row[-262144], which has 4 entries");
@@ -164,7 +166,7 @@ static void test_faults(void) {
     } faults[] = {
         {FAULT_ASSERT, "a failed assertion, in thread 1 of block 1"},
         {FAULT_TRAP, "a trap"},
-        {FAULT_ENDLESS, "an endless loop"},
+        {FAULT_ENDLESS, "an infinite loop"},
         {FAULT_WRITE, "write to out[-1], which has 8 entries"},
         {FAULT_MISALIGNED, "misaligned access to byte 2 of in"},
         {FAULT_READ_ONLY, "write to in[2], which is read-only"},
@@ -216,9 +218,11 @@ static void test_bad_launches(void) {
 
 static void test_refusal(void) {
     g_autoptr(GError) error = NULL;
-    g_assert_null(fixture_module(kernels()->text, kernel_named("shuffle"), &error));
+    g_assert_null(fixture_module(kernels()->text, kernel_named("match"), &error));
     g_assert_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED);
-    assert_contains(error->message, "shfl.sync.down.b32 (warp shuffles): run this on a GPU");
+    assert_contains(
+        error->message,
+        "match.any.sync.b32 (__match_any_sync and __match_all_sync): run this on a GPU");
 }
 
 int main(int argc, char **argv) {

@@ -68,10 +68,6 @@ static void test_method(const void *data) {
     const Device *cpu = fixture_device("cpu");
     g_autoptr(GError) error = NULL;
     g_autoptr(Program) program = expression_program(cpu, method, &error);
-    if (method->table_kind != TABLE_ARRAY) {
-        g_assert_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED);
-        return;
-    }
     g_assert_no_error(error);
     g_assert_null(program->caveat);
 

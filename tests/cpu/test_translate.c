@@ -30,8 +30,8 @@ static void test_refusals(void) {
         {"", "rcp.approx.ftz.f64 d, d;", "rcp.approx.ftz.f64"},
         {"", "cvt.rn.satfinite.f16.f32 h, a;", "satfinite"},
         {"", "add.rn.f32.f16 a, h, b;", "add.rn.f32.f16"},
-        {"", "tex.1d.v4.f32.f32 {a, b, c, t}, [d, {a}];", "textures"},
-        {"", "atom.global.add.f32 a, [d], b;", "atomics"},
+        {"", "tex.1d.v4.f32.f32 {a, b, c, t}, [d, {a}];", "a texture other than"},
+        {"", "match.any.sync.b32 a, b, -1;", "__match_any_sync"},
         {"", "bar.sync 1, 64;", "part of a block"},
         {"", "mov.u64 d, %clock64;", "%clock64"},
         {"", "call d, (), prototype;", "through a pointer"},
@@ -74,14 +74,12 @@ static char *repeated(const char *pattern, int count) {
 static void test_limits(void) {
     g_autofree char *steps = repeated("neg.f32 a, a;", STEP_LIMIT);
     g_autofree char *registers = repeated(".reg .b32 r#;", REGISTER_LIMIT);
-    g_autofree char *barriers = repeated("bar.sync 0;", BARRIER_LIMIT + 1);
     g_autofree char *objects = repeated("{ .local .b8 v; mov.u64 d, v; }", OBJECT_LIMIT);
     g_autofree char *deep = repeated(".func f#() { call f^; }", CALL_DEPTH_LIMIT + 1);
     g_autofree char *doubling = repeated(".func f#() { call f^; call f^; }", 50);
     g_autofree char *tree = g_strconcat(doubling, ".func f50() {}", NULL);
     assert_refused("", steps, ERROR_UNSUPPORTED, "16384 operations");
     assert_refused("", registers, ERROR_UNSUPPORTED, "16384 registers");
-    assert_refused("", barriers, ERROR_UNSUPPORTED, "32 barriers");
     assert_refused("", objects, ERROR_UNSUPPORTED, "4095 variables");
     assert_refused(deep, "call f0;", ERROR_UNSUPPORTED, "64 deep");
     assert_refused(tree, "call f0;", ERROR_UNSUPPORTED, "16384 operations");

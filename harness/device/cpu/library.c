@@ -22,10 +22,11 @@ struct Library {
     int file; /* stays open, or the loader would take the next one of its number for this */
 };
 
-/* Peeling unrolls the short loops that are left of a loop over the lanes. */
+/* Peeling unrolls the short loops that are left of a loop over the lanes. Without builtins, a loop
+ * that only copies stays one of whole vectors, which the next can load without a stall. */
 #define COMMAND                                                                                    \
     "cc -std=gnu11 -O2 -ftree-vectorize -fpeel-loops -ffp-contract=off -fno-math-errno "           \
-    "-fno-trapping-math -fPIC -shared -pipe -w -I. -o code.so code.c -lm"
+    "-fno-trapping-math -fno-builtin -fPIC -shared -pipe -w -I. -o code.so code.c -lm"
 #define AVX2 COMMAND " -mavx2 -mfma -mbmi2"
 
 static const char *command(void) {

@@ -118,46 +118,41 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault)
     return true;
 }
 
-/* The lane that is first to go wrong need not be the first of those that would. So the lanes before
- * it run again without it, until they all get through. */
-static void report_first(const Machine *machine, Runner *runner, uint64_t *inputs,
-                         const uint64_t *xs, Fault *fault) {
-    do {
-        report(machine, &runner->pass, fault);
-        memcpy(inputs, xs, fault->thread * sizeof *xs);
+/* Runs a method on a warp's inputs, where they lie. The lane that is first to go wrong need not be
+ * the first of those that would, so those before it run again without it until all get through. */
+static bool run_inputs(Machine *machine, Runner *runner, const uint64_t *xs, uint64_t *ys,
+                       Fault *fault) {
+    const Translation *translation = machine->image->translation;
+    machine->regions[translation->input].data = (uint8_t *)xs;
+    machine->regions[translation->result].data = (uint8_t *)ys;
+    for (uint32_t lanes = LANES;; lanes = fault->thread) {
         runner->pass.fuel = DEFAULT_FUEL;
-    } while (!runner_run(runner, fault->thread));
+        if (runner_run(runner, lanes))
+            return lanes == LANES;
+        report(machine, &runner->pass, fault);
+    }
 }
 
 /* The last input fills up the last warp. */
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                       uint32_t count, Fault *fault) {
-    const Translation *translation = machine->image->translation;
     Runner *runner = machine->runners[routine];
-    Warp *warp = runner_first_warp(runner);
-    uint64_t *inputs =
-        (uint64_t *)local_place(warp, machine->regions[translation->input].offset, 8, 0);
-    const uint8_t *results = local_place(warp, machine->regions[translation->result].offset, 8, 0);
-    memset(warp + 1, 0, objects_locals_size(machine->objects));
+    memset(locals(runner_first_warp(runner)), 0, objects_locals_size(machine->objects));
+    machine->regions[machine->image->translation->input].writable = false;
     runner->pass.threads = LANES;
     runner->pass.blocks = 1;
+    uint64_t last_xs[LANES];
+    uint64_t last_ys[LANES] = {0};
     for (uint32_t done = 0; done < count; done += LANES) {
-        const uint32_t given = MIN(count - done, LANES);
-        uint64_t padded[LANES];
-        for (uint32_t lane = 0; given < LANES && lane < LANES; lane++)
-            padded[lane] = xs[done + MIN(lane, given - 1)];
-        const uint64_t *own = given < LANES ? padded : xs + done;
-        memcpy(inputs, own, sizeof padded);
-        runner->pass.fuel = DEFAULT_FUEL;
-        if (!runner_run(runner, LANES)) {
-            report_first(machine, runner, inputs, own, fault);
-            fault->input = done + MIN(fault->thread, given - 1);
+        const bool whole = count - done >= LANES;
+        for (uint32_t lane = 0; !whole && lane < LANES; lane++)
+            last_xs[lane] = xs[MIN(done + lane, count - 1)];
+        if (!run_inputs(machine, runner, whole ? xs + done : last_xs, whole ? ys + done : last_ys,
+                        fault)) {
+            fault->input = MIN(done + fault->thread, count - 1);
             return false;
         }
-        if (given < LANES)
-            memcpy(ys + done, results, given * sizeof *ys);
-        else
-            memcpy(ys + done, results, sizeof padded);
     }
+    memcpy(ys + count - count % LANES, last_ys, count % LANES * sizeof *ys);
     return true;
 }

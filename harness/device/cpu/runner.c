@@ -53,9 +53,7 @@ static bool access_lanes(Pass *pass, Warp *warp, Lanes mask, const Access *acces
         if (access->watched && object_is_shared(object_at(runner->objects, object)) &&
             !watch(runner, warp, lane, access, object, at))
             return false;
-        uint8_t *place = region->grain ? local_place(warp, region->offset, region->grain, at) +
-                                             (size_t)lane * region->grain
-                                       : region->data + at;
+        uint8_t *place = place_of(region, warp, lane, at);
         void *value = width == 8 ? (void *)&warp->wide[lane] : &warp->narrow[lane];
         if (access->update) {
             uint64_t old = 0;

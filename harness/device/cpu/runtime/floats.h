@@ -71,11 +71,13 @@ INLINE f32 f32_flush(f32 a, Mode mode) {
 
 /* The card's arithmetic has one NaN. The translator applies this where a NaN's bits could show. */
 INLINE f32 f32_canonical(f32 a) {
-    return a != a ? F32_NAN : a;
+    const u32 nan = -(u32)(a != a); /* a conditional would be copied into the steps that follow */
+    return as_f32((bits_f32(a) & ~nan) | nan >> 1);
 }
 
 /* gcc turns -fma(a, b, c) into one operation, which gives an exact zero the wrong sign. The
- * translator therefore passes each fma through these, with a zero that gcc cannot see to be one. */
+ * translator therefore passes such an fma through these, with a zero that gcc cannot see to be one.
+ */
 INLINE f32 f32_hide(f32 a, u32 zero) {
     return as_f32(bits_f32(a) ^ zero);
 }

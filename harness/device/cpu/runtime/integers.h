@@ -17,11 +17,22 @@
         return result;                                                                             \
     }
 
-/* Where the compiler would not see that 32 bits suffice, and fill its vectors by half, it is told.
- */
 INLINE bool is_wide(Mode mode) {
     return width_of(mode) == 64;
 }
+
+/* The usual instructions work on a Word of 32 bits where that will do, since the compiler would
+ * not always see it, and fill its vectors by half. */
+#define WORDWISE(name, result, ...)                                                                \
+    INLINE u64 int_##name(__VA_ARGS__, Mode mode) {                                                \
+        if (is_wide(mode)) {                                                                       \
+            typedef u64 Word;                                                                      \
+            return (result);                                                                       \
+        }                                                                                          \
+        typedef u32 Word;                                                                          \
+        return (result);                                                                           \
+    }
+#define WORDWISE2(name, sign) WORDWISE(name, (Word)a sign(Word) b, u64 a, u64 b)
 
 INLINE bool int_compare(u64 a, u64 b, Mode mode) {
     if (mode & MODE_SIGNED && is_wide(mode))
@@ -70,12 +81,18 @@ INLINE u64 int_from_real(f64 a, Mode mode) {
     SATURATED(f32, round_whole_f32((f32)a, mode), s32, u32);
 }
 
-BINARY(add, int_from_integer(a + b, mode | MODE_FROM_SIGNED))
-BINARY(sub, int_from_integer(a - b, mode | MODE_FROM_SIGNED))
-BINARY(mul, a *b)
-TERNARY(mad, a *b + c)
-UNARY(neg, is_wide(mode) ? -a : -(u32)a)
-TERNARY(select, is_wide(mode) ? ((u32)c ? a : b) : (u32)c ? (u32)a : (u32)b)
+WORDWISE2(sum, +)
+WORDWISE2(difference, -)
+WORDWISE2(mul, *)
+BINARY(add,
+       mode &MODE_SATURATE ? int_from_integer(a + b, mode | MODE_FROM_SIGNED) : int_sum(a, b, mode))
+BINARY(sub, mode &MODE_SATURATE ? int_from_integer(a - b, mode | MODE_FROM_SIGNED)
+                                : int_difference(a, b, mode))
+TERNARY(mad, int_sum(int_mul(a, b, mode), c, mode))
+BINARY(mul_wide, a *b)
+TERNARY(mad_wide, a *b + c)
+UNARY(neg, int_difference(0, a, mode))
+WORDWISE(select, (u32)c ? (Word)a : (Word)b, u64 a, u64 b, u64 c)
 UNARY(abs, int_select(-a, a, int_compare(a, 0, mode | MODE_LESS), mode))
 BINARY(min, int_select(a, b, int_compare(a, b, mode | MODE_LESS), mode))
 BINARY(max, int_select(b, a, int_compare(a, b, mode | MODE_LESS), mode))
@@ -106,10 +123,10 @@ TERNARY(sub_with, a - b - c)
 TERNARY(add_carry, width_of(mode) < 64 ? (a + b + c) >> width_of(mode) : a + b < a || a + b + c < c)
 TERNARY(sub_carry, a < b || a - b < c)
 
-BINARY(and, a &b)
-BINARY(or, a | b)
-BINARY(xor, a ^ b)
-UNARY(not, ~a &ones(width_of(mode)))
+WORDWISE2(and, &)
+WORDWISE2(or, |)
+WORDWISE2(xor, ^)
+UNARY(not, int_xor(a, ones(width_of(mode)), mode))
 UNARY(cnot, !a)
 #define SHIFT_LEFT(Unsigned, bits)                                                                 \
     ((Unsigned)b >= (bits) ? 0 : (Unsigned)a << ((Unsigned)b & ((bits)-1)))

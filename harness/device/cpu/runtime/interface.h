@@ -53,15 +53,16 @@ enum { LANES = 32 };
 typedef uint32_t Lanes;
 #define ALL_LANES UINT32_MAX
 
-/* Where an object's bytes are. One that each thread has for itself lies among its warp's locals
- * instead, cut into grains: the first grain of every lane, then the second, and so on. Lanes that
- * share an address then touch one run of bytes. */
+/* Where an object's bytes are. One that each thread has for itself is cut into grains: the first
+ * grain of every lane, then the second, and so on. Lanes that share an address then touch one run
+ * of bytes. It lies among its warp's locals, unless it is lent `data`. */
 typedef struct {
     uint8_t *data;
     uint64_t size;
     uint64_t address;
     bool writable;
-    uint32_t grain, offset; /* among the locals; 0 for an object that threads share */
+    uint32_t grain;  /* 0 for an object that threads share */
+    uint32_t offset; /* among the locals */
 } Region;
 
 /* What lanes can wait for. The operands are the lanes to wait for, an offer, and a source lane. */

@@ -33,9 +33,20 @@ SELDOM bool stop_access(Pass *pass, const Warp *warp, Lanes lanes, const Access 
     return stop(pass, warp, lanes, kind);
 }
 
-/* Lane 0's byte of an object among the locals. The next lane's is a grain further. */
-INLINE u8 *local_place(Warp *warp, u32 offset, u64 grain, u64 at) {
-    return (u8 *)(warp + 1) + offset + (at & -grain) * LANES + (at & (grain - 1));
+INLINE u8 *locals(Warp *warp) {
+    return (u8 *)(warp + 1);
+}
+
+/* Lane 0's byte of an object that is cut into grains. The next lane's is a grain further. */
+INLINE u8 *grain_place(u8 *start, u64 grain, u64 at) {
+    return start + (at & -grain) * LANES + (at & (grain - 1));
+}
+
+INLINE u8 *place_of(const Region *region, Warp *warp, u64 lane, u64 at) {
+    if (!region->grain)
+        return region->data + at;
+    u8 *start = region->data ? region->data : locals(warp) + region->offset;
+    return grain_place(start, region->grain, at) + lane * region->grain;
 }
 
 /* Whether each lane's offset is `stride` above that of the lane before. */
@@ -65,8 +76,7 @@ INLINE bool access_quickly(const Region *region, Warp *warp, Lanes mask, bool st
         if (out_of_bounds(first, region->size, width, align) ||
             out_of_bounds(warp->at[LANES - 1], region->size, width, align))
             return false;
-        u8 *const place =
-            region->grain ? local_place(warp, region->offset, width, first) : region->data + first;
+        u8 *const place = place_of(region, warp, 0, first);
         if (same && width == 8)
             EACH_LANE(lane)
                 warp->wide[lane] = load_u64(place);

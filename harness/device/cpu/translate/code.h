@@ -10,7 +10,7 @@ enum { STEP_LIMIT = 16384, REGISTER_LIMIT = 16384, CALL_DEPTH_LIMIT = 64 };
 typedef struct {
     enum { VALUE_NONE, VALUE_REGISTER, VALUE_CONSTANT, VALUE_ADDRESS, VALUE_SPECIAL } kind;
     PtxType type;   /* as the step sees it, whatever the register was declared as */
-    unsigned index; /* of the register, of the object whose address this is, or a Special */
+    unsigned index; /* of the register, of the object whose address this is, or a SpecialRegister */
     uint64_t bits;  /* the constant, an offset from the address, or a register's stamp */
     bool negated;   /* of a predicate */
 } Value;
@@ -26,7 +26,7 @@ typedef enum {
     SPECIAL_BLOCKS,
     SPECIAL_ACTIVE, /* the lanes that run this step together */
     SPECIAL_SIZE,   /* in bytes, of the object whose number is in `bits` */
-} Special;
+} SpecialRegister;
 
 typedef enum {
     STEP_COMPUTE, /* output = function(inputs) */
@@ -71,6 +71,7 @@ typedef struct {
     Mode mode;
     Role role;
     bool fusable;   /* it names no rounding, so ptxas may fuse it */
+    bool hidden;    /* it is an fma whose result the C compiler might negate */
     bool canonical; /* a NaN result must have the card's bits */
 
     uint64_t offset;

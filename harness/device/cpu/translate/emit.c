@@ -143,7 +143,7 @@ static void frame_objects(Frame frame, const GArray *objects) {
     append(frame.state, "u8 locals[%zu];\n", objects_locals_size(objects) + 1);
     for (unsigned n = 1; n < objects->len; n++) {
         const Object *object = object_at(objects, n);
-        append(frame.entry, "const u8 *const data%u = pass->regions[%u].data;\n", n, n);
+        append(frame.entry, "u8 *const data%u = pass->regions[%u].data;\n", n, n);
         if (object->size)
             append(frame.entry, "const u64 size%u = %" PRIu64 ";\n", n, object->size);
         else

@@ -24,7 +24,7 @@ static const char *call_text(Writer *writer, const Step *step, const char *opera
                          : type_is_half(step->type)  ? "half"
                                                      : "int";
     const char *call = piece(writer, "%s_%s(%s%#x)", family, step->function, operands, step->mode);
-    if (type_is_c_float(step->type) && g_str_equal(step->function, "fma"))
+    if (step->hidden)
         call = piece(writer, "%s_hide(%s, zero)", family, call);
     if (step->canonical)
         return piece(writer, "f32_canonical(%s)", call);
@@ -99,10 +99,14 @@ static void put_single_load(Writer *writer, const Step *step) {
 
 /* Where all lanes name one place of their own memory, the access is part of the loop. */
 static void put_local_access(Writer *writer, const Step *step) {
+    const Code *code = writer->blocks->code;
     const Object *object = object_at(writer->blocks->objects, step->object);
     const char *at = check_offset(writer, step);
-    put(writer, "u8 *const place%u = local_place(warp, %u, %u, %s);", writer->step, object->offset,
-        object->grain, at);
+    const char *start = step->object == code->input || step->object == code->result
+                            ? piece(writer, "data%u", step->object)
+                            : piece(writer, "locals(warp) + %u", object->offset);
+    put(writer, "u8 *const place%u = grain_place(%s, %u, %s);", writer->step, start, object->grain,
+        at);
     loop_open(writer, writer->loop.serial);
     const char *type = c_type(access_type(step));
     const char *place = piece(writer, "place%u + (u64)lane * %u", writer->step, object->grain);
@@ -154,8 +158,11 @@ void emit_data_step(Writer *writer, const Step *step) {
     } else if (blocks_loads_once(blocks, step)) {
         put_single_load(writer, step);
     } else if (step_access_width(step)) {
-        const bool local = object_at(blocks->objects, step->object)->storage == STORAGE_THREAD &&
-                           step->kind != STEP_ATOMIC && !blocks_varies(blocks, step->inputs[0]);
+        const bool plain = step->kind == STEP_LOAD ||
+                           (step->kind == STEP_STORE && step->object != blocks->code->input);
+        const bool local = plain &&
+                           object_at(blocks->objects, step->object)->storage == STORAGE_THREAD &&
+                           !blocks_varies(blocks, step->inputs[0]);
         (local ? put_local_access : put_scattered_access)(writer, step);
     }
 }

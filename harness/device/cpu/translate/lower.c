@@ -86,7 +86,7 @@ Value address_of(Lowering *lowering, const PtxVariable *variable) {
         .index = lowering->error ? 0 : objects_add(lowering->objects, variable, &lowering->error)};
 }
 
-Value special_value(Lowering *lowering, Special special) {
+Value special_value(Lowering *lowering, SpecialRegister special) {
     if (lowering->code->method)
         lowering->code->caveat = "It depends on the thread's place in the grid or on its "
                                  "neighbours, and those are not the same on a GPU.";
@@ -99,7 +99,7 @@ Value special_value(Lowering *lowering, Special special) {
 static Value special_register(Lowering *lowering, const char *name, PtxType type) {
     static const struct {
         const char *name;
-        Special along_x;
+        SpecialRegister along_x;
         uint64_t across;
     } specials[] = {{"%tid.", SPECIAL_THREAD, 0},
                     {"%ntid.", SPECIAL_THREADS, 1},

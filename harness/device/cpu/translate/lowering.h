@@ -46,7 +46,7 @@ const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variabl
 Value address_of(Lowering *lowering, const PtxVariable *variable);
 
 Value constant_value(PtxType type, uint64_t bits);
-Value special_value(Lowering *lowering, Special special);
+Value special_value(Lowering *lowering, SpecialRegister special);
 Value new_temporary(Lowering *lowering, PtxType type);
 Value viewed_as(Value value, PtxType type);
 

@@ -31,6 +31,28 @@ static void mark_visible_nans(Code *code) {
     }
 }
 
+static bool is_fma(const Step *step) {
+    return step->kind == STEP_COMPUTE && type_is_c_float(step->type) &&
+           g_str_equal(step->function, "fma");
+}
+
+/* See f32_hide. A result that only goes on into others, as in a polynomial, is safe. */
+static void mark_negated_fmas(Code *code) {
+    g_autofree bool *exposed = g_new0(bool, code->registers->len);
+    for (unsigned at = 0; at < code->steps->len; at++) {
+        const Step *step = code_step(code, at);
+        if (is_fma(step) && !(step->mode & (MODE_NEGATE_PRODUCT | MODE_NEGATE_ADDEND)))
+            continue;
+        for (int i = 0; i < STEP_INPUTS; i++)
+            if (step->inputs[i].kind == VALUE_REGISTER)
+                exposed[step->inputs[i].index] = true;
+    }
+    for (unsigned at = 0; at < code->steps->len; at++) {
+        Step *step = code_step(code, at);
+        step->hidden = is_fma(step) && exposed[step->output.index];
+    }
+}
+
 static bool is_one_word(const GPtrArray *variables) {
     return variables->len == 1 && ((PtxVariable *)variables->pdata[0])->size == sizeof(uint64_t);
 }
@@ -60,6 +82,7 @@ static bool prepare(const PtxModule *module, Root root, GArray *objects, Code *c
         return false;
     fuse(code, module->options);
     mark_visible_nans(code);
+    mark_negated_fmas(code);
     return true;
 }
 
