@@ -32,4 +32,4 @@ dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/$(DIST).tar.gz --sort=name --owner=0 --group=0 \
 		--numeric-owner --transform 's,^,$(DIST)/,S' Makefile README.md .ci .clang-format \
-		.clang-tidy .gitignore bench docs harness kernels mk plots reference reports scripts tests
+		.clang-tidy .gitignore bench docs harness kernels mk plots reference reports scripts tests tools

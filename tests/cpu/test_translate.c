@@ -22,12 +22,9 @@ static void assert_refused(const char *before, const char *body, ErrorCode code,
 
 static void test_refusals(void) {
     static const char *const cases[][3] = {
-        {"", "ex2.approx.ftz.f32 a, b;", "ex2.approx.ftz.f32"},
-        {"", "lg2.approx.f32 a, b;", "lg2.approx.f32"},
-        {"", "rsqrt.approx.f32 a, b;", "rsqrt.approx.f32"},
-        {"", "sqrt.approx.f32 a, b;", "sqrt.approx.f32"},
+        {"", "ex2.approx.f16 h, h;", "ex2.approx.f16"},
+        {"", "ex2.approx.ftz.bf16 h, h;", "ex2.approx.ftz.bf16"},
         {"", "tanh.approx.f32 a, b;", "tanh.approx.f32"},
-        {"", "rcp.approx.ftz.f64 d, d;", "rcp.approx.ftz.f64"},
         {"", "cvt.rn.satfinite.f16.f32 h, a;", "satfinite"},
         {"", "add.rn.f32.f16 a, h, b;", "add.rn.f32.f16"},
         {"", "tex.1d.v4.f32.f32 {a, b, c, t}, [d, {a}];", "textures"},
@@ -90,7 +87,7 @@ static void test_limits(void) {
 static void test_only_the_reachable_and_no_text(void) {
     g_autoptr(Translation) translation = translate_text(
         ".global .f32 planted_variable; .global .b8 huge[9999999999];"
-        ".func unused() { .reg .f32 a; ex2.approx.f32 a, a; } .func planted_function() {}",
+        ".func unused() { .reg .f32 a; tanh.approx.f32 a, a; } .func planted_function() {}",
         ".reg .f32 planted_register; planted_label: .pragma \"planted\"; call planted_function;"
         "ld.f32 planted_register, [planted_variable]; @p bra planted_label; // planted\n",
         NULL);

@@ -103,6 +103,13 @@ static const Instruction instructions[] = {
 
     {"sin.approx", F32, HAS_FTZ, "tt", "sin_approx", ROLE_NONE, NULL},
     {"cos.approx", F32, HAS_FTZ, "tt", "cos_approx", ROLE_NONE, NULL},
+    {"ex2.approx", F32, HAS_FTZ, "tt", "ex2_approx", ROLE_NONE, NULL},
+    {"lg2.approx", F32, HAS_FTZ, "tt", "lg2_approx", ROLE_NONE, NULL},
+    {"sqrt.approx", F32, HAS_FTZ, "tt", "sqrt_approx", ROLE_NONE, NULL},
+    {"rsqrt.approx", F32, HAS_FTZ, "tt", "rsqrt_approx", ROLE_NONE, NULL},
+    {"rsqrt.approx", F64, 0, "tt", "rsqrt_refined", ROLE_DIVIDE, lower_unfolded},
+    {"rsqrt.approx", F64, HAS_FTZ, "tt", "rsqrt_approx", ROLE_NONE, lower_unfolded},
+    {"rcp.approx", F64, HAS_FTZ, "tt", "rcp_approx", ROLE_NONE, lower_unfolded},
     {"rcp.approx", F32, HAS_FTZ, "tt", "scale_any", ROLE_NONE, lower_reciprocal},
     {"div.approx", F32, HAS_FTZ, "ttt", "scale_small", ROLE_NONE, lower_fast_division},
     {"div.full", F32, HAS_FTZ, "ttt", "scale_any", ROLE_NONE, lower_fast_division},
@@ -154,11 +161,8 @@ const char *instruction_feature(const char *opcode) {
         {"bar.warp.", "__syncwarp"},
         {"atom.", "atomics"},
         {"red.", "atomics"},
-        {"ex2.", "as in expf and powf"},
-        {"lg2.", "as in __logf and __powf"},
-        {"rsqrt.", "as in rsqrtf and asinf"},
-        {"sqrt.approx.", "sqrtf under --use_fast_math"},
-        {"rcp.approx.", "as in the double tan, atan and log"},
+        {"ex2.", "the native half-precision exponential, which hexp and hexp2 do not use"},
+        {"tanh.", "__tanhf, or tanhf under --use_fast_math"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         if (g_str_has_prefix(opcode, features[i][0]))

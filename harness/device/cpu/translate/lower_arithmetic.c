@@ -111,6 +111,16 @@ void lower_reciprocal(Lowering *lowering) {
     }
 }
 
+/* ptxas leaves the unit's binary64 functions to the card, even for a constant operand. A register
+ * with two writes is no constant, so what follows from the result is not folded either. */
+void lower_unfolded(Lowering *lowering) {
+    Step step = plain_step(lowering);
+    const Value output = step.output;
+    step.output =
+        append_move(lowering, new_temporary(lowering, step.type), constant_value(step.type, 0));
+    append_move(lowering, output, append_step(lowering, step));
+}
+
 static bool is_pair(PtxType type) {
     return type_mode(type) & MODE_PAIR;
 }

@@ -75,6 +75,7 @@ void lower_carry_out(Lowering *lowering);
 void lower_product(Lowering *lowering);
 void lower_reciprocal(Lowering *lowering);
 void lower_fast_division(Lowering *lowering);
+void lower_unfolded(Lowering *lowering);
 void lower_setp(Lowering *lowering);
 void lower_set(Lowering *lowering);
 void lower_slct(Lowering *lowering);
