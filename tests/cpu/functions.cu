@@ -28,7 +28,8 @@ KERNEL(hsqrt, __half, float(hsqrt(x)))
 KERNEL(hrsqrt, __half, float(hrsqrt(x)))
 KERNEL(bf16_hexp, __nv_bfloat16, float(hexp(x)))
 
-KERNEL(pow, double, pow(x, -0.375))
+__device__ double exponent = -0.375;
+KERNEL(pow, double, pow(x, exponent))
 KERNEL(tan, double, tan(x))
 KERNEL(atan, double, atan(x))
 KERNEL(asin, double, asin(x))

@@ -34,7 +34,7 @@ static void assert_cases(const Case *cases, size_t count) {
                     cases[i].statement, cases[i].operand, words[i]);
 }
 
-/* From the PTX manual's tables of special operands, and from exact powers of two. */
+/* From the PTX manual's tables of special operands, and from true values cut short. */
 static void test_edges(void) {
     static const Case cases[] = {
         {"sin.approx.f32 y, x;", 0xff800000, 0x7fffffff},
@@ -53,11 +53,13 @@ static void test_edges(void) {
         {"sqrt.approx.ftz.f32 y, x;", 0x80000002, 0x80000000},
         {"sqrt.approx.f32 y, x;", 2, 0x1a800000}, /* 2^-74 */
         {"rcp.approx.ftz.f64 e, d;", 0x40000000ffffffff, 0x3fe0000000000000},
+        {"rcp.approx.ftz.f64 e, d;", 0x4008000000000000, 0x3fd5555500000000},
         {"rcp.approx.ftz.f64 e, d;", 0x800fffffffffffff, 0xfff0000000000000},
         {"rcp.approx.ftz.f64 e, d;", 0x0010000000000000, 0x7fd0000000000000},
         {"rcp.approx.ftz.f64 e, d;", 0x7fd0000000000000, 0x0010000000000000},
         {"rcp.approx.ftz.f64 e, d;", 0xffd0000100000000, 0x8000000000000000},
         {"rcp.approx.ftz.f64 e, d;", 0xfff8000000000000, 0x7fffffff00000000},
+        {"rsqrt.approx.ftz.f64 e, d;", 0x3fe0000000000000, 0x3ff6a09e00000000},
         {"rsqrt.approx.ftz.f64 e, d;", 0x0010000000000000, 0x5fe0000000000000},
         {"rsqrt.approx.ftz.f64 e, d;", 0x8000000100000000, 0xfff0000000000000},
         {"rsqrt.approx.ftz.f64 e, d;", 0x7ff0000000000000, 0},
