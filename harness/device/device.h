@@ -56,6 +56,7 @@ typedef struct {
      * loops have run this many instructions. 0 means DEFAULT_FUEL, which is a fraction of a second.
      */
     uint64_t fuel;
+    bool spot_check; /* only the first block is watched for races, which takes ten times as long */
 
     double seconds; /* set by a device that can time */
     Fault fault;    /* set with an ERROR_FAULT, by a device that is its own checker */

@@ -9,7 +9,7 @@ enum { LAUNCH_POINTS = 8192, BATCH_TILES = 128, TILE_PLACES = 2 * TILE_POINTS };
 
 typedef struct {
     Program program;
-    const Kernel *kernel;
+    Kernel kernel;
     float *fault_input;
     Scoring scoring;
     Buffer *angles, *results;
@@ -17,8 +17,9 @@ typedef struct {
 
 static bool launch(const Kernel *kernel, KernelArgument angles, KernelArgument results, int n,
                    Fault *fault, GError **error) {
-    Launch launch = {kernel->symbol, (n + kernel->threads - 1) / kernel->threads, kernel->threads,
-                     .arguments = {angles, results, BY_VALUE(n)}, .fuel = kernel->fuel};
+    Launch launch = {kernel->symbol,       (n + kernel->threads - 1) / kernel->threads,
+                     kernel->threads,      .arguments = {angles, results, BY_VALUE(n)},
+                     .fuel = kernel->fuel, .spot_check = kernel->spot_check};
     const bool done = kernel->module->device->launch(kernel->module, &launch, error);
     if (fault)
         *fault = launch.fault;
@@ -45,11 +46,11 @@ static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t 
         for (int i = 0; i < n; i++)
             angles[i] = bits_float((uint32_t)xs[done + i]);
         Fault fault;
-        if (!kernel_run(self->kernel, angles, results, n, &fault, error)) {
+        if (!kernel_run(&self->kernel, angles, results, n, &fault, error)) {
             if (fault.kind != FAULT_NONE)
 #pragma omp atomic write
                 *self->fault_input =
-                    angles[MIN((int)(fault.block * self->kernel->threads + fault.thread), n - 1)];
+                    angles[MIN((int)(fault.block * self->kernel.threads + fault.thread), n - 1)];
             return false;
         }
 #pragma omp simd
@@ -66,7 +67,7 @@ static bool score(Program *program, Batch *batch, GError **error) {
                      .arguments = {BY_ARRAY(PASS_IN, batch->tiles, batch->count),
                                    BY_BUFFER(self->angles), BY_BUFFER(self->results)}};
     return self->scoring.module->device->launch(self->scoring.module, &spread, error) &&
-           launch(self->kernel, BY_BUFFER(self->angles), BY_BUFFER(self->results), n, NULL,
+           launch(&self->kernel, BY_BUFFER(self->angles), BY_BUFFER(self->results), n, NULL,
                   error) &&
            scoring_run(&self->scoring, program->method->target, self->results, batch, error);
 }
@@ -95,8 +96,9 @@ Program *kernel_program(const Kernel *kernel, const Method *method, float *fault
                         GError **error) {
     KernelProgram *self = g_new(KernelProgram, 1);
     *self =
-        (KernelProgram){program_base(method, kernel->module), kernel, .fault_input = fault_input};
+        (KernelProgram){program_base(method, kernel->module), *kernel, .fault_input = fault_input};
     g_autoptr(Program) program = &self->program;
+    self->kernel.spot_check = true;
     program->evaluate = evaluate;
     program->stride = LAUNCH_POINTS;
     program->release = release;

@@ -127,7 +127,8 @@ static bool launch(const Module *module, Launch *launch, GError **error) {
                                argument->how != PASS_IN);
     }
     const Grid grid = {launch->blocks, launch->threads,
-                       launch->fuel ? (int64_t)MIN(launch->fuel, INT64_MAX) : DEFAULT_FUEL};
+                       launch->fuel ? (int64_t)MIN(launch->fuel, INT64_MAX) : DEFAULT_FUEL,
+                       launch->spot_check};
     if (machine_launch(machine, FIRST_ROUTINE, grid, &launch->fault))
         return true;
     g_autofree char *what = fault_describe(&launch->fault);
@@ -142,7 +143,7 @@ static bool map(Module *module, const uint64_t *xs, uint64_t *ys, uint32_t count
     g_autoptr(Machine) machine = atomic_exchange(slot, NULL);
     if (!machine) {
         machine = machine_new(self->image, 0);
-        if (!machine_launch(machine, FIRST_ROUTINE, (Grid){1, LANES, DEFAULT_FUEL}, fault))
+        if (!machine_launch(machine, FIRST_ROUTINE, (Grid){1, LANES, .fuel = DEFAULT_FUEL}, fault))
             return false;
     }
     const bool done = machine_evaluate(machine, METHOD_ROUTINE, xs, ys, count, fault);

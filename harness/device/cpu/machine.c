@@ -112,6 +112,7 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault)
             if (object_is_shared(object_at(machine->objects, n)))
                 memset(pass->regions[n].data, POISON, pass->regions[n].size);
         pass->fuel = grid.fuel;
+        pass->watching = !grid.spot_check || pass->block == 0;
         if (!runner_run(runner, grid.threads))
             return report(machine, pass, fault);
     }

@@ -19,7 +19,8 @@ void machine_set_buffer(Machine *machine, size_t parameter, const char *name, vo
 
 typedef struct {
     uint32_t blocks, threads;
-    int64_t fuel; /* for each block */
+    int64_t fuel;    /* for each block */
+    bool spot_check; /* as in Launch */
 } Grid;
 
 /* Runs a kernel. The last block's shared memory stays as it left it. */

@@ -50,7 +50,8 @@ static bool access_lanes(Pass *pass, Warp *warp, Lanes mask, const Access *acces
         if (out_of_bounds(at, region->size, width, access->align) ||
             (access->kind == FAULT_WRITE && !region->writable))
             return stop_access(pass, warp, LANE_BIT[lane], access, object, at);
-        if (access->watched && object_is_shared(object_at(runner->objects, object)) &&
+        if (access->watched && pass->watching &&
+            object_is_shared(object_at(runner->objects, object)) &&
             !watch(runner, warp, lane, access, object, at))
             return false;
         uint8_t *place = place_of(region, warp, lane, at);
@@ -74,7 +75,8 @@ static bool access_lanes(Pass *pass, Warp *warp, Lanes mask, const Access *acces
 Runner *runner_new(const Routine *routine, const GArray *objects, const Region *regions,
                    unsigned race_grain) {
     Runner *runner = g_new(Runner, 1);
-    *runner = (Runner){{regions, .access = access_lanes}, routine, .objects = objects};
+    *runner =
+        (Runner){{regions, .watching = true, .access = access_lanes}, routine, .objects = objects};
     if (!race_grain)
         return runner;
     runner->race_shift = (unsigned)g_bit_nth_lsf(race_grain, -1);
@@ -134,7 +136,7 @@ static void answer(Runner *runner, Warp *warp, Meeting meeting, Lanes group) {
                               : group & LANE_BIT[source] ? warp->operands[MEET_OFFER][source]
                                                          : UINT32_MAX;
     }
-    if (meeting == MEET_WARP && runner->races)
+    if (meeting == MEET_WARP && runner->races && runner->pass.watching)
         races_pass_warp_barrier(runner->races, warp->first / LANES,
                                 warp->operands[MEET_MEMBERS][__builtin_ctz(group)]);
 }

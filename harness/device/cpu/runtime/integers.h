@@ -89,8 +89,8 @@ BINARY(add,
 BINARY(sub, mode &MODE_SATURATE ? int_from_integer(a - b, mode | MODE_FROM_SIGNED)
                                 : int_difference(a, b, mode))
 TERNARY(mad, int_sum(int_mul(a, b, mode), c, mode))
-BINARY(mul_wide, a *b)
-TERNARY(mad_wide, a *b + c)
+BINARY(mul_wide, mode &MODE_SIGNED ? (u64)((s64)(s32)a *(s32)b) : (u64)(u32)a *(u32)b)
+TERNARY(mad_wide, int_mul_wide(a, b, mode) + c)
 UNARY(neg, int_difference(0, a, mode))
 WORDWISE(select, (u32)c ? (Word)a : (Word)b, u64 a, u64 b, u64 c)
 UNARY(abs, int_select(-a, a, int_compare(a, 0, mode | MODE_LESS), mode))
@@ -100,7 +100,7 @@ TERNARY(sad, int_max(a, b, mode) - int_min(a, b, mode) + c)
 
 INLINE u64 int_mul_hi(u64 a, u64 b, Mode mode) {
     if (width_of(mode) < 64)
-        return a * b >> width_of(mode);
+        return int_mul_wide(a, b, mode) >> width_of(mode);
     if (mode & MODE_SIGNED)
         return (u64)((__int128)(s64)a * (s64)b >> 64);
     return (u64)((unsigned __int128)a * b >> 64);

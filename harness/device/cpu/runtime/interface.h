@@ -95,7 +95,7 @@ typedef struct {
     FaultKind kind;  /* FAULT_READ or FAULT_WRITE */
     uint32_t object; /* 0 if only the address can tell; the offsets are then addresses */
     uint32_t width, align;
-    bool watched; /* for races */
+    bool watched; /* it could be part of a race */
     /* An atomic's new value. The lane gets the old one in place of its operand. */
     uint64_t (*update)(uint64_t old, uint64_t operand, uint64_t swap);
 } Access;
@@ -105,7 +105,8 @@ typedef struct Pass Pass;
 struct Pass {
     const Region *regions; /* one for each object */
     uint32_t threads, block, blocks;
-    int64_t fuel; /* instructions that loops may still run */
+    int64_t fuel;  /* instructions that loops may still run */
+    bool watching; /* for races */
 
     /* Makes any access, a lane at a time. Gives false after a fault. */
     bool (*access)(Pass *pass, Warp *warp, Lanes mask, const Access *access);

@@ -107,8 +107,9 @@ INLINE bool access_quickly(const Region *region, Warp *warp, Lanes mask, bool st
 #define QUICK_ACCESS(name, stores, width)                                                          \
     static __attribute__((noinline, unused)) bool name(Pass *pass, Warp *warp, Lanes mask,         \
                                                        const Access *access) {                     \
-        return access_quickly(&pass->regions[access->object], warp, mask, stores, width,           \
-                              access->align) ||                                                    \
+        return (!(access->watched && pass->watching) &&                                            \
+                access_quickly(&pass->regions[access->object], warp, mask, stores, width,          \
+                               access->align)) ||                                                  \
                pass->access(pass, warp, mask, access);                                             \
     }
 QUICK_ACCESS(load_narrow, false, 4)

@@ -134,8 +134,7 @@ static void put_scattered_access(Writer *writer, const Step *step) {
                   view(writer, access_type(step), value_text(writer, step->inputs[i]),
                        step->inputs[i].type));
     loop_close(writer);
-    const bool usual = step->object && width >= 4 && step->kind != STEP_ATOMIC &&
-                       !access_is_watched(writer->blocks->objects, writer->blocks->code, step);
+    const bool usual = step->object && width >= 4 && step->kind != STEP_ATOMIC;
     const char *function =
         usual ? piece(writer, "%s_%s", step->kind == STEP_LOAD ? "load" : "store", size)
               : "pass->access";
