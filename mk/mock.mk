@@ -1,9 +1,14 @@
-# The driver's tests run sinescope against a libcuda of their own, which lies beside them.
+# The driver's tests run sinescope against a libcuda of their own, which lies beside them. So does a
+# sinescope that shows the library its own functions.
 
-MOCK := $(BUILD)/tests/gpu/libcuda.so.1
+MOCK := $(BUILD)/tests/gpu
 
-$(BUILD)/tests/gpu/test_driver: | $(MOCK)
+$(MOCK)/test_driver: | $(MOCK)/libcuda.so.1 $(MOCK)/sinescope
 
-$(MOCK): tests/gpu/mock_cuda.c harness/device/gpu/driver.h
+$(MOCK)/libcuda.so.1: tests/gpu/mock_cuda.c $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) -fno-toplevel-reorder -fPIC -shared -o $@ $< $(PROJECT_LIBS)
+
+$(MOCK)/sinescope: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(LINKED)
+	@mkdir -p $(@D)
+	$(LINK) -rdynamic

@@ -1,17 +1,27 @@
-/* Drivers and cards that do not suit the toolkit, played by mock_cuda.c. */
+/* The GPU's side of sinescope, with the driver and the card played by mock_cuda.c. */
 #include "tests/common/devices.h"
 #include "tests/common/run.h"
 
+/* The cache is one of its own, so that every cubin in it has passed through mock_nvcc. */
 static Run *run_on(const char *version, const char *arch, const char *result,
                    const char *const *args) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self);
-    g_autofree char *path =
-        g_strconcat("LD_LIBRARY_PATH=", folder, ":", g_getenv("LD_LIBRARY_PATH"), NULL);
-    g_autofree char *driver = g_strconcat("MOCK_CUDA_VERSION=", version, NULL);
-    g_autofree char *card = g_strconcat("MOCK_CUDA_ARCH=", arch, NULL);
-    g_autofree char *kernels = g_strconcat("MOCK_CUDA_RESULT=", result, NULL);
-    return run_program(&(Invocation){.args = args, .env = ARGS(path, driver, card, kernels)});
+    g_autofree char *program = g_build_filename(folder, "sinescope", NULL);
+    g_autofree char *nvcc = g_canonicalize_filename("tests/gpu/mock_nvcc", NULL);
+    g_auto(GStrv) env = g_new0(char *, 7);
+    env[0] = g_strconcat("LD_LIBRARY_PATH=", folder, ":", g_getenv("LD_LIBRARY_PATH"), NULL);
+    env[1] = g_strconcat("MOCK_CUDA_VERSION=", version, NULL);
+    env[2] = g_strconcat("MOCK_CUDA_ARCH=", arch, NULL);
+    env[3] = g_strconcat("MOCK_CUDA_RESULT=", result, NULL);
+    env[4] = g_strconcat("MOCK_CUDA_CODE=", folder, "/cache/code", NULL);
+    env[5] = g_strconcat("SINESCOPE_CACHE=", folder, "/cache", NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)args);
+    g_strv_builder_add_many(builder, "--nvcc", nvcc, NULL);
+    g_auto(GStrv) all = g_strv_builder_end(builder);
+    return run_program(
+        &(Invocation){program, (const char *const *)all, .env = (const char *const *)env});
 }
 
 static void test_mismatches(void) {
@@ -51,9 +61,33 @@ static void test_whose_fault(void) {
     assert_contains(broken->err, "driver failed");
 }
 
+/* The card's scoring kernels and the host's scoring are written apart, and must agree. */
+static void assert_as_on_cpu(const char *const *args, const char *const *paths) {
+    g_autoptr(Run) run = run_on("99000", "90", "0", args);
+    assert_status(run, 0);
+    assert_contains(run->out, "Mock card");
+    g_autoptr(json_t) card = run_json(run);
+    g_autoptr(Run) plain = run_program(&(Invocation){.args = args});
+    g_autoptr(json_t) other = run_json(plain);
+    for (size_t i = 0; paths[i]; i++) {
+        g_test_message("%s", paths[i]);
+        g_assert_true(json_equal(json_at(card, paths[i]), json_at(other, paths[i])));
+    }
+}
+
+static void test_joined_scoring(void) {
+    const char *const *figures = ARGS("sweeps/0/digest", "sweeps/0/points", "sweeps/0/misrounded",
+                                      "sweeps/0/max_ulp", "sweeps/0/max_abs");
+    assert_as_on_cpu(
+        ARGS("sweep", "lut-linear-shared", "--range", "-700:1000", "--samples", "99999", "--json"),
+        figures);
+    assert_as_on_cpu(ARGS("sweep", "lut-linear-shared", "--range", "179:181", "--json"), figures);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/driver/mismatches", test_mismatches);
     g_test_add_func("/driver/whose-fault", test_whose_fault);
+    g_test_add_func("/driver/joined-scoring", test_joined_scoring);
     return g_test_run();
 }
