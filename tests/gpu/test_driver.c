@@ -1,5 +1,6 @@
 /* The GPU's side of sinescope, with the driver and the card played by mock_cuda.c. */
 #include "tests/common/devices.h"
+#include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
 /* The cache is one of its own, so that every cubin in it has passed through mock_nvcc. */
@@ -84,10 +85,23 @@ static void test_joined_scoring(void) {
     assert_as_on_cpu(ARGS("sweep", "lut-linear-shared", "--range", "179:181", "--json"), figures);
 }
 
+static void test_buffered_scoring(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    const char *const *names = ARGS("exercise.ini", "accept/nearest.cu", "reject/one-high.cu");
+    for (size_t i = 0; names[i]; i++) {
+        g_autofree char *path = g_strconcat("tests/data/exercise-format-1/", names[i], NULL);
+        g_autofree char *text = fixture_read(path);
+        g_free(fixture_file(folder, names[i], text));
+    }
+    assert_as_on_cpu(ARGS("tolerance", "--exercise", folder->path, "--samples", "999", "--json"),
+                     ARGS("solutions", "tiers"));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/driver/mismatches", test_mismatches);
     g_test_add_func("/driver/whose-fault", test_whose_fault);
     g_test_add_func("/driver/joined-scoring", test_joined_scoring);
+    g_test_add_func("/driver/buffered-scoring", test_buffered_scoring);
     return g_test_run();
 }

@@ -6,7 +6,7 @@
 #include <omp.h>
 #include <stdatomic.h>
 
-enum { DEFAULT_ARCH = 90, SLOTS = 256 };
+enum { DEFAULT_ARCH = 90, SLOTS = 256, COMPARED_TEXELS = 360 };
 
 /* A kernel is the first routine, in the place of a method's set-up. */
 enum { FIRST_ROUTINE, METHOD_ROUTINE };
@@ -79,9 +79,11 @@ static bool fill(Module *module, const char *symbol, const void *data, size_t si
     return fail(error, ERROR_INPUT, "the code has no variable %s of %zu bytes", symbol, size);
 }
 
-/* The code tells by its coordinates whether the texture is filtered. */
 static bool fill_texture(Module *module, G_GNUC_UNUSED const char *symbol, GBytes *floats,
-                         G_GNUC_UNUSED bool filtered, G_GNUC_UNUSED GError **error) {
+                         bool filtered, G_GNUC_UNUSED GError **error) {
+    if (filtered && g_bytes_get_size(floats) != COMPARED_TEXELS * sizeof(float))
+        module->caveat = "The model of the texture filter was compared with a GPU only for a table "
+                         "of 360 entries.";
     Image *image = ((CpuModule *)module)->image;
     g_bytes_unref(image->texels);
     image->texels = g_bytes_ref(floats);
