@@ -46,17 +46,27 @@ typedef struct {
 
 enum { ARGUMENT_LIMIT = 16 };
 
-/* The grid and its blocks have one dimension. */
+/* The size of a grid or a block. */
 typedef struct {
-    const char *kernel; /* its symbol */
-    uint32_t blocks, threads;
+    uint32_t x, y, z;
+} Shape;
+
+typedef struct {
+    const char *kernel;                       /* its symbol */
+    uint32_t blocks, threads;                 /* in all */
     KernelArgument arguments[ARGUMENT_LIMIT]; /* the first without a name ends them */
+    Shape grid, block; /* how those are laid out; zeros stand for one dimension */
     size_t dynamic_shared;
     /* Where accesses are checked, a block is taken to be in an infinite loop once its threads'
      * loops have run this many instructions. 0 means DEFAULT_FUEL, which is a fraction of a second.
      */
     uint64_t fuel;
     bool spot_check; /* only the first block is watched for races, which takes ten times as long */
+
+    /* Set by a device that is its own checker, if it is asked to count the writes to an array: the
+     * most entries of it that one thread wrote. */
+    const void *counted;
+    uint32_t most_written;
 
     double seconds; /* set by a device that can time */
     Fault fault;    /* set with an ERROR_FAULT, by a device that is its own checker */

@@ -127,6 +127,8 @@ static bool launch(const Module *module, Launch *launch, GError **error) {
         else
             machine_set_buffer(machine, i, argument->name, data, argument->size,
                                argument->how != PASS_IN);
+        if (argument->how != PASS_VALUE && argument->data == launch->counted)
+            machine_count_writes(machine, i, &launch->most_written);
     }
     const Grid grid = {launch->blocks, launch->threads,
                        launch->fuel ? (int64_t)MIN(launch->fuel, INT64_MAX) : DEFAULT_FUEL,

@@ -12,6 +12,7 @@ struct Machine {
     const char **buffer_names; /* by object */
     GPtrArray *owned;
     Runner *runners[ROUTINE_LIMIT];
+    uint32_t *most_written; /* NULL unless writes are counted */
 };
 
 static void *own(Machine *machine, void *memory) {
@@ -29,12 +30,11 @@ Machine *machine_new(const Image *image, size_t dynamic_shared) {
     for (unsigned n = 1; n < objects->len; n++) {
         const Object *object = object_at(objects, n);
         Region *region = &machine->regions[n];
-        *region = (Region){image->values->pdata[n],
-                           object->storage == STORAGE_DYNAMIC ? dynamic_shared : object->size,
-                           object->exposed ? object_address(objects, n) : 0,
-                           object->written && object_is_writable(object),
-                           object->grain,
-                           object->offset};
+        *region = (Region){.data = image->values->pdata[n],
+ .size = object->storage == STORAGE_DYNAMIC ? dynamic_shared : object->size,
+ .address = object->exposed ? object_address(objects, n) : 0,
+ .writable = object->written && object_is_writable(object),
+ .grain = object->grain, .offset = object->offset};
         if (object->storage == STORAGE_TEXTURE && image->texels)
             region->data = (uint8_t *)g_bytes_get_data(image->texels, &region->size);
         if (object_is_shared(object) || object->storage == STORAGE_ARGUMENT)
@@ -72,6 +72,12 @@ void machine_set_buffer(Machine *machine, size_t parameter, const char *name, vo
     machine_set_value(machine, parameter, &buffer->address);
 }
 
+void machine_count_writes(Machine *machine, size_t parameter, uint32_t *most) {
+    machine->regions[argument_object(parameter) + 1].counted = true;
+    machine->most_written = most;
+    *most = 0;
+}
+
 static char *object_name(const Machine *machine, unsigned number) {
     const PtxVariable *variable = object_at(machine->objects, number)->variable;
     if (object_at(machine->objects, number)->storage == STORAGE_TEXTURE)
@@ -105,6 +111,8 @@ static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault) {
     Runner *runner = machine->runners[routine];
     Pass *pass = &runner->pass;
+    if (machine->most_written)
+        runner->writes = own(machine, g_new0(struct WriteCount, grid.threads));
     pass->threads = grid.threads;
     pass->blocks = grid.blocks;
     for (pass->block = 0; pass->block < grid.blocks; pass->block++) {
@@ -115,6 +123,10 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault)
         pass->watching = !grid.spot_check || pass->block == 0;
         if (!runner_run(runner, grid.threads))
             return report(machine, pass, fault);
+        for (uint32_t thread = 0; machine->most_written && thread < grid.threads; thread++) {
+            *machine->most_written = MAX(*machine->most_written, runner->writes[thread].count);
+            runner->writes[thread].count = 0;
+        }
     }
     return true;
 }

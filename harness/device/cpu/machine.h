@@ -23,6 +23,10 @@ typedef struct {
     bool spot_check; /* as in Launch */
 } Grid;
 
+/* Counts the writes to the buffer that this parameter has. Each launch then sets *most to the most
+ * entries that one thread wrote. */
+void machine_count_writes(Machine *machine, size_t parameter, uint32_t *most);
+
 /* Runs a kernel. The last block's shared memory stays as it left it. */
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault);
 

@@ -54,6 +54,11 @@ static bool access_lanes(Pass *pass, Warp *warp, Lanes mask, const Access *acces
             object_is_shared(object_at(runner->objects, object)) &&
             !watch(runner, warp, lane, access, object, at))
             return false;
+        if (region->counted && access->kind == FAULT_WRITE) {
+            struct WriteCount *writes = &runner->writes[warp->first + lane];
+            writes->count += !writes->count || writes->last != at;
+            writes->last = at;
+        }
         uint8_t *place = place_of(region, warp, lane, at);
         void *value = width == 8 ? (void *)&warp->wide[lane] : &warp->narrow[lane];
         if (access->update) {

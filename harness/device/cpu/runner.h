@@ -14,6 +14,13 @@ typedef struct {
     Races *races;        /* NULL if the routine writes no shared memory */
     unsigned race_shift; /* from bytes to words */
     size_t *first_words; /* for each shared object */
+
+    /* For each thread of the block, its writes to a counted region, but for those that repeat the
+     * place of the one before. The caller sets and clears them. */
+    struct WriteCount {
+        uint64_t last;
+        uint32_t count;
+    } * writes;
 } Runner;
 
 /* It borrows all. `race_grain` is as in Code. The caller sets the rest of the pass. */

@@ -61,6 +61,7 @@ typedef struct {
     uint64_t size;
     uint64_t address;
     bool writable;
+    bool counted;    /* writes to it are, so none may be made quickly */
     uint32_t grain;  /* 0 for an object that threads share */
     uint32_t offset; /* among the locals */
 } Region;

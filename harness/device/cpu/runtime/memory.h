@@ -70,7 +70,7 @@ INLINE bool access_quickly(const Region *region, Warp *warp, Lanes mask, bool st
     const u64 stride = warp->at[1] - first;
     const bool run = region->grain ? region->grain == width && stride == 0 : stride == align;
     const bool same = !region->grain && !stores && stride == 0;
-    if (stores && !region->writable)
+    if (stores && (!region->writable || region->counted))
         return false;
     if (mask == ALL_LANES && ((run && align == width) || same) && evenly_spaced(warp, stride)) {
         if (out_of_bounds(first, region->size, width, align) ||

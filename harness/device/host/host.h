@@ -1,0 +1,90 @@
+/* A CUDA program's host code. It is linked against a stand-in for the CUDA runtime, and runs in a
+ * confined child whose calls a device answers. docs/host-code.md says what is covered. */
+#pragma once
+
+#include "harness/device/device.h"
+
+typedef struct HostProgram HostProgram;
+
+/* Compiles a whole source once, and gives its device code in *ptx whenever that compiles.
+ *
+ * The compilation's source must end with a definition of
+ *     extern "C" int sinescope_entry(void **buffers, long long n)
+ * if the program is to start there, and not at its own main; it may then have a main, or none.
+ *
+ * Fails with ERROR_INPUT if nvcc alone could not compile or link it, and with ERROR_UNSUPPORTED if
+ * it needs what the stand-in lacks or cannot be confined here. That message reads as a reason: "it
+ * calls cudaGraphLaunch". */
+HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool own_entry,
+                        char **ptx, GError **error);
+void host_free(HostProgram *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostProgram, host_free)
+
+enum { HOST_BUFFER_LIMIT = 3 };
+
+/* What one run starts from. */
+typedef struct {
+    /* For sinescope_entry: arrays that become device memory, PASS_IN or PASS_IN_OUT. The first
+     * without a name ends them. The second kind is copied back, however the run ends. */
+    KernelArgument buffers[HOST_BUFFER_LIMIT];
+    int64_t n;
+    uint64_t fuel_per_thread; /* Launch.fuel, for each thread of a block */
+    bool spot_check;          /* as in Launch */
+} HostCall;
+
+/* A kernel's parameter, as it was passed. */
+typedef struct {
+    uint64_t bits; /* its first eight bytes, or fewer and zeros */
+    /* Where a parameter of eight bytes points. Plain host memory is what no allocation holds. */
+    enum { POINTS_NOWHERE, POINTS_TO_DEVICE, POINTS_TO_HOST } points;
+    size_t room; /* in device memory, the bytes from there to the allocation's end */
+} HostArgument;
+
+/* One thing that the host code did, in the order of doing. */
+typedef struct {
+    enum {
+        HOST_FILL,   /* it copied to, or set, a part of a __constant__ or __device__ variable */
+        HOST_LAUNCH, /* of a kernel, which may have ended in a fault */
+        HOST_ERROR,  /* a call failed, as it would with the real runtime */
+    } kind;
+    const char *call; /* "cudaMemcpyToSymbol", or "a launch" */
+    /* The variable's or kernel's symbol in the PTX. An error has one if the call was about it, as
+     * when a variable's host address is given to cudaMemcpy; else NULL. */
+    const char *symbol;
+
+    size_t offset, size; /* of a fill, or of one that failed */
+
+    Shape grid, block; /* of a launch, or of one that failed */
+    size_t dynamic_shared;
+    HostArgument arguments[ARGUMENT_LIMIT];
+    GHashTable *variables; /* each variable's symbol to its GBytes, as the launch found them */
+    Fault fault;
+
+    const char *code; /* of an error: "cudaErrorInvalidValue" */
+    const char
+        *why; /* and its cause, for a student: "the block has 2048 threads, and 1024 is the most" */
+} HostEvent;
+
+typedef struct {
+    enum {
+        HOST_ENDED,      /* it returned or called exit, with `status` */
+        HOST_CRASHED,    /* by a signal, a failed assertion or an uncaught exception */
+        HOST_OVER_LIMIT, /* of CPU time, memory or output */
+        HOST_CUT_SHORT,  /* it needed what the stand-in or the device lacks, or more work than they
+                            do */
+    } ending;
+    int status;
+    char *why; /* for the other endings: "it ran for more than 2 s of CPU time" */
+    /* The first thing that it asked for and could not have, or NULL: "a file", "the network",
+     * "a new process", "a thread", "standard input". Such calls fail, and the program goes on. */
+    const char *denied;
+
+    GArray *events;        /* HostEvent; the first few thousand */
+    GHashTable *variables; /* as in an event, at the end */
+} HostTrace;
+
+/* Fails only for the machine's sake. May run in several threads. */
+HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *call,
+                    GError **error);
+void host_trace_free(HostTrace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostTrace, host_trace_free)
