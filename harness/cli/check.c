@@ -78,27 +78,10 @@ static bool open_device(const Arguments *arguments, Device **device, char **unma
     return true;
 }
 
-/* A report reads only the sweep, so its caveat and summary carry the diagnoses there. */
-static void annotate(SweepRecord *record, const json_t *diagnoses) {
-    for (size_t i = 0; i < json_array_size(diagnoses); i++) {
-        const json_t *diagnosis = json_array_get(diagnoses, i);
-        const char *text = json_string_value(json_object_get(diagnosis, "text"));
-        if (g_str_equal(json_string_value(json_object_get(diagnosis, "kind")), "few_digits")) {
-            record->caveat = g_strdup(text);
-            continue;
-        }
-        g_autofree char *earlier = record->method->summary;
-        record->method->summary = g_strjoin(" ", earlier, text, NULL);
-    }
-}
-
 static int conclude(const Arguments *arguments, const Check *check, GError **error) {
     const Assessment *assessment = check->assessment;
     g_autoptr(Results) results = results_new();
-    g_ptr_array_add(results->sweeps, assessment->record);
-    g_autoptr(json_t) json = results_to_json(results);
-    g_ptr_array_steal_index(results->sweeps, 0);
-    check_put_json(check, json);
+    g_autoptr(json_t) json = check_json(check, results);
     progress_clear();
     if (!option_given(arguments, &OPTION_JSON))
         print_check(check, &results->environment, option_given(arguments, &OPTION_DETAILS));
@@ -114,7 +97,8 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
     else
         g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
                     "%s has too few digits to decide whether the %s is within %g: the text breaks "
-                    "that bound, but only by what printing can explain; print with %%.%dg or %%a",
+                    "that bound, but only by what printing can explain; print with %%.%dg or %%a, "
+                    "or if a value is exact, add zeros up to that many digits",
                     check->dump->name, LIMIT_TITLES[limit->kind], limit->value,
                     printed_full_digits(check->dump->type->format));
     return STATUS_DONE;
@@ -172,7 +156,6 @@ static int run(const Arguments *arguments, GError **error) {
     if (!assessment || (device && !matches))
         return STATUS_FAILED;
     g_autoptr(json_t) diagnoses = diagnose(assessment, matches);
-    annotate(assessment->record, diagnoses);
     return conclude(arguments, &(Check){dump, assessment, matches, unmatched, diagnoses}, error);
 }
 

@@ -226,9 +226,10 @@ static void test_pasted(void) {
         if (files[i].path)
             assert_contains(json_text_at(json, files[i].path), files[i].part);
     }
-    g_autoptr(Run) banner = run_sinescope("check", PASTED "banner-on-first-row.txt");
+    g_autoptr(Run) banner =
+        run_sinescope("check", PASTED "banner-on-first-row.txt", "--no-match", "--max-abs", "1e-4");
     assert_status(banner, 2);
-    assert_contains(banner->err, "'Running kernel... 1.5 0.2'");
+    assert_contains(banner->out, "Line 1 may be a row");
     g_autoptr(json_t) json = run_for_json(0, ARGS("check", PASTED "fast-math-six-digits.txt"));
     assert_listed(json, "matches", NULL, "");
     assert_contains(json_text_at(json, "diagnoses/1/text"), "printed, with the results of __sinf,");
@@ -251,6 +252,24 @@ static void test_verdicts(void) {
          ARGS("--no-match", "--max-abs", "1e-5")},
         {"2.9 0.239249229\n3.1 0.0415805206\n3.3 -0.157745644", 2,
          ARGS("--no-match", "--max-ulp", "2")},
+        {"0.1 0.0999334157", 2, ARGS("--no-match", "--max-ulp", "2")},
+        {"0.100000000 0.0999334157", 1, ARGS("--no-match", "--max-ulp", "2")},
+        {"0.1 0.0998334214", 0, ARGS("--no-match", "--max-ulp", "0.5")},
+        {"0.1 0.0998334438", 1, ARGS("--no-match", "--max-ulp", "2")},
+        /* The float nearest to pi has this sine; a program that works in doubles gives the third.
+         */
+        {"3.14159265 -8.74227766e-08", 0, ARGS("--no-match", "--max-ulp", "0.5")},
+        {"3.14159265 -8.742277657347586e-08", 0, ARGS("--no-match", "--max-ulp", "0.5")},
+        {"3.14159265 3.58979313e-09", 2, ARGS("--no-match", "--max-ulp", "2")},
+        {"3.14159265358979 -8.74227766e-08", 2, ARGS("--no-match", "--max-ulp", "2")},
+        {"3.14159265358979 -8.74227766e-08", 0, ARGS("--no-match", "--max-abs", "1e-6")},
+        /* Small arrays are paired the way that fits. */
+        {"[0.5, 0.47942555]\n[0.75, 0.681638777]", 0, ARGS("--no-match", "--max-abs", "1e-7")},
+        {"[0.5, 0.75]\n[0.47942555, 0.681638777]", 0, ARGS("--no-match", "--max-abs", "1e-7")},
+        {"[0.25, 1]\n[0.5, 0]", 0, ARGS("--no-match", "--max-abs", "0", "--unit", "turn")},
+        {"[(0.5, 0.2), (0.75, 0.68)]", 1, ARGS("--no-match", "--max-abs", "0.1")},
+        {"[1, 0.841470957, 7]\n[2, 0.909297407, 7]", 0,
+         ARGS("--no-match", "--max-abs", "1e-7", "--columns", "1,2")},
         {"angle (deg)  cos(x)\n60 0.5\n180 -1", 0, ARGS("--no-match", "--max-abs", "0")},
         {"1.25e3 inf\n2.75e3 -0.8956", 1, ARGS("--no-match", "--type", "f64", "--max-abs", "1")},
         {"30° 0.5\n90° 1", 0, ARGS("--no-match", "--max-abs", "0")},
@@ -262,6 +281,43 @@ static void test_verdicts(void) {
         g_test_message("dump %zu", i);
         json_decref(check_text(rows[i].status, rows[i].text, rows[i].options));
     }
+}
+
+/* Each line is tried above and below the rows, in each form. */
+static void test_other_lines(void) {
+    const char *const forms[] = {"1 0.841470957\n2 0.909297407\n3 0.141120002\n",
+                                 "1,0.841470957\n2,0.909297407\n3,0.141120002\n",
+                                 "x=1 y=0.841470957\nx=2 y=0.909297407\nx=3 y=0.141120002\n",
+                                 "[1 2 3]\n[0.841470957 0.909297407 0.141120002]\n"};
+    const struct {
+        const char *line;
+        int status;
+    } lines[] = {
+        {"at 1.5 got 0.2", 2},
+        {"at 2 got 5", 2},
+        {"at 1.5 got nan", 2},
+        {"got 0.2 at 1.5", 2},
+        {"FAIL: sin(1.5) = 0.2.", 2},
+        {"Input 1.57 produced 0", 2},
+        {"Running kernel...1.5 0.2", 2},
+        {"cos(1)=0.5", 2},
+        {"N = 1000, step 0.01", 0},
+        {"range: -0.5 0.5", 0},
+        {"out of range: 1.5 0.2", 2},
+        {"y=0.2 x=1.5", 2},
+        {"4 of 4 passed", 0},
+        {"CUDA 12.4 driver 550.54", 0},
+        {"Max error 1e-7 at x = 0.5", 0},
+        {"1000 points in 0.35s", 0},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        for (size_t j = 0; j < 2 * G_N_ELEMENTS(forms); j++) {
+            g_autofree char *text = j % 2 ? g_strconcat(forms[j / 2], lines[i].line, NULL)
+                                          : g_strconcat(lines[i].line, "\n", forms[j / 2], NULL);
+            g_autoptr(json_t) json =
+                check_text(lines[i].status, text, ARGS("--no-match", "--max-abs", "1e-7"));
+            g_assert_cmpfloat(json_number_at(json, "dump/rows"), ==, 3);
+        }
 }
 
 /* More rows than the sample holds, so that only the pass over all of them can see one changed. */
@@ -295,6 +351,8 @@ static void test_pytorch(void) {
     const char *bfloats = DATA "torch_bf16.npy";
     g_autoptr(json_t) json = run_for_json(0, ARGS("check", singles, "--max-ulp-distance", "2"));
     assert_listed(json, "matches", NULL, "sinf sincosf std::sin");
+    g_assert_cmpfloat(json_number_at(json, "matching/compiled"), <,
+                      json_number_at(json, "matching/candidates") - 10);
     g_autoptr(json_t) bfloat = run_for_json(0, ARGS("check", bfloats, "--no-match"));
     g_assert_cmpstr(json_text_at(bfloat, "diagnoses/0/kind"), ==, "angle_rounding");
     g_assert_cmpstr(json_text_at(bfloat, "diagnoses/0/type"), ==, "bf16");
@@ -363,6 +421,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/dumps/check/few-digits", test_few_digits);
     g_test_add_func("/dumps/check/pasted", test_pasted);
     g_test_add_func("/dumps/check/verdicts", test_verdicts);
+    g_test_add_func("/dumps/check/other-lines", test_other_lines);
     g_test_add_func("/dumps/check/matches", test_matches);
     g_test_add_func("/dumps/check/emit", test_emit);
     g_test_add_func("/dumps/check/usage", test_usage);

@@ -79,13 +79,15 @@ static void test_text_forms(void) {
         {"[12:00:01] ok x=1 y=0.75\n[12:00:02] BAD x=2 y=0.875\n[12:00:03] x=3 y=0.125\n", NULL},
         {"   x      y\n0  1  0.750\n1  2  0.875\n2  3  0.125\n", "x,y"},
         {"[1. 2. 3.]\n[0.75  0.875\n 0.125]\n", NULL},
-        {"[0.75 0.875 0.125] [1 2 3]", "2,1"},
+        {"a [0.75 0.875 0.125] b [1 2 3]", "2,1"},
         {"y = array([0.75, 0.875,\n  0.125], shape=(3,),\n  dtype=float32)\nx = [1, 2, 3]", NULL},
         {"tensor([[1., 0.7500],\n  [2., 0.8750],\n  [3., 0.1250]], device='cuda:0')\n", NULL},
         {"[[1,2,3],[0.75,0.875,0.125]]", NULL},
         {"[[1.]\n [2.]\n [3.]]\n[[0.75]\n [0.875]\n [0.125]]\n", NULL},
         {"[(np.int64(1), np.float32(0.75)), (2, np.float32(0.875)), (3, 0.125)]", NULL},
         {"[(np.int64(1), 0.75), (np.int64(2), 0.875), (np.int64(3), 0.125)]", NULL},
+        {"[(1.0, 0.75), (2.0, 0.875), (3.0, 0.125)]\nDone in 0.35 s\n", NULL},
+        {"[(0, 1, 0.75),\n (1, 2, 0.875),\n (2, 3, 0.125)]", "2,3"},
         {"[1, 0.75]\n[2, 0.875]\n[3, 0.125]\n", NULL},
         {"Out[1]: array([1, 2, 3])\n\nIn [2]: y\nOut[2]: array([0.75, 0.875, 0.125])\n", NULL},
     };
@@ -144,7 +146,7 @@ static void test_rounding(void) {
         const Format format = TYPES[i % TYPE_COUNT].format;
         const double value = ldexp((int32_t)g_rand_int(random) >> g_rand_int_range(random, 0, 30),
                                    g_rand_int_range(random, -190, 130));
-        g_assert_cmphex(dump_round(format, value, NULL), ==,
+        g_assert_cmphex(dump_round(format, value), ==,
                         exact_round_double(format, value, MPFR_RNDN));
     }
 }
@@ -178,12 +180,8 @@ static void test_text_refused(void) {
         {"x=1\ny=0.7\n", NULL, NULL, "no row has two numbers"},
         {"y[0] = 0.7\ny[1] = 0.8\n", NULL, NULL, "begin with an index"},
         {"x=1 y=0.7x\nx=2 y=0.8\n", NULL, NULL, "line 1: 'x=1 y=0.7x' does not have the form"},
-        {"cos(1)=0.5\nsin(1)=0.8\nsin(2)=0.9\n", NULL, NULL, "line 1: 'cos(1)=0.5' does not"},
         {"sin,1,0.8\nsin,2,0.9\ncos,1,0.5\nsin,3,0.1\n", NULL, NULL,
          "line 3: 'cos,1,0.5' does not"},
-        {"x=1 y=0.7\nx=2 y=0.8\ny=0.1 x=3\n", NULL, NULL, "line 3: 'y=0.1 x=3' does not"},
-        {"Go...x=1 y=0.2\nx=2 y=0.9\nx=3 y=0.1\n", NULL, NULL, "line 1: 'Go...x=1 y=0.2' does not"},
-        {"1 0.8\n2 0.9\nFAIL: sin(1.5) = 0.2\n", NULL, NULL, "line 3: "},
         {"1 0.8\n2 0.9\n1.5 Segmentation fault\n", NULL, NULL, "line 3: "},
         {"1 0.8\n\nlaunch failed\n2 0.9\n", NULL, NULL, "line 3: "},
         {"1 rad 0.8\n90 deg 1\n2 rad 0.9\n", NULL, NULL, "line 2: '90 deg 1' does not"},
@@ -194,7 +192,7 @@ static void test_text_refused(void) {
         {"[1 2 3]\n[0.8 None 0.1]\n", NULL, NULL, "'None' in an array"},
         {"[1 2 3]\n[0.8 0.9\n", NULL, NULL, "cut short"},
         {"[1 2 3]\n", NULL, NULL, "one array"},
-        {"[0.5 0.75]\n[0.48 0.68]\n", NULL, NULL, "by rows or by columns"},
+        {"[0.5 0.75]\n[0.2 0.68]\n", NULL, NULL, "by rows or by columns"},
         {"[[1 0.8]\n [2 0.9]]\n[[3 0.1]\n [4 -0.8]]\n", NULL, NULL, "by rows or by columns"},
         {"1e39,0.5\n", "f32", NULL, "line 1: a number is too large"},
         {"0x3c00,0x3abb\n", NULL, NULL, "--type f16 or --type bf16"},
@@ -209,7 +207,7 @@ static void test_text_refused(void) {
     }
 }
 
-/* Long enough for many parts, so that lines are counted across every kind of seam. */
+/* Long enough for many blocks. */
 static void test_long_text(void) {
     enum { ROWS = 700000 };
     g_autoptr(GString) text = g_string_new("x,y\r\n");

@@ -4,41 +4,20 @@
 #include "harness/jobs/check/npy.h"
 #include "harness/support/numbers.h"
 
-#include <errno.h>
-#include <fcntl.h>
-
-static bool share_file(int file, Column *column, GError **error) {
-    column->file = fcntl(file, F_DUPFD_CLOEXEC, 0);
-    return column->file >= 0 ||
-           fail(error, ERROR_MACHINE, "cannot keep a file open: %s", g_strerror(errno));
-}
-
-/* Points the column at all that is left of the input, and gives its size. A pipe is copied, but
- * not far beyond `most` bytes. */
-static bool locate(Input *input, const NpyHeader *header, uint64_t most, Column *column,
-                   uint64_t *size, GError **error) {
-    column->stored = header->stored;
-    column->big_endian = header->big_endian;
-    column->is_signed = header->is_signed;
-    column->width = header->width;
-    column->stride = (uint64_t)header->width / 8;
-    if (input->size >= 0) {
-        column->offset = header->offset;
-        *size = (uint64_t)input->size - header->offset;
-        return share_file(fileno(input->stream), column, error);
-    }
-    column->file = input_spool(input, most, size, error);
-    return column->file >= 0;
+/* Points the column at the values that follow the header, and gives their size. */
+static uint64_t locate(Input *input, const NpyHeader *header, Column *column) {
+    *column = header->column;
+    column->file = g_steal_fd(&input->file);
+    column->stride = (uint64_t)column->width / 8;
+    return input->size - column->offset;
 }
 
 static bool open_npy(Input *input, const Type *given, NpyHeader *header, Column *column,
                      GError **error) {
     if (!npy_read_header(input, given, header, error))
         return false;
-    const uint64_t promised = header->count * (uint64_t)(header->width / 8);
-    uint64_t size;
-    if (!locate(input, header, promised, column, &size, error))
-        return false;
+    const uint64_t size = locate(input, header, column);
+    const uint64_t promised = header->count * column->stride;
     if (size < promised)
         return fail(error, ERROR_INPUT,
                     "%s is cut short: its header promises %s bytes of values, for the shape %s, "
@@ -76,10 +55,8 @@ static bool open_raw(Input *input, const Type *type, NpyHeader *header, Column *
                     "%s is neither text nor .npy; only if it holds bare little-endian floats, with "
                     "no header, give their --type",
                     input->name);
-    *header = (NpyHeader){.width = type->format.width, .stored = type, .axes = 1};
-    uint64_t size;
-    if (!locate(input, header, UINT64_MAX, column, &size, error))
-        return false;
+    *header = (NpyHeader){.column = {.width = type->format.width, .stored = type}, .axes = 1};
+    const uint64_t size = locate(input, header, column);
     header->count = size / column->stride;
     return size % column->stride == 0 ||
            fail(error, ERROR_INPUT, "%s has %s bytes, which is no whole number of %s values",
@@ -135,7 +112,7 @@ bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **e
                     "%s has the columns 1 to %s: pick the input and the output by number, with "
                     "--columns IN,OUT",
                     input->name, number_count(count).text);
-    if (columns && !columns_pick(columns, count, &(Names){0}, picked, error)) {
+    if (columns && !columns_pick(columns, count, NULL, picked, error)) {
         g_prefix_error(error, "%s: ", input->name);
         return false;
     }
@@ -146,7 +123,7 @@ bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **e
     *y = *x;
     x->offset += picked[COLUMN_X] * between_columns;
     y->offset += picked[COLUMN_Y] * between_columns;
-    return share_file(x->file, y, error) && settle_type(dump, error);
+    return settle_type(dump, error);
 }
 
 bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error) {

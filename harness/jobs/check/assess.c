@@ -6,18 +6,11 @@
 
 enum { SAMPLE_ROWS = 4096 };
 
-/* What one thread has excused. The padding keeps each in cache lines of its own. */
-typedef struct {
-    ErrorMargin margin;
-    double *own_errors;
-    char padding[64];
-} Excused;
-
 typedef struct {
     Program program;
     const Dump *dump;
     const Printed *printed;
-    Excused *excused; /* for each thread */
+    ErrorMargin *margins; /* for each thread */
 } DumpProgram;
 
 /* The sample has one row from each of its equal strata, drawn at random so that no period of the
@@ -98,13 +91,8 @@ static Rows *finite_rows(Program *program, uint64_t part, GError **error) {
 
 static bool excuse_printing(Program *program, uint64_t x, uint64_t y, Score *score) {
     const DumpProgram *self = (DumpProgram *)program;
-    const Target target = program->method->target;
-    Excused *excused = &self->excused[omp_get_thread_num()];
-    const bool blurred = margin_add(&excused->margin, self->printed, target, (Row){x, y}, score);
-    double *largest = &excused->own_errors[binade_of(target.input->format, x)];
-    if (bits_finite(target.type->format, y))
-        *largest = MAX(*largest, fabs(score->error));
-    return blurred;
+    return margin_add(&self->margins[omp_get_thread_num()], self->printed, program->method->target,
+                      (Row){x, y}, score);
 }
 
 static bool sweep_dump(const Dump *dump, Target target, const SweepRequest *request,
@@ -117,39 +105,44 @@ static bool sweep_dump(const Dump *dump, Target target, const SweepRequest *requ
                            .native_unit = target.unit,
                            .flags = ""};
     const int threads = omp_get_max_threads();
-    const int binades = binade_count(target.input->format);
-    g_autofree Excused *excused = g_new0(Excused, threads);
-    g_autofree double *own_errors = g_new0(double, threads *binades);
-    for (int thread = 0; thread < threads; thread++)
-        excused[thread].own_errors = own_errors + thread * binades;
-    DumpProgram self = {program_base(&method, NULL), dump, assessment->printed, excused};
+    g_autofree ErrorMargin *margins = g_new0(ErrorMargin, threads);
+    DumpProgram self = {program_base(&method, NULL), dump, assessment->printed, margins};
     self.program.backend = "dump";
     self.program.rows = finite_rows;
     self.program.parts = dump_parts(dump);
     self.program.excuse = excuse_printing;
     assessment->record = sweep_run(&self.program, request, error);
-
     for (int thread = 0; thread < threads; thread++)
-        margin_merge(&assessment->margin, &excused[thread].margin);
-    for (int i = binades; i < threads * binades; i++)
-        own_errors[i % binades] = fmax(own_errors[i % binades], own_errors[i]);
-    assessment->own_errors = g_steal_pointer(&own_errors);
+        margin_merge(&assessment->margin, &margins[thread]);
     return assessment->record != NULL;
+}
+
+static bool rounded_unasked(const Dump *dump) {
+    return dump->rounded[COLUMN_X] && !g_str_equal(dump->type_source, "given");
 }
 
 /* Why a limit that no row breaks cannot pass, or NULL. Rounding an output moves it by up to half an
  * ULP, which below 2 is at most 2^-precision. */
 static const char *why_no_pass(const Dump *dump, const Assessment *assessment, const Limit *limit) {
     const SweepRecord *record = assessment->record;
-    const double most = limit->kind == LIMIT_ULP
-                            ? record->max_ulp + 0.5
-                            : record->max_abs + ldexp(1, -dump->type->format.precision);
+    const Format format = dump->type->format;
+    const double most = limit->kind == LIMIT_ULP ? record->max_ulp + 0.5
+                                                 : record->max_abs + ldexp(1, -format.precision);
     if (dump->elided)
         return "'...' stands for values that were not printed; print them all, as .tolist() does, "
                "or use numpy.save";
-    if (assessment->rounded[COLUMN_X] && !g_str_equal(dump->type_source, "given"))
-        return "some inputs have more digits than binary64 holds; give --type f64 if the program "
-               "rounds them";
+    if (dump->doubtful)
+        return "a line that was skipped may hold an input and its output; write it as the rows "
+               "are, or put # before it";
+    /* Up to nine digits only name a binary32. Rounding a longer input moves f by no more than x. */
+    const Range range = record->tally->range;
+    const double moved = fmax(bits_spacing(format, range.lo), bits_spacing(format, range.hi)) / 2;
+    if (rounded_unasked(dump) &&
+        (format_is_wide(format) || dump->printed[COLUMN_X].digits > printed_full_digits(format)) &&
+        (limit->kind != LIMIT_ABS ||
+         record->max_abs + moved * 2 * G_PI / unit_turn(record->tally->target.unit) > limit->value))
+        return "some inputs have more digits than the type holds; give --type to say which type "
+               "the program rounds them to";
     if (assessment->rounded[COLUMN_Y] && limit->kind != LIMIT_ULP_DISTANCE && most > limit->value)
         return "it is so only after rounding the outputs to the type, which may hide half an ULP";
     return NULL;
@@ -178,7 +171,7 @@ Assessment *assess(const Dump *dump, Target target, const GArray *limits, bool m
     if (!scan(dump, target, assessment, &request.range, error))
         return NULL;
     memcpy(assessment->printed, dump->printed, sizeof dump->printed);
-    margin_settle_inputs(assessment->printed, target, assessment->sample);
+    margin_settle_inputs(assessment->printed, rounded_unasked(dump), target, assessment->sample);
     if (!sweep_dump(dump, target, &request, assessment, error))
         return NULL;
     part_limits(dump, assessment);
@@ -191,6 +184,5 @@ void assessment_free(Assessment *assessment) {
     sweep_record_free(assessment->record);
     g_array_unref(assessment->undecided);
     g_array_unref(assessment->sample);
-    g_free(assessment->own_errors);
     g_free(assessment);
 }

@@ -12,14 +12,12 @@ typedef struct {
     GArray *undecided;         /* of Limit: neither broken for certain, nor sure to hold */
     const char *why_undecided; /* NULL: it is broken, but only where printing can explain that */
     uint64_t nonfinite_inputs;
-    uint64_t
-        nonfinite_inputs_not_nan; /* of those, the rows whose output is not the NaN it should be */
-    uint64_t rounded[COLUMN_COUNT]; /* numbers that were no values of the type */
-    uint64_t wrong_zeros;           /* rows with an exact zero of the wrong sign */
-    Witness wrong_zero[2];          /* the first that should be +0, and -0 */
-    Printed printed[COLUMN_COUNT];  /* the dump's, as the errors bear them out */
+    uint64_t nonfinite_inputs_not_nan; /* of those, the rows whose output is no NaN */
+    uint64_t rounded[COLUMN_COUNT];    /* numbers that were no values of the type */
+    uint64_t wrong_zeros;              /* rows with an exact zero of the wrong sign */
+    Witness wrong_zero[2];             /* the first that should be +0, and -0 */
+    Printed printed[COLUMN_COUNT];     /* the dump's, as the errors bear them out */
     ErrorMargin margin;
-    double *own_errors; /* for each binade, the largest finite error that printing cannot explain */
     GArray *sample; /* of Row with a finite input: all of a few thousand, or that many of more */
 } Assessment;
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "harness/jobs/check/cell.h"
-#include "harness/jobs/check/dump.h"
+#include "harness/support/error.h"
 
-/* If most numbers of the text are in such arrays, appends them to `table`, a row on each line. */
-bool brackets_to_table(Slice text, GString *table, Dump *dump, GError **error);
+/* If most numbers of the text are in such arrays, gives `table` the same lines without them, and
+ * then a row for each point. Otherwise leaves it empty. `pick` is --columns, or NULL. */
+bool brackets_to_table(Slice text, const char *pick, GString *table, GError **error);

@@ -3,11 +3,11 @@
 #include "harness/jobs/check/dump.h"
 #include "reference/exact.h"
 
-enum { EXCERPT_BYTES = 60, EXPONENT_LIMIT = 100000 };
+enum { NUMBER_LIMIT = 1200, EXCERPT_BYTES = 60, EXPONENT_LIMIT = 100000 };
 
-/* What strtod does not know: spreadsheets' errors, and the words of Microsoft's older C library. */
-#define NAN_WORDS " #num! #div/0! #value! #n/a 1.#ind 1.#qnan 1.#snan "
-#define INFINITY_WORDS " ∞ 1.#inf "
+/* As C, spreadsheets and Microsoft's C libraries write them. */
+#define NAN_WORDS " nan 1.#ind 1.#qnan 1.#snan #num! #div/0! #value! #n/a "
+#define INFINITY_WORDS " inf infinity ∞ 1.#inf "
 
 #define UNIT_WORDS " rad radians ° deg degree degrees "
 
@@ -152,67 +152,57 @@ static bool scan_decimal(char *text, Number *number) {
     return true;
 }
 
-bool cell_number(Slice cell, Number *number) {
-    memset(number, 0, offsetof(Number, text));
-    if (!copy_plain(cell, number->text))
-        return false;
-    char *body = number->text + (*number->text == '-' || *number->text == '+');
-    char *end = "";
-    if (body[0] == '0' && g_ascii_tolower(body[1]) == 'x') {
-        int count = 0;
-        for (; g_ascii_isxdigit(body[2 + count]); count++)
-            number->pattern = 16 * number->pattern + g_ascii_xdigit_value(body[2 + count]);
-        number->kind = body[2 + count] ? NUMBER_HEX : NUMBER_PATTERN;
-        number->digits.digits = count;
-        if (number->kind == NUMBER_PATTERN)
-            return body == number->text && count > 0 && count <= 16;
-        number->value = g_ascii_strtod(body, &end);
-    } else if (!scan_decimal(body, number)) {
-        number->kind = NUMBER_SPECIAL;
-        number->mark = 0;
-        Slice word = slice_of(body);
-        while (word.size && strchr("0e+", body[word.size - 1])) /* as in 1.#INF00e+000 */
-            word.size--;
-        const bool infinite = slice_among(word, INFINITY_WORDS);
-        if (infinite || slice_among(word, NAN_WORDS))
-            number->value = infinite ? INFINITY : NAN;
-        else if (g_ascii_isalpha(*body))
-            number->value = g_ascii_strtod(body, &end);
-        else
-            return false;
-    }
-    number->value *= *number->text == '-' ? -1 : 1;
-    return !*end;
-}
-
-bool cell_is_number(Slice cell) {
-    Number number;
-    return cell_number(cell, &number);
-}
-
-bool cell_bits(const Number *number, Format format, uint64_t *bits, bool *rounded) {
-    *rounded = false;
-    *bits = number->pattern;
-    if (number->kind == NUMBER_PATTERN)
-        return number->pattern <= format_ones(format);
-    bool tie;
-    *bits = dump_round(format, number->value, &tie);
-    if (tie) { /* rounding to a double may have made it one */
+static void round_number(const char *text, Format format, Number *number) {
+    number->bits = dump_round(format, number->value);
+    /* Rounding to a double may have made it a midpoint, which has at most 25 bits. */
+    if (!(double_bits(number->value) << 36) && isfinite(number->value) &&
+        bits_value(format, number->bits) != number->value) {
         MPFR_DECL_INIT(value, 64);
-        exact_round_to_odd(value, mpfr_strtofr(value, number->text, NULL, 0, MPFR_RNDZ));
-        *bits = exact_round(format, value, MPFR_RNDN);
+        exact_round_to_odd(value, mpfr_strtofr(value, text, NULL, 0, MPFR_RNDZ));
+        number->bits = exact_round(format, value, MPFR_RNDN);
     }
-    if (number->kind == NUMBER_SPECIAL || !bits_finite(format, *bits))
-        return number->kind == NUMBER_SPECIAL;
+    number->too_large = number->kind != NUMBER_SPECIAL && !bits_finite(format, number->bits);
+    if (!bits_finite(format, number->bits))
+        return;
     /* Only long numbers can say more than their nearest double. */
     const bool longer = number->digits.digits > (number->digits.places ? 17 : 15);
-    const long double given = longer ? strtold(number->text, NULL) : number->value;
-    const double moved = (double)fabsl(bits_value(format, *bits) - given);
+    const long double given = longer ? strtold(text, NULL) : number->value;
+    const double moved = (double)fabsl(bits_value(format, number->bits) - given);
     double step = number->kind == NUMBER_HEX ? 0 : printed_power(-number->digits.places);
     /* The shortest form of a large float is filled up with zeros: 123456792 as 123456790.0. */
     while (moved > step && step >= 0.1 && fmod(number->value, 10 * step) == 0)
         step *= 10;
-    *rounded =
+    number->rounded =
         moved > 0 && moved >= 0.99 * step + (longer ? 0x1p-62 : 0x1p-54) * fabs(number->value);
-    return true;
+}
+
+bool cell_number(Slice cell, const Format *format, Number *number) {
+    char text[NUMBER_LIMIT];
+    *number = (Number){0};
+    if (!copy_plain(cell, text))
+        return false;
+    char *body = text + (*text == '-' || *text == '+');
+    char *end = "";
+    if (body[0] == '0' && g_ascii_tolower(body[1]) == 'x') {
+        const int count = (int)strspn(body + 2, G_CSET_DIGITS "abcdefABCDEF");
+        *number = (Number){body[2 + count] ? NUMBER_HEX : NUMBER_PATTERN, .digits.digits = count};
+        if (number->kind == NUMBER_PATTERN) {
+            number->bits = g_ascii_strtoull(body, NULL, 16);
+            number->too_large = format && number->bits > format_ones(*format);
+            return body == text && count > 0 && count <= 16;
+        }
+        number->value = g_ascii_strtod(body, &end);
+    } else if (!scan_decimal(body, number)) {
+        Slice word = slice_of(body);
+        while (word.size && strchr("0e+", body[word.size - 1])) /* as in 1.#INF00e+000 */
+            word.size--;
+        const bool infinite = slice_among(word, INFINITY_WORDS);
+        *number = (Number){NUMBER_SPECIAL, .value = infinite ? INFINITY : NAN};
+        if (!infinite && !slice_among(word, NAN_WORDS) && !g_str_has_prefix(body, "nan("))
+            return false;
+    }
+    number->value *= *text == '-' ? -1 : 1;
+    if (format)
+        round_number(text, *format, number);
+    return !*end;
 }

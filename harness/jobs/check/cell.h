@@ -5,8 +5,6 @@
 
 #include <glib.h>
 
-enum { NUMBER_LIMIT = 1200 };
-
 typedef struct {
     const char *start;
     size_t size;
@@ -43,14 +41,20 @@ typedef struct {
     char mark;     /* a decimal's '.' or ',', or 0 */
     Digits digits; /* of a pattern, only their count */
     double value;  /* the nearest double */
-    uint64_t pattern;
-    char text[NUMBER_LIMIT]; /* as C spells it */
+    uint64_t bits; /* correctly rounded to the format */
+    bool rounded;  /* it is no value of the format, nor such a value cut to the digits shown */
+    bool too_large;
 } Number;
 
-/* False if the cell is no number. An angle may have its unit, as in "90 deg". */
-bool cell_number(Slice cell, Number *number);
-bool cell_is_number(Slice cell);
+/* False if the cell is no number. An angle may have its unit, as in "90 deg". Without a format, the
+ * last three members mean nothing. */
+bool cell_number(Slice cell, const Format *format, Number *number);
 
-/* The number, correctly rounded to the format; false if it is too large. *rounded says that digits
- * were lost: it is no value of the format, nor such a value cut to the digits shown. */
-bool cell_bits(const Number *number, Format format, uint64_t *bits, bool *rounded);
+static inline bool cell_is_number(Slice cell) {
+    return cell_number(cell, NULL, &(Number){0});
+}
+
+static inline double cell_value(Slice cell) {
+    Number number;
+    return cell_number(cell, NULL, &number) ? number.value : NAN;
+}

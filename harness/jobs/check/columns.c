@@ -3,28 +3,17 @@
 enum { LISTED = 30 };
 
 void names_add(Names *names, size_t column, Slice name) {
-    g_autofree char *earlier = names->texts[column];
-    names->texts[column] = g_strdup_printf("%s%s%.*s", earlier ? earlier : "", earlier ? "\n" : "",
+    g_ptr_array_set_size(names, (int)MAX(names->len, column + 1));
+    g_autofree char *earlier = names->pdata[column];
+    names->pdata[column] = g_strdup_printf("%s%s%.*s", earlier ? earlier : "", earlier ? "\n" : "",
                                            (int)name.size, name.start);
-    names->any |= name.size > 0;
-}
-
-Meaning names_meaning(const Names *names, size_t column) {
-    return names->any ? text_meaning(slice_of(names->texts[column])) : 0;
-}
-
-void names_clear(Names *names) {
-    for (size_t c = 0; c < CELL_LIMIT; c++)
-        g_free(names->texts[c]);
 }
 
 static char *list_columns(size_t count, const Names *names) {
-    if (!names->any)
-        return g_strdup_printf("1 to %zu, without names", count);
     GString *list = g_string_new(NULL);
     for (size_t c = 0; c < MIN(count, LISTED); c++)
-        g_string_append_printf(list, "%s%zu '%s'", c ? ", " : "", c + 1,
-                               slice_excerpt(slice_of(names->texts[c])).text);
+        g_string_append_printf(list, names_at(names, c).size ? "%s%zu '%s'" : "%s%zu%s",
+                               c ? ", " : "", c + 1, slice_excerpt(names_at(names, c)).text);
     return g_string_free(g_string_append(list, count > LISTED ? ", ..." : ""), FALSE);
 }
 
@@ -39,11 +28,12 @@ bool columns_pick(const char *columns, size_t count, const Names *names,
         guint64 number = 0;
         int found =
             g_ascii_string_to_unsigned(g_strstrip(words[side]), 10, 1, count, &number, NULL);
-        for (int caseless = 0; caseless <= 1 && names->any && !found; caseless++) {
+        for (int caseless = 0; caseless <= 1 && names && !found; caseless++) {
             g_autofree char *pattern =
                 g_strdup_printf("(?m%s)^\\Q%s\\E$", caseless ? "i" : "", words[side]);
             for (size_t c = 0; c < count; c++)
-                if (g_regex_match_simple(pattern, names->texts[c], G_REGEX_RAW, 0) && !found++)
+                if (g_regex_match_simple(pattern, names_at(names, c).start, G_REGEX_RAW, 0) &&
+                    !found++)
                     number = c + 1;
         }
         if (found != 1)
@@ -59,7 +49,7 @@ bool columns_pick(const char *columns, size_t count, const Names *names,
 static size_t only_named(size_t count, const Names *names, Meaning role) {
     size_t found = 0;
     for (size_t c = 0; c < count; c++)
-        found = !(names_meaning(names, c) & role) ? found : found ? count + 1 : c + 1;
+        found = !(text_meaning(names_at(names, c)) & role) ? found : found ? count + 1 : c + 1;
     return found <= count ? found : 0;
 }
 
@@ -70,6 +60,6 @@ char *columns_advice(size_t count, const Names *names, bool commas) {
     g_autofree char *pair = in && out ? g_strdup_printf("%zu,%zu", in, out) : g_strdup("IN,OUT");
     return g_strdup_printf(
         "%sThe columns are %s. Pick the input and the output with --columns %s",
-        commas && !names->any ? "If it has decimal commas, part it with semicolons. " : "", list,
+        commas && !names->len ? "If it has decimal commas, part it with semicolons. " : "", list,
         pair);
 }

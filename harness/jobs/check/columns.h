@@ -4,18 +4,16 @@
 #include "harness/jobs/check/dump.h"
 #include "harness/jobs/check/split.h"
 
-/* All zero is none. */
-typedef struct {
-    char *texts[CELL_LIMIT]; /* for each column, a line from each header */
-    bool any;
-} Names;
+/* A string for each column, with a line from each header; empty if there are none. */
+typedef GPtrArray Names;
 
 void names_add(Names *names, size_t column, Slice name);
-Meaning names_meaning(const Names *names, size_t column);
-void names_clear(Names *names);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Names, names_clear)
 
-/* Reads --columns for a table of `count` columns. */
+static inline Slice names_at(const Names *names, size_t column) {
+    return slice_of(names && column < names->len ? names->pdata[column] : "");
+}
+
+/* Reads --columns for a table of `count` columns. `names` may be NULL. */
 bool columns_pick(const char *columns, size_t count, const Names *names,
                   size_t picked[COLUMN_COUNT], GError **error);
 

@@ -11,21 +11,26 @@ enum {
     FEWEST_TYPED = 16, /* outputs, before it is no chance that a narrower type holds them all */
     GROWTH_FACTOR = 8, /* of the error, from small inputs to large */
     BASE_ROWS = 8,     /* that the error at small inputs is taken from, at least */
+    READINGS = FN_COUNT * UNIT_COUNT,
 };
+
+/* The narrower types, from the least precise. */
+static const struct {
+    int type;
+    const char *title;
+} NARROW[] = {{TYPE_BF16, "bfloat16"}, {TYPE_F16, "binary16 or TF32"}, {TYPE_F32, "binary32"}};
 
 typedef struct {
     const Assessment *assessment;
     Target target;
     Format format;
-    GArray *rows;   /* of the sample, those with a finite output */
-    GArray *points; /* the same rows, as Point */
-    double rms;     /* of their errors */
+    GArray *points;      /* the rows of the sample that have a finite output, in order of |x| */
+    const Type *outputs; /* the narrowest type that holds them all */
+    double rms;          /* of their errors */
     json_t *list;
 } Case;
 
-static void state(Case *c, const char *kind, json_t *figures, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
-
+G_GNUC_PRINTF(4, 5)
 static void state(Case *c, const char *kind, json_t *figures, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -35,86 +40,76 @@ static void state(Case *c, const char *kind, json_t *figures, const char *format
     json_array_append_new(c->list, json);
 }
 
-static Row row_at(const Case *c, guint index) {
-    return g_array_index(c->rows, Row, index);
+/* States a cause that leaves an RMS error of `rms`. */
+static bool state_fit(Case *c, const char *kind, json_t *figures, double rms, const char *cause,
+                      const char *advice) {
+    json_object_set_new(figures, "rms", json_error(rms));
+    state(c, kind, figures,
+          "%s: allowing for that, the RMS error over %s rows is %.3g, not %.3g.%s", cause,
+          number_count(c->points->len).text, rms, c->rms, advice);
+    return true;
+}
+
+/* Each function in each unit has an index below READINGS. */
+static Target reading(const Case *c, int index) {
+    return target_of(&FUNCTIONS[index / UNIT_COUNT], c->target.type, &UNITS[index % UNIT_COUNT]);
 }
 
 /* The RMS error of the rows read as `target`, and the RMS of the outputs themselves. */
 static double rms_as(const Case *c, Target target, bool swapped, double *size) {
-    const Reference *reference = reference_for(target);
     double squares = 0;
     double outputs = 0;
-    for (guint i = 0; i < c->rows->len; i++) {
-        const Row row = swapped ? (Row){row_at(c, i).y, row_at(c, i).x} : row_at(c, i);
-        squares += pow(reference_score_fast(reference, row.x, row.y).error, 2);
+    for (guint i = 0; i < c->points->len; i++) {
+        const Row given = g_array_index(c->points, Point, i).row;
+        const Row row = swapped ? (Row){given.y, given.x} : given;
+        squares += pow(reference_score_fast(reference_for(target), row.x, row.y).error, 2);
         outputs += pow(bits_value(c->format, row.y), 2);
     }
-    *size = sqrt(outputs / c->rows->len);
-    return sqrt(squares / c->rows->len);
+    *size = sqrt(outputs / c->points->len);
+    return sqrt(squares / c->points->len);
 }
 
 /* The fit must also be close beside the outputs' size: zeros fit any smaller unit better. */
 static bool find_better_reading(Case *c) {
     double best = c->rms / FIT_FACTOR;
-    Target found = {0};
-    bool found_swapped = false;
-    for (int i = 0; i <= FN_COUNT * UNIT_COUNT; i++) {
-        const bool swapped = i == FN_COUNT * UNIT_COUNT;
-        const Target other =
-            swapped ? c->target
-                    : target_of(&FUNCTIONS[i / UNIT_COUNT], c->target.type, &UNITS[i % UNIT_COUNT]);
+    int found = -1;
+    for (int i = 0; i <= READINGS; i++) {
         double size;
-        const double rms = rms_as(c, other, swapped, &size);
-        if (rms < best && rms < size / FIT_FACTOR && c->rms > size / FIT_FACTOR) {
-            best = rms;
-            found = other;
-            found_swapped = swapped;
-        }
+        const double rms =
+            rms_as(c, i < READINGS ? reading(c, i) : c->target, i == READINGS, &size);
+        found = rms < fmin(best, size / FIT_FACTOR) && c->rms > size / FIT_FACTOR ? i : found;
+        best = found == i ? rms : best;
     }
-    if (!found.fn)
+    if (found < 0)
         return false;
-    json_t *figures = json_pack("{ss ss so}", "fn", found.fn->name, "unit", found.unit->name, "rms",
-                                json_error(best));
-    if (found_swapped)
-        state(c, "swapped", figures,
-              "The columns seem to be swapped: the other way round, the RMS error over %s rows is "
-              "%.3g, not %.3g. Give the inputs first.",
-              number_count(c->rows->len).text, best, c->rms);
-    else
-        state(c, found.fn == c->target.fn ? "unit" : "function", figures,
-              "The outputs fit the %s of %s far better: the RMS error over %s rows is then %.3g, "
-              "not %.3g. Try --fn %s --unit %s.",
-              found.fn->odd ? "sine" : "cosine", found.unit->title, number_count(c->rows->len).text,
-              best, c->rms, found.fn->name, found.unit->name);
-    return true;
+    const Target other = found < READINGS ? reading(c, found) : c->target;
+    json_t *figures = json_pack("{ss ss}", "fn", other.fn->name, "unit", other.unit->name);
+    if (found == READINGS)
+        return state_fit(c, "swapped", figures, best, "The columns seem to be swapped",
+                         " Give the inputs first.");
+    g_autofree char *cause = g_strdup_printf("The outputs fit the %s of %s far better",
+                                             other.fn->odd ? "sine" : "cosine", other.unit->title);
+    g_autofree char *advice =
+        g_strdup_printf(" Try --fn %s --unit %s.", other.fn->name, other.unit->name);
+    return state_fit(c, other.fn == c->target.fn ? "unit" : "function", figures, best, cause,
+                     advice);
 }
 
-/* How many of the outputs `narrow` holds too. */
-static guint count_held(const Case *c, Format narrow) {
+/* How many of the sample's finite outputs `narrow` does not hold. */
+static guint count_unheld(const Case *c, Format narrow) {
     guint count = 0;
-    for (guint i = 0; i < c->rows->len; i++) {
-        const double value = bits_value(c->format, row_at(c, i).y);
-        count += bits_value(narrow, dump_round(narrow, value, NULL)) == value;
+    for (guint i = 0; i < c->assessment->sample->len; i++) {
+        const double value = bits_value(c->format, g_array_index(c->assessment->sample, Row, i).y);
+        count += isfinite(value) && bits_value(narrow, dump_round(narrow, value)) != value;
     }
     return count;
-}
-
-/* The narrowest type that holds every output. */
-static const Type *outputs_type(const Case *c) {
-    static const int narrower[] = {TYPE_BF16, TYPE_F16, TYPE_F32};
-    for (size_t i = 0; i < G_N_ELEMENTS(narrower); i++) {
-        const Type *type = &TYPES[narrower[i]];
-        if (type->format.width < c->format.width && count_held(c, type->format) == c->rows->len)
-            return type;
-    }
-    return c->target.type;
 }
 
 /* The slack allows for a function that is good to 2 ULP, or for rounding to a narrower type. */
 static Point point_of(const Case *c, Row row, const Type *outputs) {
     const double y = bits_value(c->format, row.y);
-    const double gap = printed_gap(outputs->format, dump_round(outputs->format, y, NULL));
-    return (Point){bits_value(c->format, row.x), y,
+    const double gap = bits_spacing(outputs->format, dump_round(outputs->format, y));
+    return (Point){row, bits_value(c->format, row.x), y,
                    reference_score_fast(reference_for(c->target), row.x, row.y).error,
                    margin_at(c->assessment->printed, c->target, row, y) +
                        gap * (outputs->format.width == 16 && outputs != c->target.type ? 0.5 : 2)};
@@ -143,14 +138,6 @@ static bool find_constant(Case *c) {
     return true;
 }
 
-/* What has so many significant bits, or NULL. */
-static const char *precision_title(int bits) {
-    return bits == 8    ? "bfloat16"
-           : bits == 11 ? "binary16 or TF32"
-           : bits == 24 ? "binary32"
-                        : NULL;
-}
-
 /* The RMS error that a model must get below: a small part of what the slack does not explain. */
 static double rms_to_beat(const Case *c) {
     const double unexplained = model_rms((Model){.target = c->target}, c->points, INFINITY);
@@ -166,17 +153,17 @@ static bool find_rounded_angle(Case *c) {
     const bool half = type == &TYPES[TYPE_F16];
     const bool tf32 = half && (model.rounding != TO_NEAREST ||
                                fabs(g_array_index(c->points, Point, c->points->len - 1).x) > 65520);
-    state(c, "angle_rounding",
-          json_pack("{ss si so}", "type", tf32 ? "tf32" : type->name, "bits", model.bits, "rms",
-                    json_error(rms)),
-          "The error is that of %s the angle to %s before the function: allowing for that%s, the "
-          "RMS error over %s rows is %.3g, not %.3g. Keep the angle in %s%s.",
-          model.rounding == DOWNWARD ? "truncating" : "rounding",
-          half ? "11 bits, as in binary16 (half) or in a TF32 matrix product," : type->title,
-          outputs_type(c) == type ? " and for rounding the result" : "",
-          number_count(c->rows->len).text, rms, c->rms, c->target.type->title,
-          half ? ", and compute it without a matrix product or with TF32 off" : "");
-    return true;
+    g_autofree char *cause = g_strdup_printf(
+        "The error is that of %s the angle to %s before the function%s",
+        model.rounding == DOWNWARD ? "truncating" : "rounding",
+        half ? "11 bits, as in binary16 (half) or in a TF32 matrix product," : type->title,
+        c->outputs == type ? ", and of rounding the result" : "");
+    g_autofree char *advice = g_strconcat(
+        " Keep the angle in ", c->target.type->title,
+        half ? ", and compute it without a matrix product or with TF32 off." : ".", NULL);
+    return state_fit(c, "angle_rounding",
+                     json_pack("{ss si}", "type", tf32 ? "tf32" : type->name, "bits", model.bits),
+                     rms, cause, advice);
 }
 
 static bool find_table(Case *c) {
@@ -186,15 +173,13 @@ static bool find_table(Case *c) {
         [INTERPOLATED] = {"linear", "linear interpolation between entries"}};
     double rms = rms_to_beat(c);
     const Model model = model_fit_table(c->target, c->points, &rms);
-    if (model.steps)
-        state(c, "table",
-              json_pack("{si ss so}", "size", model.steps, "lookup", lookups[model.rounding][0],
-                        "rms", json_error(rms)),
-              "The outputs are those of %s of a table of %d steps to the turn: allowing for that, "
-              "the RMS error over %s rows is %.3g, not %.3g.",
-              lookups[model.rounding][1], model.steps, number_count(c->rows->len).text, rms,
-              c->rms);
-    return model.steps;
+    g_autofree char *cause =
+        g_strdup_printf("The outputs are those of %s of a table of %d steps to the turn",
+                        lookups[model.rounding][1], model.steps);
+    return model.steps && state_fit(c, "table",
+                                    json_pack("{si ss}", "size", model.steps, "lookup",
+                                              lookups[model.rounding][0]),
+                                    rms, cause, "");
 }
 
 /* Within two roundings of the type itself, the cause may as well lie inside the function. */
@@ -203,9 +188,9 @@ static bool find_drift(Case *c) {
     if (share <= ldexp(1, 2 - c->format.precision))
         return false;
     const int bits = (int)floor(-log2(share));
-    const char *title = precision_title(bits)       ? precision_title(bits)
-                        : precision_title(bits - 1) ? precision_title(bits - 1)
-                                                    : precision_title(bits + 1);
+    const char *title = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(NARROW); i++)
+        title = abs(TYPES[NARROW[i].type].format.precision - bits) <= 1 ? NARROW[i].title : title;
     state(c, "angle_error", json_pack("{so}", "relative", json_error(share)),
           "The errors are those of an angle that is off by up to %.3g of itself (within 2^-%d), as "
           "from %s%s%sa constant with too few digits. Look at how the angle is computed.",
@@ -220,53 +205,46 @@ static void find_possible_cause(Case *c) {
     const Point point = point_of(c, (Row){worst->x, worst->y}, c->target.type);
     const Text x = number_decimal(c->format, worst->x);
     if (!isfinite(point.y) || fabs(point.error) < 100 * point.slack + 0x1p-46 ||
-        (c->rows->len >= FEWEST_ROWS &&
+        (c->points->len >= FEWEST_ROWS &&
          (point.slack > 1e-4 * fabs(point.y) || fabs(point.y) > 0.9999)))
         return;
     /* Another program's conversion of the unit rounds the angle. */
     Point loose = point;
     loose.slack += fmin(ldexp(fabs(point.x), 1 - c->format.precision), fabs(point.error) / 1e4);
-    g_autoptr(GStrvBuilder) causes = g_strv_builder_new();
-    for (int i = 0; i < FN_COUNT * UNIT_COUNT; i++) {
-        const Target other =
-            target_of(&FUNCTIONS[i / UNIT_COUNT], c->target.type, &UNITS[i % UNIT_COUNT]);
-        g_autofree char *cause = g_strdup_printf(
-            "the %s of %s %.*s", other.fn->odd ? "sine" : "cosine", x.text,
-            (int)strlen(other.unit->title) - (fabs(point.x) == 1), other.unit->title);
+    g_autoptr(GString) causes = g_string_new(NULL);
+    for (int i = 0; i < READINGS; i++) {
+        const Target other = reading(c, i);
         if (model_residual((Model){.target = other}, loose) == 0)
-            g_strv_builder_add(causes, cause);
+            g_string_append_printf(
+                causes, ", or the %s of %s %.*s", other.fn->odd ? "sine" : "cosine", x.text,
+                (int)strlen(other.unit->title) - (fabs(point.x) == 1), other.unit->title);
     }
     if (fabs(2 * point.y - point.error) <= point.slack)
-        g_strv_builder_add(causes, "the right value with the wrong sign");
-    for (int type = 0; type < TYPE_COUNT; type++) {
-        const int bits = TYPES[type].format.precision;
-        g_autofree char *cause =
-            bits < c->format.precision
-                ? g_strconcat("the result for an angle rounded to ", precision_title(bits), NULL)
-                : NULL;
-        if (cause && model_residual((Model){c->target, bits, 0, TO_NEAREST}, point) == 0)
-            g_strv_builder_add(causes, cause);
+        g_string_append(causes, ", or the right value with the wrong sign");
+    for (size_t i = 0; i < G_N_ELEMENTS(NARROW); i++) {
+        const Model model = {c->target, TYPES[NARROW[i].type].format.precision, 0, TO_NEAREST};
+        if (model.bits < c->format.precision && model_residual(model, point) == 0)
+            g_string_append_printf(causes, ", or the result for an angle rounded to %s",
+                                   NARROW[i].title);
     }
-    g_auto(GStrv) list = g_strv_builder_end(causes);
-    g_autofree char *text = g_strjoinv(", or ", list);
-    if (*list)
+    if (causes->len)
         state(
             c, "possible_cause", json_pack("{ss}", "x", number_hex(c->format, worst->x).text),
             "One value proves nothing, but here is a possibility: at x = %s, the output %s is %s.",
-            x.text, number_decimal(c->format, worst->y).text, text);
+            x.text, number_decimal(c->format, worst->y).text, causes->str + strlen(", or "));
 }
 
 /* Zeros and ones are held by every type, and show nothing. */
 static void find_narrow_outputs(Case *c) {
-    const Type *type = outputs_type(c);
+    const Type *type = c->outputs;
     if (type != c->target.type &&
-        c->rows->len >= (type->format.width == 16 ? FEWEST_TYPED : FEWEST_ROWS) &&
-        2 * count_held(c, (Format){11, 3}) < c->rows->len &&
+        c->points->len >= (type->format.width == 16 ? FEWEST_TYPED : FEWEST_ROWS) &&
+        2 * count_unheld(c, (Format){11, 3}) > c->points->len &&
         c->assessment->record->tally->total.outside == 0)
         state(c, "narrow_outputs", json_pack("{ss}", "type", type->name),
               "All %s outputs looked at are %s values. If the program works in that type, give "
               "--type %s to count in its ULPs.",
-              number_count(c->rows->len).text, type->title, type->name);
+              number_count(c->points->len).text, type->title, type->name);
 }
 
 /* The error at small inputs is that of one period, or of the first rows beyond it, and no less than
@@ -274,7 +252,7 @@ static void find_narrow_outputs(Case *c) {
  * no trend. */
 static void find_growth(Case *c) {
     const Tally *tally = c->assessment->record->tally;
-    const double *errors = c->assessment->own_errors;
+    const double *errors = c->assessment->margin.by_binade;
     const int period = binade_of(c->format, range_period(c->target).hi);
     const int count = binade_count(c->format);
     double base = ldexp(1, -c->format.precision - 1);
@@ -382,16 +360,20 @@ static int by_magnitude(const void *a, const void *b) {
 }
 
 json_t *diagnose(const Assessment *assessment, const Matches *matches) {
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(Point));
     const Target target = assessment->record->tally->target;
-    Case c = {assessment, target, target.type->format, rows, points, 0, json_array()};
-    for (guint i = 0; i < assessment->sample->len; i++)
-        if (bits_finite(c.format, g_array_index(assessment->sample, Row, i).y))
-            g_array_append_val(rows, g_array_index(assessment->sample, Row, i));
-    const Type *outputs = outputs_type(&c);
-    for (guint i = 0; i < rows->len; i++)
-        g_array_append_vals(points, (Point[]){point_of(&c, row_at(&c, i), outputs)}, 1);
+    Case c = {assessment, target, target.type->format, points, target.type, 0, json_array()};
+    for (size_t i = 0; i < G_N_ELEMENTS(NARROW) && c.outputs == target.type; i++) {
+        const Type *type = &TYPES[NARROW[i].type];
+        c.outputs = type->format.width < c.format.width && !count_unheld(&c, type->format)
+                        ? type
+                        : c.outputs;
+    }
+    for (guint i = 0; i < assessment->sample->len; i++) {
+        const Row row = g_array_index(assessment->sample, Row, i);
+        if (bits_finite(c.format, row.y))
+            g_array_append_vals(points, (Point[]){point_of(&c, row, c.outputs)}, 1);
+    }
     g_array_sort(points, by_magnitude);
 
     /* Where printing covers all of the error, every good method agrees to the digits. */
@@ -406,15 +388,11 @@ json_t *diagnose(const Assessment *assessment, const Matches *matches) {
         state_zeros(&c);
     if (!errs || !assessment->sample->len || find_constant(&c))
         return c.list;
-    if (rows->len < FEWEST_ROWS) {
-        find_possible_cause(&c);
+    const bool enough = points->len >= FEWEST_ROWS;
+    c.rms = rms_as(&c, target, false, &(double){0});
+    if (enough && find_better_reading(&c))
         return c.list;
-    }
-    double size;
-    c.rms = rms_as(&c, target, false, &size);
-    if (find_better_reading(&c))
-        return c.list;
-    if (!find_rounded_angle(&c) && !find_drift(&c) && !find_table(&c))
+    if (!enough || !(find_rounded_angle(&c) || find_drift(&c) || find_table(&c)))
         find_possible_cause(&c);
     find_narrow_outputs(&c);
     find_growth(&c);

@@ -47,9 +47,12 @@ Dump *dump_open(const char *first, const char *second, const DumpOptions *option
 void dump_free(Dump *dump) {
     if (!dump)
         return;
-    for (int side = 0; side < COLUMN_COUNT; side++)
-        if (dump->columns[side].file >= 0)
-            close(dump->columns[side].file);
+    const int x = dump->columns[COLUMN_X].file;
+    const int y = dump->columns[COLUMN_Y].file;
+    if (x >= 0)
+        close(x);
+    if (y >= 0 && y != x)
+        close(y);
     g_ptr_array_unref(dump->notes);
     g_free(dump->name);
     g_free(dump);
@@ -62,9 +65,7 @@ void dump_note(Dump *dump, const char *format, ...) {
     va_end(values);
 }
 
-uint64_t dump_round(Format format, double value, bool *tie) {
-    if (tie)
-        *tie = false;
+uint64_t dump_round(Format format, double value) {
     if (format_is_wide(format))
         return double_bits(value);
     if (isnan(value))
@@ -76,8 +77,6 @@ uint64_t dump_round(Format format, double value, bool *tie) {
         return sign | format_infinity(format);
     const double steps = fabs(value) * power_of_two(format.precision - 1 - exponent);
     const double whole = (steps + 0x1p52) - 0x1p52;
-    if (tie)
-        *tie = fabs(steps - whole) == 0.5;
     /* The hidden bit of `whole`, and any carry, add to the exponent field. */
     return sign | (((uint64_t)(exponent - format_emin(format)) << (format.precision - 1)) +
                    (uint64_t)whole);
@@ -126,7 +125,7 @@ static bool convert_column(const Dump *dump, int side, uint64_t first, Rows *blo
     uint64_t *values = side == COLUMN_X ? block->xs : block->ys;
     for (size_t i = 0; i < block->count; i++) {
         const long double value = stored_value(&dump->columns[side], values[i]);
-        values[i] = dump_round(to, (double)value, NULL);
+        values[i] = dump_round(to, (double)value);
         if (!isfinite(value) || bits_value(to, values[i]) == value)
             continue;
         if (rounded)

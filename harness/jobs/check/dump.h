@@ -9,7 +9,7 @@ enum { COLUMN_X, COLUMN_Y, COLUMN_COUNT };
 
 /* Where the values of one column lie. */
 typedef struct {
-    int file;                /* owned; -1 until it is opened */
+    int file;                /* owned, but the columns may share one; -1 until it is opened */
     uint64_t offset, stride; /* in bytes */
     int width;               /* of a value, in bits */
     const Type *stored;      /* NULL for integers */
@@ -26,7 +26,7 @@ typedef struct {
     Printed printed[COLUMN_COUNT];
     uint64_t rounded[COLUMN_COUNT]; /* numbers in text that were no values of the type */
     Target labelled;  /* the function and the unit that the labels name; each may be NULL */
-    uint64_t skipped; /* lines of text above and below the rows */
+    bool doubtful;    /* a line that was skipped may be a row */
     bool elided;      /* the text has "..." in place of some rows */
     GPtrArray *notes; /* sentences on how the file was understood */
 } Dump;
@@ -54,6 +54,5 @@ uint64_t dump_parts(const Dump *dump);
  * hold are counted into `rounded`, unless that is NULL. May be called from several threads. */
 Rows *dump_read(const Dump *dump, uint64_t part, uint64_t *rounded, GError **error);
 
-/* The value of the format nearest to a double, ties to even. *tie, unless NULL, says if it was one.
- * Reading cannot afford MPFR for every value. */
-uint64_t dump_round(Format format, double value, bool *tie);
+/* The nearest value of the format, ties to even. Reading cannot afford MPFR for every value. */
+uint64_t dump_round(Format format, double value);

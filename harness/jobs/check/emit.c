@@ -6,9 +6,9 @@
 #include "harness/sweep/plan.h"
 
 static int by_value(const void *a, const void *b, void *format) {
-    const double left = bits_value(*(Format *)format, *(const uint64_t *)a);
-    const double right = bits_value(*(Format *)format, *(const uint64_t *)b);
-    return left != right ? (left > right) - (left < right) : !!signbit(right) - !!signbit(left);
+    const int64_t left = range_place(*(Format *)format, *(const uint64_t *)a);
+    const int64_t right = range_place(*(Format *)format, *(const uint64_t *)b);
+    return (left > right) - (left < right);
 }
 
 GArray *emit_inputs(Target target, Range range, uint64_t samples, uint64_t seed, GError **error) {
@@ -46,7 +46,7 @@ GString *emit_file(const char *name, const Type *type, const GArray *inputs) {
         npy_append_header(file, stored, inputs->len);
     for (guint i = 0; i < inputs->len; i++) {
         const double value = bits_value(type->format, g_array_index(inputs, uint64_t, i));
-        const uint64_t bits = GUINT64_TO_LE(dump_round(stored->format, value, NULL));
+        const uint64_t bits = GUINT64_TO_LE(dump_round(stored->format, value));
         if (binary)
             g_string_append_len(file, (const char *)&bits, stored->format.width / 8);
         else

@@ -40,7 +40,8 @@ bool foreign_refuse(const Input *input, bool raw, GError **error) {
                                        : !raw || strlen(FOREIGN[i].magic) >= 4;
         if (!telling || !input_starts_with(input, FOREIGN[i].magic))
             continue;
-        g_autofree char *quoted = g_shell_quote(input->stream == stdin ? "FILE" : input->name);
+        g_autofree char *quoted =
+            g_shell_quote(g_str_equal(input->name, STANDARD_INPUT) ? "FILE" : input->name);
         return fail(error, ERROR_INPUT, "%s is %s:\n  %s %s%s", input->name, FOREIGN[i].what,
                     FOREIGN[i].command, quoted, g_strcmp0(extension, ".npz") == 0 ? " ." : "");
     }

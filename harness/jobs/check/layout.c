@@ -2,15 +2,20 @@
 
 #include "harness/jobs/check/columns.h"
 
-enum { SAMPLE_LINES = 1000, LINE_LIMIT = 1 << 16, NAMED_LINES = 5 };
+enum { SAMPLE_LINES = 1000, LINE_LIMIT = 1 << 16 };
 
 #define TOTALS " total totals total: grand total subtotal sum sum: mean mean: average average: "
 
-/* What looks like a row, by the letters of line_outline. It begins as one; or two numbers stand
- * side by side, as those of a date or a [range] do not; or they have a row's labels. */
-#define LIKE_ROW                                                                                   \
-    "^([LM][fun]|f|[un]$|[un]{2})|(f]?[fun]|[un]]?[fu])(?!])|M[fun]|L[fun].*[fun]|"                \
-    "x[fun].*[fu]"
+/* Words before a number that show it to be no output, or to be one; and words after it. */
+#define NAMES                                                                                      \
+    " x at to step dx error errors err diff max min mean avg rms abs rel ulp ulps tol tolerance "  \
+    "eps threshold time elapsed took run test seed device gpu card failures version "
+#define RESULTS " got gave gives returned returns value actual expected "
+#define MEASURES " s sec seconds ms us ns % ulp ulps of to errors points samples values passed "
+
+/* Ranges and versions are left out of a line, and its numbers are parted from any text. */
+#define LEFT_OUT "(?:\\b(?:in|on|over) *\\[|(?<!of )range)[^a-z]*|\\d+(?:\\.\\d+){2}"
+#define PARTED "0x[\\w.+-]+|-?\\d+\\.\\d+(?:e[-+]?\\d+)?|\\.\\.\\."
 
 /* Where two fit the lines equally well, the earlier is taken. */
 static const Splitter SPLITTERS[] = {{'\t', false}, {';', false}, {',', false}, {',', true},
@@ -86,21 +91,21 @@ static bool find_shape(Slice text, Layout *layout, GError **error) {
 }
 
 /* Finds the first line of the rows' shape, and the headers above it, which may be comments. Gives
- * where the last header is, or NULL. Blanks cannot show that the index of pandas has no name, and
+ * what the last of those lines means. Blanks cannot show that the index of pandas has no name, and
  * it heads other columns that have none with 0, 1 and so on. */
-static const char *read_head(Slice text, Layout *layout, Names *names, Meaning *title) {
+static Meaning read_head(Slice text, Layout *layout, Names *names) {
+    Meaning title = 0;
     const char separator = layout->splitter.separator;
-    const char *header = NULL;
     Slice rest = text;
-    layout->head = (Slice){text.start, 0};
-    for (Slice line, comment; line_take(&rest, &line, &comment); layout->head_lines++) {
+    layout->head = layout->header = (Slice){text.start, 0};
+    for (Slice line, comment; line_take(&rest, &line, &comment);) {
         const bool commented = !slice_trimmed(line).size;
         Cells cells;
         line = commented ? comment : line;
         line_split(line, layout->splitter, &cells);
         const size_t numbers = count_numbers(&cells);
         const bool pandas =
-            !layout->head_lines && layout->shape > 2 && cells.filled + 1 == layout->shape &&
+            !layout->head.size && layout->shape > 2 && cells.filled + 1 == layout->shape &&
             g_regex_match_simple("^\\W0\\W+1(\\W|$)|^ +0 +1( |$)", slice_excerpt(line).text, 0, 0);
         if (!commented && !pandas && numbers >= 2 &&
             shape_of(&cells, layout->splitter, 0) == layout->shape &&
@@ -110,16 +115,19 @@ static const char *read_head(Slice text, Layout *layout, Names *names, Meaning *
         layout->head.size = text.size - rest.size;
         if (!pandas && !slice_has(line, LETTERS))
             continue;
-        *title = slice_has(line, G_CSET_DIGITS) ? 0 : text_meaning(line);
+        title = slice_has(line, G_CSET_DIGITS) ? 0 : text_meaning(line);
         const size_t first =
             separator == ' ' && cells.count > 1 && cells.count + 1 == layout->shape;
         const bool wider = cells.count > layout->cells.count && (separator == ' ' || commented);
-        if (!separator || (numbers && !pandas) || wider || first + cells.count < layout->shape)
+        const bool valued =
+            (numbers && !pandas) ||
+            g_regex_match_simple("[=:] *-?\\d.*[=:] *-?\\d", slice_excerpt(line).text, 0, 0);
+        if (!separator || valued || wider || first + cells.count < layout->shape)
             continue;
         layout->columns = MAX(layout->columns, cells.count);
         for (size_t c = 0; c < layout->columns; c++)
             names_add(names, c, cells_at(&cells, c - first));
-        header = line.start;
+        layout->header = line;
     }
     /* In f(a) = b the names are "argument" and "f", and in v[i] = b, "index" and "v". */
     Slice owner = {"", 0};
@@ -130,7 +138,7 @@ static const char *read_head(Slice text, Layout *layout, Names *names, Meaning *
         names_add(names, c, role ? slice_of(role) : label.size ? label : owner);
         owner = (Slice){label.start, role ? label.size : 0};
     }
-    return header;
+    return title;
 }
 
 /* Takes the only two columns with digits, in the order that their names say. */
@@ -143,8 +151,8 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
             picked[count - 1] = c;
     }
     const bool labelled = !layout->splitter.separator;
-    const Meaning left = names_meaning(names, picked[0]);
-    const bool unnamed = names->any && !*names->texts[picked[0]];
+    const Meaning left = text_meaning(names_at(names, picked[0]));
+    const bool unnamed = names->len && !names_at(names, picked[0]).size;
     const bool index = left & MEANS_INDEX ? labelled || layout->columns > 2 : unnamed && !labelled;
     g_autofree char *advice =
         columns_advice(layout->columns, names, layout->splitter.separator == ',');
@@ -153,61 +161,53 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
     if (count != COLUMN_COUNT || index)
         return fail(error, ERROR_INPUT, "the row '%s' %s. %s", slice_excerpt(layout->model).text,
                     fault, advice);
-    if ((unnamed || left & MEANS_OUTPUT) && names_meaning(names, picked[1]) & MEANS_INPUT) {
+    if ((unnamed || left & MEANS_OUTPUT) &&
+        text_meaning(names_at(names, picked[1])) & MEANS_INPUT) {
         memcpy(picked, (size_t[]){picked[1], picked[0]}, sizeof layout->picked);
         dump_note(dump, "The output is named first, so the second column is the input.");
     }
     return true;
 }
 
-/* The first of the sources that names any function, or any unit, must name just one; else -1. */
-static int first_named(const Meaning sources[4], Meaning kind) {
-    Meaning named = 0;
-    for (int i = 0; i < 4 && !named; i++)
-        named = sources[i] & kind;
+/* The first of the places that names any function, or any unit, must name just one; else -1. */
+static int first_named(Meaning kind, Meaning first, Meaning second, Meaning third) {
+    const Meaning named = kind & (first & kind ? first : second & kind ? second : third);
     return __builtin_popcount(named) == 1 ? __builtin_ctz(named) - __builtin_ctz(kind) : -1;
 }
 
 /* Words that belong to no column count only if there are no other numbers for them to be about. */
-static Target labelled_target(const Names *names, Meaning title, Layout *layout) {
+static Target labelled_target(const Layout *layout, const Names *names, Meaning title) {
     const size_t input = layout->picked[COLUMN_X];
     const Meaning suffix = text_meaning(cells_at(&layout->cells, input));
-    const Meaning x = suffix ? suffix : names_meaning(names, input);
-    const Meaning y = names_meaning(names, layout->picked[COLUMN_Y]);
-    const Meaning open = count_numbers(&layout->cells) == COLUMN_COUNT ? ~0U : 0;
-    layout->meaning = text_meaning(layout->model) & (MEANS_FUNCTION | MEANS_UNIT);
-    const Meaning row = layout->meaning & open;
-    const int fn = first_named((Meaning[]){y, row, x, title & open}, MEANS_FUNCTION);
-    const int unit = first_named((Meaning[]){x, y, row, title & open}, MEANS_UNIT);
+    const Meaning x = suffix ? suffix : text_meaning(names_at(names, input));
+    const Meaning y = text_meaning(names_at(names, layout->picked[COLUMN_Y]));
+    const Meaning loose =
+        count_numbers(&layout->cells) == COLUMN_COUNT ? layout->meaning | title : 0;
+    const int fn = first_named(MEANS_FUNCTION, y, x, loose);
+    const int unit = first_named(MEANS_UNIT, x, y, loose);
     return (Target){.fn = fn < 0 ? NULL : &FUNCTIONS[fn], .unit = unit < 0 ? NULL : &UNITS[unit]};
 }
 
 bool layout_find(Slice text, const char *columns, Layout *layout, Dump *dump, GError **error) {
-    g_auto(Names) names = {0};
-    Meaning title = 0;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     if (!find_shape(text, layout, error))
         return false;
     line_split(layout->model, layout->splitter, &layout->cells);
     layout->columns = layout->cells.count;
-    const char *header = read_head(text, layout, &names, &title);
-    if (!(columns ? columns_pick(columns, layout->columns, &names, layout->picked, error)
-                  : pick_default(&names, layout, dump, error)))
+    layout->meaning = text_meaning(layout->model) & (MEANS_FUNCTION | MEANS_UNIT);
+    const Meaning title = read_head(text, layout, names);
+    if (!(columns ? columns_pick(columns, layout->columns, names, layout->picked, error)
+                  : pick_default(names, layout, dump, error)))
         return false;
-    dump->labelled = labelled_target(&names, title, layout);
+    dump->labelled = labelled_target(layout, names, title);
     if (g_str_has_prefix(slice_excerpt(text).text, "0,1 ") && !dump->labelled.fn)
         dump_note(dump, "The first row, 0 and 1, is scored. If those are the column labels that "
                         "pandas writes, save with header=False.");
-    /* No row stands above a header, but among blanks any few words may pass for one. */
-    const char *from = layout->splitter.separator == ' ' || !header ? text.start : header;
-    size_t number = 1;
-    for (Slice rest = layout->head, line, comment; line_take(&rest, &line, &comment); number++)
-        if (line.start >= from && line.start != header &&
-            !layout_skip(layout, line, number, false, dump, error))
-            return false;
     return true;
 }
 
-bool layout_read(const Layout *layout, Slice line, Number numbers[COLUMN_COUNT], GError **error) {
+bool layout_read(const Layout *layout, Slice line, Format format, Number numbers[COLUMN_COUNT],
+                 GError **error) {
     const char separator = layout->splitter.separator;
     Cells cells;
     line_split(line, layout->splitter, &cells);
@@ -222,7 +222,7 @@ bool layout_read(const Layout *layout, Slice line, Number numbers[COLUMN_COUNT],
         if (!cell.size)
             return fail(error, ERROR_INPUT, "the %s is missing; a NaN must be written as nan",
                         name);
-        if (!cell_number(cell, &numbers[side]))
+        if (!cell_number(cell, &format, &numbers[side]))
             return fail(error, ERROR_INPUT,
                         "the %s '%s' is not a number such as 1.5, 1e-3, 0x1.8p+1 or 0x3f800000",
                         name, slice_excerpt(cell).text);
@@ -238,32 +238,48 @@ bool layout_read(const Layout *layout, Slice line, Number numbers[COLUMN_COUNT],
            fail(error, ERROR_INPUT, "'%s' sums up other rows", slice_excerpt(line).text);
 }
 
-bool layout_skip(const Layout *layout, Slice line, size_t number, bool among_rows, Dump *dump,
-                 GError **error) {
-    if (!slice_has(line, LETTERS G_CSET_DIGITS))
-        return true;
-    if (layout->columns && memmem(line.start, line.size, "dtype: ", 7) &&
-        number > layout->head_lines)
-        return fail(error, ERROR_INPUT,
-                    "line %zu ends a pandas Series; if its index is the input, remove the line",
-                    number);
+/* Whether number `c` of a line is called a result, or is `paired` with an input and could be its
+ * sine. A whole number with words around it is a count, unless an angle has come before it. */
+static bool could_be_output(const Cells *numbers, size_t c, bool paired) {
+    const Slice label = numbers->labels[c];
+    const bool decimal =
+        slice_has(numbers->texts[c], ".eExXnN") || (c && slice_has(numbers->texts[c - 1], "."));
+    const double value = cell_value(numbers->texts[c]);
+    const bool small = !isfinite(value) || fabs(value) <= 1.1;
+    if (text_meaning(label) & MEANS_OUTPUT || slice_among(label, RESULTS))
+        return c || decimal;
+    return c && !label.size ? small || decimal
+                            : paired && small && decimal && !slice_among(label, NAMES);
+}
+
+Likeness layout_likeness(const Layout *layout, Slice line) {
+    const bool below = line.start >= layout->head.start + layout->head.size;
+    const bool titled = line.start < layout->header.start;
+    /* No row stands above a header, but among blanks any few words may pass for one. */
+    if (slice_equal(line, layout->header) || (titled && layout->splitter.separator != ' '))
+        return HEADING;
+    for (Slice rest = layout->head, above; below && line_take(&rest, &above, &(Slice){0});)
+        if (slice_equal(above, line))
+            return HEADING;
     Cells cells;
     line_split(line, layout->splitter, &cells);
-    const bool as_wide = layout->splitter.separator && cells.count == layout->cells.count &&
-                         count_numbers(&cells) &&
-                         (cell_is_number(cells.texts[0]) || !slice_has(line, ":="));
-    g_autofree char *outline = line_outline(line, layout->cells.labels[layout->picked[0]],
-                                            layout->cells.labels[layout->picked[1]]);
-    if (among_rows || as_wide || g_regex_match_simple(LIKE_ROW, outline, 0, 0)) {
-        if (!layout->columns || layout_read(layout, line, (Number[COLUMN_COUNT]){0}, error))
-            g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
-                        "it looks like a row; if it is none, put # before it");
-        g_prefix_error(error, "line %zu: ", number);
-        return false;
+    const bool as_wide = !titled && layout->splitter.separator &&
+                         cells.count == layout->cells.count &&
+                         cell_is_number(cells.texts[layout->picked[COLUMN_Y]]);
+    g_autoptr(GRegex) loose = g_regex_new("(?i)" LEFT_OUT "|(" PARTED ")", G_REGEX_RAW, 0, NULL);
+    g_autofree char *spaced =
+        g_regex_replace(loose, line.start, (gssize)line.size, 0, " \\1 ", 0, NULL);
+    line_split(slice_of(spaced ? spaced : ""), (Splitter){0}, &cells);
+    bool output = false;
+    for (size_t c = 0; c < cells.count; c++) {
+        Slice rest = slice_of(cells.texts[c].start + cells.texts[c].size);
+        Slice next;
+        if (word_take(&rest, false, &next) && slice_among(next, MEASURES))
+            continue;
+        if (!c && !titled && slice_equal(cells.labels[0], layout->cells.labels[0]) &&
+            (below || 2 * cells.count >= cells.filled))
+            return DAMAGED_ROW;
+        output |= could_be_output(&cells, c, as_wide || cells.count > 1);
     }
-    if (++dump->skipped <= NAMED_LINES)
-        dump_note(dump, "Line %zu is no row, and was skipped: '%s'.%s", number,
-                  slice_excerpt(slice_trimmed(line)).text,
-                  dump->skipped == NAMED_LINES ? " No more such lines are listed." : "");
-    return true;
+    return !output ? PLAIN_TEXT : as_wide ? DAMAGED_ROW : MAYBE_ROW;
 }

@@ -12,19 +12,19 @@ typedef struct {
     guint shape;
     size_t columns; /* a header may name more than the model fills */
     size_t picked[COLUMN_COUNT];
-    Meaning meaning; /* the functions and units that the model names */
-    Slice head;      /* the text above the first row */
-    size_t head_lines;
+    Meaning meaning;    /* the functions and units that the model names */
+    Slice head, header; /* the text above the first row, and its last line that names columns */
 } Layout;
 
 /* Finds the layout from the first lines, and what the labels say of the dump's function and unit.
- * `columns` is as in DumpOptions. Messages do not name the file. */
+ * `columns` is as in DumpOptions. */
 bool layout_find(Slice text, const char *columns, Layout *layout, Dump *dump, GError **error);
 
 /* Reads the input and the output, or says why the line is no row. */
-bool layout_read(const Layout *layout, Slice line, Number numbers[COLUMN_COUNT], GError **error);
-
-/* Notes that line `number`, which is no row, is skipped. Fails instead, saying what is wrong with
- * it, if it looks like a row or stands `among_rows`. An all-zero layout stands for any. */
-bool layout_skip(const Layout *layout, Slice line, size_t number, bool among_rows, Dump *dump,
+bool layout_read(const Layout *layout, Slice line, Format format, Number numbers[COLUMN_COUNT],
                  GError **error);
+
+/* What another line is. A damaged row begins as the rows do, or has an output in a row's place. A
+ * line may be a row if it has two numbers, one of which could be a sine or is called a result. */
+typedef enum { HEADING, PLAIN_TEXT, MAYBE_ROW, DAMAGED_ROW } Likeness;
+Likeness layout_likeness(const Layout *layout, Slice line);

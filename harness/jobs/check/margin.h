@@ -4,15 +4,20 @@
 #include "harness/jobs/check/dump.h"
 #include "reference/score.h"
 
+enum { MOST_BINADES = 2098 }; /* those of binary64 */
+
 typedef struct {
     uint64_t rows;            /* those with a value that is not pinned */
     double abs, ulps;         /* the most error that printing can explain in any row */
     double own_abs, own_ulps; /* the most that it leaves unexplained: the program errs by this */
+    double by_binade[MOST_BINADES]; /* own_abs of the finite outputs, for each binade of x */
 } ErrorMargin;
 
-/* Short inputs such as 0.25 were either cut by printing or typed so. Narrows their style if the
- * errors in `sample`, an array of Row, are far too small for the first. */
-void margin_settle_inputs(Printed printed[COLUMN_COUNT], Target target, const GArray *sample);
+/* Short inputs such as 0.25 were either cut by printing or typed so, and those that were `rounded`
+ * to be read may not have been so in the program. Settles their style by the errors in `sample`, an
+ * array of Row in the order of the file. */
+void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target target,
+                          const GArray *sample);
 
 /* The most error that printing can explain in a finite row, where the function is near `f`. */
 double margin_at(const Printed printed[COLUMN_COUNT], Target target, Row row, double f);

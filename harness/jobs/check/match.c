@@ -43,36 +43,50 @@ static bool compare_all(Program *program, const Dump *dump, const Assessment *as
     return true;
 }
 
-Matches *matches_find(const Dump *dump, const Assessment *assessment, const Device *device,
-                      Progress progress, GError **error) {
-    const Target target = assessment->record->tally->target;
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+/* Tries the entries, which may be of another unit or function, for the dump's target. */
+static bool try_entries(const GPtrArray *entries, const Dump *dump, const Assessment *assessment,
+                        const Device *device, Progress progress, Matches *matches, GError **error) {
     g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
-    g_autoptr(Matches) matches = g_new(Matches, 1);
-    *matches = (Matches){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0};
-    for (guint i = 0; i < catalogue()->len; i++) {
-        Method *entry = catalogue()->pdata[i];
-        if (entry->target.type != target.type || (entry->target.fn != target.fn && !entry->table))
-            continue;
-        Method *method = method_copy(entry);
-        method->target = target;
-        g_ptr_array_add(entries, entry);
-        g_ptr_array_add(methods, method);
+    for (guint i = 0; i < entries->len; i++) {
+        g_ptr_array_add(methods, method_copy(entries->pdata[i]));
+        ((Method *)methods->pdata[i])->target = assessment->record->tally->target;
     }
-    matches->candidates = methods->len;
     expression_build_all(device, methods, NULL, progress);
     for (guint i = 0; i < methods->len; i++) {
         g_autoptr(Program) program = expression_program(device, methods->pdata[i], NULL);
         Agreement agreement = SAME_BITS;
         if (program && !compare_all(program, dump, assessment, &agreement, error))
-            return NULL;
+            return false;
+        matches->compiled += program != NULL;
         if (agreement != DIFFERS)
             g_ptr_array_add(!program                 ? matches->untried
                             : agreement == SAME_BITS ? matches->methods
                                                      : matches->to_digits,
                             entries->pdata[i]);
     }
-    return g_steal_pointer(&matches);
+    return true;
+}
+
+Matches *matches_find(const Dump *dump, const Assessment *assessment, const Device *device,
+                      Progress progress, GError **error) {
+    const Target target = assessment->record->tally->target;
+    g_autoptr(GPtrArray) likely = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < catalogue()->len; i++) {
+        Method *entry = catalogue()->pdata[i];
+        if (entry->target.type == target.type && (entry->target.fn == target.fn || entry->table))
+            g_ptr_array_add(!entry->table && entry->target.unit == target.unit ? likely : others,
+                            entry);
+    }
+    g_autoptr(Matches) matches = g_new(Matches, 1);
+    *matches = (Matches){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+                         likely->len + others->len, 0};
+    if (!try_entries(likely, dump, assessment, device, progress, matches, error))
+        return NULL;
+    const bool found = matches->methods->len || matches->to_digits->len;
+    return found || try_entries(others, dump, assessment, device, progress, matches, error)
+               ? g_steal_pointer(&matches)
+               : NULL;
 }
 
 void matches_free(Matches *matches) {

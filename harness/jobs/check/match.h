@@ -8,10 +8,11 @@ typedef struct {
     GPtrArray *to_digits; /* the others that agree on every row, as far as its digits show */
     GPtrArray *untried;   /* those that this backend cannot run */
     guint candidates;     /* of the dump's type and function */
+    guint compiled;       /* those of them that were run */
 } Matches;
 
-/* Every candidate is compiled. A method of another unit is tried as --unit converts it, and a table
- * at its default size. Any NaN equals any other. */
+/* Compiling is slow, so tables, at their default size, and methods of another unit, as --unit
+ * converts them, are tried only if no other agrees. Any NaN equals any other. */
 Matches *matches_find(const Dump *dump, const Assessment *assessment, const Device *device,
                       Progress progress, GError **error);
 void matches_free(Matches *matches);

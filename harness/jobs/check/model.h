@@ -2,11 +2,10 @@
  * for errors far above 2^-53. */
 #pragma once
 
-#include "reference/target.h"
-
-#include <glib.h>
+#include "harness/jobs/check/dump.h"
 
 typedef struct {
+    Row row;
     double x, y;
     double error; /* y - f(x), from the reference */
     double slack; /* what printing and the output's own rounding can explain */

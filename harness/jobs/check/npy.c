@@ -1,5 +1,7 @@
 #include "harness/jobs/check/npy.h"
 
+#include <unistd.h>
+
 enum { HEADER_LIMIT = 1 << 16, ALIGNMENT = 64, MAGIC_SIZE = sizeof NPY_MAGIC - 1 };
 
 #define MOST_VALUES ((uint64_t)1 << 56)
@@ -14,19 +16,20 @@ static char *entry(const char *dictionary, const char *key, const char *value) {
 
 static bool read_dtype(const char *name, const char *dtype, const Type *given, NpyHeader *header,
                        GError **error) {
+    Column *column = &header->column;
     const char *code = dtype + (*dtype && strchr("<>|=", *dtype));
-    header->big_endian = *dtype == '>';
+    column->big_endian = *dtype == '>';
     const int width = *code && code[1] && !code[2] ? 8 * (code[1] - '0') : 0;
     for (int i = 0; i < TYPE_BF16; i++)
         if (*code == 'f' && TYPES[i].format.width == width)
-            header->stored = &TYPES[i];
+            column->stored = &TYPES[i];
     const bool patterns = (*code == 'u' || *code == 'V') && width >= 16;
     if (patterns && given && given->format.width == width)
-        header->stored = given;
-    header->width = width;
-    header->patterns = patterns && header->stored;
-    header->is_signed = *code == 'i';
-    if (header->stored || ((*code == 'i' || *code == 'u') && width >= 8 && width <= 64))
+        column->stored = given;
+    column->width = width;
+    header->patterns = patterns && column->stored;
+    column->is_signed = *code == 'i';
+    if (column->stored || ((*code == 'i' || *code == 'u') && width >= 8 && width <= 64))
         return true;
     if (*code == 'O')
         return fail(error, ERROR_INPUT,
@@ -59,34 +62,23 @@ static bool read_shape(const char *name, const char *shape, NpyHeader *header, G
     return true;
 }
 
-static bool read_exactly(Input *input, void *buffer, size_t size, GError **error) {
-    size_t count;
-    return input_read(input, buffer, size, &count, error) &&
-           (count == size ||
-            fail(error, ERROR_INPUT, "%s is cut short: it ends within its header", input->name));
-}
-
 bool npy_read_header(Input *input, const Type *given, NpyHeader *header, GError **error) {
     *header = (NpyHeader){0};
-    unsigned char start[MAGIC_SIZE + 2];
-    if (!read_exactly(input, start, sizeof start, error))
-        return false;
-    const int version = start[MAGIC_SIZE];
+    const int version = (guchar)input->head[MAGIC_SIZE];
+    const size_t start = MAGIC_SIZE + 2 + (version == 1 ? 2 : 4);
+    uint32_t length = 0;
+    memcpy(&length, input->head + MAGIC_SIZE + 2, start - MAGIC_SIZE - 2);
+    length = GUINT32_FROM_LE(length);
     if (version < 1 || version > 3)
         return fail(error, ERROR_INPUT, "%s is in .npy format %d; formats 1 to 3 can be read",
                     input->name, version);
-    uint32_t length = 0;
-    const size_t length_size = version == 1 ? 2 : 4;
-    if (!read_exactly(input, &length, length_size, error))
-        return false;
-    length = GUINT32_FROM_LE(length);
     if (length > HEADER_LIMIT)
         return fail(error, ERROR_INPUT, "%s: its header of %u bytes is over the limit of 64 KB",
                     input->name, length);
-    header->offset = sizeof start + length_size + length;
+    header->column.offset = start + length;
     g_autofree char *dictionary = g_malloc0(length + 1);
-    if (!read_exactly(input, dictionary, length, error))
-        return false;
+    if (start + length > input->size || pread(input->file, dictionary, length, (off_t)start) < 0)
+        return fail(error, ERROR_INPUT, "%s is cut short: it ends within its header", input->name);
 
     g_autofree char *fields = entry(dictionary, "descr", "(\\[)");
     if (fields)

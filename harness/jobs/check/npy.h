@@ -1,23 +1,21 @@
 /* The header of NumPy's .npy format, versions 1 to 3. */
 #pragma once
 
+#include "harness/jobs/check/dump.h"
 #include "harness/jobs/check/input.h"
-#include "reference/target.h"
 
 #define NPY_MAGIC "\x93NUMPY"
 
 typedef struct {
-    int width;          /* of a value, in bits */
-    const Type *stored; /* NULL for integers */
-    bool is_signed, patterns, big_endian, fortran;
+    Column column; /* but for its file and stride */
+    bool patterns, fortran;
     char shape[128]; /* as Python writes it, for messages */
     int axes;        /* those longer than 1 */
     uint64_t lead;   /* the length of the first of them; 1 if there is none */
     uint64_t count;  /* of values; their bytes can be counted in 63 bits */
-    uint64_t offset; /* of the first value */
 } NpyHeader;
 
-/* Reads up to the first value. Unsigned integers and opaque items, which is how NumPy holds
+/* Unsigned integers and opaque items, which is how NumPy holds
  * bfloat16, are taken as bit patterns if `given`, which may be NULL, has their width. */
 bool npy_read_header(Input *input, const Type *given, NpyHeader *header, GError **error);
 

@@ -4,27 +4,17 @@
 
 enum { POWER_LIMIT = 330, NUMPY_PLACES = 8 };
 
+static void keep_most(bool first, int value, int *most, uint64_t *count) {
+    *count = first || value > *most ? 1 : *count + (value == *most);
+    *most = first ? value : MAX(*most, value);
+}
+
 void digit_counts_add(DigitCounts *counts, Digits digits, bool exact) {
-    digit_counts_merge(
-        counts, &(DigitCounts){1, !exact, digits.exponent, digits.digits, digits.places, 1, 1});
-}
-
-static void keep_most(bool first, int *most, uint64_t *count, int value, uint64_t times) {
-    if (first || value > *most) {
-        *most = value;
-        *count = 0;
-    }
-    *count += value == *most ? times : 0;
-}
-
-void digit_counts_merge(DigitCounts *into, const DigitCounts *from) {
-    if (from->count == 0)
-        return;
-    keep_most(!into->count, &into->digits, &into->at_digits, from->digits, from->at_digits);
-    keep_most(!into->count, &into->places, &into->at_places, from->places, from->at_places);
-    into->count += from->count;
-    into->inexact += from->inexact;
-    into->exponents += from->exponents;
+    keep_most(!counts->count, digits.digits, &counts->digits, &counts->at_digits);
+    keep_most(!counts->count, digits.places, &counts->places, &counts->at_places);
+    counts->count++;
+    counts->inexact += !exact;
+    counts->exponents += digits.exponent;
 }
 
 int printed_full_digits(Format format) {
@@ -54,9 +44,4 @@ double printed_power(int exponent) {
         g_once_init_leave(&ready, &powers[POWER_LIMIT]);
     }
     return ready[CLAMP(exponent, -POWER_LIMIT, POWER_LIMIT)];
-}
-
-double printed_gap(Format format, uint64_t bits) {
-    const int field = (int)bits_field(format, bits);
-    return ldexp(1, format_etiny(format) + MAX(field, 1) - 1);
 }

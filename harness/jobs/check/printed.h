@@ -19,7 +19,6 @@ typedef struct {
 } DigitCounts;
 
 void digit_counts_add(DigitCounts *counts, Digits digits, bool exact);
-void digit_counts_merge(DigitCounts *into, const DigitCounts *from);
 
 typedef struct {
     enum { PRINTED_IN_FULL, PRINTED_TO_PLACES, PRINTED_TO_DIGITS } style;
@@ -35,6 +34,3 @@ int printed_full_digits(Format format);
 
 /* 10^exponent, quickly; 0 or infinity beyond the range of a double. */
 double printed_power(int exponent);
-
-/* The distance from a finite value to the next one away from zero. */
-double printed_gap(Format format, uint64_t bits);

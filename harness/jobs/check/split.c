@@ -150,24 +150,3 @@ void line_split(Slice line, Splitter splitter, Cells *cells) {
         cells->count = cell.size ? c + 1 : cells->count;
     }
 }
-
-static char outline_letter(Slice word, Slice label, Slice other_label) {
-    Number number;
-    if (word_is_mark(word))
-        return ']';
-    if (cell_number(word, &number))
-        return slice_has(word, ".eExXnN") ? 'f' : fabs(number.value) <= 1 ? 'u' : 'n';
-    if (slice_equal(word, label) || slice_equal(word, other_label))
-        return slice_equal(word, label) ? 'L' : 'M';
-    if (slice_has(word, ".") && slice_has(word, G_CSET_DIGITS))
-        return 'f';
-    return slice_among(word, " x angle theta sin sinf cos cosf ") ? 'x' : 'w';
-}
-
-char *line_outline(Slice line, Slice label, Slice other_label) {
-    GString *outline = g_string_new(NULL);
-    for (Slice word; word_take(&line, false, &word);)
-        if (!word_is_mark(word) || (slice_has(word, "])") && !label.size))
-            g_string_append_c(outline, outline_letter(word, label, other_label));
-    return g_string_free(outline, FALSE);
-}

@@ -44,8 +44,3 @@ void line_split(Slice line, Splitter splitter, Cells *cells);
 static inline Slice cells_at(const Cells *cells, size_t index) {
     return index < cells->count ? cells->texts[index] : slice_of("");
 }
-
-/* A letter for each word: u for 0, 1 or -1; n for another whole number; f for any other number,
- * even with text joined to it; L and M for the two labels, and x for a usual one; w for the rest.
- * Without labels, ] stands for a closing bracket. */
-char *line_outline(Slice line, Slice label, Slice other_label);

@@ -3,175 +3,118 @@
 #include "harness/jobs/check/brackets.h"
 #include "harness/jobs/check/layout.h"
 
-#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-/* Parts of this size are parsed side by side. */
-enum { PART_BYTES = 1 << 19 };
+enum { BLOCK_BYTES = 1 << 18, NAMED_LINES = 5 };
 
-enum { FIRST_POINT, FIRST_COMMA, FIRST_TOO_LARGE, FIRST_COUNT };
-
-/* What some lines hold. */
 typedef struct {
-    Slice text; /* what is left to read */
-    size_t lines, rows, passed_over;
-    size_t first[FIRST_COUNT]; /* the line of the first such number, from 1; or 0 */
+    Dump *dump;
+    const Layout *layout;
+    bool tentative; /* the type is binary32 only until the rows prove to be wider */
+    bool wide;      /* a number is beyond its range */
+    size_t line, skipped, closing_line; /* closing: the last line of text after a row */
+    size_t mark_line[2]; /* the first with a decimal point, and with a decimal comma */
     DigitCounts digits[COLUMN_COUNT];
-    uint64_t rounded[COLUMN_COUNT];
-    int pattern_width;  /* of the longest bit pattern; one that is all zeros may be short */
-    bool elided, ended; /* ended: at a line that is no row, which is left in `text` */
-} Part;
+    int pattern_width; /* of the longest bit pattern; one that is all zeros may be short */
+} Reader;
 
-static uint64_t add_number(Part *part, const Number *number, int side, Format format) {
-    uint64_t bits;
-    bool rounded;
-    const bool fits = cell_bits(number, format, &bits, &rounded);
-    size_t *first = &part->first[fits ? number->mark == ',' : FIRST_TOO_LARGE];
-    *first = !*first && (number->mark || !fits) ? part->lines : *first;
-    part->rounded[side] += rounded || !fits;
-    if (number->kind == NUMBER_PATTERN && (number->pattern || number->digits.digits > 4))
-        part->pattern_width = MAX(part->pattern_width, 4 * number->digits.digits);
-    /* Every decimal is its own nearest double, so for binary64 only whole numbers are exact. */
-    const bool exact = format_is_wide(format) ? number->digits.places <= 0
-                                              : bits_value(format, bits) == number->value;
-    if (number->kind == NUMBER_DECIMAL)
-        digit_counts_add(&part->digits[side], number->digits, exact);
-    return GUINT64_TO_LE(bits);
-}
-
-/* Among the rows may stand comments, lines without a letter or digit, and repeats of the head. */
-static bool pass_over(Part *part, Slice line, Slice comment, Slice head) {
-    bool known = !slice_has(line, G_CSET_DIGITS LETTERS);
-    part->elided |= known && memmem(line.start, line.size, "...", 3);
-    part->passed_over += comment.size > 0 && known;
-    for (Slice above; !known && line_take(&head, &above, &comment);) {
-        known = slice_equal(above, line);
-        part->passed_over += known;
-    }
-    return known;
-}
-
-/* Appends x and y in turn to `values`, little-endian. */
-static Part parse_part(Slice text, const Layout *layout, Format format, GString *values) {
-    Part part = {.text = text};
-    for (Slice line, comment; line_take(&text, &line, &comment); part.text = text) {
-        Number numbers[COLUMN_COUNT];
-        const bool row = line.size && layout_read(layout, line, numbers, NULL);
-        part.ended = !row && !pass_over(&part, line, comment, layout->head);
-        if (part.ended)
-            break;
-        part.lines++;
-        part.rows += row;
-        for (int side = 0; row && side < COLUMN_COUNT; side++) {
-            const uint64_t bits = add_number(&part, &numbers[side], side, format);
-            g_string_append_len(values, (const char *)&bits, format.width / 8);
-        }
-    }
-    return part;
-}
-
-static void add_part(Part *total, const Part *part) {
-    for (int i = 0; i < FIRST_COUNT; i++)
-        if (!total->first[i] && part->first[i])
-            total->first[i] = total->lines + part->first[i];
-    for (int side = 0; side < COLUMN_COUNT; side++) {
-        digit_counts_merge(&total->digits[side], &part->digits[side]);
-        total->rounded[side] += part->rounded[side];
-    }
-    total->text = slice_through(part->text, total->text);
-    total->lines += part->lines;
-    total->rows += part->rows;
-    total->passed_over += part->passed_over;
-    total->pattern_width = MAX(total->pattern_width, part->pattern_width);
-    total->elided |= part->elided;
-    total->ended = part->ended;
-}
-
-/* The text from the first line that begins after `offset`; for 0, all of it. */
-static Slice lines_after(Slice text, size_t offset) {
-    Slice rest = slice_after(text, MIN(offset, text.size));
-    if (offset)
-        line_take(&rest, &(Slice){0}, &(Slice){0});
-    return rest;
-}
-
-/* Spools the rows up to the first other line. If `tentative`, stops once digits are lost. */
-static bool parse_rows(const Layout *layout, const Input *input, bool tentative, const Dump *dump,
-                       Part *total, GError **error) {
-    const Slice text = total->text;
-    bool good = true;
-    _Atomic bool stop = false;
-#pragma omp parallel for ordered schedule(dynamic) if (text.size > PART_BYTES)
-    for (size_t offset = 0; offset < text.size; offset += PART_BYTES) {
-        g_autoptr(GString) values = g_string_new(NULL);
-        Slice own = stop ? slice_of("") : lines_after(text, offset);
-        own.size -= stop ? own.size : lines_after(text, offset + PART_BYTES).size;
-        const Part part = parse_part(own, layout, dump->type->format, values);
-#pragma omp ordered
-        if (!stop) {
-            add_part(total, &part);
-            good = spool_write(dump->columns[COLUMN_X].file, values->str, values->len, error);
-            stop = !good || part.ended ||
-                   (tentative && part.rounded[COLUMN_X] + part.rounded[COLUMN_Y]);
-            input_release(input, offset);
-        }
-    }
-    return good;
-}
-
-/* Without --type, the rows are read as binary32, and again as binary64 if that loses digits. */
-static bool read_rows(const Layout *layout, const Input *input, Dump *dump, Part *total,
-                      GError **error) {
-    const bool given = dump->type;
-    const Part start = *total;
-    const int spool = dump->columns[COLUMN_X].file = spool_open(error);
-    dump->type = given ? dump->type : &TYPES[TYPE_F32];
-    if (spool < 0 || !parse_rows(layout, input, !given, dump, total, error))
-        return false;
-    const bool lost =
-        total->rounded[COLUMN_X] || total->rounded[COLUMN_Y] || total->pattern_width > 32;
-    if (!given)
-        dump->type_source = total->pattern_width ? "bit patterns" : lost ? "digits" : "assumed";
-    if (!given && lost) {
-        dump->type =
-            &TYPES[total->pattern_width && total->pattern_width <= 32 ? TYPE_F32 : TYPE_F64];
-        *total = start;
-        lseek(spool, 0, SEEK_SET);
-        if (!parse_rows(layout, input, false, dump, total, error))
-            return false;
-    }
-    const int width = dump->type->format.width;
-    for (int side = 0; side < COLUMN_COUNT; side++)
-        dump->columns[side] = (Column){side ? fcntl(spool, F_DUPFD_CLOEXEC, 0) : spool,
-                                       side * width / 8, width / 4, width, .stored = dump->type};
-    if (total->first[FIRST_TOO_LARGE])
-        return fail(error, ERROR_INPUT, "line %zu: a number is too large for --type %s",
-                    total->first[FIRST_TOO_LARGE], dump->type->name);
-    if (total->pattern_width && 2 * total->pattern_width <= width)
+/* A line that is no row is skipped, unless it is a damaged one. */
+static bool take_other(Reader *reader, Slice line, GError **error) {
+    Dump *dump = reader->dump;
+    const bool blank = !slice_has(line, G_CSET_DIGITS LETTERS);
+    dump->elided |= blank && memmem(line.start, line.size, "...", 3);
+    const Likeness likeness = blank ? HEADING : layout_likeness(reader->layout, line);
+    if (likeness == HEADING)
+        return true;
+    if (likeness == DAMAGED_ROW)
+        return layout_read(reader->layout, line, TYPES->format, (Number[COLUMN_COUNT]){0}, error) &&
+               fail(error, ERROR_INPUT, "it looks like a row; if it is none, put # before it");
+    if (dump->rows && memmem(line.start, line.size, "dtype: ", 7))
         return fail(error, ERROR_INPUT,
-                    "the bit patterns have %d hex digits, too few for %s; those of --type f16 or "
-                    "--type bf16 have 4",
-                    total->pattern_width / 4, dump->type->title);
-    return !total->first[FIRST_POINT] || !total->first[FIRST_COMMA] ||
-           fail(error, ERROR_INPUT,
-                "line %zu has a number with a comma, and line %zu one with a point: use one "
-                "decimal mark, and no thousands separators",
-                total->first[FIRST_COMMA], total->first[FIRST_POINT]);
+                    "it ends a pandas Series; if its index is the input, remove it");
+    const bool doubtful = likeness == MAYBE_ROW;
+    if (++reader->skipped <= NAMED_LINES || doubtful > dump->doubtful)
+        dump_note(dump, "Line %zu %s was skipped: '%s'.%s", reader->line,
+                  doubtful ? "may be a row, but" : "is no row, and",
+                  slice_excerpt(slice_trimmed(line)).text,
+                  reader->skipped == NAMED_LINES ? " No more such lines are listed." : "");
+    dump->doubtful |= doubtful;
+    reader->closing_line = dump->rows ? reader->line : 0;
+    return true;
 }
 
-/* What follows the rows must be text. If a row comes after it, its first line is at fault. */
-static bool read_tail(const Layout *layout, const Part *total, Dump *dump, GError **error) {
-    Number numbers[COLUMN_COUNT];
-    Slice first = {0};
-    size_t number = total->lines + 1;
-    for (Slice rest = total->text, line, comment; line_take(&rest, &line, &comment); number++) {
-        first = first.start ? first : line;
-        if (!total->rows || layout_read(layout, line, numbers, NULL))
-            return layout_skip(layout, first, total->lines + 1, true, dump, error);
-        if (!layout_skip(layout, line, number, false, dump, error))
-            return false;
+/* Appends x and y in turn to `bytes`, little-endian. */
+static bool take_row(Reader *reader, const Number *numbers, GString *bytes, GError **error) {
+    Dump *dump = reader->dump;
+    const Format format = dump->type->format;
+    if (reader->closing_line) {
+        reader->line = reader->closing_line;
+        return fail(
+            error, ERROR_INPUT,
+            "it is among the rows, but has not their form; if it is no row, put # before it");
     }
-    return total->rows || fail(error, ERROR_INPUT, "it has no rows");
+    dump->rows++;
+    for (int side = 0; side < COLUMN_COUNT; side++) {
+        const Number *number = &numbers[side];
+        if (number->too_large && !reader->tentative)
+            return fail(error, ERROR_INPUT, "a number is too large for --type %s",
+                        dump->type->name);
+        dump->rounded[side] += number->rounded;
+        if (number->mark && !reader->mark_line[number->mark == ','])
+            reader->mark_line[number->mark == ','] = reader->line;
+        if (number->kind == NUMBER_PATTERN && (number->bits || number->digits.digits > 4))
+            reader->pattern_width = MAX(reader->pattern_width, 4 * number->digits.digits);
+        /* Every decimal is its own nearest double, so for binary64 only whole numbers are exact. */
+        if (number->kind == NUMBER_DECIMAL)
+            digit_counts_add(&reader->digits[side], number->digits,
+                             format_is_wide(format)
+                                 ? number->digits.places <= 0
+                                 : bits_value(format, number->bits) == number->value);
+        reader->wide |= number->too_large;
+        g_string_append_len(bytes, (const char *)&(uint64_t){GUINT64_TO_LE(number->bits)},
+                            format.width / 8);
+    }
+    return true;
+}
+
+/* Whether rows that were read as binary32 are binary64. The outputs show what the program computes
+ * in. Inputs may have been typed, as 3.14159265 is, so they count only if they are as long as a
+ * printed double, and the outputs have not the 7 to 9 digits of a printed float. */
+static bool is_wide(const Reader *reader) {
+    const uint64_t *rounded = reader->dump->rounded;
+    const int x = reader->digits[COLUMN_X].digits; /* 0 for hex floats */
+    const int y = reader->digits[COLUMN_Y].digits;
+    if (reader->pattern_width && !reader->wide)
+        return reader->pattern_width > 32;
+    return reader->wide || rounded[COLUMN_Y] ||
+           (rounded[COLUMN_X] && (!x || x > 15) && (y < 7 || y > 9));
+}
+
+/* Spools the rows. If the type is tentative, stops once it proves wrong. */
+static bool read_lines(Reader *reader, Slice text, const Input *input, GError **error) {
+    const Layout *layout = reader->layout;
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    for (Slice rest = text, line; line_take(&rest, &line, &(Slice){0});) {
+        Number numbers[COLUMN_COUNT];
+        const bool row = line.start >= text.start + layout->head.size &&
+                         layout_read(layout, line, reader->dump->type->format, numbers, NULL);
+        reader->line++;
+        if (!(row ? take_row(reader, numbers, bytes, error) : take_other(reader, line, error))) {
+            g_prefix_error(error, "line %zu: ", reader->line);
+            return false;
+        }
+        if (bytes->len < BLOCK_BYTES && rest.size)
+            continue;
+        if (reader->tentative && is_wide(reader))
+            break;
+        if (!spool_write(reader->dump->columns->file, bytes->str, bytes->len, error))
+            return false;
+        g_string_truncate(bytes, 0);
+        /* This keeps memory small; the pages stay readable. */
+        madvise(g_mapped_file_get_contents(input->mapped), input->size, MADV_DONTNEED);
+    }
+    return true;
 }
 
 bool text_read(Dump *dump, Input *input, const char *columns, GError **error) {
@@ -179,23 +122,47 @@ bool text_read(Dump *dump, Input *input, const char *columns, GError **error) {
     g_autoptr(GString) table = g_string_new(NULL);
     g_autofree Layout *layout = g_new0(Layout, 1);
     if (!input_text(input, &text.start, &text.size, error) ||
-        !brackets_to_table(text, table, dump, error))
+        !brackets_to_table(text, columns, table, error))
         return false;
     text = table->len ? (Slice){table->str, table->len} : text;
-    if (!layout_find(text, columns, layout, dump, error))
+    if (!layout_find(text, columns, layout, dump, error) ||
+        (dump->columns->file = spool_open(error)) < 0)
         return false;
-    Part total = {.text = slice_after(text, layout->head.size), .lines = layout->head_lines};
-    if (!read_rows(layout, input, dump, &total, error) || !read_tail(layout, &total, dump, error))
-        return false;
-    dump->elided |= total.elided;
-    if (total.passed_over)
-        dump_note(dump, "Comments and repeated headers among the rows: %zu.", total.passed_over);
-    if (total.first[FIRST_COMMA])
-        dump_note(dump, "A comma within a number is read as a decimal comma.");
-    dump->rows = total.rows;
-    memcpy(dump->rounded, total.rounded, sizeof dump->rounded);
-    for (int side = 0; side < COLUMN_COUNT; side++)
-        dump->printed[side] = printed_judge(dump->type->format, &total.digits[side],
+
+    const Dump before = *dump;
+    const int notes = (int)dump->notes->len;
+    Reader reader = {0};
+    for (int pass = 0; pass == 0 || (reader.tentative && is_wide(&reader)); pass++) {
+        *dump = before;
+        g_ptr_array_set_size(dump->notes, notes);
+        lseek(dump->columns->file, 0, SEEK_SET);
+        dump->type = before.type ? before.type : &TYPES[pass ? TYPE_F64 : TYPE_F32];
+        reader = (Reader){dump, layout, .tentative = !before.type && !pass};
+        if (!read_lines(&reader, text, input, error))
+            return false;
+    }
+    if (!before.type)
+        dump->type_source = reader.pattern_width ? "bit patterns"
+                            : reader.tentative   ? "assumed"
+                                                 : "digits";
+    const int width = dump->type->format.width;
+    for (int side = 0; side < COLUMN_COUNT; side++) {
+        dump->columns[side] = (Column){before.columns->file, side * width / 8, width / 4, width,
+                                       .stored = dump->type};
+        dump->printed[side] = printed_judge(dump->type->format, &reader.digits[side],
                                             side == COLUMN_X, table->len > 0);
-    return true;
+    }
+    if (reader.pattern_width && 2 * reader.pattern_width <= width)
+        return fail(error, ERROR_INPUT,
+                    "the bit patterns have %d hex digits, too few for %s; those of --type f16 or "
+                    "--type bf16 have 4",
+                    reader.pattern_width / 4, dump->type->title);
+    if (reader.mark_line[1] && reader.mark_line[0])
+        return fail(error, ERROR_INPUT,
+                    "line %zu has a number with a comma, and line %zu one with a point: use one "
+                    "decimal mark, and no thousands separators",
+                    reader.mark_line[1], reader.mark_line[0]);
+    if (reader.mark_line[1])
+        dump_note(dump, "A comma within a number is read as a decimal comma.");
+    return dump->rows || fail(error, ERROR_INPUT, "it has no rows");
 }

@@ -4,6 +4,5 @@
 #include "harness/jobs/check/dump.h"
 #include "harness/jobs/check/input.h"
 
-/* Reads the whole input, on all cores, and fills in the dump. `columns` is as in DumpOptions.
- * Messages do not name the file. */
+/* Fills in the dump. `columns` is as in DumpOptions. Messages do not name the file. */
 bool text_read(Dump *dump, Input *input, const char *columns, GError **error);
