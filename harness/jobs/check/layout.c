@@ -170,8 +170,10 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
 }
 
 /* The first of the places that names any function, or any unit, must name just one; else -1. */
-static int first_named(Meaning kind, Meaning first, Meaning second, Meaning third) {
-    const Meaning named = kind & (first & kind ? first : second & kind ? second : third);
+static int first_named(const Meaning places[4], Meaning kind) {
+    Meaning named = 0;
+    for (int i = 0; i < 4 && !named; i++)
+        named = places[i] & kind;
     return __builtin_popcount(named) == 1 ? __builtin_ctz(named) - __builtin_ctz(kind) : -1;
 }
 
@@ -181,10 +183,11 @@ static Target labelled_target(const Layout *layout, const Names *names, Meaning 
     const Meaning suffix = text_meaning(cells_at(&layout->cells, input));
     const Meaning x = suffix ? suffix : text_meaning(names_at(names, input));
     const Meaning y = text_meaning(names_at(names, layout->picked[COLUMN_Y]));
-    const Meaning loose =
-        count_numbers(&layout->cells) == COLUMN_COUNT ? layout->meaning | title : 0;
-    const int fn = first_named(MEANS_FUNCTION, y, x, loose);
-    const int unit = first_named(MEANS_UNIT, x, y, loose);
+    const Meaning open = count_numbers(&layout->cells) == COLUMN_COUNT ? ~0U : 0;
+    const int fn =
+        first_named((Meaning[]){y, layout->meaning & open, x, title & open}, MEANS_FUNCTION);
+    const int unit =
+        first_named((Meaning[]){x, y, layout->meaning & open, title & open}, MEANS_UNIT);
     return (Target){.fn = fn < 0 ? NULL : &FUNCTIONS[fn], .unit = unit < 0 ? NULL : &UNITS[unit]};
 }
 
