@@ -226,8 +226,8 @@ static void test_pasted(void) {
         if (files[i].path)
             assert_contains(json_text_at(json, files[i].path), files[i].part);
     }
-    g_autoptr(Run) banner =
-        run_sinescope("check", PASTED "banner-on-first-row.txt", "--no-match", "--max-abs", "1e-4");
+    const char *path = PASTED "banner-on-first-row.txt";
+    g_autoptr(Run) banner = run_sinescope("check", path, "--no-match", "--max-abs", "1e-4");
     assert_status(banner, 2);
     assert_contains(banner->out, "Line 1 may be a row");
     g_autoptr(json_t) json = run_for_json(0, ARGS("check", PASTED "fast-math-six-digits.txt"));

@@ -99,13 +99,11 @@ bool line_take(Slice *text, Slice *line, Slice *comment) {
 /* Copies the cell, with the typographic minus as '-', and without no-break spaces or a byte-order
  * mark at its ends. */
 static bool copy_plain(Slice cell, char *text) {
-    if (cell.size == 0 || cell.size >= NUMBER_LIMIT)
+    if (cell.size == 0 || cell.size >= NUMBER_LIMIT || memchr(cell.start, '\0', cell.size))
         return false;
-    unsigned char all = 0;
-    for (size_t i = 0; i < cell.size; i++)
-        all |= text[i] = cell.start[i] ? cell.start[i] : '?';
+    memcpy(text, cell.start, cell.size);
     text[cell.size] = '\0';
-    if (all < 0x80)
+    if (g_str_is_ascii(text))
         return true;
     g_autoptr(GString) plain = g_string_new(text);
     g_string_replace(plain, "\u2212", "-", 0);
