@@ -2,15 +2,6 @@
 
 #include <float.h>
 
-Text text_printf(const char *format, ...) {
-    Text text;
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(text.text, sizeof text.text, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
 void row_cell(TableRow *row, Cell cell) {
     row_add(row, (TableCell){.text = cell.text.text, .note = cell.note.text, .tone = cell.tone});
 }

@@ -22,8 +22,6 @@ typedef struct {
 /* The summary of paired entries, and that of the others. */
 extern const Column PAIRED_COLUMNS[], RANGE_COLUMNS[];
 
-Text text_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
 /* The sweep's largest errors: "1.449", or "≥ 1.449" where that is a lower bound. */
 Text text_max_ulp(const SweepRecord *record);
 Text text_max_abs(const SweepRecord *record);

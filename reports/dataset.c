@@ -12,11 +12,9 @@ const SweepRecord *view_documented(const View *view) {
 }
 
 const Entry *dataset_entry(const Dataset *dataset, const char *name) {
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (const Entry, entry, dataset->entries)
         if (entry->paired && method_is_listed_as(entry->method, name))
             return entry;
-    }
     return NULL;
 }
 
@@ -57,12 +55,10 @@ static void series_free(void *data) {
 
 static Entry *entry_for(Dataset *dataset, const View *view) {
     const bool paired = view->near != view->wide;
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (Entry, entry, dataset->entries)
         if (entry->paired == paired && same_method(entry->method, view->near->method) &&
             range_equal(entry->best->near->tally->range, view->near->tally->range))
             return entry;
-    }
     Entry *entry = g_new(Entry, 1);
     *entry = (Entry){.method = view->near->method,
                      .number = (int)dataset->entries->len + 1,
@@ -70,11 +66,9 @@ static Entry *entry_for(Dataset *dataset, const View *view) {
                      .qualifier = method_qualifier(view->near->method),
                      .views = g_ptr_array_new_with_free_func(g_free),
                      .best = view};
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *other = dataset->entries->pdata[i];
+    FOR_EACH (Entry, other, dataset->entries)
         if (g_str_equal(other->method->name, entry->method->name))
             other->name_shared = entry->name_shared = true;
-    }
     g_ptr_array_add(dataset->entries, entry);
     return entry;
 }
@@ -86,8 +80,7 @@ static bool saw_more(const View *a, const View *b) {
 }
 
 static Series *series_for(Dataset *dataset, const Method *listed, const Method *method) {
-    for (guint i = 0; i < dataset->series->len; i++) {
-        Series *series = dataset->series->pdata[i];
+    FOR_EACH (Series, series, dataset->series) {
         const Method *known = ((const View *)series->views->pdata[0])->near->method;
         if (series->listed == listed && target_equal(known->target, method->target) &&
             g_str_equal(known->flags, method->flags))
@@ -120,8 +113,7 @@ static void add_table_size(Dataset *dataset, View view) {
 static void add_run(Dataset *dataset, size_t index) {
     g_autoptr(GPtrArray) swept = g_ptr_array_new();
     const Results *results = dataset->runs[index].results;
-    for (guint i = 0; i < results->sweeps->len; i++) {
-        const SweepRecord *record = results->sweeps->pdata[i];
+    FOR_EACH (const SweepRecord, record, results->sweeps) {
         if (record->scope == SCOPE_TABLE_SIZE) {
             add_table_size(dataset, (View){&dataset->runs[index], (int)index + 1, record, record});
             continue;
@@ -137,28 +129,23 @@ static void add_run(Dataset *dataset, size_t index) {
             entry->best = view;
         g_ptr_array_add(swept, entry);
     }
-    for (guint i = 0; i < swept->len; i++) {
-        Entry *entry = swept->pdata[i];
+    FOR_EACH (Entry, entry, swept)
         entry->own |=
             method_is_users(entry->method) || (dataset->run_count > 1 && swept->len <= FEW_METHODS);
-    }
 }
 
 static void add_costs(Dataset *dataset, const ReportRun *run) {
     const GPtrArray *records = run->results->costs;
-    for (guint i = 0; i < records->len; i++) {
-        const CostRecord *record = records->pdata[i];
+    FOR_EACH (const CostRecord, record, records) {
         Cost cost = {.record = record,
                      .run = run,
                      .own = method_is_users(record->method) ||
                             (dataset->run_count > 1 && records->len <= FEW_METHODS),
                      .other_card = !g_str_equal(card_name(run), card_name(dataset->card))};
-        for (guint j = 0; j < dataset->entries->len; j++) {
-            const Entry *entry = dataset->entries->pdata[j];
+        FOR_EACH (const Entry, entry, dataset->entries)
             if (same_method(entry->method, record->method) &&
                 (!cost.entry || entry->paired > cost.entry->paired))
                 cost.entry = entry;
-        }
         g_ptr_array_add(dataset->costs, g_memdup2(&cost, sizeof cost));
     }
 }
@@ -175,8 +162,7 @@ static void find_same_bits(Dataset *dataset) {
 /* The main methods and the user's own lead. Without any, the first few do. */
 static void choose_leads(Dataset *dataset) {
     bool any = false;
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (Entry, entry, dataset->entries) {
         entry->lead = entry->method->main || entry->own;
         any |= entry->lead;
     }
@@ -197,18 +183,15 @@ static gboolean is_of_family(const void *entries, const void *title) {
 }
 
 static void group_families(Dataset *dataset) {
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (const Entry, entry, dataset->entries) {
         const char *title = family_title(entry->method);
         if (entry->lead ||
             g_ptr_array_find_with_equal_func(dataset->families, title, is_of_family, NULL))
             continue;
         GPtrArray *family = g_ptr_array_new();
-        for (guint j = 0; j < dataset->entries->len; j++) {
-            Entry *member = dataset->entries->pdata[j];
+        FOR_EACH (Entry, member, dataset->entries)
             if (g_str_equal(family_title(member->method), title))
                 g_ptr_array_add(family, member);
-        }
         g_ptr_array_add(dataset->families, family);
     }
 }

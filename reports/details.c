@@ -76,13 +76,11 @@ static void write_worst(GString *out, const Entry *entry, const char *title, con
 }
 
 static void write_failures(GString *out, const SweepRecord *record) {
-    for (guint i = 0; record->limits && i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE (const Limit, limit, record->limits)
         if (limit->role == LIMIT_CHECK || limit->role == LIMIT_DOCUMENTED)
             write_witness(out, record->method,
                           text_printf("First past %s", text_limit(limit).text).text,
                           witness_scope(record, "the bound’s range").text, &limit->failure);
-    }
 }
 
 static void write_witnesses(GString *out, const Entry *entry) {
@@ -109,8 +107,7 @@ static void write_specials(GString *out, const SweepRecord *record) {
     const Format format = target.type->format;
     g_autoptr(Table) table = table_new();
     table_row(table, "Input, as stored\tResult\tCorrectly rounded");
-    for (guint i = 0; record->specials && i < record->specials->len; i++) {
-        const Special *special = &g_array_index(record->specials, Special, i);
+    FOR_EACH_VALUE (const Special, special, record->specials) {
         const uint64_t correct = exact_rounded(target, special->x);
         g_autoptr(GString) name = g_string_new(NULL);
         html_printf(name, "<span title=\"%s\">%s</span>",

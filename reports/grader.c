@@ -9,7 +9,7 @@ enum { LEAST_ERROR = -7, GREATEST_ERROR = 1 };
 
 /* gnuplot gets only words that can mean nothing to it. The table has every name in full. */
 static Text plain_word(const char *word, const char *otherwise) {
-    const bool plain = g_regex_match_simple("^[a-z0-9-]{1,22}\\z", word, G_REGEX_RAW, 0);
+    const bool plain = text_matches(word, "^[a-z0-9-]{1,22}\\z");
     return text_printf("%s", plain ? word : otherwise);
 }
 
@@ -71,8 +71,7 @@ static void write_table(const Page *page, GString *out, const GraderRecord *reco
     g_autoptr(Grid) grid = grid_new(page->dataset, "grader", "Solution");
     grid_heads(grid, "Tight tier", "largest error", "Loose tier", "largest error", "Verdict",
                "and the checks that fail", NULL);
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH (const SolutionRecord, solution, record->solutions) {
         TableRow *row = grid_add(grid, solution->name, "", NULL, true);
         if (solution->summary)
             row_note(row, solution->summary);
@@ -93,8 +92,7 @@ static void write_opening(GString *out, const GraderRecord *record) {
     const Format format = TYPES[TYPE_F32].format;
     guint valid = 0;
     g_autoptr(GString) unseen = g_string_new(NULL);
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH (const SolutionRecord, solution, record->solutions) {
         valid += solution->valid;
         if (!solution->valid && !grader_values_catch(record, solution))
             html_printf(unseen, "%s<code>%s</code>", unseen->len ? ", " : "", solution->name);

@@ -7,8 +7,7 @@ static Grid *grid_summary(const Dataset *dataset, bool paired) {
     const Column *columns = paired ? PAIRED_COLUMNS : RANGE_COLUMNS;
     for (const Column *column = columns; column->title; column++)
         grid_heads(grid, column->title, column->note, NULL);
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (const Entry, entry, dataset->entries) {
         for (guint j = 0; entry->paired == paired && j < entry->views->len; j++) {
             const View *view = entry->views->pdata[j];
             TableRow *row = grid_add_entry(grid, entry, entry->lead);
@@ -49,8 +48,7 @@ Grid *grid_budgets(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "budgets", "Method");
     for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS); i++)
         grid_heads(grid, text_printf("1e%.0f", log10(BUDGETS[i])).text, "", NULL);
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (const Entry, entry, dataset->entries) {
         if (!record_limit(entry->best->wide, LIMIT_BUDGET))
             continue;
         TableRow *row = grid_add_entry(grid, entry,
@@ -76,8 +74,7 @@ static int next_size(const Dataset *dataset, int size) {
 }
 
 static Cell cell_table_size(Grid *grid, const Series *series, int size) {
-    for (guint i = 0; i < series->views->len; i++) {
-        const View *view = series->views->pdata[i];
+    FOR_EACH (const View, view, series->views) {
         if (view->near->method->table_size != size)
             continue;
         grid_cite(grid, view->run);
@@ -89,8 +86,7 @@ static Cell cell_table_size(Grid *grid, const Series *series, int size) {
 
 Grid *grid_table_sizes(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "table_sizes", "Entries");
-    for (guint i = 0; i < dataset->series->len; i++) {
-        const Series *series = dataset->series->pdata[i];
+    FOR_EACH (const Series, series, dataset->series) {
         const Method *method = ((const View *)series->views->pdata[0])->near->method;
         grid_heads(
             grid, series->listed->name,
@@ -114,8 +110,7 @@ static const Entry *without_fast_math(const Dataset *dataset, const Entry *fast)
         return NULL;
     g_strstrip(flags->str);
     const Range range = fast->best->near->tally->range;
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (const Entry, entry, dataset->entries) {
         const Method *method = entry->method;
         if (g_str_equal(method->flags, flags->str) && entry->paired == fast->paired &&
             g_strcmp0(method->expression, fast->method->expression) == 0 &&
@@ -189,8 +184,7 @@ static Cell cell_measured(const SweepRecord *record, const Limit *limit) {
 Grid *grid_documented(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "documented", "Method");
     grid_heads(grid, "Documented", "", "Measured", "", "Over", "", "Verdict", "", NULL);
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (const Entry, entry, dataset->entries) {
         const SweepRecord *record = view_documented(entry->best);
         if (!record)
             continue;

@@ -15,8 +15,7 @@ static TableRow *add_cost(Grid *grid, const Cost *cost, bool featured) {
         row_note(row, method->summary);
     }
     bool runs = false, cards = false;
-    for (guint i = 0; i < dataset->costs->len; i++) {
-        const Cost *other = dataset->costs->pdata[i];
+    FOR_EACH (const Cost, other, dataset->costs) {
         runs |= other->run != cost->run && other->other_card == cost->other_card;
         cards |= other->other_card;
     }
@@ -33,8 +32,7 @@ Grid *grid_front(const Dataset *dataset) {
     grid_heads(grid, "G/s", "random angles", "Max abs", "one period", "Max abs", "all inputs",
                "Front", "", NULL);
     g_autoptr(GArray) points = speed_points(dataset);
-    for (guint i = 0; i < points->len; i++) {
-        const Point *point = &g_array_index(points, Point, i);
+    FOR_EACH_VALUE (const Point, point, points) {
         const Entry *entry = point->cost->entry;
         const View *view = entry->best;
         TableRow *row =
@@ -68,8 +66,7 @@ static Grid *grid_rates(const Dataset *dataset, Bound bound) {
     Grid *grid = grid_new(dataset, BOUND_NAMES[bound], "Method");
     for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
         grid_heads(grid, PATTERN_NAMES[pattern], "G/s", NULL);
-    for (guint i = 0; i < dataset->costs->len; i++) {
-        const Cost *cost = dataset->costs->pdata[i];
+    FOR_EACH (const Cost, cost, dataset->costs) {
         const Method *method = cost->record->method;
         TableRow *row =
             add_cost(grid, cost,

@@ -66,10 +66,8 @@ static void fit(double *low, double *high, double first, double last) {
 
 static Window window_of(const GPtrArray *lines, const Measure *measure) {
     Window window = {INFINITY, -INFINITY, INFINITY, -INFINITY};
-    for (guint i = 0; i < lines->len; i++) {
-        const GArray *steps = lines->pdata[i];
-        for (guint j = 0; j < steps->len; j++) {
-            const Step *step = &g_array_index(steps, Step, j);
+    FOR_EACH (const GArray, steps, lines) {
+        FOR_EACH_VALUE (const Step, step, steps) {
             window.left = fmin(window.left, step->from);
             window.right = fmax(window.right, step->to);
             if (step->error > -INFINITY) {
@@ -133,8 +131,7 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
         g_ptr_array_add(lines, steps_of(background->pdata[i], measure));
         chart_pen(variables, lines->len, BACKGROUND_PEN, 0.8);
     }
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    FOR_EACH (const Entry, entry, entries) {
         g_ptr_array_add(lines, steps_of(entry, measure));
         chart_pen(variables, lines->len, entry->pen, wide ? 2.4 : 1.8);
     }
@@ -142,8 +139,7 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
     const double margin = (window.right - window.left) * (wide ? 0.055 : 0.09);
     g_autoptr(GString) data = g_string_new(NULL);
     bool cut = false;
-    for (guint i = 0; i < lines->len; i++) {
-        const GArray *steps = lines->pdata[i];
+    FOR_EACH (const GArray, steps, lines) {
         write_line(data, steps, window, margin);
         cut |= steps->len > 0 && (g_array_index(steps, Step, 0).from < window.left ||
                                   g_array_index(steps, Step, steps->len - 1).to > window.right);
@@ -174,8 +170,7 @@ static void write_legend(const Dataset *dataset, GString *out, const GPtrArray *
         mixed |= ((const Entry *)entries->pdata[i])->best->run !=
                  ((const Entry *)entries->pdata[0])->best->run;
     g_string_append(out, "<ul class=\"legend\">");
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    FOR_EACH (const Entry, entry, entries) {
         g_string_append(out, "<li>");
         html_swatch(out, entry->pen);
         html_distinct_name(out, entry);

@@ -13,8 +13,7 @@ void markdown_text(GString *out, const char *text) {
 
 void markdown_code(GString *out, const char *code) {
     /* Between backticks nothing can be escaped. */
-    const bool plain =
-        g_regex_match_simple("^[-\\w.:+()]+\\z", code, G_REGEX_RAW, 0) && g_str_is_ascii(code);
+    const bool plain = text_matches(code, "^[-\\w.:+()]+\\z") && g_str_is_ascii(code);
     if (plain) {
         g_string_append_printf(out, "`%s`", code);
         return;

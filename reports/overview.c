@@ -78,8 +78,7 @@ void section_leads(const Page *page, GString *out) {
 }
 
 void section_families(const Page *page, GString *out) {
-    for (guint i = 0; i < page->dataset->families->len; i++) {
-        const GPtrArray *family = page->dataset->families->pdata[i];
+    FOR_EACH (const GPtrArray, family, page->dataset->families) {
         html_printf(out, "<h3 class=\"family\">%s</h3>\n",
                     family_title(((const Entry *)family->pdata[0])->method));
         summary_table(page, out, family);

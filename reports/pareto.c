@@ -103,8 +103,7 @@ static void end_block(GString *data) {
 /* The front is a staircase, which labels keep clear of. */
 static void write_front(Canvas *canvas, GString *data, const GArray *points) {
     const Point *last = NULL;
-    for (guint i = 0; i < points->len; i++) {
-        const Point *point = &g_array_index(points, Point, i);
+    FOR_EACH_VALUE (const Point, point, points) {
         if (!point->front)
             continue;
         const Box from = dot_box(canvas, last ? last : point), to = dot_box(canvas, point);
@@ -118,8 +117,7 @@ static void write_front(Canvas *canvas, GString *data, const GArray *points) {
 }
 
 static void write_dots(Canvas *canvas, GString *data, const GArray *points, bool ranked) {
-    for (guint i = 0; i < points->len; i++) {
-        const Point *point = &g_array_index(points, Point, i);
+    FOR_EACH_VALUE (const Point, point, points) {
         if (point->ranked != ranked)
             continue;
         const Box box = dot_box(canvas, point);
@@ -136,8 +134,7 @@ static void add_chart(const Page *page, GString *out, const GArray *points, bool
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Box));
     Canvas canvas = {wide ? 960 : 400, 520, INFINITY, -INFINITY, INFINITY, -INFINITY, taken};
     g_autoptr(GString) data = g_string_new(NULL);
-    for (guint i = 0; i < points->len; i++) {
-        const Point *point = &g_array_index(points, Point, i);
+    FOR_EACH_VALUE (const Point, point, points) {
         canvas.x0 = fmin(canvas.x0, point_x(point) - 0.15);
         canvas.x1 = fmax(canvas.x1, point_x(point) + 0.2);
         canvas.y0 = fmin(canvas.y0, floor(point_y(point) - 0.7));

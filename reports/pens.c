@@ -25,8 +25,7 @@ static const Pen *main_pen(const Method *method) {
 
 void dataset_choose_pens(Dataset *dataset) {
     size_t others = 0;
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH (Entry, entry, dataset->entries) {
         const Entry *first = dataset->entries->pdata[0];
         for (guint j = 1; !same_method(first->method, entry->method); j++)
             first = dataset->entries->pdata[j];

@@ -11,20 +11,16 @@ bool record_spans_type(const SweepRecord *record) {
 }
 
 const Limit *record_limit(const SweepRecord *record, unsigned role) {
-    for (guint i = 0; record->limits && i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE (const Limit, limit, record->limits)
         if (limit->role == role)
             return limit;
-    }
     return NULL;
 }
 
 const Limit *record_budget(const SweepRecord *record, double budget) {
-    for (guint i = 0; record->limits && i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE (const Limit, limit, record->limits)
         if (limit->role == LIMIT_BUDGET && limit->value == budget)
             return limit;
-    }
     return NULL;
 }
 

@@ -14,22 +14,18 @@ double cost_typical(const Cost *cost) {
 }
 
 const Cost *cost_named(const Dataset *dataset, const char *name) {
-    for (guint i = 0; i < dataset->costs->len; i++) {
-        const Cost *cost = dataset->costs->pdata[i];
+    FOR_EACH (const Cost, cost, dataset->costs)
         if (!cost->other_card && method_is_listed_as(cost->record->method, name))
             return cost;
-    }
     return NULL;
 }
 
 const Cost *cost_of(const Dataset *dataset, const Entry *entry) {
     const Cost *found = NULL;
-    for (guint i = 0; i < dataset->costs->len; i++) {
-        const Cost *cost = dataset->costs->pdata[i];
+    FOR_EACH (const Cost, cost, dataset->costs)
         if (same_method(cost->record->method, entry->method) &&
             (!found || cost->other_card < found->other_card))
             found = cost;
-    }
     return found;
 }
 
@@ -45,8 +41,7 @@ static bool beats(const Point *a, const Point *b) {
 
 GArray *speed_points(const Dataset *dataset) {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
-    for (guint i = 0; i < dataset->costs->len; i++) {
-        const Cost *cost = dataset->costs->pdata[i];
+    FOR_EACH (const Cost, cost, dataset->costs) {
         const Entry *entry = cost->entry;
         if (!entry || !(cost_typical(cost) > 0) || !(entry->shortlisted || cost->own) ||
             cost != cost_of(dataset, entry))
@@ -58,8 +53,7 @@ GArray *speed_points(const Dataset *dataset) {
         g_array_append_val(points, point);
     }
     g_array_sort(points, fastest_first);
-    for (guint i = 0; i < points->len; i++) {
-        Point *point = &g_array_index(points, Point, i);
+    FOR_EACH_VALUE (Point, point, points) {
         point->front = point->ranked;
         for (guint j = 0; j < points->len; j++)
             point->front &= !beats(&g_array_index(points, Point, j), point);

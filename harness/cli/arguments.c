@@ -40,8 +40,7 @@ static GStrv shield_numbers(const Command *command, char **argv) {
     for (size_t i = 1; copy[i]; i++) {
         if (awaits_value(command, copy[i]) && copy[i + 1]) {
             i++;
-        } else if (g_regex_match_simple("^-([0-9.]|pi|inf|nan|\xcf\x80)", copy[i],
-                                        G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+        } else if (text_matches(copy[i], "(?i)^-([0-9.]|pi|inf|nan|\xcf\x80)")) {
             g_free(copy[i]);
             copy[i] = g_strconcat(" ", argv[i], NULL);
         }

@@ -29,8 +29,7 @@ static double error_within(const SweepRecord *proof, LimitKind kind) {
 static void print_proof(const SweepRecord *proof) {
     g_autofree char *arguments = method_arguments(proof->method);
     printf("Use %s\n", arguments);
-    for (guint i = 0; i < proof->limits->len; i++) {
-        const Limit *limit = &g_array_index(proof->limits, Limit, i);
+    FOR_EACH_VALUE (const Limit, limit, proof->limits) {
         const double worst = error_within(proof, limit->kind);
         printf("  max %s %s of %g allowed", LIMIT_TITLES[limit->kind], number_error(worst, 6).text,
                limit->value);
@@ -50,8 +49,7 @@ static void print_ranking(const Choice *choice, const Question *question) {
     const Format format = question->target.input->format;
     g_autoptr(Table) table = table_new();
     table_row(table, "method\tG/s\tverdict");
-    for (guint i = 0; i < choice->candidates->len; i++) {
-        const Candidate *candidate = &g_array_index(choice->candidates, Candidate, i);
+    FOR_EACH_VALUE (const Candidate, candidate, choice->candidates) {
         const uint64_t x = candidate->broken.failure.x;
         g_autofree char *size =
             candidate->method->table

@@ -16,7 +16,7 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
         const char *path = option_text(arguments, outputs[i]);
         if (!options_check_path(arguments, path, error))
             return false;
-        if (path && g_regex_match_simple("\\.cu$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (path && text_matches(path, "(?i)\\.cu$"))
             return fail(error, ERROR_INPUT,
                         "--%s would write over %s, which looks like a submission", outputs[i]->name,
                         path);

@@ -17,10 +17,7 @@ char *printable(const char *name) {
 }
 
 void print_wrapped(const char *indent, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *text = g_strdup_vprintf(format, values);
-    va_end(values);
+    g_autofree char *text = FORMATTED(format);
     progress_clear();
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {

@@ -51,8 +51,7 @@ static void add_counts(Table *table, const Tally *tally) {
 
 static void add_checks(Table *table, const SweepRecord *record) {
     const Target target = record->tally->target;
-    for (guint i = 0; i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE (const Limit, limit, record->limits) {
         if (limit->role != LIMIT_CHECK)
             continue;
         if (!limit->failure.found) {
@@ -102,8 +101,7 @@ static void print_specials(const SweepRecord *record) {
     g_autoptr(Table) table = table_new();
     table_row(table, "%s", "");
     table_row(table, "special input\tx\tresult\tcorrectly rounded");
-    for (guint i = 0; i < record->specials->len; i++) {
-        const Special *special = &g_array_index(record->specials, Special, i);
+    FOR_EACH_VALUE (const Special, special, record->specials) {
         const uint64_t rounded = exact_rounded(target, special->x);
         const bool same =
             special->y == rounded || (bits_nan(format, special->y) && bits_nan(format, rounded));
@@ -159,8 +157,7 @@ void print_sweep(const SweepRecord *record, const Environment *environment, bool
 void print_sweep_summary(const Results *results) {
     g_autoptr(Table) table = table_new();
     table_row(table, "method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
-    for (guint i = 0; i < results->sweeps->len; i++) {
-        const SweepRecord *record = results->sweeps->pdata[i];
+    FOR_EACH (const SweepRecord, record, results->sweeps) {
         if (record->scope == SCOPE_TABLE_SIZE)
             continue;
         const char *at_least = record_complete(record) ? "" : ">= ";

@@ -28,8 +28,7 @@ static Text tier_cell(const GraderRecord *record, const SolutionRecord *solution
 static void print_solutions(const GraderRecord *record) {
     g_autoptr(Table) table = table_new();
     table_row(table, "\tsolution\tmax abs\ttight: error / atol\tloose: error / atol\tcaught by");
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH (const SolutionRecord, solution, record->solutions) {
         g_autofree char *name = printable(solution->name);
         g_autofree char *checks = g_strjoinv(", ", solution->caught_by);
         table_row(table, "%s\t%s\t%s\t%s\t%s\t%s", solution->valid ? "accept" : "reject", name,
@@ -43,8 +42,7 @@ static void print_solutions(const GraderRecord *record) {
 
 static void print_conclusions(const GraderRecord *record) {
     g_autoptr(GString) unseen = g_string_new(NULL);
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH (const SolutionRecord, solution, record->solutions) {
         if (solution->valid && *solution->caught_by)
             print_wrapped("", "FAIL: %s is in accept/ and fails. %s", solution->name,
                           solution->reason);
@@ -102,8 +100,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol,
            audit_holds(audit) ? "as good as one tolerance can be" : "FAIL");
     g_autoptr(Table) fails = table_new();
-    for (guint i = 0; i < audit->fails_valid->len; i++) {
-        const Misjudged *found = &g_array_index(audit->fails_valid, Misjudged, i);
+    FOR_EACH_VALUE (const Misjudged, found, audit->fails_valid) {
         g_autofree char *name = printable(found->solution->name);
         table_row(fails, "%s\tat %s\tgives %.6g\tfor %.6g\t%s", name,
                   advice_angle(exercise, found->x).text, found->y, found->sine,
@@ -113,8 +110,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     table_print(fails, "    ");
 
     g_autoptr(Table) passes = table_new();
-    for (guint i = 0; i < audit->passes_wrong->len; i++) {
-        const Misjudged *found = &g_array_index(audit->passes_wrong, Misjudged, i);
+    FOR_EACH_VALUE (const Misjudged, found, audit->passes_wrong) {
         g_autofree char *name = printable(found->solution->name);
         g_autofree char *checks = g_strjoinv(", ", found->solution->caught_by);
         table_row(passes, "%s\t%s%s", name,

@@ -33,10 +33,7 @@ void progress_clear(void) {
 }
 
 void note(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *line = g_strdup_vprintf(format, values);
-    va_end(values);
+    g_autofree char *line = FORMATTED(format);
     progress_clear();
     fprintf(stderr, "sinescope: %s\n", line);
 }

@@ -52,8 +52,7 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
     if (!page_path)
         return fail(error, ERROR_INPUT, "say where the report goes, as in -o report.html");
-    if (g_regex_match_simple("\\.(pdf|png|csv|json|docx?)$", page_path,
-                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (text_matches(page_path, "(?i)\\.(pdf|png|csv|json|docx?)$"))
         return fail(error, ERROR_INPUT,
                     "the report is .html, .md or .svg, not %s. A browser prints the page as PDF, "
                     "and --csv writes the table",

@@ -119,8 +119,7 @@ const Method *catalogue_find(const char *name, GError **error) {
 
 json_t *catalogue_json(void) {
     json_t *list = json_array();
-    for (guint i = 0; i < catalogue()->len; i++) {
-        const Method *method = catalogue()->pdata[i];
+    FOR_EACH (const Method, method, catalogue()) {
         const Target target = method->target;
         json_array_append_new(list, json_pack("{ss ss ss ss ss ss ss ss}", "name", method->name,
                                               "fn", target.fn->name, "type", target.type->name,

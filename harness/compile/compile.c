@@ -17,7 +17,7 @@ static const struct {
 
 static const char *hint_for(const char *message) {
     for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++)
-        if (g_regex_match_simple(HINTS[i].pattern, message, G_REGEX_RAW, 0))
+        if (text_matches(message, HINTS[i].pattern))
             return HINTS[i].hint;
     return "";
 }

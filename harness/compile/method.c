@@ -64,7 +64,7 @@ void method_add_flags(Method *method, const char *flags) {
 
 /* Appends " OPTION VALUE", with the value quoted unless it is plainly a word. */
 static void append_option(GString *text, const char *option, const char *value) {
-    const bool plain = g_regex_match_simple("^[\\w./-]+\\z", value, G_REGEX_RAW, 0);
+    const bool plain = text_matches(value, "^[\\w./-]+\\z");
     g_autofree char *quoted = plain ? g_strdup(value) : g_shell_quote(value);
     g_string_append_printf(text, "%s %s", option, quoted);
 }

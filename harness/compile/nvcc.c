@@ -36,10 +36,9 @@ static const char *or_empty(const char *text) {
 
 /* Whether the compilation may read files that can change while the program and nvcc do not. */
 static bool reads_outside(const Compilation *compilation) {
-    return g_regex_match_simple("#\\s*include\\s*(?!\\s|\"kernels/)", compilation->source,
-                                G_REGEX_RAW, 0) ||
-           !g_regex_match_simple("^(\\s|-D\\S+|--?use_fast_math|--?fmad=\\w+)*$",
-                                 or_empty(compilation->flags), G_REGEX_RAW, 0);
+    return text_matches(compilation->source, "#\\s*include\\s*(?!\\s|\"kernels/)") ||
+           !text_matches(or_empty(compilation->flags),
+                         "^(\\s|-D\\S+|--?use_fast_math|--?fmad=\\w+)*$");
 }
 
 static GBytes *compile_without_redefinitions(Job *job, GError **error) {

@@ -27,9 +27,9 @@ static bool check_environment(GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
         const char *flags = g_getenv(NAMES[i]);
         if (flags &&
-            !g_regex_match_simple(
-                "^(\\s|--?(ccbin|compiler-bindir)[= ]+\\S+|--?allow-unsupported-compiler)*$", flags,
-                G_REGEX_RAW, 0))
+            !text_matches(
+                flags,
+                "^(\\s|--?(ccbin|compiler-bindir)[= ]+\\S+|--?allow-unsupported-compiler)*$"))
             return fail(error, ERROR_INPUT,
                         "%s is '%s', which would reach the reference too. Unset it, and give the "
                         "method its flags with --nvcc-flags",

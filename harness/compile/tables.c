@@ -7,8 +7,7 @@
 const PtxVariable *table_variable(const Method *method, const PtxModule *ptx, GError **error) {
     const PtxVariable *found = NULL;
     bool ambiguous = false;
-    for (guint i = 0; i < ptx->variables->len; i++) {
-        const PtxVariable *variable = ptx->variables->pdata[i];
+    FOR_EACH (const PtxVariable, variable, ptx->variables) {
         if (variable->space > PTX_CONST || !ptx_is_named(variable->name, method->table))
             continue;
         g_autofree char *name = ptx_demangle(variable->name);
@@ -53,7 +52,7 @@ static bool is_set_to_zero(const char *name, const Nvcc *nvcc, const Compilation
     g_autofree char *word = g_regex_escape_string(ptx_unqualified(name), -1);
     g_autofree char *definition =
         g_strdup_printf("\\(\\((device|constant|managed)\\)\\)[^;{}()]*\\b%s\\s*[={]", word);
-    return text && g_regex_match_simple(definition, text, G_REGEX_RAW, 0);
+    return text && text_matches(text, definition);
 }
 
 static bool check_filled(const PtxModule *ptx, const PtxVariable *variable, const Nvcc *nvcc,

@@ -8,10 +8,7 @@
 void field_fail(Field field, const char *format, ...) {
     if (*field.error)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *message = FORMATTED(format);
     g_set_error(field.error, SINESCOPE_ERROR, ERROR_INPUT, "%s %s",
                 field.path[0] ? field.path : "the top level", message);
 }

@@ -47,10 +47,8 @@ bool grader_values_catch(const GraderRecord *record, const SolutionRecord *solut
 
 int grader_misjudged(const GraderRecord *record, bool valid) {
     int count = 0;
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH (const SolutionRecord, solution, record->solutions)
         count += solution->valid == valid && valid == (*solution->caught_by != NULL);
-    }
     return count;
 }
 

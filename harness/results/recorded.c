@@ -14,8 +14,7 @@ static void add_input(GArray *inputs, const Witness *witness) {
 
 GArray *results_notable_inputs(const Results *results, Target target) {
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (guint i = 0; i < results->sweeps->len; i++) {
-        const SweepRecord *record = results->sweeps->pdata[i];
+    FOR_EACH (const SweepRecord, record, results->sweeps) {
         if (!target_equal(record->tally->target, target))
             continue;
         add_input(inputs, &record->tally->max_ulp);

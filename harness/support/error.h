@@ -1,13 +1,13 @@
-/* The one error domain. cli/ turns its codes into exit statuses. */
+/* The one error domain, whose codes cli/ turns into exit statuses; and what every file needs. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "harness/support/each.h"
+#include "harness/support/text.h"
 
 #define SINESCOPE_ERROR g_quark_from_static_string("sinescope")
 
 typedef enum {
-    ERROR_FAULT = 1,   /* the code under test strayed, trapped or never ended */
+    ERROR_FAULT = 1,   /* the code under test went out of bounds, trapped or never ended */
     ERROR_INPUT = 2,   /* bad usage or input */
     ERROR_MACHINE = 3, /* the machine lacks something; the message says how to get it */
     ERROR_UNSUPPORTED, /* nothing is broken, but the device cannot run the code; the status is

@@ -4,11 +4,6 @@
 #include "harness/support/error.h"
 #include "reference/exact.h"
 
-/* A short string, returned by value: printf("%s", number_hex(format, x).text). */
-typedef struct {
-    char text[64];
-} Text;
-
 /* Reads a decimal or hex number, inf, nan, a power such as "2^17", or a multiple of pi such as
  * "-pi", "2pi" or "3*pi/4". `value` is rounded to odd, so it can be rounded again to any narrower
  * format. */

@@ -36,10 +36,7 @@ guint table_width(const Table *table, guint row) {
 }
 
 void table_row(Table *table, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *line = g_strdup_vprintf(format, values);
-    va_end(values);
+    g_autofree char *line = FORMATTED(format);
     g_auto(GStrv) texts = g_strsplit(line, "\t", MOST_COLUMNS);
     TableRow *row = table_add(table);
     for (char **text = texts; *text; text++)

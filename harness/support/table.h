@@ -2,8 +2,7 @@
  * write the same tables. Every writer escapes the cells' text for its own format. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "harness/support/error.h"
 
 /* How a report sets a cell off. A heading is alone in its row; a tag is no figure. */
 typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_FAINT, TONE_HEADING, TONE_TAG } Tone;

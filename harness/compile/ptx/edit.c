@@ -28,10 +28,7 @@ void ptx_edits_free(PtxEdits *edits) {
 }
 
 void ptx_replace(PtxEdits *edits, PtxSpan span, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    const Edit edit = {span, g_strdup_vprintf(format, values)};
-    va_end(values);
+    const Edit edit = {span, FORMATTED(format)};
     g_array_append_val(edits->list, edit);
 }
 
@@ -43,8 +40,7 @@ char *ptx_edited(PtxEdits *edits, PtxSpan span) {
     const char *original = edits->module->text;
     GString *text = g_string_new(NULL);
     g_array_sort(edits->list, by_start);
-    for (guint i = 0; i < edits->list->len; i++) {
-        const Edit *edit = &g_array_index(edits->list, Edit, i);
+    FOR_EACH_VALUE (const Edit, edit, edits->list) {
         if (edit->span.start < span.start || edit->span.end > span.end)
             continue;
         g_string_append_len(text, original + span.start, edit->span.start - span.start);
@@ -59,8 +55,7 @@ char *ptx_edited(PtxEdits *edits, PtxSpan span) {
 static void replace_uses(PtxEdits *edits, const char *symbol, const char *to, size_t shift) {
     for (guint f = 0; f < edits->module->functions->len; f++) {
         const GArray *operands = ((PtxFunction *)edits->module->functions->pdata[f])->operands;
-        for (guint i = 0; i < operands->len; i++) {
-            const PtxOperand *operand = &g_array_index(operands, PtxOperand, i);
+        FOR_EACH_VALUE (const PtxOperand, operand, operands) {
             const int64_t offset = (int64_t)(operand->bits + shift);
             if (g_strcmp0(operand->name, symbol) == 0)
                 ptx_replace(edits, operand->span, offset ? "%s+%" PRId64 : "%s", to, offset);
@@ -77,13 +72,11 @@ char *ptx_resize(const PtxModule *module, const PtxVariable *array, size_t size,
 
 char *ptx_silence(const PtxModule *module) {
     g_autoptr(PtxEdits) edits = ptx_edits_new(module);
-    for (guint i = 0; i < module->functions->len; i++) {
-        const PtxFunction *function = module->functions->pdata[i];
+    FOR_EACH (const PtxFunction, function, module->functions)
         if (g_str_equal(function->name, "vprintf"))
             ptx_replace(edits, function->span,
                         ".func (.param .b32 count) sinescope_printf(.param .b64 format, "
                         ".param .b64 values) { ret; }");
-    }
     replace_uses(edits, "vprintf", "sinescope_printf", 0);
     return ptx_edited(edits, module->span);
 }

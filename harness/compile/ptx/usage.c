@@ -53,8 +53,7 @@ static bool follow(Search *search, const PtxFunction *function, const PtxInstruc
 static void visit(Search *search, const PtxFunction *function) {
     if (!function || !g_hash_table_add(search->visited, (void *)function))
         return;
-    for (guint i = 0; i < function->operands->len; i++) {
-        const PtxOperand *operand = &g_array_index(function->operands, PtxOperand, i);
+    FOR_EACH_VALUE (const PtxOperand, operand, function->operands) {
         const bool indirect = operand->variable && points_to(operand->variable, search->variable);
         search->escapes |= indirect;
         search->usage.used |= indirect || operand->variable == search->variable;

@@ -35,8 +35,7 @@ static int table_size_for(const Method *method, const Question *question) {
 
 static GPtrArray *fitting_methods(const Device *device, const Question *question) {
     GPtrArray *methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
-    for (guint i = 0; i < catalogue()->len; i++) {
-        const Method *entry = catalogue()->pdata[i];
+    FOR_EACH (const Method, entry, catalogue()) {
         if (!entry->offered || !expression_fits(device, entry) ||
             entry->target.type != question->target.type ||
             (entry->target.fn != question->target.fn && !entry->table))
@@ -53,8 +52,7 @@ static GPtrArray *fitting_methods(const Device *device, const Question *question
 
 static bool recorded_rate(const Results *recorded, const Method *method, Pattern pattern,
                           Rate *rate, GError **error) {
-    for (guint i = 0; i < recorded->costs->len; i++) {
-        const CostRecord *cost = recorded->costs->pdata[i];
+    FOR_EACH (const CostRecord, cost, recorded->costs) {
         if (g_str_equal(cost->method->name, method->name)) {
             *rate = cost->rates[BOUND_ARITHMETIC][pattern];
             return true;
@@ -81,8 +79,7 @@ bool candidates_rank(Choice *choice, const Device *device, const Question *quest
         cost_prepare_all(device, methods);
     choice->card = g_strdup(recorded ? recorded->environment.gpu : device->model);
 
-    for (guint i = 0; i < methods->len; i++) {
-        const Method *method = methods->pdata[i];
+    FOR_EACH (const Method, method, methods) {
         Rate rate;
         if (recorded ? !recorded_rate(recorded, method, question->pattern, &rate, error)
                      : !cost_rate(device, method, question->pattern, &rate, error))

@@ -64,8 +64,7 @@ bool audit_holds(const Audit *audit) {
 
 json_t *audit_to_json(const Audit *audit) {
     json_t *fails = json_array();
-    for (guint i = 0; i < audit->fails_valid->len; i++) {
-        const Misjudged *found = &g_array_index(audit->fails_valid, Misjudged, i);
+    FOR_EACH_VALUE (const Misjudged, found, audit->fails_valid)
         json_array_append_new(fails,
                               json_pack("{ss ss ss ss so sb}", "name", found->solution->name, "x",
                                         number_hex(BINARY32, float_bits(found->x)).text, "y",
@@ -73,13 +72,10 @@ json_t *audit_to_json(const Audit *audit) {
                                         number_hex(BINARY32, float_bits((float)found->sine)).text,
                                         "needed_atol", json_error(fmax(found->needed_atol, 0)),
                                         "by_table_error", found->by_table_error));
-    }
     json_t *wrong = json_array();
-    for (guint i = 0; i < audit->passes_wrong->len; i++) {
-        const Misjudged *found = &g_array_index(audit->passes_wrong, Misjudged, i);
+    FOR_EACH_VALUE (const Misjudged, found, audit->passes_wrong)
         json_array_append_new(wrong, json_pack("{ss sb}", "name", found->solution->name,
                                                "avoidable", found->avoidable));
-    }
     return json_pack("{sf sf sb so so}", "atol", audit->atol, "rtol", audit->rtol, "holds",
                      audit_holds(audit), "fails_valid", fails, "passes_wrong", wrong);
 }

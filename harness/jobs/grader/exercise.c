@@ -85,14 +85,11 @@ static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solut
 /* A header that no other file names may well be a solution with the wrong ending. */
 static void list_unused_headers(Exercise *exercise) {
     const GPtrArray *groups[] = {exercise->accept, exercise->reject, exercise->headers};
-    for (guint h = 0; h < exercise->headers->len; h++) {
-        const Source *header = exercise->headers->pdata[h];
+    FOR_EACH (const Source, header, exercise->headers) {
         bool named = false;
         for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
-            for (guint i = 0; i < groups[group]->len; i++) {
-                const Source *source = groups[group]->pdata[i];
+            FOR_EACH (const Source, source, groups[group])
                 named |= source != header && strstr(source->text, strrchr(header->name, '/') + 1);
-            }
         }
         if (!named)
             g_ptr_array_add(exercise->skipped, exercise_relative_name(header));

@@ -45,8 +45,7 @@ static bool escapes_values(const GraderRecord *record, const SolutionRecord *sol
 /* A file's name goes into a C comment and into Markdown, so it keeps only harmless characters. */
 static char *escapers_list(const GraderRecord *record) {
     GString *list = g_string_new(NULL);
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH (const SolutionRecord, solution, record->solutions) {
         if (!escapes_values(record, solution))
             continue;
         g_autofree char *name = text_substitute(solution->name, "[^\\w .,+=%-]", "_");
@@ -102,11 +101,9 @@ static char *tests_json(const Exercise *exercise, const Suite *suite, const Grad
                                                store_angles_json(&suite->tiers[i]), "expected",
                                                store_angles_json(&expected[i])));
     json_t *escapers = json_array();
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH (const SolutionRecord, solution, record->solutions)
         if (escapes_values(record, solution))
             json_array_append_new(escapers, json_string(solution->name));
-    }
     g_autoptr(json_t) evidence = grader_to_json(record);
     const Tier table = {.count = exercise->table_size, .angles = exercise->entries};
     g_autoptr(json_t) json = json_pack(

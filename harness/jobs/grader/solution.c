@@ -32,12 +32,10 @@ static size_t table_bytes(const Exercise *exercise) {
 
 static const PtxVariable *find_table(const Exercise *exercise, const PtxModule *ptx) {
     const PtxVariable *table = NULL;
-    for (guint i = 0; i < ptx->variables->len; i++) {
-        const PtxVariable *variable = ptx->variables->pdata[i];
+    FOR_EACH (const PtxVariable, variable, ptx->variables)
         if (variable->space <= PTX_SHARED && ptx_is_named(variable->name, exercise->table) &&
             (!table || variable->space == PTX_CONST))
             table = variable;
-    }
     return table;
 }
 
@@ -84,8 +82,7 @@ static bool find_kernel(Solution *solution, Verdict *verdict) {
     const char *wanted = solution->exercise->kernel;
     g_autoptr(GString) others = g_string_new(NULL);
     bool named = false;
-    for (guint i = 0; i < solution->ptx->functions->len; i++) {
-        const PtxFunction *kernel = solution->ptx->functions->pdata[i];
+    FOR_EACH (const PtxFunction, kernel, solution->ptx->functions) {
         if (!kernel->kernel || !kernel->defined)
             continue;
         g_autofree char *name = ptx_demangle(kernel->name);

@@ -5,11 +5,6 @@
 
 #include <sys/stat.h>
 
-char *text_substitute(const char *text, const char *pattern, const char *replacement) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_NEWLINE_LF, 0, NULL);
-    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
-}
-
 static Source *source_new(const char *name, const char *path, const char *bytes) {
     static const char MARK[] = "\xEF\xBB\xBF";
     g_autofree char *valid =

@@ -23,6 +23,3 @@ char *source_checksum(const Source *source);
 
 /* The comment on the first line, or NULL. */
 char *source_summary(const Source *source);
-
-/* `text` with each match of a regular expression replaced. */
-char *text_substitute(const char *text, const char *pattern, const char *replacement);

@@ -25,10 +25,7 @@ void verdict_clear(Verdict *verdict) {
 bool verdict_fail(Verdict *verdict, Check check, Evidence evidence, const char *format, ...) {
     if (verdict->reasons[check])
         return false;
-    va_list values;
-    va_start(values, format);
-    verdict->reasons[check] = g_strdup_vprintf(format, values);
-    va_end(values);
+    verdict->reasons[check] = FORMATTED(format);
     verdict->evidence[check] = evidence;
     return false;
 }

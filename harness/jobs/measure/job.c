@@ -55,8 +55,7 @@ static bool time_method(const MeasureJob *job, const Method *method, Results *re
 
 static bool for_each(const MeasureJob *job, Step step, const GPtrArray *methods, Results *results,
                      GError **error) {
-    for (guint i = 0; i < methods->len; i++) {
-        const Method *method = methods->pdata[i];
+    FOR_EACH (const Method, method, methods) {
         if (!step(job, method, results, error)) {
             g_prefix_error(error, "%s: ", method->name);
             return false;

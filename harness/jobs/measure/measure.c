@@ -81,8 +81,7 @@ bool measure_method(Program *program, const SweepRequest *request, Results *resu
 
 GPtrArray *measure_table_series(const GPtrArray *methods) {
     GPtrArray *series = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
-    for (guint i = 0; i < methods->len; i++) {
-        const Method *method = methods->pdata[i];
+    FOR_EACH (const Method, method, methods) {
         if (g_strcmp0(method->header, "table_constant.cuh") != 0)
             continue;
         for (int size = SMALLEST_TABLE; size <= method->table_limit; size *= 4) {
