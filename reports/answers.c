@@ -1,10 +1,10 @@
-#include "reports/answers.h"
+/* The questions that people ask about sines, answered from the data. Each is a Markdown template in
+ * reports/page/answers/, whose fields are QUERIES: {{QUERY OPERAND...}}. They go in name order. */
+#include "reports/markdown.h"
 
 #include "harness/compile/catalogue.h"
 #include "harness/support/assets.h"
 #include "harness/support/template.h"
-#include "reports/cells.h"
-#include "reports/markdown.h"
 #include "reports/speeds.h"
 
 /* Rates closer than this ratio are called equal: they differ by less from run to run. */
@@ -78,12 +78,12 @@ static bool query_versus(const Dataset *dataset, char **operands, GString *out) 
     if (ratio < TIE)
         return put(out, "about as fast as");
     if (ratio < 2)
-        return put(
-            out,
-            text_printf("%.0f%% %s than", 100 * fabs(a / b - 1), a > b ? "faster" : "slower").text);
-    return put(
-        out,
-        text_printf("%.*f times %s", ratio<10, ratio, a> b ? "as fast as" : "slower than").text);
+        g_string_append_printf(out, "%.0f%% %s than", 100 * fabs(a / b - 1),
+                               a > b ? "faster" : "slower");
+    else
+        g_string_append_printf(out, "%.*f times %s", (ratio < 10), ratio,
+                               a > b ? "as fast as" : "slower than");
+    return true;
 }
 
 /* Whether any table beats the method, in any pattern and under either bound. */
@@ -142,8 +142,7 @@ static const struct {
     const char *name;
     guint operands;
     Query write;
-    Text (*figure)(
-        const SweepRecord *record); /* in place of that: a figure of the operand's sweep */
+    Text (*figure)(const SweepRecord *record); /* in place of that: of the operand's sweep */
 } QUERIES[] = {
     {"card", 0, .write = query_card},
     {"rate", 1, .write = query_rate},
@@ -172,7 +171,7 @@ static bool run_query(const void *dataset, const char *field, GString *value) {
     g_assert_not_reached();
 }
 
-void answers_write(const Dataset *dataset, GString *out) {
+void markdown_answers(const Dataset *dataset, GString *out) {
     g_auto(GStrv) paths = asset_list("reports/page/answers");
     for (char **path = paths; *path; path++) {
         g_autoptr(GString) answer = g_string_new("\n");

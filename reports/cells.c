@@ -6,6 +6,10 @@ void row_cell(TableRow *row, Cell cell) {
     row_add(row, (TableCell){.text = cell.text.text, .note = cell.note.text, .tone = cell.tone});
 }
 
+void row_head(TableRow *row, const char *title, const char *note) {
+    row_add(row, (TableCell){.text = title, .note = note});
+}
+
 static Text text_maximum(const SweepRecord *record, double error, int digits) {
     if (record->tally->total.points == 0)
         return (Text){"no inputs"};
@@ -36,7 +40,7 @@ Text text_max_distance(const SweepRecord *record) {
 }
 
 Text text_digest(const SweepRecord *record) {
-    return text_printf("%016" G_GINT64_MODIFIER "x", record->tally->total.digest);
+    return number_digest(record->tally->total.digest);
 }
 
 Text text_magnitude(Target target, uint64_t x) {
@@ -75,17 +79,12 @@ Text text_coverage(const SweepRecord *record) {
 }
 
 Text text_rate(double rate) {
-    if (!(rate > 0))
-        return (Text){"–"};
-    return text_printf("%g", g_ascii_strtod(text_printf("%.3g", rate).text, NULL));
+    return rate > 0 ? text_printf("%g", number_round(rate, 3, MPFR_RNDN)) : (Text){"–"};
 }
 
 char *text_one_line(const char *text) {
-    char *line = g_utf8_make_valid(text, -1);
-    for (char *at = line; *at; at++)
-        if (g_ascii_iscntrl(*at))
-            *at = ' ';
-    return line;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return text_substitute(valid, "[\\x01-\\x1f\\x7f]", " ");
 }
 
 Text text_backend(const View *view) {
@@ -103,7 +102,7 @@ char *text_environment(const ReportRun *run) {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (parts[i][1])
-            g_string_append_printf(text, "%s%s%s", text->len ? ", " : "", parts[i][0], parts[i][1]);
+            list_printf(text, "%s%s", parts[i][0], parts[i][1]);
     if (text->len == 0)
         g_string_append(text, "a machine that the file does not name");
     return g_string_free(text, FALSE);
@@ -111,10 +110,9 @@ char *text_environment(const ReportRun *run) {
 
 char *text_source(const Dataset *dataset, const ReportRun *run) {
     g_autofree char *where = text_environment(run);
-    return g_strdup_printf(
-        "%s%s on %s.",
-        dataset->run_count > 1 ? text_printf("Run %td: ", run - dataset->runs + 1).text : "",
-        run->recorded ? "Recorded" : "Measured", where);
+    const Text number = text_printf("Run %td: ", run - dataset->runs + 1);
+    return g_strdup_printf("%s%s on %s.", dataset->run_count > 1 ? number.text : "",
+                           run->recorded ? "Recorded" : "Measured", where);
 }
 
 char *text_sources(const Dataset *dataset, GPtrArray *runs) {
@@ -126,14 +124,6 @@ char *text_sources(const Dataset *dataset, GPtrArray *runs) {
         g_string_append_printf(text, "%s%s", text->len ? " " : "", source);
     }
     return g_string_free(text, FALSE);
-}
-
-static Cell cell_max_ulp(const View *view) {
-    return (Cell){.text = text_max_ulp(view->near)};
-}
-
-static Cell cell_max_abs(const View *view) {
-    return (Cell){.text = text_max_abs(view->near)};
 }
 
 Cell cell_first_failure(const View *view, const Limit *limit) {
@@ -150,10 +140,6 @@ Cell cell_first_failure(const View *view, const Limit *limit) {
     if (target.unit != &UNITS[UNIT_RAD])
         cell.note = text_printf("%.3g rad", radians);
     return cell;
-}
-
-static Cell cell_reach(const View *view) {
-    return cell_first_failure(view, record_limit(view->wide, LIMIT_REACH));
 }
 
 static Cell cell_coverage(const View *view) {
@@ -181,27 +167,27 @@ Cell cell_documented(const View *view) {
     return cell_verdict(record, record ? record_limit(record, LIMIT_DOCUMENTED) : NULL);
 }
 
-static Cell cell_range(const View *view) {
-    return (Cell){.text = text_range(view->near)};
-}
-
 static Cell cell_check(const View *view) {
     const Limit *failed = sweep_record_first_failure(view->near);
     const Limit *limit = failed ? failed : record_limit(view->near, LIMIT_CHECK);
     return limit ? cell_verdict(view->near, limit) : cell_documented(view);
 }
 
-const Column PAIRED_COLUMNS[] = {
-    {"Max ULP", "one period", cell_max_ulp},         {"Max abs", "one period", cell_max_abs},
-    {"Holds to", "within 10 × max abs", cell_reach}, {"Inputs", "", cell_coverage},
-    {"Bound", "as documented", cell_documented},     {0},
-};
+void summary_heads(TableRow *row, bool paired) {
+    const char *over = paired ? "one period" : "in the range";
+    row_head(row, "Max ULP", over);
+    row_head(row, "Max abs", over);
+    row_head(row, paired ? "Holds to" : "Range", paired ? "within 10 × max abs" : "");
+    row_head(row, "Inputs", "");
+    row_head(row, "Bound", paired ? "as documented" : "");
+}
 
-const Column RANGE_COLUMNS[] = {
-    {"Max ULP", "in the range", cell_max_ulp},
-    {"Max abs", "in the range", cell_max_abs},
-    {"Range", "", cell_range},
-    {"Inputs", "", cell_coverage},
-    {"Bound", "", cell_check},
-    {0},
-};
+void summary_cells(TableRow *row, const View *view) {
+    const bool paired = view->near != view->wide;
+    row_cell(row, (Cell){.text = text_max_ulp(view->near)});
+    row_cell(row, (Cell){.text = text_max_abs(view->near)});
+    row_cell(row, paired ? cell_first_failure(view, record_limit(view->wide, LIMIT_REACH))
+                         : (Cell){.text = text_range(view->near)});
+    row_cell(row, cell_coverage(view));
+    row_cell(row, paired ? cell_documented(view) : cell_check(view));
+}

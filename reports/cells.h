@@ -12,15 +12,11 @@ typedef struct {
 } Cell;
 
 void row_cell(TableRow *row, Cell cell);
+void row_head(TableRow *row, const char *title, const char *note);
 
-/* A list of these ends with a NULL title. */
-typedef struct {
-    const char *title, *note;
-    Cell (*cell)(const View *view);
-} Column;
-
-/* The summary of paired entries, and that of the others. */
-extern const Column PAIRED_COLUMNS[], RANGE_COLUMNS[];
+/* Add the heads of a summary, of paired entries or of the others, and a view's cells under them. */
+void summary_heads(TableRow *row, bool paired);
+void summary_cells(TableRow *row, const View *view);
 
 /* The sweep's largest errors: "1.449", or "≥ 1.449" where that is a lower bound. */
 Text text_max_ulp(const SweepRecord *record);
@@ -32,7 +28,7 @@ Text text_digest(const SweepRecord *record);
 /* |x| with its unit: "804.25 rad", "90°". */
 Text text_magnitude(Target target, uint64_t x);
 
-/* "2 ULP steps", "3.59e-07 absolute". */
+/* "2 ULP distance", "3.59e-07 absolute". */
 Text text_limit(const Limit *limit);
 
 /* "all finite values", "-180 to 180". */
@@ -64,3 +60,12 @@ char *text_source(const Dataset *dataset, const ReportRun *run);
 
 /* Such a sentence for each ReportRun that is in the array, once and in order. */
 char *text_sources(const Dataset *dataset, GPtrArray *runs);
+
+/* How a writer appends a method's name, and any other text that comes from a results file. */
+typedef struct {
+    void (*name)(GString *out, const Entry *entry);
+    void (*text)(GString *out, const char *text);
+} Markup;
+
+/* The few sentences that open a report, computed from each method's best run. */
+GStrv findings(const Dataset *dataset, Markup markup);

@@ -71,8 +71,7 @@ static void add_sweep(Table *table, const ReportRun *run, const SweepRecord *rec
     add_limit(table, "documented_bound", "documented_failure_x", record,
               record_limit(record, LIMIT_DOCUMENTED));
     /* The prefix keeps a digest of digits alone from being rounded as a number. */
-    add_number(table, "digest",
-               text_printf("0x%016" G_GINT64_MODIFIER "x", tally->total.digest).text);
+    add_number(table, "digest", text_printf("0x%s", text_digest(record).text).text);
 
     const Environment *environment = &run->results->environment;
     add_text(table, "backend", record->backend);
@@ -87,11 +86,11 @@ static void add_sweep(Table *table, const ReportRun *run, const SweepRecord *rec
 char *report_csv(const ReportRun *runs, size_t count) {
     g_autoptr(Table) table = table_new();
     for (size_t i = 0; i < count; i++) {
-        for (guint j = 0; j < runs[i].results->sweeps->len; j++) {
+        FOR_EACH (const SweepRecord, record, runs[i].results->sweeps) {
             if (table->len == 0)
                 table_add(table);
             table_add(table);
-            add_sweep(table, &runs[i], runs[i].results->sweeps->pdata[j]);
+            add_sweep(table, &runs[i], record);
         }
     }
     return table_csv(table);

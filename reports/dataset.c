@@ -30,9 +30,9 @@ bool same_bits(const Entry *a, const Entry *b) {
 
 /* The other sweep that `measure` made of the record's method, or else the record. */
 static const SweepRecord *partner(const Results *results, const SweepRecord *record, Scope scope) {
-    const bool measured = record->scope == SCOPE_PERIOD || record->scope == SCOPE_WHOLE;
-    for (guint i = 0; measured && i < results->sweeps->len; i++) {
-        const SweepRecord *other = results->sweeps->pdata[i];
+    if (record->scope != SCOPE_PERIOD && record->scope != SCOPE_WHOLE)
+        return record;
+    FOR_EACH (const SweepRecord, other, results->sweeps) {
         if (other->scope == scope && same_method(other->method, record->method) &&
             other->shard.index == record->shard.index)
             return record->scope == scope ? record : other;
@@ -110,24 +110,25 @@ static void add_table_size(Dataset *dataset, View view) {
     g_ptr_array_insert(views, (int)place, g_memdup2(&view, sizeof view));
 }
 
+/* Takes the view, and gives the entry that it joins. */
+static Entry *add_view(Dataset *dataset, View *view) {
+    Entry *entry = entry_for(dataset, view);
+    g_ptr_array_add(entry->views, view);
+    if (saw_more(view, entry->best))
+        entry->best = view;
+    return entry;
+}
+
 static void add_run(Dataset *dataset, size_t index) {
     g_autoptr(GPtrArray) swept = g_ptr_array_new();
     const Results *results = dataset->runs[index].results;
     FOR_EACH (const SweepRecord, record, results->sweeps) {
-        if (record->scope == SCOPE_TABLE_SIZE) {
-            add_table_size(dataset, (View){&dataset->runs[index], (int)index + 1, record, record});
-            continue;
-        }
-        if (partner(results, record, SCOPE_PERIOD) != record)
-            continue;
-        View *view = g_new(View, 1);
-        *view = (View){&dataset->runs[index], (int)index + 1, record,
-                       partner(results, record, SCOPE_WHOLE)};
-        Entry *entry = entry_for(dataset, view);
-        g_ptr_array_add(entry->views, view);
-        if (saw_more(view, entry->best))
-            entry->best = view;
-        g_ptr_array_add(swept, entry);
+        View view = {&dataset->runs[index], (int)index + 1, record,
+                     partner(results, record, SCOPE_WHOLE)};
+        if (record->scope == SCOPE_TABLE_SIZE)
+            add_table_size(dataset, view);
+        else if (partner(results, record, SCOPE_PERIOD) == record)
+            g_ptr_array_add(swept, add_view(dataset, g_memdup2(&view, sizeof view)));
     }
     FOR_EACH (Entry, entry, swept)
         entry->own |=
@@ -151,12 +152,10 @@ static void add_costs(Dataset *dataset, const ReportRun *run) {
 }
 
 static void find_same_bits(Dataset *dataset) {
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
-        for (guint j = 0; j < i && !entry->same_bits_as; j++)
-            if (same_bits(entry, dataset->entries->pdata[j]))
-                entry->same_bits_as = dataset->entries->pdata[j];
-    }
+    FOR_EACH (Entry, entry, dataset->entries)
+        FOR_EACH (const Entry, other, dataset->entries)
+            if (!entry->same_bits_as && other->number < entry->number && same_bits(entry, other))
+                entry->same_bits_as = other;
 }
 
 /* The main methods and the user's own lead. Without any, the first few do. */
@@ -166,9 +165,8 @@ static void choose_leads(Dataset *dataset) {
         entry->lead = entry->method->main || entry->own;
         any |= entry->lead;
     }
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
-        entry->lead |= !any && i < MAIN_PEN_COUNT;
+    FOR_EACH (Entry, entry, dataset->entries) {
+        entry->lead |= !any && entry->number <= MAIN_PEN_COUNT;
         const Method *listed = listed_method(entry->method->name);
         entry->shortlisted = entry->lead || (listed && listed->offered &&
                                              entry->method->target.fn == &FUNCTIONS[FN_SIN]);

@@ -31,10 +31,9 @@ typedef struct Entry {
     bool name_shared; /* another entry has the same name */
     char *qualifier;  /* what tells it from others of its name: "binary32, degrees" */
     Pen pen;
-    GPtrArray *views; /* of View, in the order of the runs */
-    const View *best; /* the one that saw most inputs, exhaustive before sampled */
-    const struct Entry
-        *same_bits_as; /* the first entry to give the same bits, if that is another */
+    GPtrArray *views;                 /* of View, in the order of the runs */
+    const View *best;                 /* the one that saw most inputs, exhaustive before sampled */
+    const struct Entry *same_bits_as; /* the first earlier entry that gives the same bits */
 } Entry;
 
 /* What one run timed of a method, or of an expression that is only there for comparison. */

@@ -1,5 +1,4 @@
-#include "reports/findings.h"
-
+/* The sentences that open a report. */
 #include "reports/cells.h"
 #include "reports/speeds.h"
 
@@ -18,9 +17,9 @@ typedef bool (*Test)(const View *view);
 
 static GPtrArray *select_entries(const GPtrArray *entries, Test test) {
     GPtrArray *chosen = g_ptr_array_new();
-    for (guint i = 0; i < entries->len; i++)
-        if (test(((const Entry *)entries->pdata[i])->best))
-            g_ptr_array_add(chosen, entries->pdata[i]);
+    FOR_EACH (Entry, entry, entries)
+        if (test(entry->best))
+            g_ptr_array_add(chosen, entry);
     return chosen;
 }
 
@@ -91,8 +90,7 @@ static bool is_tight(const View *view) {
     return is_paired(view) && fmax(view->near->max_ulp, view->wide->max_ulp) <= FEW_ULPS;
 }
 
-/* The period's samples are not among those of the whole type, so either sweep may hold the worst.
- */
+/* The period's samples are not among the whole type's, so either sweep may hold the worst. */
 static Text worst_ulp(const View *view) {
     const SweepRecord *worse = view->near->max_ulp > view->wide->max_ulp ? view->near : view->wide;
     return text_printf("%s ULP%s", text_max_ulp(worse).text,
@@ -127,9 +125,9 @@ static void say_degrading(const Sentence *s) {
 static void say_front(const Sentence *s) {
     g_autoptr(GArray) points = speed_points(s->dataset);
     g_autoptr(GPtrArray) front = g_ptr_array_new();
-    for (guint i = 0; i < points->len; i++)
-        if (g_array_index(points, Point, i).front)
-            g_ptr_array_add(front, (Entry *)g_array_index(points, Point, i).cost->entry);
+    FOR_EACH_VALUE (const Point, point, points)
+        if (point->front)
+            g_ptr_array_add(front, (Entry *)point->cost->entry);
     if (front->len == 0 || points->len < 2)
         return;
     g_string_append(s->out, "On the ");
@@ -155,10 +153,7 @@ static void say_documented(const Sentence *s) {
         return;
     g_string_append_printf(s->out, "Documented bounds that held on every input tried: %u of %u",
                            bound->len - broken->len, bound->len);
-    if (broken->len > 0) {
-        g_string_append(s->out, "; exceeded by ");
-        write_list(s, broken, NULL);
-    }
+    say_list(s, "; exceeded by ", bound, exceeds_documented, NULL);
 }
 
 static bool fails_check(const View *view) {

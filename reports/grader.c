@@ -16,8 +16,7 @@ static Text plain_word(const char *word, const char *otherwise) {
 static char *checks_label(const SolutionRecord *solution) {
     GString *label = g_string_new(NULL);
     for (char **check = solution->caught_by; *check; check++)
-        g_string_append_printf(label, "%s%s", label->len ? ", " : "",
-                               plain_word(*check, "other").text);
+        list_printf(label, "%s", plain_word(*check, "other").text);
     if (!label->len)
         g_string_append(label, solution->valid ? "passes" : "NOT CAUGHT");
     return g_string_free(label, FALSE);
@@ -69,8 +68,9 @@ static Cell tier_cell(const GraderRecord *record, const SolutionRecord *solution
 
 static void write_table(const Page *page, GString *out, const GraderRecord *record) {
     g_autoptr(Grid) grid = grid_new(page->dataset, "grader", "Solution");
-    grid_heads(grid, "Tight tier", "largest error", "Loose tier", "largest error", "Verdict",
-               "and the checks that fail", NULL);
+    row_head(grid->heads, "Tight tier", "largest error");
+    row_head(grid->heads, "Loose tier", "largest error");
+    row_head(grid->heads, "Verdict", "and the checks that fail");
     FOR_EACH (const SolutionRecord, solution, record->solutions) {
         TableRow *row = grid_add(grid, solution->name, "", NULL, true);
         if (solution->summary)
@@ -89,20 +89,19 @@ static void write_table(const Page *page, GString *out, const GraderRecord *reco
 }
 
 static void write_opening(GString *out, const GraderRecord *record) {
-    const Format format = TYPES[TYPE_F32].format;
     guint valid = 0;
     g_autoptr(GString) unseen = g_string_new(NULL);
     FOR_EACH (const SolutionRecord, solution, record->solutions) {
         valid += solution->valid;
-        if (!solution->valid && !grader_values_catch(record, solution))
+        if (grader_values_miss(record, solution))
             html_printf(unseen, "%s<code>%s</code>", unseen->len ? ", " : "", solution->name);
     }
     const guint wrong = record->solutions->len - valid;
     const TierRecord *tiers = record->tiers;
     html_template(out, "grader", "kernel", record->kernel, "table", record->table, "size",
                   text_printf("%d", record->table_size).text, "lo",
-                  number_decimal(format, record->range.lo).text, "hi",
-                  number_decimal(format, record->range.hi).text, "unit", record->unit->title,
+                  number_decimal(BINARY32, record->range.lo).text, "hi",
+                  number_decimal(BINARY32, record->range.hi).text, "unit", record->unit->title,
                   "loose", text_printf("%g", tiers[TIER_LOOSE].atol).text, "tight",
                   text_printf("%g", tiers[TIER_TIGHT].atol).text, "tight_count",
                   number_count(tiers[TIER_TIGHT].count).text, "reason", record->reason, "passed",
@@ -123,12 +122,10 @@ void section_grader(const Page *page, GString *out) {
     g_autoptr(GString) caption = g_string_new(NULL);
     add_chart(page, chart, record, true);
     add_chart(page, chart, record, false);
-    html_template(caption, "grader_caption", "coverage",
-                  text_printf(record->exhaustive ? "all %s floats" : "only %s samples",
-                              number_count(record->points).text)
-                      .text,
-                  "device", record->device, "nvcc", record->nvcc, "date",
-                  text_printf("%.10s", record->date).text, NULL);
+    const Text coverage = text_printf(record->exhaustive ? "all %s floats" : "only %s samples",
+                                      number_count(record->points).text);
+    html_template(caption, "grader_caption", "coverage", coverage.text, "device", record->device,
+                  "nvcc", record->nvcc, "date", text_printf("%.10s", record->date).text, NULL);
     html_template(out, "figure", "class", "large", "title", "Each solution against the tolerances",
                   "chart", chart->str, "caption", caption->str, NULL);
     write_table(page, out, record);

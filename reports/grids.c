@@ -6,11 +6,12 @@
 Grid *grid_new(const Dataset *dataset, const char *name, const char *corner) {
     g_autofree char *path = g_strdup_printf("reports/page/remarks/%s.txt", name);
     Grid *grid = g_new(Grid, 1);
-    *grid =
-        (Grid){dataset, asset_text(path), table_new(), table_new(), table_new(), g_ptr_array_new()};
-    table_row(grid->all, "%s", corner);
-    g_ptr_array_add(grid->featured, g_array_ref(grid->all->pdata[0]));
-    g_ptr_array_add(grid->by_family, g_array_ref(grid->all->pdata[0]));
+    Table *all = table_new();
+    *grid = (Grid){dataset,     asset_text(path), table_add(all),   all,
+                   table_new(), table_new(),      g_ptr_array_new()};
+    row_head(grid->heads, corner, "");
+    g_ptr_array_add(grid->featured, g_array_ref(grid->heads));
+    g_ptr_array_add(grid->by_family, g_array_ref(grid->heads));
     return grid;
 }
 
@@ -20,15 +21,6 @@ void grid_free(Grid *grid) {
     g_ptr_array_unref(grid->by_family);
     g_ptr_array_unref(grid->runs);
     g_free(grid);
-}
-
-void grid_heads(Grid *grid, ...) {
-    va_list words;
-    va_start(words, grid);
-    for (const char *title; (title = va_arg(words, const char *));)
-        row_add(grid->all->pdata[0],
-                (TableCell){.text = title, .note = va_arg(words, const char *)});
-    va_end(words);
 }
 
 void grid_cite(Grid *grid, const ReportRun *run) {

@@ -7,19 +7,17 @@
 typedef struct {
     const Dataset *dataset;
     const char *remark; /* how to read it: text that is safe in any markup */
-    Table *all;         /* every row, in the order of adding */
-    Table *featured;    /* those that are shown at once */
-    Table *by_family;   /* every row, under its family's heading */
-    GPtrArray *runs;    /* of ReportRun: those that its figures come from */
+    TableRow *heads;
+    Table *all;       /* every row, in the order of adding */
+    Table *featured;  /* those that are shown at once */
+    Table *by_family; /* every row, under its family's heading */
+    GPtrArray *runs;  /* of ReportRun: those that its figures come from */
 } Grid;
 
 /* The remark is reports/page/remarks/NAME.txt, and `corner` is the head of the rows' names. */
 Grid *grid_new(const Dataset *dataset, const char *name, const char *corner);
 void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
-
-/* Adds a column for each pair of a title and a note. */
-void grid_heads(Grid *grid, ...) G_GNUC_NULL_TERMINATED;
 
 void grid_cite(Grid *grid, const ReportRun *run);
 

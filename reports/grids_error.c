@@ -4,12 +4,11 @@
 
 static Grid *grid_summary(const Dataset *dataset, bool paired) {
     Grid *grid = grid_new(dataset, paired ? "periods" : "ranges", "Method");
-    const Column *columns = paired ? PAIRED_COLUMNS : RANGE_COLUMNS;
-    for (const Column *column = columns; column->title; column++)
-        grid_heads(grid, column->title, column->note, NULL);
+    summary_heads(grid->heads, paired);
     FOR_EACH (const Entry, entry, dataset->entries) {
-        for (guint j = 0; entry->paired == paired && j < entry->views->len; j++) {
-            const View *view = entry->views->pdata[j];
+        if (entry->paired != paired)
+            continue;
+        FOR_EACH (const View, view, entry->views) {
             TableRow *row = grid_add_entry(grid, entry, entry->lead);
             if (!entry->name_shared) /* whose row has it already */
                 row_note(row, entry->qualifier);
@@ -17,8 +16,7 @@ static Grid *grid_summary(const Dataset *dataset, bool paired) {
                 row_note(row,
                          text_printf("run %d: %s", view->number, text_backend(view).text).text);
             grid_cite(grid, view->run);
-            for (const Column *column = columns; column->title; column++)
-                row_cell(row, column->cell(view));
+            summary_cells(row, view);
         }
     }
     return grid;
@@ -47,7 +45,7 @@ Grid *grid_budgets(const Dataset *dataset) {
     static const double BUDGETS[] = {1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
     Grid *grid = grid_new(dataset, "budgets", "Method");
     for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS); i++)
-        grid_heads(grid, text_printf("1e%.0f", log10(BUDGETS[i])).text, "", NULL);
+        row_head(grid->heads, text_printf("1e%.0f", log10(BUDGETS[i])).text, "");
     FOR_EACH (const Entry, entry, dataset->entries) {
         if (!record_limit(entry->best->wide, LIMIT_BUDGET))
             continue;
@@ -62,10 +60,9 @@ Grid *grid_budgets(const Dataset *dataset) {
 /* The smallest size of any series that is above `size`, or 0. */
 static int next_size(const Dataset *dataset, int size) {
     int next = 0;
-    for (guint i = 0; i < dataset->series->len; i++) {
-        const GPtrArray *views = ((const Series *)dataset->series->pdata[i])->views;
-        for (guint j = 0; j < views->len; j++) {
-            const int other = ((const View *)views->pdata[j])->near->method->table_size;
+    FOR_EACH (const Series, series, dataset->series) {
+        FOR_EACH (const View, view, series->views) {
+            const int other = view->near->method->table_size;
             if (other > size && (next == 0 || other < next))
                 next = other;
         }
@@ -88,16 +85,14 @@ Grid *grid_table_sizes(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "table_sizes", "Entries");
     FOR_EACH (const Series, series, dataset->series) {
         const Method *method = ((const View *)series->views->pdata[0])->near->method;
-        grid_heads(
-            grid, series->listed->name,
-            text_printf("%s%s", method->target.unit->title, *method->flags ? ", with flags" : "")
-                .text,
-            NULL);
+        const Text note =
+            text_printf("%s%s", method->target.unit->title, *method->flags ? ", with flags" : "");
+        row_head(grid->heads, series->listed->name, note.text);
     }
     for (int size = next_size(dataset, 0); size; size = next_size(dataset, size)) {
         TableRow *row = grid_add(grid, text_printf("%d", size).text, "", NULL, true);
-        for (guint i = 0; i < dataset->series->len; i++)
-            row_cell(row, cell_table_size(grid, dataset->series->pdata[i], size));
+        FOR_EACH (const Series, series, dataset->series)
+            row_cell(row, cell_table_size(grid, series, size));
     }
     return grid;
 }
@@ -153,10 +148,13 @@ static Cell cell_bits(const Entry *off, const Entry *on) {
 
 Grid *grid_fast_math(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "fast_math", "Method");
-    grid_heads(grid, "Max ULP", "one period", "Max abs", "one period", "Max abs", "all inputs",
-               "G/s", "random angles", "Bits", "by digest", NULL);
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *on = dataset->entries->pdata[i], *off = without_fast_math(dataset, on);
+    row_head(grid->heads, "Max ULP", "one period");
+    row_head(grid->heads, "Max abs", "one period");
+    row_head(grid->heads, "Max abs", "all inputs");
+    row_head(grid->heads, "G/s", "random angles");
+    row_head(grid->heads, "Bits", "by digest");
+    FOR_EACH (const Entry, on, dataset->entries) {
+        const Entry *off = without_fast_math(dataset, on);
         if (!off)
             continue;
         TableRow *row = grid_add_entry(grid, on, true);
@@ -183,7 +181,10 @@ static Cell cell_measured(const SweepRecord *record, const Limit *limit) {
 
 Grid *grid_documented(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "documented", "Method");
-    grid_heads(grid, "Documented", "", "Measured", "", "Over", "", "Verdict", "", NULL);
+    row_head(grid->heads, "Documented", "");
+    row_head(grid->heads, "Measured", "");
+    row_head(grid->heads, "Over", "");
+    row_head(grid->heads, "Verdict", "");
     FOR_EACH (const Entry, entry, dataset->entries) {
         const SweepRecord *record = view_documented(entry->best);
         if (!record)

@@ -29,8 +29,10 @@ static TableRow *add_cost(Grid *grid, const Cost *cost, bool featured) {
 
 Grid *grid_front(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "front", "Method");
-    grid_heads(grid, "G/s", "random angles", "Max abs", "one period", "Max abs", "all inputs",
-               "Front", "", NULL);
+    row_head(grid->heads, "G/s", "random angles");
+    row_head(grid->heads, "Max abs", "one period");
+    row_head(grid->heads, "Max abs", "all inputs");
+    row_head(grid->heads, "Front", "");
     g_autoptr(GArray) points = speed_points(dataset);
     FOR_EACH_VALUE (const Point, point, points) {
         const Entry *entry = point->cost->entry;
@@ -65,7 +67,7 @@ static Grid *grid_rates(const Dataset *dataset, Bound bound) {
     const Method *empty = catalogue_comparisons()->pdata[0];
     Grid *grid = grid_new(dataset, BOUND_NAMES[bound], "Method");
     for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
-        grid_heads(grid, PATTERN_NAMES[pattern], "G/s", NULL);
+        row_head(grid->heads, PATTERN_NAMES[pattern], "G/s");
     FOR_EACH (const Cost, cost, dataset->costs) {
         const Method *method = cost->record->method;
         TableRow *row =

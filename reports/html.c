@@ -28,7 +28,7 @@ void html_swatch(GString *out, Pen pen) {
                 pen.colour, pen.dash, pen.gap);
 }
 
-void html_name(GString *out, const Entry *entry) {
+static void html_name(GString *out, const Entry *entry) {
     html_printf(out, "<a href=\"#method-%d\"><code>%s</code></a>", entry->number,
                 entry->method->name);
 }
@@ -126,15 +126,15 @@ void html_grid(GString *out, const Grid *grid) {
 
 void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    for (guint i = 0; i < entries->len; i++)
-        g_ptr_array_add(runs, (ReportRun *)((const Entry *)entries->pdata[i])->best->run);
+    FOR_EACH (const Entry, entry, entries)
+        g_ptr_array_add(runs, (ReportRun *)entry->best->run);
     g_autofree char *sources = text_sources(dataset, runs);
     html_printf(out, "<p class=\"provenance\">%s ", sources);
     bool flagged = false;
     bool compiled = false; /* a dump's program is unknown */
-    for (guint i = 0; i < entries->len; i++) {
-        const Method *method = ((const Entry *)entries->pdata[i])->method;
-        compiled |= ((const Entry *)entries->pdata[i])->best->wide->scope != SCOPE_DUMP;
+    FOR_EACH (const Entry, entry, entries) {
+        const Method *method = entry->method;
+        compiled |= entry->best->wide->scope != SCOPE_DUMP;
         if (*method->flags)
             html_printf(out, "%s <code>%s</code> for <code>%s</code>",
                         flagged ? ";" : "Flags:", method->flags, method->name);

@@ -1,5 +1,4 @@
-/* The pieces that sections of the page are made of. Text is escaped unless it is said to be markup.
- */
+/* The pieces of the page's sections. Text is escaped unless it is said to be markup. */
 #pragma once
 
 #include "reports/grids.h"
@@ -16,10 +15,7 @@ void html_fill(GString *out, const char *name, const char *const *pairs);
 /* A sample of the pen's line. */
 void html_swatch(GString *out, Pen pen);
 
-/* The method's name, linked to its details. */
-void html_name(GString *out, const Entry *entry);
-
-/* The same, followed by what tells the entry from any other of that name. */
+/* The method's name, linked to its details, and what tells the entry from any other so named. */
 void html_distinct_name(GString *out, const Entry *entry);
 
 /* A label that names the view's run, if the dataset has several. */

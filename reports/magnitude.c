@@ -56,7 +56,7 @@ static GArray *steps_of(const Entry *entry, const Measure *measure) {
 static void fit(double *low, double *high, double first, double last) {
     if (*low > *high) {
         *low = *high = first;
-    } else if (*low<last && * high> first) {
+    } else if (*low < last && first < *high) {
         *low = fmax(*low, first);
         *high = fmin(*high, last);
     }
@@ -166,9 +166,8 @@ static void write_legend(const Dataset *dataset, GString *out, const GPtrArray *
                          bool others) {
     /* Where all lines come from one run, the caption is enough. */
     bool mixed = false;
-    for (guint i = 1; i < entries->len; i++)
-        mixed |= ((const Entry *)entries->pdata[i])->best->run !=
-                 ((const Entry *)entries->pdata[0])->best->run;
+    FOR_EACH (const Entry, entry, entries)
+        mixed |= entry->best->run != ((const Entry *)entries->pdata[0])->best->run;
     g_string_append(out, "<ul class=\"legend\">");
     FOR_EACH (const Entry, entry, entries) {
         g_string_append(out, "<li>");
@@ -217,15 +216,13 @@ void magnitude_standalone(const Page *page, GString *out) {
         const Entry *entry = dataset->leads->pdata[i];
         g_autofree char *name = text_one_line(entry->method->name);
         y = TOP + ROW_HEIGHT * (int)(i / PER_ROW);
+        const Text note = text_printf("%s, %s", entry->method->target.type->title,
+                                      text_coverage(entry->best->wide).text);
         html_template(legend, "standalone_key.svg", "place",
                       text_printf("%u %d", LEFT + COLUMN_WIDTH * (i % PER_ROW), y).text, "colour",
                       text_printf("#%06x", entry->pen.colour).text, "dashes",
                       text_printf("%d %d", 3 * entry->pen.dash, 3 * entry->pen.gap).text, "name",
-                      name, "note",
-                      text_printf("%s, %s", entry->method->target.type->title,
-                                  text_coverage(entry->best->wide).text)
-                          .text,
-                      NULL);
+                      name, "note", note.text, NULL);
     }
     g_autoptr(GString) sources = g_string_new(NULL);
     g_autoptr(GString) chart = g_string_new(NULL);
@@ -243,10 +240,9 @@ void magnitude_standalone(const Page *page, GString *out) {
 void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
     /* An entry would only hide the line of one that gives the same bits. */
     g_autoptr(GPtrArray) drawn = g_ptr_array_new();
-    for (guint i = 0; i < entries->len; i++)
-        if (!g_ptr_array_find((GPtrArray *)entries,
-                              ((const Entry *)entries->pdata[i])->same_bits_as, NULL))
-            g_ptr_array_add(drawn, entries->pdata[i]);
+    FOR_EACH (Entry, entry, entries)
+        if (!g_ptr_array_find((GPtrArray *)entries, entry->same_bits_as, NULL))
+            g_ptr_array_add(drawn, entry);
     g_autoptr(GString) caption = g_string_new(NULL);
     html_provenance(caption, page->dataset, drawn);
     write_legend(page->dataset, out, drawn, false);

@@ -1,20 +1,18 @@
 #include "reports/markdown.h"
 
-#include "reports/findings.h"
+#include "reports/cells.h"
 
 void markdown_text(GString *out, const char *text) {
     g_autofree char *line = text_one_line(text);
     /* The last two would turn an address into a link. */
-    g_autoptr(GRegex) active =
-        g_regex_new("[][\\\\`*_<>|~&$#@]|:(?=/)|(?<=www)\\.", G_REGEX_CASELESS, 0, NULL);
-    g_autofree char *escaped = g_regex_replace(active, line, -1, 0, "\\\\\\0", 0, NULL);
+    g_autofree char *escaped =
+        text_substitute(line, "(?i)[][\\\\`*_<>|~&$#@]|:(?=/)|(?<=www)\\.", "\\\\\\0");
     g_string_append(out, escaped);
 }
 
 void markdown_code(GString *out, const char *code) {
     /* Between backticks nothing can be escaped. */
-    const bool plain = text_matches(code, "^[-\\w.:+()]+\\z") && g_str_is_ascii(code);
-    if (plain) {
+    if (text_matches(code, "^[-\\w.:+()]+\\z") && g_str_is_ascii(code)) {
         g_string_append_printf(out, "`%s`", code);
         return;
     }

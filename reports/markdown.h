@@ -18,3 +18,6 @@ void markdown_findings(const Dataset *dataset, GString *out);
 
 /* The section on toolkit versions. It belongs to the recording, and is left out without it. */
 void markdown_toolkits(const Dataset *dataset, GString *out);
+
+/* Each answer for which the dataset has all the data. Speeds are those of its card. */
+void markdown_answers(const Dataset *dataset, GString *out);

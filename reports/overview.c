@@ -1,14 +1,12 @@
 /* The sections that list methods and runs. */
-#include "reports/findings.h"
+#include "reports/cells.h"
 #include "reports/sections.h"
 #include "reports/speeds.h"
 
-static void summary_rows(const Dataset *dataset, Table *table, const Entry *entry,
-                         const Column *columns) {
-    for (guint i = 0; i < entry->views->len; i++) {
-        const View *view = entry->views->pdata[i];
+static void summary_rows(const Dataset *dataset, Table *table, const Entry *entry) {
+    FOR_EACH (const View, view, entry->views) {
         TableRow *row = table_add(table);
-        if (i == 0) {
+        if (view == entry->views->pdata[0]) {
             html_row_name(row, entry->method->name, entry);
             row_note(row, entry->qualifier);
         } else {
@@ -18,27 +16,25 @@ static void summary_rows(const Dataset *dataset, Table *table, const Entry *entr
         html_run_tag(tag, dataset, view);
         if (tag->len > 0)
             row_add(row, (TableCell){.html = tag->str, .tone = TONE_TAG});
-        for (const Column *column = columns; column->title; column++)
-            row_cell(row, column->cell(view));
+        summary_cells(row, view);
     }
 }
 
 static void summary_part(const Dataset *dataset, GString *out, const GPtrArray *entries,
                          bool paired) {
-    const Column *columns = paired ? PAIRED_COLUMNS : RANGE_COLUMNS;
     g_autoptr(Table) table = table_new();
     table_row(table, "Method");
     if (dataset->run_count > 1)
         row_add(table->pdata[0], (TableCell){.text = "Run", .tone = TONE_TAG});
-    for (const Column *column = columns; column->title; column++)
-        row_add(table->pdata[0], (TableCell){.text = column->title, .note = column->note});
-    for (guint i = 0; i < entries->len; i++)
-        if (((const Entry *)entries->pdata[i])->paired == paired)
-            summary_rows(dataset, table, entries->pdata[i], columns);
+    summary_heads(table->pdata[0], paired);
+    FOR_EACH (const Entry, entry, entries)
+        if (entry->paired == paired)
+            summary_rows(dataset, table, entry);
     html_table(out, "summary", table);
 }
 
-void summary_table(const Page *page, GString *out, const GPtrArray *entries) {
+/* The summary of these entries, with a row for each run. */
+static void summary_table(const Page *page, GString *out, const GPtrArray *entries) {
     summary_part(page->dataset, out, entries, true);
     summary_part(page->dataset, out, entries, false);
 }
@@ -46,8 +42,8 @@ void summary_table(const Page *page, GString *out, const GPtrArray *entries) {
 /* What the user timed comes first too, beside the leads' speeds. */
 static void summary_speeds(const Dataset *dataset, GString *out) {
     bool any = false;
-    for (guint i = 0; i < dataset->costs->len; i++)
-        any |= ((const Cost *)dataset->costs->pdata[i])->own;
+    FOR_EACH (const Cost, cost, dataset->costs)
+        any |= cost->own;
     if (!any)
         return;
     g_autoptr(Grid) grid = grid_arithmetic(dataset);
@@ -73,8 +69,8 @@ void section_summary(const Page *page, GString *out) {
 }
 
 void section_leads(const Page *page, GString *out) {
-    for (guint i = 0; i < page->dataset->leads->len; i++)
-        method_details(page, out, page->dataset->leads->pdata[i]);
+    FOR_EACH (const Entry, entry, page->dataset->leads)
+        method_details(page, out, entry);
 }
 
 void section_families(const Page *page, GString *out) {
@@ -83,9 +79,9 @@ void section_families(const Page *page, GString *out) {
                     family_title(((const Entry *)family->pdata[0])->method));
         summary_table(page, out, family);
         magnitude_pair(page, out, family);
-        for (guint j = 0; j < family->len; j++)
-            if (!((const Entry *)family->pdata[j])->lead)
-                method_details(page, out, family->pdata[j]);
+        FOR_EACH (const Entry, entry, family)
+            if (!entry->lead)
+                method_details(page, out, entry);
     }
 }
 
@@ -98,8 +94,8 @@ void section_runs(const Page *page, GString *out) {
         const ReportRun *run = &page->dataset->runs[i];
         const Environment *environment = &run->results->environment;
         uint64_t points = 0;
-        for (guint j = 0; j < run->results->sweeps->len; j++)
-            points += ((const SweepRecord *)run->results->sweeps->pdata[j])->tally->total.points;
+        FOR_EACH (const SweepRecord, record, run->results->sweeps)
+            points += record->tally->total.points;
         g_autofree char *where = text_environment(run);
         html_template(out, "run", "number", text_printf("%zu", i + 1).text, "label", run->label,
                       "how", run->recorded ? "Recorded" : "Measured", "where", where, "date",

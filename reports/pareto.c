@@ -48,10 +48,9 @@ static Box dot_box(const Canvas *canvas, const Point *point) {
 }
 
 static bool is_free(const Canvas *canvas, Box box) {
-    for (guint i = 0; i < canvas->taken->len; i++) {
-        const Box other = g_array_index(canvas->taken, Box, i);
-        if (fabs(box.x - other.x) < box.half_width + other.half_width &&
-            fabs(box.y - other.y) < box.half_height + other.half_height)
+    FOR_EACH_VALUE (const Box, other, canvas->taken) {
+        if (fabs(box.x - other->x) < box.half_width + other->half_width &&
+            fabs(box.y - other->y) < box.half_height + other->half_height)
             return false;
     }
     return box.x > box.half_width && box.x + box.half_width < canvas->width - LEFT &&

@@ -13,10 +13,9 @@ static const int OTHER_DASHES[][2] = {{0, 0}, {4, 2}, {1, 1}, {7, 2}, {2, 2}};
 
 /* A main method has the same pen in every report, whatever the order of the files. */
 static const Pen *main_pen(const Method *method) {
-    const GPtrArray *methods = catalogue();
-    for (guint i = 0, mains = 0; i < methods->len && mains < MAIN_PEN_COUNT; i++) {
-        const Method *listed = methods->pdata[i];
-        if (listed->main && method_is_listed_as(method, listed->name))
+    guint mains = 0;
+    FOR_EACH (const Method, listed, catalogue()) {
+        if (listed->main && mains < MAIN_PEN_COUNT && method_is_listed_as(method, listed->name))
             return &MAIN_PENS[mains];
         mains += listed->main;
     }

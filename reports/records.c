@@ -33,9 +33,9 @@ bool same_method(const Method *a, const Method *b) {
 const Method *listed_method(const char *name) {
     const GPtrArray *lists[] = {catalogue(), catalogue_comparisons()};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (guint j = 0; j < lists[i]->len; j++)
-            if (g_str_equal(((const Method *)lists[i]->pdata[j])->name, name))
-                return lists[i]->pdata[j];
+        FOR_EACH (const Method, method, lists[i])
+            if (g_str_equal(method->name, name))
+                return method;
     return NULL;
 }
 

@@ -1,7 +1,6 @@
 #include "reports/report.h"
 
 #include "harness/support/assets.h"
-#include "reports/answers.h"
 #include "reports/markdown.h"
 #include "reports/sections.h"
 
@@ -18,7 +17,7 @@ static const struct {
     {NULL, "The ranges swept", .grid = grid_ranges},
     {"magnitude", "Error against the angle", .html = section_magnitude},
     {"pareto", "Accuracy against speed", .grid = grid_front, .html = section_pareto},
-    {.markdown = answers_write},
+    {.markdown = markdown_answers},
     {.markdown = markdown_toolkits},
     {"budgets", "Usable range", .grid = grid_budgets},
     {NULL, "Errors", .grid = grid_periods},

@@ -1,5 +1,4 @@
-/* Results files as a page and as a table. Nothing here measures: it only draws what was recorded.
- */
+/* Results files as a page and as a table. Nothing here measures: it draws what was recorded. */
 #pragma once
 
 #include "harness/results/results.h"

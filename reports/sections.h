@@ -23,9 +23,6 @@ void section_runs(const Page *page, GString *out);
 /* A section, or a part of one, that is a grid alone. */
 void section_grid(const Page *page, GString *out, Grid *(*build)(const Dataset *dataset));
 
-/* The summary table of these entries, with a row for each run. */
-void summary_table(const Page *page, GString *out, const GPtrArray *entries);
-
 /* Absolute and ULP error against the angle's magnitude, as two small figures. */
 void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries);
 

@@ -55,8 +55,8 @@ GArray *speed_points(const Dataset *dataset) {
     g_array_sort(points, fastest_first);
     FOR_EACH_VALUE (Point, point, points) {
         point->front = point->ranked;
-        for (guint j = 0; j < points->len; j++)
-            point->front &= !beats(&g_array_index(points, Point, j), point);
+        FOR_EACH_VALUE (const Point, other, points)
+            point->front &= !beats(other, point);
     }
     return points;
 }

@@ -1,5 +1,4 @@
-/* Timings, and how they stand against errors. Speeds of different cards are never ranked together.
- */
+/* Timings, and how they stand against errors. Different cards are never ranked together. */
 #pragma once
 
 #include "reports/dataset.h"
@@ -26,6 +25,5 @@ const Cost *cost_named(const Dataset *dataset, const char *name);
 /* The entry's first timing on the dataset's card, or else on any, or NULL. */
 const Cost *cost_of(const Dataset *dataset, const Entry *entry);
 
-/* A Point for each shortlisted entry that was timed, and each that the user timed; fastest first.
- */
+/* A Point for each timed entry that is shortlisted, or that the user timed; fastest first. */
 GArray *speed_points(const Dataset *dataset);

@@ -2,8 +2,6 @@
 
 #include "harness/support/numbers.h"
 
-#include <stdio.h>
-
 typedef struct {
     gboolean on;
     GStrv values;
@@ -14,13 +12,6 @@ struct Arguments {
     Given *given; /* one for each of the command's options */
     GStrv operands;
 };
-
-static size_t option_total(const Command *command) {
-    size_t count = 0;
-    while (command->options[count])
-        count++;
-    return count;
-}
 
 /* Whether `word` is an option whose value is the next word. */
 static bool awaits_value(const Command *command, const char *word) {
@@ -48,19 +39,15 @@ static GStrv shield_numbers(const Command *command, char **argv) {
     return copy;
 }
 
-static char *examples_text(const Command *command) {
-    g_auto(GStrv) lines = g_strsplit(command->examples, "\n", -1);
-    g_autofree char *indented = g_strjoinv("\n  ", lines);
-    return g_strconcat("Examples:\n  ", g_strchomp(indented), NULL);
-}
-
 /* GLib would convert its help to the C locale's ASCII, with "?" for the rest. */
 static void print_as_is(const char *text) {
     fputs(text, stdout);
 }
 
 Arguments *arguments_parse(const Command *command, char **argv, GError **error) {
-    const size_t count = option_total(command);
+    size_t count = 0;
+    while (command->options[count])
+        count++;
     g_autoptr(Arguments) arguments = g_new0(Arguments, 1);
     arguments->command = command;
     arguments->given = g_new0(Given, count);
@@ -70,20 +57,18 @@ Arguments *arguments_parse(const Command *command, char **argv, GError **error) 
     for (size_t i = 0; i < count; i++) {
         const Option *option = command->options[i];
         Given *given = &arguments->given[i];
-        entries[i] = (GOptionEntry){option->name,
-                                    option->letter,
-                                    0,
-                                    option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
-                                    option->value ? (void *)&given->values : &given->on,
-                                    option->help,
-                                    option->value};
+        const GOptionArg kind = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE;
+        void *place = option->value ? (void *)&given->values : &given->on;
+        entries[i] = (GOptionEntry){option->name, option->letter, 0, kind, place,
+                                    option->help, option->value};
     }
     entries[count] = (GOptionEntry){
         G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->operands, NULL,
         command->operands};
 
     g_autofree char *name = g_strconcat("sinescope ", command->name, NULL);
-    g_autofree char *examples = examples_text(command);
+    g_autofree char *indented = text_substitute(command->examples, "\n", "\n  ");
+    g_autofree char *examples = g_strconcat("Examples:\n  ", g_strchomp(indented), NULL);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_set_prgname(name);
     g_set_print_handler(print_as_is);
@@ -107,8 +92,6 @@ Arguments *arguments_parse(const Command *command, char **argv, GError **error) 
 }
 
 void arguments_free(Arguments *arguments) {
-    if (!arguments)
-        return;
     for (size_t i = 0; arguments->command->options[i]; i++)
         g_strfreev(arguments->given[i].values);
     g_free(arguments->given);
@@ -129,6 +112,14 @@ static Given lookup(const Arguments *arguments, const Option *option) {
 
 bool option_given(const Arguments *arguments, const Option *option) {
     return lookup(arguments, option).on || option_list(arguments, option);
+}
+
+bool option_refuse(const Arguments *arguments, const Option *const *options, const char *why,
+                   GError **error) {
+    for (; *options; options++)
+        if (option_given(arguments, *options))
+            return fail(error, ERROR_INPUT, "--%s %s", (*options)->name, why);
+    return true;
 }
 
 char **option_list(const Arguments *arguments, const Option *option) {

@@ -5,8 +5,6 @@
 #include "harness/support/table.h"
 #include "harness/sweep/limits.h"
 
-#include <stdio.h>
-
 static const Option OPTION_PATTERN = {
     "pattern", 0, "NAME",
     "a warp's angles: equal, consecutive, random (the default), stride or large"};
@@ -20,17 +18,12 @@ static bool read_pattern(const Arguments *arguments, Pattern *pattern, GError **
                 "--pattern is equal, consecutive, random, stride or large, not '%s'", name);
 }
 
-/* The chosen method's greatest error, in the measure of a limit. */
-static double error_within(const SweepRecord *proof, LimitKind kind) {
-    return limit_measure(
-        kind, (Score){proof->max_abs, proof->max_ulp, proof->tally->total.max_distance, false});
-}
-
 static void print_proof(const SweepRecord *proof) {
     g_autofree char *arguments = method_arguments(proof->method);
+    const Score maxima = {proof->max_abs, proof->max_ulp, proof->tally->total.max_distance, false};
     printf("Use %s\n", arguments);
     FOR_EACH_VALUE (const Limit, limit, proof->limits) {
-        const double worst = error_within(proof, limit->kind);
+        const double worst = limit_measure(limit->kind, maxima);
         printf("  max %s %s of %g allowed", LIMIT_TITLES[limit->kind], number_error(worst, 6).text,
                limit->value);
         printf(worst > 0 ? ": a margin of %.3g times\n" : "\n", limit->value / worst);
@@ -51,15 +44,14 @@ static void print_ranking(const Choice *choice, const Question *question) {
     table_row(table, "method\tG/s\tverdict");
     FOR_EACH_VALUE (const Candidate, candidate, choice->candidates) {
         const uint64_t x = candidate->broken.failure.x;
-        g_autofree char *size =
-            candidate->method->table
-                ? g_strdup_printf(" (%d entries)", candidate->method->table_size)
-                : g_strdup("");
+        const Method *method = candidate->method;
+        const Text size =
+            method->table ? text_printf(" (%d entries)", method->table_size) : (Text){""};
         if (candidate->verdict == CANDIDATE_CHOSEN)
-            table_row(table, "%s%s\t%.0f\tmeets the budget", candidate->method->name, size,
+            table_row(table, "%s%s\t%.0f\tmeets the budget", method->name, size.text,
                       candidate->rate);
         else if (candidate->verdict == CANDIDATE_FAILS)
-            table_row(table, "%s%s\t%.0f\t%s at x = %s (%s): %s %s", candidate->method->name, size,
+            table_row(table, "%s%s\t%.0f\t%s at x = %s (%s): %s %s", method->name, size.text,
                       candidate->rate,
                       candidate->very_first ? "first fails" : "of the samples, first fails",
                       number_decimal(format, x).text, number_hex(format, x).text,
@@ -123,8 +115,7 @@ const Command CHOOSE_COMMAND = {
     .examples = "sinescope choose --range 0:131072 --max-abs 1e-4\n"
                 "sinescope choose --range 0:360 --unit deg --max-abs 1e-2 --pattern equal\n"
                 "sinescope choose --range -pi:pi --max-ulp 2 --fn cos\n",
-    .options = (const Option *const[]){&OPTION_RANGE, LIMIT_OPTIONS, &OPTION_TYPE, &OPTION_UNIT,
-                                       &OPTION_FN, &OPTION_PATTERN, SAMPLE_OPTIONS, BACKEND_OPTIONS,
-                                       &OPTION_JSON, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(&OPTION_RANGE, LIMIT_OPTIONS, &OPTION_TYPE, &OPTION_UNIT, &OPTION_FN,
+                       &OPTION_PATTERN, SAMPLE_OPTIONS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

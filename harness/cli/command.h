@@ -4,6 +4,7 @@
 #include "harness/support/error.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 /* Exit statuses other than those of ErrorCode. */
 enum { STATUS_DONE = 0, STATUS_FAILED = 1 };
@@ -14,6 +15,9 @@ typedef struct {
     const char *value; /* the placeholder for its value; NULL for a switch */
     const char *help;
 } Option;
+
+/* A list of pointers to options, which ends with NULL. */
+#define OPTIONS(...) ((const Option *const[]){__VA_ARGS__, NULL})
 
 /* What was typed after the command's name. */
 typedef struct Arguments Arguments;
@@ -43,6 +47,10 @@ char **arguments_operands(const Arguments *arguments);
 /* Whether the option was given. One that the command does not take never is. */
 bool option_given(const Arguments *arguments, const Option *option);
 
+/* Fails with "--NAME `why`" if one of these options was given, since it would be ignored. */
+bool option_refuse(const Arguments *arguments, const Option *const *options, const char *why,
+                   GError **error);
+
 /* The option's last value, or NULL. */
 const char *option_text(const Arguments *arguments, const Option *option);
 
@@ -53,5 +61,9 @@ char **option_list(const Arguments *arguments, const Option *option);
 bool option_count(const Arguments *arguments, const Option *option, uint64_t least, uint64_t most,
                   uint64_t *value, GError **error);
 
-/* Reads a finite number that is not negative, such as 1e-4 or 2^-21.41, likewise. */
+/* The same for a finite number that is not negative, such as 1e-4 or 2^-21.41. */
 bool option_real(const Arguments *arguments, const Option *option, double *value, GError **error);
+
+/* These print the overview, and sinescope(1) as roff, both made from the table of commands. */
+void help_overview(FILE *stream);
+void help_man_page(void);

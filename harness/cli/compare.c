@@ -13,20 +13,19 @@ static char *magnitudes_text(const Comparison *comparison) {
         while (i + 1 < comparison->binades->len &&
                binades[i + 1] == tally_fold_end(format, comparison->old->detail, binades[i]))
             i++;
-        g_string_append_printf(
-            text, "%s[2^%d, 2^%d)", text->len ? ", " : "", first + format_etiny(format),
-            tally_fold_end(format, comparison->old->detail, binades[i]) + format_etiny(format));
+        list_printf(text, "[2^%d, 2^%d)", first + format_etiny(format),
+                    tally_fold_end(format, comparison->old->detail, binades[i]) +
+                        format_etiny(format));
     }
     return g_string_free(text, FALSE);
 }
 
 static void add_rows(Table *table, const Comparison *comparison) {
     const SweepRecord *record = comparison_record(comparison);
-    g_autofree char *size = record->method->table_size
-                                ? g_strdup_printf(" of %d", record->method->table_size)
-                                : g_strdup("");
-    table_row(table, "%s%s\t%s\t%s%s%s%s", record->method->name, size, SCOPE_NAMES[record->scope],
-              CHANGE_NAMES[comparison->change],
+    const int entries = record->method->table_size;
+    const Text size = entries ? text_printf(" of %d", entries) : (Text){""};
+    table_row(table, "%s%s\t%s\t%s%s%s%s", record->method->name, size.text,
+              SCOPE_NAMES[record->scope], CHANGE_NAMES[comparison->change],
               comparison->change == CHANGE_IDENTICAL && !record->exhaustive ? " at the samples"
                                                                             : "",
               comparison->reason ? ": " : "", comparison->reason ? comparison->reason : "");
@@ -97,6 +96,6 @@ const Command COMPARE_COMMAND = {
         "which binades differ and how the error changed. Status 1 where accuracy got worse.\n"
         "Sweeps of different inputs are not compared, and are listed as such.",
     .examples = "sinescope compare cuda12.json cuda13.json\n",
-    .options = (const Option *const[]){&OPTION_JSON, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(OUTPUT_OPTIONS),
     .run = run,
 };

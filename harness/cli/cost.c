@@ -5,8 +5,6 @@
 #include "harness/jobs/measure/measure.h"
 #include "harness/support/table.h"
 
-#include <stdio.h>
-
 /* Adds the empty loop for each type among the methods. */
 static void add_empty_loops(GPtrArray *methods) {
     bool added[TYPE_COUNT] = {false};
@@ -80,7 +78,6 @@ const Command COST_COMMAND = {
     .examples = "sinescope cost __sinf sinf lut-linear\n"
                 "sinescope cost lut-nearest-shared lut-nearest-shared-padded --table-size 1024\n"
                 "sinescope cost --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
-    .options = (const Option *const[]){METHOD_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON,
-                                       &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(METHOD_OPTIONS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -57,7 +57,6 @@ const Command EVAL_COMMAND = {
     .examples = "sinescope eval __sinf 1e-7 -0.5 804.25\n"
                 "sinescope eval lut-nearest 30 -135.5\n"
                 "sinescope eval --expr 'x - x*x*x/6' pi/8 --json\n",
-    .options = (const Option *const[]){METHOD_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON,
-                                       &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(METHOD_OPTIONS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -1,11 +1,8 @@
-#include "harness/cli/grader_options.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/gradebook.h"
 #include "harness/jobs/grader/store.h"
 #include "harness/support/files.h"
-
-#include <stdio.h>
 
 static const Option OPTION_CSV = {"csv", 0, "FILE", "write a grade book to FILE"};
 
@@ -66,13 +63,14 @@ static int run(const Arguments *arguments, GError **error) {
         note("these tests' tolerances come from samples, not from every float of the range");
 
     g_autoptr(Gradebook) book = gradebook_new(exercise, suite, device, files, progress_show, error);
-    for (guint i = 0; book && i < book->caveats->len; i++) {
-        g_autofree char *caveat = printable(book->caveats->pdata[i]);
-        note("%s", caveat);
+    if (!book)
+        return STATUS_FAILED;
+    FOR_EACH (const char, caveat, book->caveats) {
+        g_autofree char *line = printable(caveat);
+        note("%s", line);
     }
-    return book && emit(arguments, book, error) && gradebook_passes(book) == book->count
-               ? STATUS_DONE
-               : STATUS_FAILED;
+    const bool all_pass = gradebook_passes(book) == book->count;
+    return emit(arguments, book, error) && all_pass ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command GRADE_COMMAND = {
@@ -85,7 +83,7 @@ const Command GRADE_COMMAND = {
                "container.",
     .examples = "sinescope grade submission.cu\n"
                 "sinescope grade --exercise my-exercise --csv grades.csv submissions/*.cu\n",
-    .options = (const Option *const[]){&OPTION_EXERCISE, &OPTION_BACKEND, &OPTION_NVCC,
-                                       &OPTION_JSON, &OPTION_OUTPUT, &OPTION_CSV, NULL},
+    .options =
+        OPTIONS(&OPTION_EXERCISE, &OPTION_BACKEND, &OPTION_NVCC, OUTPUT_OPTIONS, &OPTION_CSV),
     .run = run,
 };

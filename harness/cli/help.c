@@ -1,5 +1,3 @@
-#include "harness/cli/help.h"
-
 #include "harness/cli/command.h"
 
 #define PURPOSE "tells how wrong each way of computing a sine in CUDA is, where, and at what cost"
@@ -21,8 +19,7 @@ void help_overview(FILE *stream) {
           stream);
 }
 
-/* Prints `request`, then `text` so that roff takes every character of it literally, then a line
- * end. */
+/* Prints a line: `request`, then `text` so that roff takes every character of it literally. */
 static void roff(const char *request, const char *text) {
     g_autoptr(GString) escaped = g_string_new(text);
     g_string_replace(escaped, "\\", "\\e", 0);
@@ -40,10 +37,9 @@ static void roff_command(const Command *command) {
     roff("", command->details);
     for (const Option *const *each = command->options; *each; each++) {
         const Option *option = *each;
-        g_autofree char *letter =
-            option->letter ? g_strdup_printf("-%c, ", option->letter) : g_strdup("");
-        g_autofree char *form =
-            g_strdup_printf("%s--%s %s", letter, option->name, option->value ? option->value : "");
+        const Text letter = option->letter ? text_printf("-%c, ", option->letter) : (Text){""};
+        g_autofree char *form = g_strdup_printf("%s--%s %s", letter.text, option->name,
+                                                option->value ? option->value : "");
         roff(".TP\n.B ", form);
         roff("", option->help);
     }

@@ -1,7 +1,6 @@
 #include "harness/jobs/hunt/hunt.h"
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
-#include "harness/cli/shard.h"
 #include "harness/jobs/measure/measure.h"
 #include "harness/jobs/shard/fingerprint.h"
 
@@ -50,8 +49,7 @@ const Command HUNT_COMMAND = {
                 "sinescope hunt --expr 'my_sin(x)' --include my.cuh --type f64 --range 0:1e6 "
                 "--samples 1e9\n",
     .options =
-        (const Option *const[]){METHOD_OPTIONS, &OPTION_RANGE, &OPTION_SECONDS, SAMPLE_OPTIONS,
-                                &OPTION_UNGUIDED, LIMIT_OPTIONS, &OPTION_SHARD, BACKEND_OPTIONS,
-                                &OPTION_DETAILS, &OPTION_JSON, &OPTION_OUTPUT, NULL},
+        OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, &OPTION_SECONDS, SAMPLE_OPTIONS, &OPTION_UNGUIDED,
+                LIMIT_OPTIONS, &OPTION_SHARD, BACKEND_OPTIONS, &OPTION_DETAILS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -1,12 +1,10 @@
 #include "harness/cli/command.h"
-#include "harness/cli/help.h"
 #include "harness/cli/progress.h"
 #include "harness/support/files.h"
 #include "harness/support/process.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <unistd.h>
 
 extern const Command METHODS_COMMAND, EVAL_COMMAND, SWEEP_COMMAND, MEASURE_COMMAND, REPORT_COMMAND,

@@ -1,9 +1,8 @@
+#include "harness/jobs/measure/measure.h"
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
-#include "harness/cli/shard.h"
 #include "harness/jobs/grader/store.h"
-#include "harness/jobs/measure/job.h"
 #include "harness/jobs/shard/fingerprint.h"
 #include "harness/results/recorded.h"
 
@@ -16,7 +15,8 @@ static int run(const Arguments *arguments, GError **error) {
                       .note = note};
     uint64_t cpu_samples = 0;
     g_autoptr(GPtrArray) methods = options_methods(arguments, error);
-    g_autoptr(GPtrArray) known = methods ? options_known(arguments, error) : NULL;
+    g_autoptr(GPtrArray) known =
+        methods ? results_read_all(option_list(arguments, &OPTION_INPUTS_FROM), error) : NULL;
     if (!known || !options_request(arguments, &TYPES[TYPE_F32], &job.request, error) ||
         !option_count(arguments, &OPTION_CPU_SAMPLES, 1, UINT32_MAX, &cpu_samples, error) ||
         !options_check_output(arguments, error))
@@ -58,8 +58,7 @@ const Command MEASURE_COMMAND = {
                "other sizes.",
     .examples = "sinescope measure -o results.json\n"
                 "sinescope measure sinf __sinf --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
-    .options = (const Option *const[]){METHOD_OPTIONS, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM,
-                                       &OPTION_SHARD, &OPTION_CPU_SAMPLES, BACKEND_OPTIONS,
-                                       &OPTION_JSON, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(METHOD_OPTIONS, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM, &OPTION_SHARD,
+                       &OPTION_CPU_SAMPLES, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -1,6 +1,6 @@
-#include "harness/results/merge.h"
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
+#include "harness/results/results.h"
 
 static int run(const Arguments *arguments, GError **error) {
     char **paths = arguments_operands(arguments);
@@ -8,14 +8,8 @@ static int run(const Arguments *arguments, GError **error) {
         return fail(error, ERROR_INPUT, "name the results files of the shards");
     if (!options_check_output(arguments, error))
         return STATUS_FAILED;
-    g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
-    for (char **path = paths; *path; path++) {
-        Results *shard = results_read(*path, error);
-        if (!shard)
-            return STATUS_FAILED;
-        g_ptr_array_add(shards, shard);
-    }
-    g_autoptr(Results) whole = results_merge(shards, paths, error);
+    g_autoptr(GPtrArray) shards = results_read_all(paths, error);
+    g_autoptr(Results) whole = shards ? results_merge(shards, paths, error) : NULL;
     return whole ? emit_results(arguments, whole, error) : STATUS_FAILED;
 }
 
@@ -28,6 +22,6 @@ const Command MERGE_COMMAND = {
         "those\n"
         "of a single run. Shards that are missing, doubled or from other settings are named.",
     .examples = "sinescope merge part.*.json -o whole.json\n",
-    .options = (const Option *const[]){&OPTION_DETAILS, &OPTION_JSON, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(&OPTION_DETAILS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -26,6 +26,6 @@ const Command METHODS_COMMAND = {
     .details = "Lists the built-in methods, each with its function, type and native unit.",
     .examples = "sinescope methods\n"
                 "sinescope methods --json\n",
-    .options = (const Option *const[]){&OPTION_JSON, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(OUTPUT_OPTIONS),
     .run = run,
 };

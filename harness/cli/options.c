@@ -2,13 +2,11 @@
 #include "harness/cli/options.h"
 
 #include "harness/cli/progress.h"
-#include "harness/cli/shard.h"
 #include "harness/device/expression.h"
 #include "harness/results/results.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 
 const Option OPTION_BACKEND = {"backend", 0, "NAME",
@@ -30,6 +28,9 @@ const Option OPTION_MAX_ULP = {"max-ulp", 0, "E", "fail if an error exceeds E UL
 const Option OPTION_MAX_ULP_DISTANCE = {
     "max-ulp-distance", 0, "N", "fail if a result is over N steps from the correctly rounded one"};
 const Option OPTION_MAX_ABS = {"max-abs", 0, "E", "fail if an absolute error exceeds E"};
+const Option OPTION_EXERCISE = {
+    "exercise", 0, "DIR",
+    "an exercise's folder, or a shipped one: degrees (the default) or radians"};
 const Option OPTION_JSON = {"json", 0, NULL, "print JSON"};
 const Option OPTION_OUTPUT = {"output", 'o', "FILE", "write the result to FILE"};
 
@@ -91,8 +92,7 @@ static char *without_patterns(const char *text, const Type *type) {
     return g_strjoinv(":", ends);
 }
 
-/* Angles past the end of the type are no inputs, yet in the user's program they become infinities.
- */
+/* Angles past the type's end are no inputs, yet in the user's program they become infinities. */
 static bool read_range(const char *typed, const Type *type, Range *range, GError **error) {
     g_autofree char *text = without_patterns(typed ? typed : "all", type);
     if (!range_parse(text, type, range, error))
@@ -141,17 +141,6 @@ GArray *options_limits(const Arguments *arguments, GError **error) {
             g_array_append_val(limits, limit);
     }
     return g_steal_pointer(&limits);
-}
-
-GPtrArray *options_known(const Arguments *arguments, GError **error) {
-    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
-    for (char **path = option_list(arguments, &OPTION_INPUTS_FROM); path && *path; path++) {
-        Results *results = results_read(*path, error);
-        if (!results)
-            return NULL;
-        g_ptr_array_add(known, results);
-    }
-    return g_steal_pointer(&known);
 }
 
 /* The file of -o, or NULL. Launched shards share a command line, so each adds its number. */

@@ -21,12 +21,12 @@ extern const Option OPTION_MAX_ULP, OPTION_MAX_ULP_DISTANCE, OPTION_MAX_ABS;
 #define LIMIT_OPTIONS &OPTION_MAX_ULP, &OPTION_MAX_ULP_DISTANCE, &OPTION_MAX_ABS
 
 extern const Option OPTION_JSON, OPTION_OUTPUT;
+#define OUTPUT_OPTIONS &OPTION_JSON, &OPTION_OUTPUT
+
+extern const Option OPTION_SHARD, OPTION_EXERCISE;
 
 /* Changes what --type, --unit and --fn name, and leaves the rest of *target. */
 bool options_target(const Arguments *arguments, Target *target, GError **error);
-
-/* The catalogue entry `name`, or for NULL the --expr, as the method options change it. */
-Method *options_method_named(const Arguments *arguments, const char *name, GError **error);
 
 /* The one method of a command: --expr, or else the first operand. *rest is set to the operands
  * after it; if `rest` is NULL, there must be none. */
@@ -47,9 +47,6 @@ bool options_pattern(const char *text, const Type *type, uint64_t *bits);
 bool options_request(const Arguments *arguments, const Type *type, SweepRequest *request,
                      GError **error);
 
-/* The Results that --inputs-from names. */
-GPtrArray *options_known(const Arguments *arguments, GError **error);
-
 /* A LIMIT_CHECK for each bound that was given. */
 GArray *options_limits(const Arguments *arguments, GError **error);
 
@@ -62,3 +59,12 @@ bool options_check_output(const Arguments *arguments, GError **error);
 
 /* Writes the value to the file of -o, if given, and prints it if --json was given. */
 bool options_emit(const Arguments *arguments, const json_t *value, GError **error);
+
+/* Which part of a job this process does. */
+typedef struct {
+    Shard shard;   /* the count is 0 without --shard */
+    unsigned card; /* for DeviceChoice */
+    bool launched; /* by --shard auto, so every shard has the same command line */
+} Placement;
+
+bool shard_placement(const Arguments *arguments, Placement *placement, GError **error);

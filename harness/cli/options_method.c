@@ -97,7 +97,8 @@ static bool size_table(const Arguments *arguments, Method *method, GError **erro
     return true;
 }
 
-Method *options_method_named(const Arguments *arguments, const char *name, GError **error) {
+/* The catalogue entry `name`, or for NULL the --expr, as the method options change it. */
+static Method *chosen_method(const Arguments *arguments, const char *name, GError **error) {
     g_autoptr(Method) method =
         name ? listed_method(arguments, name, error) : users_method(arguments, error);
     if (!method || !size_table(arguments, method, error))
@@ -112,10 +113,10 @@ Method *options_method_named(const Arguments *arguments, const char *name, GErro
 /* Refuses options that would have no effect on any of these methods. */
 static bool check_unused(const Arguments *arguments, Method *const *methods, size_t count,
                          GError **error) {
-    const Option *const own[] = {&OPTION_NAME, &OPTION_INCLUDE, &OPTION_TABLE};
-    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-        if (option_given(arguments, own[i]) && !option_given(arguments, &OPTION_EXPR))
-            return fail(error, ERROR_INPUT, "--%s goes with --expr", own[i]->name);
+    if (!option_given(arguments, &OPTION_EXPR) &&
+        !option_refuse(arguments, OPTIONS(&OPTION_NAME, &OPTION_INCLUDE, &OPTION_TABLE),
+                       "goes with --expr", error))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (methods[i]->table)
             return true;
@@ -130,7 +131,7 @@ Method *options_method(const Arguments *arguments, char ***rest, GError **error)
     if (!own && !*operands)
         return fail_null(error, ERROR_INPUT,
                          "name a method ('sinescope methods' lists them) or give --expr");
-    g_autoptr(Method) method = options_method_named(arguments, own ? NULL : *operands++, error);
+    g_autoptr(Method) method = chosen_method(arguments, own ? NULL : *operands++, error);
     if (!method || !check_unused(arguments, &method, 1, error))
         return NULL;
     if (rest)
@@ -163,7 +164,7 @@ GPtrArray *options_methods(const Arguments *arguments, GError **error) {
         return NULL;
     g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
     for (guint i = 0; i < g_strv_length(names) + own; i++) { /* the final NULL stands for --expr */
-        Method *method = options_method_named(arguments, names[i], error);
+        Method *method = chosen_method(arguments, names[i], error);
         if (!method)
             return NULL;
         g_ptr_array_add(methods, method);

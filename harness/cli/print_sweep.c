@@ -46,7 +46,7 @@ static void add_counts(Table *table, const Tally *tally) {
         table_row(table, "%s symmetry\tbroken by %s of %s pairs",
                   tally->target.fn->odd ? "odd" : "even", number_count(tally->asymmetric).text,
                   number_count(tally->mirrored).text);
-    table_row(table, "digest\t%016" G_GINT64_MODIFIER "x", total->digest);
+    table_row(table, "digest\t%s", number_digest(total->digest).text);
 }
 
 static void add_checks(Table *table, const SweepRecord *record) {
@@ -154,7 +154,8 @@ void print_sweep(const SweepRecord *record, const Environment *environment, bool
     }
 }
 
-void print_sweep_summary(const Results *results) {
+/* A line for each sweep. */
+static void print_summary(const Results *results) {
     g_autoptr(Table) table = table_new();
     table_row(table, "method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
     FOR_EACH (const SweepRecord, record, results->sweeps) {
@@ -176,12 +177,12 @@ int emit_results(const Arguments *arguments, const Results *results, GError **er
         print_sweep(results->sweeps->pdata[0], &results->environment,
                     option_given(arguments, &OPTION_DETAILS));
     else if (!option_given(arguments, &OPTION_JSON))
-        print_sweep_summary(results);
+        print_summary(results);
     g_autoptr(json_t) json = results_to_json(results);
     if (!options_emit(arguments, json, error))
         return STATUS_FAILED;
-    for (guint i = 0; i < results->sweeps->len; i++)
-        if (sweep_record_first_failure(results->sweeps->pdata[i]))
+    FOR_EACH (const SweepRecord, record, results->sweeps)
+        if (sweep_record_first_failure(record))
             return STATUS_FAILED;
     return STATUS_DONE;
 }

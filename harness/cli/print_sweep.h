@@ -10,9 +10,6 @@ extern const Option OPTION_DETAILS;
 /* All about one sweep. */
 void print_sweep(const SweepRecord *record, const Environment *environment, bool details);
 
-/* A line for each sweep. */
-void print_sweep_summary(const Results *results);
-
 /* Prints the results as text or JSON and writes the file of -o, as the options ask. Gives the exit
  * status, which is STATUS_FAILED if a sweep broke a bound of the user's. */
 int emit_results(const Arguments *arguments, const Results *results, GError **error);

@@ -1,6 +1,5 @@
 #include "harness/cli/print_tolerance.h"
 
-#include "harness/cli/grader_options.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/advice.h"
 
@@ -16,13 +15,9 @@ static const char *const TIER_CONTENTS[TIER_COUNT] = {
 /* The error, and its margin as a multiple of the tier's tolerance. */
 static Text tier_cell(const GraderRecord *record, const SolutionRecord *solution, int tier) {
     const double error = solution->tier_errors[tier];
-    Text text;
-    if (isfinite(error))
-        g_snprintf(text.text, sizeof text.text, "%-8.3g %6.2fx", error,
-                   error / record->tiers[tier].atol);
-    else
-        g_strlcpy(text.text, isnan(error) ? "faults" : "no number", sizeof text.text);
-    return text;
+    if (!isfinite(error))
+        return text_printf("%s", isnan(error) ? "faults" : "no number");
+    return text_printf("%-8.3g %6.2fx", error, error / record->tiers[tier].atol);
 }
 
 static void print_solutions(const GraderRecord *record) {
@@ -51,8 +46,8 @@ static void print_conclusions(const GraderRecord *record) {
                           "FAIL: nothing tells %s from a right solution. Move it to accept/, or "
                           "make the exercise stricter by removing the solutions that err as much.",
                           solution->name);
-        else if (!solution->valid && !grader_values_catch(record, solution))
-            g_string_append_printf(unseen, "%s%s", unseen->len ? ", " : "", solution->name);
+        else if (grader_values_miss(record, solution))
+            list_printf(unseen, "%s", solution->name);
     }
     if (!grader_misjudged(record, true) && !grader_misjudged(record, false))
         puts("Every accepted solution passes, and every rejected one fails.");
@@ -63,11 +58,8 @@ static void print_conclusions(const GraderRecord *record) {
 }
 
 static Text coverage(bool exhaustive, uint64_t points) {
-    Text text;
-    g_snprintf(text.text, sizeof text.text,
-               exhaustive ? "all %s values" : "%s samples, so errors are lower bounds",
-               number_count(points).text);
-    return text;
+    return text_printf(exhaustive ? "all %s values" : "%s samples, so errors are lower bounds",
+                       number_count(points).text);
 }
 
 void print_tolerance(const GraderRecord *record) {

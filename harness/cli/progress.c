@@ -1,13 +1,10 @@
 #include "harness/cli/progress.h"
 
-#include "harness/support/table.h"
-
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 30 };
+enum { BAR_WIDTH = 30, TEXT_WIDTH = 96 };
 
 static atomic_bool drawn;
 
@@ -42,4 +39,25 @@ void table_print(const Table *table, const char *indent) {
     g_autofree char *text = table_text(table, indent);
     progress_clear();
     fputs(text, stdout);
+}
+
+char *printable(const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    return text_substitute(valid, "\\p{Cc}", "?");
+}
+
+void print_wrapped(const char *indent, const char *format, ...) {
+    g_autofree char *text = FORMATTED(format);
+    progress_clear();
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *clean = printable(g_strdelimit(*line, "\t", ' '));
+        const char *rest = clean;
+        /* Later lines are a compiler's, whose carets must stay in place. */
+        for (const char *cut; line == lines && strlen(rest) > TEXT_WIDTH &&
+                              (cut = g_strrstr_len(rest, TEXT_WIDTH, " "));
+             rest = cut + 1)
+            printf("%s%.*s\n", indent, (int)(cut - rest), rest);
+        printf("%s%s\n", indent, rest);
+    }
 }

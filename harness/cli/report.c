@@ -85,6 +85,6 @@ const Command REPORT_COMMAND = {
     .examples = "sinescope report results.json -o report.html\n"
                 "sinescope report mine.json --recorded -o report.html --csv summary.csv\n"
                 "sinescope report --recorded -o tradeoffs.md\n",
-    .options = (const Option *const[]){&OPTION_RECORDED, &OPTION_CSV, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(&OPTION_RECORDED, &OPTION_CSV, &OPTION_OUTPUT),
     .run = run,
 };

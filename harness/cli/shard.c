@@ -1,4 +1,4 @@
-#include "harness/cli/shard.h"
+#include "harness/cli/options.h"
 
 #include "harness/results/results.h"
 

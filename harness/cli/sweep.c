@@ -1,6 +1,5 @@
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
-#include "harness/cli/shard.h"
 #include "harness/jobs/measure/measure.h"
 #include "harness/jobs/shard/fingerprint.h"
 #include "harness/results/recorded.h"
@@ -9,7 +8,8 @@ static int run(const Arguments *arguments, GError **error) {
     SweepRequest request;
     g_autoptr(Method) method = options_method(arguments, NULL, error);
     g_autoptr(GArray) limits = method ? options_limits(arguments, error) : NULL;
-    g_autoptr(GPtrArray) known = limits ? options_known(arguments, error) : NULL;
+    g_autoptr(GPtrArray) known =
+        limits ? results_read_all(option_list(arguments, &OPTION_INPUTS_FROM), error) : NULL;
     if (!known || !options_request(arguments, method->target.input, &request, error) ||
         !options_check_output(arguments, error))
         return STATUS_FAILED;
@@ -41,8 +41,7 @@ const Command SWEEP_COMMAND = {
                 "sinescope sweep lut-linear --table-size 1024 --range -360:360 --details\n"
                 "sinescope sweep --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
     .options =
-        (const Option *const[]){METHOD_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM,
-                                &OPTION_SHARD, LIMIT_OPTIONS, BACKEND_OPTIONS, &OPTION_DETAILS,
-                                &OPTION_JSON, &OPTION_OUTPUT, NULL},
+        OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM, &OPTION_SHARD,
+                LIMIT_OPTIONS, BACKEND_OPTIONS, &OPTION_DETAILS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -1,14 +1,10 @@
-#include "harness/cli/grader_options.h"
 #include "harness/cli/options.h"
 #include "harness/cli/print_tolerance.h"
 #include "harness/cli/progress.h"
-#include "harness/jobs/grader/export.h"
 #include "harness/jobs/grader/store.h"
-#include "harness/jobs/grader/threshold_json.h"
+#include "harness/jobs/grader/threshold.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
-
-#include <stdio.h>
 
 static const Option OPTION_COPY = {"copy-exercise", 0, "DIR",
                                    "copy a shipped exercise to DIR, to make one of your own"};
@@ -21,20 +17,11 @@ static const Option OPTION_RTOL = {"rtol", 0, "R", "audit this relative toleranc
 
 #define DERIVATION_OPTIONS &OPTION_SAVE, &OPTION_EXPORT, &OPTION_ATOL, &OPTION_RTOL
 
-/* An option that would be ignored is refused. */
-static bool refuse(const Arguments *arguments, const Option *const *options, const char *why,
-                   GError **error) {
-    for (; *options; options++)
-        if (option_given(arguments, *options))
-            return fail(error, ERROR_INPUT, "--%s %s", (*options)->name, why);
-    return true;
-}
-
 static int run_method(const Arguments *arguments, GError **error) {
-    if (!refuse(arguments,
-                (const Option *const[]){&OPTION_EXERCISE, &OPTION_COPY, &OPTION_SAVE, &OPTION_ATOL,
-                                        &OPTION_RTOL, NULL},
-                "is for an exercise, and cannot go with a METHOD", error))
+    if (!option_refuse(
+            arguments,
+            OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, &OPTION_SAVE, &OPTION_ATOL, &OPTION_RTOL),
+            "is for an exercise, and cannot go with a METHOD", error))
         return STATUS_FAILED;
     const char *operand = *arguments_operands(arguments);
     SweepRequest request;
@@ -71,8 +58,8 @@ static int run_method(const Arguments *arguments, GError **error) {
 
 static int run_copy(const Arguments *arguments, const Exercise *exercise, GError **error) {
     const char *folder = option_text(arguments, &OPTION_COPY);
-    if (!refuse(arguments, (const Option *const[]){DERIVATION_OPTIONS, &OPTION_JSON, NULL},
-                "cannot go with --copy-exercise, which only copies", error) ||
+    if (!option_refuse(arguments, OPTIONS(DERIVATION_OPTIONS, &OPTION_JSON),
+                       "cannot go with --copy-exercise, which only copies", error) ||
         !exercise_copy(exercise, folder, error))
         return STATUS_FAILED;
     g_autofree char *quoted = g_shell_quote(folder);
@@ -116,8 +103,8 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         (option_given(arguments, &OPTION_SAVE) && !store_check_writable(exercise, error)) ||
         (folder && !export_check_writable(folder, error)))
         return STATUS_FAILED;
-    for (guint i = 0; i < exercise->skipped->len; i++) {
-        g_autofree char *name = printable(exercise->skipped->pdata[i]);
+    FOR_EACH (const char, skipped, exercise->skipped) {
+        g_autofree char *name = printable(skipped);
         note("warning: %s is skipped: a solution is a file that ends in .cu", name);
     }
     sweep.rtol = rtol;
@@ -160,12 +147,11 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
 static int run(const Arguments *arguments, GError **error) {
     if (*arguments_operands(arguments) || option_given(arguments, &OPTION_EXPR))
         return run_method(arguments, error);
-    if (!refuse(arguments,
-                (const Option *const[]){METHOD_OPTIONS, &OPTION_RANGE, &OPTION_REFERENCE,
-                                        &OPTION_ARCH, NULL},
-                "goes with a METHOD. An exercise has its settings in " SETTINGS_FILE
-                ": see --copy-exercise",
-                error))
+    if (!option_refuse(arguments,
+                       OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, &OPTION_REFERENCE, &OPTION_ARCH),
+                       "goes with a METHOD. An exercise has its settings in " SETTINGS_FILE
+                       ": see --copy-exercise",
+                       error))
         return STATUS_FAILED;
     g_autoptr(Exercise) exercise = exercise_open(option_text(arguments, &OPTION_EXERCISE), error);
     if (!exercise)
@@ -190,8 +176,7 @@ const Command TOLERANCE_COMMAND = {
                 "sinescope tolerance --exercise my-exercise --save\n"
                 "sinescope tolerance --atol 1e-5 --rtol 1e-5\n"
                 "sinescope tolerance __sinf --range -pi:pi\n",
-    .options =
-        (const Option *const[]){&OPTION_EXERCISE, &OPTION_COPY, DERIVATION_OPTIONS, METHOD_OPTIONS,
-                                &OPTION_RANGE, SAMPLE_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON, NULL},
+    .options = OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, DERIVATION_OPTIONS, METHOD_OPTIONS,
+                       &OPTION_RANGE, SAMPLE_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON),
     .run = run,
 };

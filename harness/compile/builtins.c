@@ -1,4 +1,4 @@
-#include "harness/compile/builtins.h"
+#include "harness/compile/nvcc_job.h"
 
 /* The columns of a line. KIND is d for a declaration and D for a definition; others are uses. */
 enum { SYMBOL, NAME, KIND, PATH, COLUMNS };
@@ -40,8 +40,8 @@ char *builtin_redefined(const char *list) {
         else if (g_ascii_tolower(*cells[KIND]) != 'd')
             g_hash_table_add(called, g_strdup(cells[NAME]));
     }
-    for (guint i = 0; i < defined->len; i++)
-        if (is_called(called, defined->pdata[i]))
-            return g_strdup(defined->pdata[i]);
+    FOR_EACH (const char, name, defined)
+        if (is_called(called, name))
+            return g_strdup(name);
     return NULL;
 }

@@ -2,8 +2,7 @@
 
 #include "harness/support/assets.h"
 
-/* A key of a section, or of the section that it is `like`; the fallback if neither gives it a
- * value. */
+/* A key of a section, or of the section that it is `like`, or else the fallback. */
 static char *lookup(GKeyFile *file, const char *section, const char *key, const char *fallback) {
     g_autofree char *value = g_key_file_get_value(file, section, key, NULL);
     g_autofree char *like = g_key_file_get_value(file, section, "like", NULL);
@@ -102,10 +101,9 @@ static bool resembles(const char *a, const char *b) {
 }
 
 const Method *catalogue_find(const char *name, GError **error) {
-    const GPtrArray *methods = catalogue();
     g_autoptr(GString) near = g_string_new(NULL);
-    for (guint i = 0, listed = 0; i < methods->len; i++) {
-        const Method *method = methods->pdata[i];
+    int listed = 0;
+    FOR_EACH (const Method, method, catalogue()) {
         if (g_str_equal(method->name, name))
             return method;
         if (resembles(method->name, name) && listed++ < 6)

@@ -7,8 +7,7 @@
 /* Every Method, in the file's order. The array lasts as long as the process. */
 const GPtrArray *catalogue(void);
 
-/* The Methods of kernels/comparisons.ini, which are timed but not swept. The first is the empty
- * loop. */
+/* The Methods of kernels/comparisons.ini: timed but not swept. The first is the empty loop. */
 const GPtrArray *catalogue_comparisons(void);
 
 /* The entry of that name. The error suggests near names. */

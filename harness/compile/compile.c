@@ -10,8 +10,7 @@ static const struct {
     {"\"__(sin|cos|sincos)\"",
      "\nCUDA has no __sin or __cos for double: the special function unit, which __sinf and __cosf "
      "use, computes in single precision only. For a double, call sin or sinpi, which are "
-     "polynomials "
-     "in software; where a float's accuracy will do, call __sinf((float)x)."},
+     "polynomials in software; where a float's accuracy will do, call __sinf((float)x)."},
     {"\"h(sin|cos)\"", "\nx is a float unless you give --type f16 or --type bf16."},
 };
 

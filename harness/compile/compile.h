@@ -12,5 +12,5 @@
 #define SETUP_FUNCTION "sinescope_setup"
 
 /* Fails with ERROR_INPUT if the code does not compile, or if what would run is not what it says:
- * see builtins.h and tables.h. */
+ * see nvcc_job.h and tables.h. */
 PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GError **error);

@@ -1,6 +1,5 @@
 #include "harness/compile/nvcc.h"
 
-#include "harness/compile/builtins.h"
 #include "harness/compile/nvcc_job.h"
 #include "harness/support/assets.h"
 #include "harness/support/cache.h"

@@ -1,5 +1,4 @@
-/* Finds and runs nvcc. All results are cached, and every function may be called from several
- * threads. */
+/* Finds and runs nvcc. Results are cached, and any function may be called from several threads. */
 #pragma once
 
 #include "harness/compile/method.h"
@@ -25,7 +24,7 @@ typedef struct {
     const char *flags;             /* split as a shell would; may be NULL */
     int arch;                      /* 75 for sm_75 */
     unsigned seconds;              /* the limit on CPU time; 0 for the default */
-    bool refuse_redefinitions;     /* of CUDA's own functions: see builtins.h */
+    bool refuse_redefinitions;     /* of CUDA's own functions: see nvcc_job.h */
 } Compilation;
 
 /* Compiles to PTX as relocatable code, so functions that nothing calls are kept. Code that does

@@ -76,13 +76,6 @@ static bool add_user_file(Job *job, int number, GError **error) {
                          (gssize)g_bytes_get_size(text), error);
 }
 
-static bool add_user_files(Job *job, GError **error) {
-    for (int i = 0; job->user_files && job->user_files[i]; i++)
-        if (!add_user_file(job, i, error))
-            return false;
-    return true;
-}
-
 bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GError **error) {
     job->user_files = compilation->user_files;
     job->source = compilation->source;
@@ -93,8 +86,12 @@ bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GEr
             return false;
     g_ptr_array_add(job->argv, g_strdup("-rdc=true"));
     g_ptr_array_add(job->argv, g_strconcat("-I", job->scratch->path, NULL));
-    return job_add_flags(job, compilation->flags, error) && add_user_files(job, error) &&
-           scratch_write(job->scratch, "source.cu", compilation->source, -1, error);
+    if (!job_add_flags(job, compilation->flags, error))
+        return false;
+    for (int i = 0; job->user_files && job->user_files[i]; i++)
+        if (!add_user_file(job, i, error))
+            return false;
+    return scratch_write(job->scratch, "source.cu", compilation->source, -1, error);
 }
 
 /* The compiler's first messages, with files named as the user knows them. */
@@ -141,17 +138,16 @@ static bool has_room(const Job *job) {
 /* Whether a compiler ran out of something or was killed, and found no ordinary error before. The
  * code's own text shows only after such an error, or after a warning that quotes it indented. */
 static bool was_starved(const char *output) {
-    const GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_RAW;
-    return !g_regex_match_simple(
-               "\\d\\)?: (error\\b|fatal error: .*: No such file)|^ptxas.* error +: ", output,
-               flags, 0) &&
-           g_regex_match_simple(
-               "(?i)^(?!\\s|.*: warning).*((out of|allocate|mapped|enough) memory|bad_alloc|"
+    return !text_matches(
+               output,
+               "(?m)\\d\\)?: (error\\b|fatal error: .*: No such file)|^ptxas.* error +: ") &&
+           text_matches(
+               output,
+               "(?im)^(?!\\s|.*: warning).*((out of|allocate|mapped|enough) memory|bad_alloc|"
                "memory (exhausted|allocation)|no space|quota|file too large|size limit|"
                "too many open|input/output|unavailable|cannot (fork|exec)|\\bsignal\\b|killed|"
                "aborted|segmentation|internal (compiler )?error|while (writing|loading)|llvm "
-               "error)",
-               output, flags, 0);
+               "error)");
 }
 
 /* Whether nvcc compiles a file that has nothing but the source's standard headers. */

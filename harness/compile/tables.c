@@ -93,9 +93,8 @@ bool tables_check(const Method *method, const PtxModule *ptx, const Nvcc *nvcc,
         return false;
     if (table && !method->header && !check_users_table(method, table, nvcc, compilation, error))
         return false;
-    for (guint i = 0; i < ptx->variables->len; i++)
-        if (ptx->variables->pdata[i] != table &&
-            !check_filled(ptx, ptx->variables->pdata[i], nvcc, compilation, error))
+    FOR_EACH (const PtxVariable, variable, ptx->variables)
+        if (variable != table && !check_filled(ptx, variable, nvcc, compilation, error))
             return false;
     return true;
 }

@@ -6,8 +6,7 @@
 #include "harness/compile/ptx/module.h"
 
 /* Fails with ERROR_INPUT unless the method's table, if it has one, is an array of its number of
- * floats, and something fills each other variable that it uses. `ptx` is what `compilation` gave.
- */
+ * floats, and something fills each other variable that it uses. `compilation` gave `ptx`. */
 bool tables_check(const Method *method, const PtxModule *ptx, const Nvcc *nvcc,
                   const Compilation *compilation, GError **error);
 

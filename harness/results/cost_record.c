@@ -25,8 +25,7 @@ void cost_record_free(CostRecord *record) {
 
 /* Timings do not repeat to more than four digits. */
 static json_t *rate_number(double rate) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return json_real(g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.4g", rate), NULL));
+    return json_real(number_round(rate, 4, MPFR_RNDN));
 }
 
 json_t *cost_to_json(const CostRecord *record) {

@@ -6,11 +6,10 @@
 #include <inttypes.h>
 
 void field_fail(Field field, const char *format, ...) {
-    if (*field.error)
-        return;
     g_autofree char *message = FORMATTED(format);
-    g_set_error(field.error, SINESCOPE_ERROR, ERROR_INPUT, "%s %s",
-                field.path[0] ? field.path : "the top level", message);
+    if (!*field.error)
+        g_set_error(field.error, SINESCOPE_ERROR, ERROR_INPUT, "%s %s",
+                    field.path[0] ? field.path : "the top level", message);
 }
 
 /* Whether the field is there and `fits`. One that is there and does not is a fault. */
@@ -156,4 +155,12 @@ void field_check_format(Field object, int newest) {
     if (format > newest)
         field_fail(field, "is %d, which needs a newer sinescope; this one reads format %d", format,
                    newest);
+}
+
+GStrv field_texts(Field array, size_t most) {
+    const size_t count = field_length(array, 0, most);
+    GStrv texts = g_new0(char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = g_strdup(field_text(field_item(array, i)));
+    return texts;
 }

@@ -21,7 +21,7 @@ Field field_optional(Field object, const char *key);
 /* A member that must be there if the object is. */
 Field field_required(Field object, const char *key);
 
-/* The length of an array, which must be in [least, most]. */
+/* The length of an array, which must be in [least, most]. As 0 after a fault, it ends a loop. */
 size_t field_length(Field array, size_t least, size_t most);
 
 /* An element of an array. It must not be null. */
@@ -32,6 +32,9 @@ Field field_optional_item(Field array, size_t index);
 
 /* The text lasts as long as the document. */
 const char *field_text(Field field);
+
+/* Copies of an array's strings, of which there may be `most`. */
+GStrv field_texts(Field array, size_t most);
 
 /* The position of the field's text in a list that ends with NULL. */
 int field_choice(Field field, const char *const *names);

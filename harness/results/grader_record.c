@@ -38,11 +38,15 @@ SolutionRecord *grader_record_add(GraderRecord *record) {
     return solution;
 }
 
-bool grader_values_catch(const GraderRecord *record, const SolutionRecord *solution) {
+static bool values_catch(const GraderRecord *record, const SolutionRecord *solution) {
     for (int tier = 0; tier < TIER_COUNT; tier++)
         if (solution->tier_errors[tier] > record->tiers[tier].atol)
             return true;
     return false;
+}
+
+bool grader_values_miss(const GraderRecord *record, const SolutionRecord *solution) {
+    return !solution->valid && !values_catch(record, solution);
 }
 
 int grader_misjudged(const GraderRecord *record, bool valid) {
@@ -52,10 +56,6 @@ int grader_misjudged(const GraderRecord *record, bool valid) {
     return count;
 }
 
-static json_t *hex(uint64_t bits) {
-    return json_string(number_hex(TYPES[TYPE_F32].format, bits).text);
-}
-
 static json_t *solution_json(const GraderRecord *record, const SolutionRecord *solution) {
     json_t *errors = json_object();
     for (int tier = 0; tier < TIER_COUNT; tier++) {
@@ -63,23 +63,21 @@ static json_t *solution_json(const GraderRecord *record, const SolutionRecord *s
         json_object_set_new(errors, TIER_NAMES[tier],
                             isnan(error) ? json_null() : json_error(error));
     }
-    json_t *caught_by = json_array();
-    for (char **check = solution->caught_by; *check; check++)
-        json_array_append_new(caught_by, json_string(*check));
     return json_pack("{so so sb so so so so sb so}", "name", json_text_or_null(solution->name),
                      "summary", json_text_or_null(solution->summary), "valid", solution->valid,
-                     "max_abs", json_error(solution->max_abs), "x", hex(solution->x), "tier_errors",
-                     errors, "caught_by", caught_by, "values_catch",
-                     grader_values_catch(record, solution), "reason",
+                     "max_abs", json_error(solution->max_abs), "x", json_hex(BINARY32, solution->x),
+                     "tier_errors", errors, "caught_by", json_texts(solution->caught_by),
+                     "values_catch", values_catch(record, solution), "reason",
                      json_text_or_null(solution->reason));
 }
 
 json_t *grader_to_json(const GraderRecord *record) {
-    json_t *exercise = json_pack(
-        "{so ss ss si ss s{so so} sf si si}", "name", json_text_or_null(record->exercise), "kernel",
-        record->kernel, "table", record->table, "table_size", record->table_size, "unit",
-        record->unit->name, "range", "lo", hex(record->range.lo), "hi", hex(record->range.hi),
-        "table_error", record->table_error, "n", record->n, "threads", record->threads);
+    json_t *exercise =
+        json_pack("{so ss ss si ss s{so so} sf si si}", "name", json_text_or_null(record->exercise),
+                  "kernel", record->kernel, "table", record->table, "table_size",
+                  record->table_size, "unit", record->unit->name, "range", "lo",
+                  json_hex(BINARY32, record->range.lo), "hi", json_hex(BINARY32, record->range.hi),
+                  "table_error", record->table_error, "n", record->n, "threads", record->threads);
     json_t *sweep =
         json_pack("{ss so ss ss sI sb}", "backend", record->backend, "device",
                   json_text_or_null(record->device), "nvcc", record->nvcc, "date", record->date,
@@ -92,8 +90,8 @@ json_t *grader_to_json(const GraderRecord *record) {
                                                (json_int_t)tier->count));
     }
     json_t *solutions = json_array();
-    for (guint i = 0; i < record->solutions->len; i++)
-        json_array_append_new(solutions, solution_json(record, record->solutions->pdata[i]));
+    FOR_EACH (const SolutionRecord, solution, record->solutions)
+        json_array_append_new(solutions, solution_json(record, solution));
     return json_pack("{si so so sf si so so so}", "format", GRADER_FORMAT, "exercise", exercise,
                      "sweep", sweep, "atol", record->tiers[TIER_LOOSE].atol, "rtol", 0, "reason",
                      json_text_or_null(record->reason), "tiers", tiers, "solutions", solutions);
@@ -115,11 +113,7 @@ static void read_solution(Field field, SolutionRecord *solution) {
         const Field error = field_optional(field_required(field, "tier_errors"), TIER_NAMES[tier]);
         solution->tier_errors[tier] = error.json ? field_error(error) : NAN;
     }
-    const Field caught_by = field_required(field, "caught_by");
-    const size_t count = field_length(caught_by, 0, MOST_CHECKS);
-    solution->caught_by = g_new0(char *, count + 1);
-    for (size_t i = 0; i < count; i++)
-        solution->caught_by[i] = g_strdup(field_text(field_item(caught_by, i)));
+    solution->caught_by = field_texts(field_required(field, "caught_by"), MOST_CHECKS);
 }
 
 static void read_exercise(Field field, GraderRecord *record) {

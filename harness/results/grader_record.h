@@ -7,6 +7,9 @@
 
 enum { GRADER_FORMAT = 1 };
 
+/* Of every angle and result of an exercise. */
+#define BINARY32 (TYPES[TYPE_F32].format)
+
 enum { TIER_TIGHT, TIER_LOOSE, TIER_COUNT };
 extern const char *const TIER_NAMES[TIER_COUNT + 1];
 
@@ -52,8 +55,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GraderRecord, grader_record_free)
 /* Adds an empty one, which the record owns. */
 SolutionRecord *grader_record_add(GraderRecord *record);
 
-/* Whether a tier's tolerance alone fails the solution. */
-bool grader_values_catch(const GraderRecord *record, const SolutionRecord *solution);
+/* Whether it is a wrong solution that no tier's tolerance fails. */
+bool grader_values_miss(const GraderRecord *record, const SolutionRecord *solution);
 
 /* How many solutions of this kind get the wrong verdict. */
 int grader_misjudged(const GraderRecord *record, bool valid);

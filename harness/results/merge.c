@@ -1,4 +1,4 @@
-#include "harness/results/merge.h"
+#include "harness/results/results.h"
 
 enum { LISTED_SHARDS = 32 };
 
@@ -28,7 +28,7 @@ static bool check_complete(const guint *places, unsigned count, GError **error) 
     unsigned absent = 0;
     for (unsigned index = 0; index < count; index++)
         if (!places[index] && absent++ < LISTED_SHARDS)
-            g_string_append_printf(missing, "%s%u/%u", missing->len ? ", " : "", index, count);
+            list_printf(missing, "%u/%u", index, count);
     if (absent > LISTED_SHARDS)
         g_string_append_printf(missing, " and %u more", absent - LISTED_SHARDS);
     return absent == 0 ||

@@ -5,23 +5,18 @@
 /* The most limits, special values or included files of one sweep. */
 enum { LIST_LIMIT = 1024 };
 
-/* Keeps *text where the field is absent. */
-static void read_text(Field field, char **text) {
-    const char *value = field_text(field);
-    if (value) {
-        g_free(*text);
-        *text = g_strdup(value);
-    }
+static char *read_text(Field field) {
+    return g_strdup(field_text(field));
 }
 
 static uint64_t read_count(Field field, uint64_t most) {
     return (uint64_t)field_integer(field, 0, (int64_t)most);
 }
 
-/* The field's text, or one that names nothing. */
-static const char *name_in(Field field) {
-    const char *name = field_text(field);
-    return name ? name : "";
+/* The field's text, or an empty one. */
+static const char *text_in(Field field) {
+    const char *text = field_text(field);
+    return text ? text : "";
 }
 
 /* Passes on what a look-up of the field's name found. */
@@ -36,9 +31,9 @@ static Target read_target(Field sweep) {
     const Field type = field_required(sweep, "type");
     const Field unit = field_required(sweep, "unit");
     Target target;
-    target.fn = known(fn, function_named(name_in(fn)), FUNCTIONS);
-    target.input = target.type = known(type, type_named(name_in(type)), TYPES);
-    target.unit = known(unit, unit_named(name_in(unit)), UNITS);
+    target.fn = known(fn, function_named(text_in(fn)), FUNCTIONS);
+    target.input = target.type = known(type, type_named(text_in(type)), TYPES);
+    target.unit = known(unit, unit_named(text_in(unit)), UNITS);
     return target;
 }
 
@@ -46,33 +41,29 @@ static void read_documented(Field field, Method *method) {
     Documented *documented = &method->documented;
     documented->kind = field_choice(field_required(field, "kind"), DOCUMENTED_KIND_NAMES);
     documented->value = field_amount(field_required(field, "value"));
-    read_text(field_required(field, "source"), &documented->source);
+    documented->source = read_text(field_required(field, "source"));
     const Field range = field_required(field, "range");
-    read_text(range, &documented->range);
+    documented->range = read_text(range);
     Range parsed;
     if (documented->range && !range_parse(documented->range, method->target.input, &parsed, NULL))
         field_fail(range, "must be \"all\" or a range A:B");
 }
 
 static void read_definition(Field definition, Method *method) {
-    read_text(field_required(definition, "family"), &method->family);
-    read_text(field_optional(definition, "summary"), &method->summary);
+    method->family = read_text(field_required(definition, "family"));
+    method->summary = read_text(field_optional(definition, "summary"));
     method->main = field_flag(field_optional(definition, "main"));
     const Field unit = field_optional(definition, "native_unit");
-    method->native_unit = known(unit, unit_named(name_in(unit)), method->target.unit);
-    read_text(field_optional(definition, "expression"), &method->expression);
-    read_text(field_optional(definition, "setup"), &method->setup);
-    read_text(field_optional(definition, "header"), &method->header);
+    method->native_unit = known(unit, unit_named(text_in(unit)), method->target.unit);
+    method->expression = read_text(field_optional(definition, "expression"));
+    method->setup = read_text(field_optional(definition, "setup"));
+    method->header = read_text(field_optional(definition, "header"));
 
     const Field includes = field_optional(definition, "includes");
-    const size_t count = field_length(includes, 0, LIST_LIMIT);
-    if (count > 0)
-        method->includes = g_new0(char *, count + 1);
-    for (size_t i = 0; i < count; i++)
-        read_text(field_item(includes, i), &method->includes[i]);
+    method->includes = includes.json ? field_texts(includes, LIST_LIMIT) : NULL;
 
     const Field table = field_optional(definition, "table");
-    read_text(field_optional(table, "symbol"), &method->table);
+    method->table = read_text(field_optional(table, "symbol"));
     method->table_size = (int)read_count(field_required(table, "size"), INT_MAX);
     method->table_limit = (int)read_count(field_required(table, "limit"), INT_MAX);
     method->table_kind = field_choice(field_required(table, "kind"), TABLE_KIND_NAMES);
@@ -81,10 +72,9 @@ static void read_definition(Field definition, Method *method) {
 
 Method *method_from_json(Field sweep) {
     Method *method = g_new0(Method, 1);
-    read_text(field_required(sweep, "method"), &method->name);
+    method->name = read_text(field_required(sweep, "method"));
     method->target = read_target(sweep);
-    method->flags = g_strdup("");
-    read_text(field_optional(sweep, "flags"), &method->flags);
+    method->flags = g_strdup(text_in(field_optional(sweep, "flags")));
     const Field definition = field_optional(sweep, "definition");
     read_definition(definition, method);
     if (!definition.json) {
@@ -106,7 +96,7 @@ static Range read_range(Field field, const Type *type) {
 }
 
 static void read_conditions(Field sweep, SweepRecord *record) {
-    read_text(field_optional(sweep, "caveat"), &record->caveat);
+    record->caveat = read_text(field_optional(sweep, "caveat"));
     record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);
     record->mpfr = field_choice(field_optional(sweep, "reference"), REFERENCE_NAMES);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
@@ -183,8 +173,7 @@ static void read_totals(Field sweep, SweepRecord *record) {
 
 static void read_histogram(Field histogram, Tally *tally) {
     uint64_t left = tally->total.points;
-    const size_t bins = field_length(histogram, 0, HISTOGRAM_BINS);
-    for (size_t bin = 0; bin < bins; bin++) {
+    for (size_t bin = 0; bin < field_length(histogram, 0, HISTOGRAM_BINS); bin++) {
         tally->histogram[bin] = read_count(field_item(histogram, bin), left);
         left -= tally->histogram[bin];
     }
@@ -239,8 +228,7 @@ static void read_envelope(Field envelope, Tally *tally) {
 }
 
 static void read_limits(Field limits, SweepRecord *record) {
-    const size_t count = field_length(limits, 0, LIST_LIMIT);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < field_length(limits, 0, LIST_LIMIT); i++) {
         const Field row = field_item(limits, i);
         Limit limit = {.role = field_choice(field_required(row, "role"), LIMIT_ROLE_NAMES)};
         limit.kind = field_choice(field_required(row, "kind"), LIMIT_KIND_NAMES);
@@ -252,10 +240,9 @@ static void read_limits(Field limits, SweepRecord *record) {
 
 static void read_specials(Field specials, SweepRecord *record) {
     const Target target = record->tally->target;
-    const size_t count = field_length(specials, 0, LIST_LIMIT);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < field_length(specials, 0, LIST_LIMIT); i++) {
         const Field row = field_item(specials, i);
-        Special special = {.label = g_strdup(field_text(field_required(row, "label")))};
+        Special special = {.label = read_text(field_required(row, "label"))};
         special.x = field_bits(field_required(row, "x"), target.input);
         special.y = field_bits(field_required(row, "y"), target.type);
         g_array_append_val(record->specials, special);

@@ -23,32 +23,11 @@ static void put_text(json_t *object, const char *key, const char *text) {
         put(object, key, json_text_or_null(text));
 }
 
-static json_t *count_json(uint64_t count) {
-    return json_integer((json_int_t)MIN(count, (uint64_t)INT64_MAX));
-}
-
-static json_t *digest_json(uint64_t digest) {
-    return json_sprintf("%016" PRIx64, digest);
-}
-
-static json_t *bits_json(const Type *type, uint64_t bits) {
-    return json_string(number_hex(type->format, bits).text);
-}
-
-static double to_digits(double value, int digits, mpfr_rnd_t direction) {
-    MPFR_DECL_INIT(number, 53);
-    char text[32];
-    mpfr_set_d(number, value, MPFR_RNDN);
-    mpfr_snprintf(text, sizeof text, "%.*R*e", digits - 1, direction, number);
-    mpfr_set_str(number, text, 10, MPFR_RNDN);
-    return mpfr_get_d(number, MPFR_RNDN);
-}
-
 /* A bound on `error` with few digits, from above for MPFR_RNDU and from below for MPFR_RNDD.
  * A double that such digits read as stays put, so a file can be read and written again. */
 static json_t *bound_json(double error, int digits, mpfr_rnd_t direction) {
-    const bool short_already = !isfinite(error) || to_digits(error, digits, MPFR_RNDN) == error;
-    return json_error(short_already ? error : to_digits(error, digits, direction));
+    const bool short_already = !isfinite(error) || number_round(error, digits, MPFR_RNDN) == error;
+    return json_error(short_already ? error : number_round(error, digits, direction));
 }
 
 static json_t *definition_json(const Method *method) {
@@ -60,12 +39,8 @@ static json_t *definition_json(const Method *method) {
     put_text(json, "expression", method->expression);
     put_text(json, "setup", method->setup);
     put_text(json, "header", method->header);
-    if (method->includes && method->includes[0]) {
-        json_t *includes = json_array();
-        for (char **include = method->includes; *include; include++)
-            json_array_append_new(includes, json_text_or_null(*include));
-        put(json, "includes", includes);
-    }
+    if (method->includes && method->includes[0])
+        put(json, "includes", json_texts(method->includes));
     if (method->table || method->table_size)
         put(json, "table",
             json_pack("{so si si ss}", "symbol", json_text_or_null(method->table), "size",
@@ -91,8 +66,8 @@ void method_put_json(json_t *json, const Method *method) {
 
 /* Adds the point to the object, and gives the object. */
 static json_t *put_point(json_t *json, Target target, const Witness *witness) {
-    put(json, "x", bits_json(target.input, witness->x));
-    put(json, "y", bits_json(target.type, witness->y));
+    put(json, "x", json_hex(target.input->format, witness->x));
+    put(json, "y", json_hex(target.type->format, witness->y));
     put_text(json, "exact", number_exact_hex(target, witness->x).text);
     return json;
 }
@@ -115,7 +90,7 @@ static json_t *histogram_json(const Tally *tally) {
         used--;
     json_t *json = json_array();
     for (int bin = 0; bin < used; bin++)
-        json_array_append_new(json, count_json(tally->histogram[bin]));
+        json_array_append_new(json, json_count(tally->histogram[bin]));
     return json;
 }
 
@@ -132,11 +107,11 @@ static json_t *binades_json(const Tally *tally, int detail) {
         if (figures->points == 0)
             continue;
         append(json, "exponent", json_integer(format_etiny(format) + binade));
-        append(json, "points", count_json(figures->points));
+        append(json, "points", json_count(figures->points));
         append(json, "max_ulp", bound_json(figures->max_ulps, BINADE_DIGITS, MPFR_RNDU));
         append(json, "max_abs", bound_json(figures_max_abs(figures), BINADE_DIGITS, MPFR_RNDU));
-        append(json, "misrounded", count_json(figures->misrounded));
-        append(json, "digest", digest_json(figures->digest));
+        append(json, "misrounded", json_count(figures->misrounded));
+        append(json, "digest", json_string(number_digest(figures->digest).text));
     }
     return json;
 }
@@ -170,9 +145,9 @@ static json_t *specials_json(Target target, const GArray *specials) {
     FOR_EACH_VALUE (const Special, special, specials) {
         json_t *row = json_object();
         put_text(row, "label", special->label);
-        put(row, "x", bits_json(target.input, special->x));
-        put(row, "y", bits_json(target.type, special->y));
-        put(row, "rounded", bits_json(target.type, exact_rounded(target, special->x)));
+        put(row, "x", json_hex(target.input->format, special->x));
+        put(row, "y", json_hex(target.type->format, special->y));
+        put(row, "rounded", json_hex(target.type->format, exact_rounded(target, special->x)));
         json_array_append_new(json, row);
     }
     return json;
@@ -190,18 +165,18 @@ static void put_conditions(json_t *json, const SweepRecord *record) {
     put(json, "reference_bound",
         json_real(record->mpfr ? 0 : reference_bound(target.type->format)));
     put(json, "range",
-        json_pack("{so so}", "lo", bits_json(target.input, range.lo), "hi",
-                  bits_json(target.input, range.hi)));
+        json_pack("{so so}", "lo", json_hex(target.input->format, range.lo), "hi",
+                  json_hex(target.input->format, range.hi)));
     put(json, "exhaustive", json_boolean(record->exhaustive));
     if (!record->exhaustive) {
-        put(json, "samples", count_json(record->samples));
+        put(json, "samples", json_count(record->samples));
         /* A string, since few JSON readers hold 64 bits in a number. */
         put(json, "seed", json_sprintf("%" PRIu64, record->seed));
     }
     if (record->shard.count > 1)
         put(json, "shard",
-            json_pack("{so so}", "index", count_json(record->shard.index), "count",
-                      count_json(record->shard.count)));
+            json_pack("{so so}", "index", json_count(record->shard.index), "count",
+                      json_count(record->shard.count)));
     put(json, "seconds", json_real(record->seconds));
     put(json, "device_seconds", json_real(record->device_seconds));
 }
@@ -209,16 +184,16 @@ static void put_conditions(json_t *json, const SweepRecord *record) {
 static void put_totals(json_t *json, const SweepRecord *record) {
     const Tally *tally = record->tally;
     const Figures *total = &tally->total;
-    put(json, "points", count_json(total->points));
-    put(json, "digest", digest_json(total->digest));
-    put(json, "misrounded", count_json(total->misrounded));
-    put(json, "nonfinite", count_json(total->nonfinite));
-    put(json, "outside", count_json(total->outside));
-    put(json, "mirrored_pairs", count_json(tally->mirrored));
-    put(json, "asymmetric_pairs", count_json(tally->asymmetric));
+    put(json, "points", json_count(total->points));
+    put_text(json, "digest", number_digest(total->digest).text);
+    put(json, "misrounded", json_count(total->misrounded));
+    put(json, "nonfinite", json_count(total->nonfinite));
+    put(json, "outside", json_count(total->outside));
+    put(json, "mirrored_pairs", json_count(tally->mirrored));
+    put(json, "asymmetric_pairs", json_count(tally->asymmetric));
     put(json, "max_ulp", maximum_json(record, &tally->max_ulp, record->max_ulp));
     put(json, "max_abs", maximum_json(record, &tally->max_abs, record->max_abs));
-    put(json, "max_ulp_distance", count_json(total->max_distance));
+    put(json, "max_ulp_distance", json_count(total->max_distance));
     if (total->min_error <= total->max_error)
         put(json, "signed_error",
             json_pack("{so so}", "min", json_error(total->min_error), "max",

@@ -19,16 +19,16 @@ GArray *results_notable_inputs(const Results *results, Target target) {
             continue;
         add_input(inputs, &record->tally->max_ulp);
         add_input(inputs, &record->tally->max_abs);
-        for (guint k = 0; k < record->limits->len; k++)
-            add_input(inputs, &g_array_index(record->limits, Limit, k).failure);
+        FOR_EACH_VALUE (const Limit, limit, record->limits)
+            add_input(inputs, &limit->failure);
     }
     return inputs;
 }
 
 GArray *results_all_notable_inputs(const GPtrArray *all, Target target) {
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (guint i = 0; i < all->len; i++) {
-        g_autoptr(GArray) own = results_notable_inputs(all->pdata[i], target);
+    FOR_EACH (const Results, results, all) {
+        g_autoptr(GArray) own = results_notable_inputs(results, target);
         g_array_append_vals(inputs, own->data, own->len);
     }
     return inputs;

@@ -7,8 +7,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-/* With json_parse's limit, these keep reading under 1 GB of memory: a binary64 sweep takes 160 kB.
- */
+/* With json_parse's limit, these keep reading under 1 GB of memory: an f64 sweep takes 160 kB. */
 enum { MEBIBYTE = 1 << 20, SIZE_LIMIT = 32 * MEBIBYTE, SWEEP_LIMIT = 2048 };
 
 static const struct {
@@ -66,26 +65,20 @@ json_t *environment_json(const Environment *environment) {
 }
 
 json_t *results_to_json(const Results *results) {
-    json_t *json = json_object();
-    json_object_set_new(json, "format", json_integer(RESULTS_FORMAT));
-    json_object_set_new(json, "environment", environment_json(&results->environment));
-    if (results->shard.count)
-        json_object_set_new(json, "shard",
-                            json_pack("{sI sI sO}", "index", (json_int_t)results->shard.index,
-                                      "count", (json_int_t)results->shard.count, "settings",
-                                      results->settings));
+    json_t *shard = results->shard.count
+                        ? json_pack("{si si sO}", "index", results->shard.index, "count",
+                                    results->shard.count, "settings", results->settings)
+                        : NULL;
     json_t *sweeps = json_array();
-    for (guint i = 0; i < results->sweeps->len; i++)
-        json_array_append_new(sweeps, record_to_json(results->sweeps->pdata[i]));
-    json_object_set_new(json, "sweeps", sweeps);
-    if (results->costs->len)
-        json_object_set_new(json, "costs", json_array());
-    for (guint i = 0; i < results->costs->len; i++)
-        json_array_append_new(json_object_get(json, "costs"),
-                              cost_to_json(results->costs->pdata[i]));
-    if (results->grader)
-        json_object_set_new(json, "grader", grader_to_json(results->grader));
-    return json;
+    FOR_EACH (const SweepRecord, record, results->sweeps)
+        json_array_append_new(sweeps, record_to_json(record));
+    json_t *costs = results->costs->len ? json_array() : NULL;
+    FOR_EACH (const CostRecord, record, results->costs)
+        json_array_append_new(costs, cost_to_json(record));
+    return json_pack("{si so so* so so* so*}", "format", RESULTS_FORMAT, "environment",
+                     environment_json(&results->environment), "shard", shard, "sweeps", sweeps,
+                     "costs", costs, "grader",
+                     results->grader ? grader_to_json(results->grader) : NULL);
 }
 
 static void read_environment(Field field, Environment *environment) {
@@ -105,20 +98,13 @@ static void read_shard(Field field, Results *results) {
     results->settings = json_incref(settings.json);
 }
 
-static void read_sweeps(Field field, GPtrArray *sweeps) {
-    const size_t count = field_length(field, 0, SWEEP_LIMIT);
-    for (size_t i = 0; i < count; i++) {
-        SweepRecord *record = record_from_json(field_item(field, i));
-        if (!record)
-            return;
-        g_ptr_array_add(sweeps, record);
-    }
-}
-
-static void read_costs(Field field, GPtrArray *costs) {
-    const size_t count = field_length(field, 0, SWEEP_LIMIT);
-    for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(costs, cost_from_json(field_item(field, i)));
+static void read_records(Field root, Results *results) {
+    const Field sweeps = field_required(root, "sweeps");
+    for (size_t i = 0; i < field_length(sweeps, 0, SWEEP_LIMIT); i++)
+        g_ptr_array_add(results->sweeps, record_from_json(field_item(sweeps, i)));
+    const Field costs = field_optional(root, "costs");
+    for (size_t i = 0; i < field_length(costs, 0, SWEEP_LIMIT); i++)
+        g_ptr_array_add(results->costs, cost_from_json(field_item(costs, i)));
 }
 
 /* Jansson calls a cut within a number or a word such as "true" an invalid token. */
@@ -160,8 +146,7 @@ Results *results_parse(const char *text, size_t size, const char *name, GError *
     read_environment(field_required(root, "environment"), &results->environment);
     results->grader = grader_from_json(field_optional(root, "grader"));
     read_shard(field_optional(root, "shard"), results);
-    read_sweeps(field_required(root, "sweeps"), results->sweeps);
-    read_costs(field_optional(root, "costs"), results->costs);
+    read_records(root, results);
     if (fault)
         return fail_null(error, ERROR_INPUT, "%s: cannot be read as results: %s", name,
                          fault->message);
@@ -180,4 +165,15 @@ Results *results_read(const char *path, GError **error) {
     if (problem)
         return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(problem));
     return results_parse(text, size, path, error);
+}
+
+GPtrArray *results_read_all(char *const *paths, GError **error) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
+    for (; paths && *paths; paths++) {
+        Results *results = results_read(*paths, error);
+        if (!results)
+            return NULL;
+        g_ptr_array_add(all, results);
+    }
+    return g_steal_pointer(&all);
 }

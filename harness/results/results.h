@@ -5,8 +5,6 @@
 #include "harness/results/grader_record.h"
 #include "harness/results/sweep_record.h"
 
-#include "harness/support/json.h"
-
 enum { RESULTS_FORMAT = 1, SHARD_LIMIT = 1 << 16 };
 
 /* What does not apply is NULL: gpu and driver on the CPU backend, cpu on the GPU backend. */
@@ -39,5 +37,13 @@ json_t *results_to_json(const Results *results);
 /* Reads a results file. Whatever is wrong with it is an ERROR_INPUT that names the file. */
 Results *results_read(const char *path, GError **error);
 
-/* The same for text in memory, which messages call `name`. */
+/* An array of Results, from a list of paths that ends with NULL, or is NULL. */
+GPtrArray *results_read_all(char *const *paths, GError **error);
+
+/* Reads text in memory, which messages call `name`. */
 Results *results_parse(const char *text, size_t size, const char *name, GError **error);
+
+/* Joins the shards of one job: an array of Results that were read from `names`, in any order. It
+ * uses them up, and gives what a single run would have. Fails, naming the files or shards, if any
+ * is missing or doubled, is no shard, or has other settings. */
+Results *results_merge(GPtrArray *shards, char *const *names, GError **error);

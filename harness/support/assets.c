@@ -1,6 +1,7 @@
 #include "harness/support/assets.h"
 
 #include "harness/support/files.h"
+#include "harness/support/order.h"
 
 #include <gio/gio.h>
 
@@ -32,15 +33,11 @@ static void collect(const char *folder, GPtrArray *paths) {
     }
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv asset_list(const char *folder) {
     g_autofree char *root = *folder ? g_build_path("/", "/", folder, "/", NULL) : g_strdup("/");
     GPtrArray *paths = g_ptr_array_new();
     collect(root, paths);
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, order_strings);
     g_ptr_array_add(paths, NULL);
     return (GStrv)g_ptr_array_free(paths, FALSE);
 }

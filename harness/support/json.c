@@ -43,11 +43,7 @@ static void append_real(GString *text, double value) {
         g_string_append(text, ".0");
 }
 
-static void append_scalar(GString *text, const json_t *value) {
-    if (json_is_real(value)) {
-        append_real(text, json_real_value(value));
-        return;
-    }
+static void append_dumped(GString *text, const json_t *value) {
     char *dumped = json_dumps(value, JSON_ENCODE_ANY);
     g_string_append(text, dumped);
     free(dumped);
@@ -67,14 +63,13 @@ static bool holds_container(json_t *container) {
     return false;
 }
 
-static void append_line_break(GString *text, int depth) {
-    g_string_append_printf(text, "\n%*s", depth, "");
-}
-
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the value, which this program built */
 static void append_value(GString *text, json_t *value, int depth) {
     if (!is_container(value)) {
-        append_scalar(text, value);
+        if (json_is_real(value))
+            append_real(text, json_real_value(value));
+        else
+            append_dumped(text, value);
         return;
     }
     const bool object = json_is_object(value);
@@ -86,10 +81,10 @@ static void append_value(GString *text, json_t *value, int depth) {
         if (i > 0)
             g_string_append(text, object && !nested ? ", " : ",");
         if (nested)
-            append_line_break(text, depth + 1);
+            g_string_append_printf(text, "\n%*s", depth + 1, "");
         if (object) {
             g_autoptr(json_t) key = json_string(json_object_iter_key(member));
-            append_scalar(text, key);
+            append_dumped(text, key);
             g_string_append(text, ": ");
             append_value(text, json_object_iter_value(member), depth + 1);
             member = json_object_iter_next(value, member);
@@ -98,7 +93,7 @@ static void append_value(GString *text, json_t *value, int depth) {
         }
     }
     if (nested)
-        append_line_break(text, depth);
+        g_string_append_printf(text, "\n%*s", depth, "");
     g_string_append_c(text, object ? '}' : ']');
 }
 
@@ -118,4 +113,19 @@ json_t *json_text_or_null(const char *text) {
         return json_null();
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
+}
+
+json_t *json_texts(char *const *texts) {
+    json_t *json = json_array();
+    for (; *texts; texts++)
+        json_array_append_new(json, json_text_or_null(*texts));
+    return json;
+}
+
+json_t *json_count(uint64_t count) {
+    return json_integer((json_int_t)MIN(count, (uint64_t)INT64_MAX));
+}
+
+json_t *json_hex(Format format, uint64_t bits) {
+    return json_string(number_hex(format, bits).text);
 }

@@ -1,7 +1,7 @@
 /* JSON as sinescope reads and prints it. */
 #pragma once
 
-#include "harness/support/error.h"
+#include "harness/support/numbers.h"
 
 #include <jansson.h>
 
@@ -20,3 +20,12 @@ json_t *json_error(double error);
 
 /* A string, or null for NULL. Bytes that are not UTF-8 become replacement characters. */
 json_t *json_text_or_null(const char *text);
+
+/* An array of such strings, from a list that ends with NULL. */
+json_t *json_texts(char *const *texts);
+
+/* A count. One that is too large for 63 bits becomes INT64_MAX. */
+json_t *json_count(uint64_t count);
+
+/* A value of the format, as a hex float in a string. */
+json_t *json_hex(Format format, uint64_t bits);

@@ -179,13 +179,11 @@ bool number_is_pattern(const char *text, Format format, uint64_t *bits) {
 
 /* For a value of at most EXACT_PRECISION bits. MPFR's own %Ra may lead with any digit. */
 static Text hex_text(mpfr_srcptr value) {
-    Text out;
-    const char *sign = mpfr_signbit(value) && !mpfr_nan_p(value) ? "-" : "";
-    if (!mpfr_regular_p(value)) {
-        const char *name = mpfr_nan_p(value) ? "nan" : mpfr_inf_p(value) ? "inf" : "0x0p+0";
-        g_snprintf(out.text, sizeof out.text, "%s%s", sign, name);
-        return out;
-    }
+    const char *sign = mpfr_signbit(value) ? "-" : "";
+    if (mpfr_nan_p(value))
+        return (Text){"nan"};
+    if (!mpfr_regular_p(value))
+        return text_printf("%s%s", sign, mpfr_inf_p(value) ? "inf" : "0x0p+0");
 
     /* In [1, 2), the first hex digit is 1 and the others are the fraction. */
     MPFR_DECL_INIT(significand, EXACT_PRECISION);
@@ -197,9 +195,8 @@ static Text hex_text(mpfr_srcptr value) {
     mpfr_get_str(digits, &point, 16, length, significand, MPFR_RNDN);
     while (digits[length - 1] == '0')
         digits[--length] = '\0';
-    g_snprintf(out.text, sizeof out.text, "%s0x1%s%sp%+ld", sign, length > 1 ? "." : "", digits + 1,
-               (long)mpfr_get_exp(value) - 1);
-    return out;
+    return text_printf("%s0x1%s%sp%+ld", sign, length > 1 ? "." : "", digits + 1,
+                       (long)mpfr_get_exp(value) - 1);
 }
 
 Text number_hex(Format format, uint64_t bits) {
@@ -257,11 +254,18 @@ Text number_exact_decimal(Target target, uint64_t x) {
 }
 
 Text number_error(double error, int digits) {
-    if (fabs(error) >= DBL_MAX)
-        return (Text){"unbounded"};
-    Text out;
-    g_snprintf(out.text, sizeof out.text, "%.*g", digits, error);
-    return out;
+    return fabs(error) >= DBL_MAX ? (Text){"unbounded"} : text_printf("%.*g", digits, error);
+}
+
+double number_round(double value, int digits, mpfr_rnd_t direction) {
+    MPFR_DECL_INIT(number, 53);
+    mpfr_set_d(number, value, MPFR_RNDN);
+    mpfr_set_str(number, decimal_text(number, digits, direction).text, 10, MPFR_RNDN);
+    return mpfr_get_d(number, MPFR_RNDN);
+}
+
+Text number_digest(uint64_t digest) {
+    return text_printf("%016" PRIx64, digest);
 }
 
 Text number_count(uint64_t count) {

@@ -32,3 +32,9 @@ Text number_error(double error, int digits);
 
 /* "4,278,190,080". */
 Text number_count(uint64_t count);
+
+/* The double that reads as `value` rounded to so many significant decimal digits. */
+double number_round(double value, int digits, mpfr_rnd_t direction);
+
+/* Sixteen hex digits. */
+Text number_digest(uint64_t digest);

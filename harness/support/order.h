@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 static inline int order_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -10,4 +11,8 @@ static inline int order_doubles(const void *a, const void *b) {
 static inline int order_bits(const void *a, const void *b) {
     return (*(const uint64_t *)a > *(const uint64_t *)b) -
            (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static inline int order_strings(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }

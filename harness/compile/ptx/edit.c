@@ -53,9 +53,8 @@ char *ptx_edited(PtxEdits *edits, PtxSpan span) {
 
 /* Writes `to` in place of each operand that names a symbol, with `shift` added to its offset. */
 static void replace_uses(PtxEdits *edits, const char *symbol, const char *to, size_t shift) {
-    for (guint f = 0; f < edits->module->functions->len; f++) {
-        const GArray *operands = ((PtxFunction *)edits->module->functions->pdata[f])->operands;
-        FOR_EACH_VALUE (const PtxOperand, operand, operands) {
+    FOR_EACH (const PtxFunction, function, edits->module->functions) {
+        FOR_EACH_VALUE (const PtxOperand, operand, function->operands) {
             const int64_t offset = (int64_t)(operand->bits + shift);
             if (g_strcmp0(operand->name, symbol) == 0)
                 ptx_replace(edits, operand->span, offset ? "%s+%" PRId64 : "%s", to, offset);

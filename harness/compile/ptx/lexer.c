@@ -3,13 +3,10 @@
 #include <errno.h>
 
 void lexer_fail(Lexer *lexer, const char *format, ...) {
-    if (!lexer->error) {
-        va_list arguments;
-        va_start(arguments, format);
-        lexer->error = g_error_new_valist(SINESCOPE_ERROR, ERROR_INPUT, format, arguments);
-        va_end(arguments);
-        g_prefix_error(&lexer->error, "line %u of the PTX: ", lexer->token.line);
-    }
+    g_autofree char *message = FORMATTED(format);
+    if (!lexer->error)
+        g_set_error(&lexer->error, SINESCOPE_ERROR, ERROR_INPUT, "line %u of the PTX: %s",
+                    lexer->token.line, message);
     lexer->rest = "";
     lexer->token = (Token){.kind = TOKEN_END, .text = "", .line = lexer->line};
 }
@@ -139,10 +136,8 @@ void lexer_expected(Lexer *lexer, const char *description) {
 }
 
 void lexer_expect(Lexer *lexer, const char *text) {
-    if (lexer_accept(lexer, text))
-        return;
-    g_autofree char *quoted = g_strdup_printf("'%s'", text);
-    lexer_expected(lexer, quoted);
+    if (!lexer_accept(lexer, text))
+        lexer_expected(lexer, text_printf("'%s'", text).text);
 }
 
 Token lexer_expect_kind(Lexer *lexer, TokenKind kind, const char *description) {

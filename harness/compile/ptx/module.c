@@ -1,5 +1,7 @@
 #include "harness/compile/ptx/module.h"
 
+#include "reference/bits.h"
+
 static const struct {
     const char *name;
     unsigned width;
@@ -25,21 +27,11 @@ unsigned ptx_type_width(PtxType type) {
 }
 
 uint64_t ptx_number_bits(const PtxOperand *number, PtxType type) {
-    union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)number->bits};
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {number->bits};
-    if (number->kind == OPERAND_F64 && ptx_type_width(type) == 32) {
-        narrow.value = (float)wide.value;
-        return narrow.bits;
-    }
+    if (number->kind == OPERAND_F64 && ptx_type_width(type) == 32)
+        return float_bits((float)bits_double(number->bits));
     if (number->kind == OPERAND_F32 && type == PTX_F64)
-        wide.value = narrow.value;
-    return wide.bits;
+        return double_bits(bits_float((uint32_t)number->bits));
+    return number->bits;
 }
 
 static void function_free(void *data) {

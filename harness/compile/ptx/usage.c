@@ -10,8 +10,8 @@ typedef struct {
 } Search;
 
 static bool points_to(const PtxVariable *from, const PtxVariable *to) {
-    for (guint i = 0; i < from->pointers->len; i++)
-        if (g_array_index(from->pointers, PtxPointer, i).target == to)
+    FOR_EACH_VALUE (const PtxPointer, pointer, from->pointers)
+        if (pointer->target == to)
             return true;
     return false;
 }
@@ -63,9 +63,8 @@ static void visit(Search *search, const PtxFunction *function) {
     g_autofree bool *derived = g_new0(bool, function->registers->len + 1);
     for (bool changed = true; changed;) {
         changed = false;
-        for (guint i = 0; i < function->instructions->len; i++)
-            changed |= follow(search, function,
-                              &g_array_index(function->instructions, PtxInstruction, i), derived);
+        FOR_EACH_VALUE (const PtxInstruction, instruction, function->instructions)
+            changed |= follow(search, function, instruction, derived);
     }
 }
 

@@ -1,4 +1,5 @@
-#include "harness/jobs/choose/candidates.h"
+/* The methods that could answer a question, in order of speed. */
+#include "harness/jobs/choose/choice.h"
 
 #include "harness/compile/catalogue.h"
 #include "harness/device/expression.h"
@@ -7,9 +8,9 @@
 
 /* The tightest absolute bound; 0 if the budget is in ULPs alone, which no table can keep. */
 static double absolute_budget(const GArray *limits) {
-    for (guint i = 0; i < limits->len; i++)
-        if (g_array_index(limits, Limit, i).kind == LIMIT_ABS)
-            return g_array_index(limits, Limit, i).value;
+    FOR_EACH_VALUE (const Limit, limit, limits)
+        if (limit->kind == LIMIT_ABS)
+            return limit->value;
     return 0;
 }
 

@@ -1,7 +1,6 @@
 #include "harness/jobs/choose/choice.h"
 
 #include "harness/device/expression.h"
-#include "harness/jobs/choose/candidates.h"
 #include "harness/sweep/plan.h"
 
 enum { SCREEN_SAMPLES = 1 << 18 };
@@ -45,14 +44,15 @@ static bool try_candidate(Choice *choice, Candidate *candidate, const Device *de
             return true;
     }
     g_autoptr(SweepRecord) record = sweep_run(program, &request, error);
-    if (record && sweep_record_first_failure(record)) {
+    if (!record)
+        return false;
+    if (sweep_record_first_failure(record)) {
         reject(candidate, record);
-    } else if (record) {
+    } else {
         candidate->verdict = CANDIDATE_CHOSEN;
         choice->proof = g_steal_pointer(&record);
-        return true;
     }
-    return record != NULL;
+    return true;
 }
 
 static void candidate_clear(void *candidate) {
@@ -65,16 +65,13 @@ Choice *choice_make(const Device *device, const Question *question, GError **err
     g_array_set_clear_func(choice->candidates, candidate_clear);
     if (!candidates_rank(choice, device, question, error))
         return NULL;
-    for (guint i = 0; !choice->proof && i < choice->candidates->len; i++)
-        if (!try_candidate(choice, &g_array_index(choice->candidates, Candidate, i), device,
-                           question, error))
+    FOR_EACH_VALUE (Candidate, candidate, choice->candidates)
+        if (!choice->proof && !try_candidate(choice, candidate, device, question, error))
             return NULL;
     return g_steal_pointer(&choice);
 }
 
 void choice_free(Choice *choice) {
-    if (!choice)
-        return;
     g_array_unref(choice->candidates);
     g_free(choice->card);
     sweep_record_free(choice->proof);

@@ -39,3 +39,7 @@ double candidate_error(const Candidate *candidate);
 
 /* What `choose --json` prints. */
 json_t *choice_json(const Choice *choice, const Question *question);
+
+/* The first step of choice_make: fills the choice's candidates, card and `recorded`. */
+bool candidates_rank(Choice *choice, const Device *device, const Question *question,
+                     GError **error);

@@ -10,27 +10,25 @@ double candidate_error(const Candidate *candidate) {
                          exact_score(candidate->method->target, failure->x, failure->y));
 }
 
+static json_t *failure_json(const Candidate *candidate) {
+    const Target target = candidate->method->target;
+    const Witness *failure = &candidate->broken.failure;
+    return json_pack("{so so ss ss so sb}", "x", json_hex(target.input->format, failure->x), "y",
+                     json_hex(target.type->format, failure->y), "exact",
+                     number_exact_hex(target, failure->x).text, "kind",
+                     LIMIT_KIND_NAMES[candidate->broken.kind], "error",
+                     json_error(candidate_error(candidate)), "exhaustive", candidate->very_first);
+}
+
 static json_t *candidate_json(const Candidate *candidate) {
     static const char *const VERDICTS[] = {[CANDIDATE_UNTRIED] = "untried",
                                            [CANDIDATE_FAILS] = "fails",
                                            [CANDIDATE_CHOSEN] = "chosen"};
     const Method *method = candidate->method;
-    const Format format = method->target.type->format;
-    const Witness *failure = &candidate->broken.failure;
-    json_t *json = json_pack("{ss sf ss}", "method", method->name, "rate", candidate->rate,
-                             "verdict", VERDICTS[candidate->verdict]);
-    if (method->table)
-        json_object_set_new(json, "table_size", json_integer(method->table_size));
-    if (candidate->verdict == CANDIDATE_FAILS)
-        json_object_set_new(json, "first_failure",
-                            json_pack("{ss ss ss ss so sb}", "x",
-                                      number_hex(method->target.input->format, failure->x).text,
-                                      "y", number_hex(format, failure->y).text, "exact",
-                                      number_exact_hex(method->target, failure->x).text, "kind",
-                                      LIMIT_KIND_NAMES[candidate->broken.kind], "error",
-                                      json_error(candidate_error(candidate)), "exhaustive",
-                                      candidate->very_first));
-    return json;
+    return json_pack("{ss sf ss so* so*}", "method", method->name, "rate", candidate->rate,
+                     "verdict", VERDICTS[candidate->verdict], "table_size",
+                     method->table ? json_integer(method->table_size) : NULL, "first_failure",
+                     candidate->verdict == CANDIDATE_FAILS ? failure_json(candidate) : NULL);
 }
 
 json_t *choice_json(const Choice *choice, const Question *question) {
@@ -49,9 +47,8 @@ json_t *choice_json(const Choice *choice, const Question *question) {
                       (json_int_t)proof->tally->total.points, "cuda", source));
     }
     json_t *candidates = json_array();
-    for (guint i = 0; i < choice->candidates->len; i++)
-        json_array_append_new(candidates,
-                              candidate_json(&g_array_index(choice->candidates, Candidate, i)));
+    FOR_EACH_VALUE (const Candidate, candidate, choice->candidates)
+        json_array_append_new(candidates, candidate_json(candidate));
     json_object_update_new(json,
                            json_pack("{so sb ss so}", "gpu", json_text_or_null(choice->card),
                                      "recorded_costs", choice->recorded, "pattern",

@@ -37,11 +37,9 @@ static bool rose(double old, double new) {
 /* Any change of algorithm moves the maxima of single binades a little. But a large rise counts,
  * even where a greater error elsewhere hides it. */
 static bool binade_doubled(const Comparison *comparison) {
-    for (guint i = 0; i < comparison->binades->len; i++) {
-        const Figures *old =
-            &comparison->old->tally->binades[g_array_index(comparison->binades, int, i)];
-        const Figures *new =
-            &comparison->new->tally->binades[g_array_index(comparison->binades, int, i)];
+    FOR_EACH_VALUE (const int, binade, comparison->binades) {
+        const Figures *old = &comparison->old->tally->binades[*binade];
+        const Figures *new = &comparison->new->tally->binades[*binade];
         if (new->max_ulps > 1 &&
             (new->max_ulps > 2 * old->max_ulps || figures_max_abs(new) > 2 * figures_max_abs(old)))
             return true;
@@ -77,9 +75,9 @@ static Comparison compare_pair(const SweepRecord *old, const SweepRecord *new) {
     comparison.change = CHANGE_IDENTICAL;
     if (old->tally->total.digest == new->tally->total.digest)
         return comparison;
-    for (int binade = 0;
-         old->detail == new->detail &&binade < binade_count(old->tally->target.input->format);
-         binade++)
+    const int comparable =
+        old->detail == new->detail ? binade_count(old->tally->target.input->format) : 0;
+    for (int binade = 0; binade < comparable; binade++)
         if (old->tally->binades[binade].digest != new->tally->binades[binade].digest)
             g_array_append_val(comparison.binades, binade);
     comparison.reason = how_worse(&comparison);
@@ -97,16 +95,16 @@ GArray *compare_results(const Results *old, const Results *new) {
     const bool single = old->sweeps->len == 1 && new->sweeps->len == 1;
     g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
     g_ptr_array_extend(unpaired, new->sweeps, NULL, NULL);
-    for (guint i = 0; i < old->sweeps->len; i++) {
+    FOR_EACH (const SweepRecord, record, old->sweeps) {
         const SweepRecord *counterpart = NULL;
         for (guint k = 0; !counterpart && k < unpaired->len; k++)
-            if (single || is_counterpart(old->sweeps->pdata[i], unpaired->pdata[k]))
+            if (single || is_counterpart(record, unpaired->pdata[k]))
                 counterpart = g_ptr_array_remove_index(unpaired, k);
-        const Comparison comparison = compare_pair(old->sweeps->pdata[i], counterpart);
+        const Comparison comparison = compare_pair(record, counterpart);
         g_array_append_val(comparisons, comparison);
     }
-    for (guint k = 0; k < unpaired->len; k++) {
-        const Comparison comparison = compare_pair(NULL, unpaired->pdata[k]);
+    FOR_EACH (const SweepRecord, record, unpaired) {
+        const Comparison comparison = compare_pair(NULL, record);
         g_array_append_val(comparisons, comparison);
     }
     return comparisons;
@@ -119,22 +117,21 @@ const SweepRecord *comparison_record(const Comparison *comparison) {
 static json_t *side_json(const SweepRecord *record) {
     if (!record)
         return json_null();
-    return json_pack("{so so so sI so}", "flags", json_text_or_null(record->method->flags),
+    return json_pack("{so so so sI ss}", "flags", json_text_or_null(record->method->flags),
                      "max_ulp", json_error(record->max_ulp), "max_abs", json_error(record->max_abs),
                      "misrounded", (json_int_t)record->tally->total.misrounded, "digest",
-                     json_sprintf("%016" G_GINT64_MODIFIER "x", record->tally->total.digest));
+                     number_digest(record->tally->total.digest).text);
 }
 
 static json_t *comparison_json(const Comparison *comparison) {
     const SweepRecord *record = comparison_record(comparison);
     json_t *binades = json_array();
-    for (guint i = 0; i < comparison->binades->len; i++) {
-        const int binade = g_array_index(comparison->binades, int, i);
-        const Figures *old = &comparison->old->tally->binades[binade];
-        const Figures *new = &comparison->new->tally->binades[binade];
+    FOR_EACH_VALUE (const int, binade, comparison->binades) {
+        const Figures *old = &comparison->old->tally->binades[*binade];
+        const Figures *new = &comparison->new->tally->binades[*binade];
         json_array_append_new(binades,
                               json_pack("{si so so so so}", "exponent",
-                                        binade + format_etiny(record->tally->target.input->format),
+                                        *binade + format_etiny(record->tally->target.input->format),
                                         "old_max_ulp", json_error(old->max_ulps), "new_max_ulp",
                                         json_error(new->max_ulps), "old_max_abs",
                                         json_error(figures_max_abs(old)), "new_max_abs",
@@ -150,8 +147,8 @@ static json_t *comparison_json(const Comparison *comparison) {
 
 json_t *compare_json(const Results *old, const Results *new, const GArray *comparisons) {
     json_t *list = json_array();
-    for (guint i = 0; i < comparisons->len; i++)
-        json_array_append_new(list, comparison_json(&g_array_index(comparisons, Comparison, i)));
+    FOR_EACH_VALUE (const Comparison, comparison, comparisons)
+        json_array_append_new(list, comparison_json(comparison));
     return json_pack("{so so so}", "old", environment_json(&old->environment), "new",
                      environment_json(&new->environment), "comparisons", list);
 }

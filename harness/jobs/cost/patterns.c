@@ -7,8 +7,7 @@ static double uniform(uint64_t stream, uint64_t index) {
     return ldexp((double)(random_bits(stream, index) >> 11), -53);
 }
 
-/* The angle of input i, in turns. A quarter of a step past an entry, every lookup picks that one.
- */
+/* Input i's angle, in turns. A quarter of a step past an entry, every lookup picks that one. */
 static double turns_of(Pattern pattern, unsigned steps, unsigned i) {
     const unsigned lane = i % WARP;
     const unsigned first = (unsigned)(uniform(1, i / WARP) * steps);

@@ -7,8 +7,7 @@
 /* Whether this backend can time methods. If not, the error says what to do. */
 bool cost_possible(const Device *device, GError **error);
 
-/* Compiles the methods' timing kernels on all cores. Any failure is left for the timing to report.
- */
+/* Compiles their timing kernels on all cores. Failures are left for the timing to report. */
 void cost_prepare_all(const Device *device, const GPtrArray *methods);
 
 /* Times every bound and pattern. */

@@ -12,11 +12,11 @@ Score eval_score(Target target, uint64_t x, uint64_t y) {
 static json_t *point_json(Target target, uint64_t x, uint64_t y) {
     const Format format = target.type->format;
     const Score score = eval_score(target, x, y);
-    return json_pack("{ss ss ss ss so so sI}", "x", number_hex(target.input->format, x).text, "y",
-                     number_hex(format, y).text, "exact", number_exact_hex(target, x).text,
-                     "rounded", number_hex(format, exact_rounded(target, x)).text, "ulp",
-                     json_error(score.ulps), "abs", json_error(fabs(score.error)), "ulp_distance",
-                     (json_int_t)MIN(score.distance, INT64_MAX));
+    return json_pack("{so so ss so so so so}", "x", json_hex(target.input->format, x), "y",
+                     json_hex(format, y), "exact", number_exact_hex(target, x).text, "rounded",
+                     json_hex(format, exact_rounded(target, x)), "ulp", json_error(score.ulps),
+                     "abs", json_error(fabs(score.error)), "ulp_distance",
+                     json_count(score.distance));
 }
 
 json_t *eval_json(const Program *program, const uint64_t *xs, const uint64_t *ys, size_t count) {

@@ -1,16 +1,8 @@
 #include "harness/jobs/grader/advice.h"
 
-#include "harness/jobs/grader/mistakes.h"
-
-static Text decimal(float value) {
-    return number_decimal(BINARY32, float_bits(value));
-}
-
 Text advice_angle(const Exercise *exercise, float angle) {
-    Text text;
-    g_snprintf(text.text, sizeof text.text, "%s %s", decimal(angle).text,
-               exercise->target.unit->title);
-    return text;
+    return text_printf("%s %s", number_decimal(BINARY32, float_bits(angle)).text,
+                       exercise->target.unit->title);
 }
 
 static const char *stray_index_advice(const Exercise *exercise, int64_t index, float angle) {
@@ -115,11 +107,10 @@ static size_t find_example(const Exercise *exercise, const Tier *tier, const flo
     size_t misses = 0;
     float smallest = INFINITY;
     for (size_t i = 0; i < tier->count; i++) {
-        const double error = errors[i];
-        if (error <= tier->atol && error < INFINITY)
+        if (errors[i] <= tier->atol && errors[i] < INFINITY)
             continue;
         misses++;
-        if (error >= largest / 2 && fabsf(tier->angles[i]) < smallest) {
+        if (errors[i] >= largest / 2 && fabsf(tier->angles[i]) < smallest) {
             smallest = fabsf(tier->angles[i]);
             *example = i;
         }
@@ -133,12 +124,11 @@ void advise_on_values(const Exercise *exercise, const Tier *tier, const float *r
     const size_t misses = find_example(exercise, tier, results, &i);
     if (!misses)
         return;
-    g_autofree char *allowed =
-        isfinite(tier->atol) ? g_strdup_printf(" within %g", tier->atol) : g_strdup("");
+    const Text allowed = isfinite(tier->atol) ? text_printf(" within %g", tier->atol) : (Text){""};
     verdict_fail(verdict, check, (Evidence){true, true, tier->angles[i], results[i]},
                  "%s the angle %s the result is %.6g, and %.6g is expected%s (%zu of %zu results "
                  "miss). %s",
                  lead, advice_angle(exercise, tier->angles[i]).text,
-                 isnan(results[i]) ? NAN : results[i], tier->sines[i], allowed, misses, tier->count,
-                 likely_mistake(exercise, tier, results));
+                 isnan(results[i]) ? NAN : results[i], tier->sines[i], allowed.text, misses,
+                 tier->count, likely_mistake(exercise, tier, results));
 }

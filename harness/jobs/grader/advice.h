@@ -20,3 +20,7 @@ bool advise_on_unwritten(const Exercise *exercise, const float *angles, const fl
  * reason's first sentence: "For". */
 void advise_on_values(const Exercise *exercise, const Tier *tier, const float *results, Check check,
                       const char *lead, Verdict *verdict);
+
+/* Guesses what a solution did wrong from its results alone, of which some miss the tier's
+ * tolerance. Gives a sentence of advice. */
+const char *likely_mistake(const Exercise *exercise, const Tier *tier, const float *results);

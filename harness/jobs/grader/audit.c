@@ -48,16 +48,14 @@ Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
 }
 
 void audit_free(Audit *audit) {
-    if (!audit)
-        return;
     g_array_unref(audit->fails_valid);
     g_array_unref(audit->passes_wrong);
     g_free(audit);
 }
 
 bool audit_holds(const Audit *audit) {
-    for (guint i = 0; i < audit->passes_wrong->len; i++)
-        if (g_array_index(audit->passes_wrong, Misjudged, i).avoidable)
+    FOR_EACH_VALUE (const Misjudged, found, audit->passes_wrong)
+        if (found->avoidable)
             return false;
     return !audit->fails_valid->len;
 }

@@ -66,16 +66,12 @@ static void check_other_sizes(const Solution *solution, const Tier *loose, Verdi
             g_array_append_val(angles, loose->angles[j % loose->count]);
         g_auto(Tier) part = tier_take(exercise, angles, loose->atol);
         g_autofree float *results = run_in_launches(solution, &part, sizes[i], verdict);
-        g_autofree char *lead = g_strdup_printf("With n = %d, for", sizes[i]);
+        const Text lead = text_printf("With n = %d, for", sizes[i]);
         if (!results)
             return;
         if (values_hold && !verdict->reasons[CHECK_UNWRITTEN])
-            advise_on_values(exercise, &part, results, CHECK_OTHER_N, lead, verdict);
+            advise_on_values(exercise, &part, results, CHECK_OTHER_N, lead.text, verdict);
     }
-}
-
-static float random_fraction(uint64_t seed, uint64_t index) {
-    return (float)(random_bits(seed, index) >> 40) * 0x1p-24F;
 }
 
 static float *results_with_table(const Solution *solution, const Tier *tier, const float *entries) {
@@ -90,7 +86,8 @@ static float *scrambled_table(const Exercise *exercise) {
     float *entries = g_new(float, exercise->table_size);
     for (int k = 0; k < exercise->table_size; k++) {
         const float size = fabsf(exercise->entries[k]);
-        const float scrambled = 0.05F + 0.9F * random_fraction(1, float_bits(size));
+        const float fraction = (float)(random_bits(1, float_bits(size)) >> 40) * 0x1p-24F;
+        const float scrambled = 0.05F + 0.9F * fraction;
         entries[k] = copysignf(size == 0 || size == 1 ? size : scrambled, exercise->entries[k]);
     }
     return entries;

@@ -30,11 +30,9 @@ static bool is_sound(const Derivation *self, size_t i) {
 /* A solution that cannot run is a slip of the author's, in whichever folder it lies. Only a table
  * of the wrong shape can be meant. */
 static bool compile_all(Derivation *self, GError **error) {
-    const Exercise *exercise = self->class->exercise;
     Submission *submissions = self->class->submissions;
     for (size_t i = 0; i < self->class->count; i++)
-        submissions[i].source = i < accepted(self) ? exercise->accept->pdata[i]
-                                                   : exercise->reject->pdata[i - accepted(self)];
+        submissions[i].source = self->class->exercise->sources->pdata[i];
     if (!class_compile(self->class, error))
         return false;
     for (size_t i = 0; i < self->class->count; i++) {
@@ -269,8 +267,6 @@ Derivation *derivation_run(const Exercise *exercise, const Device *device,
 }
 
 void derivation_free(Derivation *self) {
-    if (!self)
-        return;
     for (size_t i = 0; i < self->class->count; i++)
         solution_free(self->subjects[i].twin);
     class_free(self->class);

@@ -2,18 +2,13 @@
 
 #include "harness/support/assets.h"
 #include "harness/support/files.h"
+#include "harness/support/order.h"
 #include "reference/exact.h"
 #include "reference/reference.h"
 
 #define SHIPPED "kernels/exercises"
 
 enum { MOST_SOLUTIONS = 256 };
-
-/* The paths of a shipped exercise's files, or of those in one of its folders. */
-static GStrv shipped_files(const char *name, const char *folder) {
-    g_autofree char *path = g_build_filename(SHIPPED, name, folder, NULL);
-    return asset_list(path);
-}
 
 static char *file_path(const Exercise *exercise, const char *name) {
     return g_build_filename(exercise->shipped ? SHIPPED : "", exercise->name, name, NULL);
@@ -32,41 +27,37 @@ Source *exercise_file(const Exercise *exercise, const char *name, size_t limit, 
     return exercise->shipped ? source_from_asset(path) : source_read(path, limit, error);
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* The names in accept/ or reject/, sorted. Version control drops an empty folder, so a missing one
  * is the same. */
 static GPtrArray *folder_names(const Exercise *exercise, const char *folder, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *path = file_path(exercise, folder);
     if (exercise->shipped) {
-        g_auto(GStrv) paths = shipped_files(exercise->name, folder);
-        for (char **path = paths; *path; path++)
-            g_ptr_array_add(names, g_path_get_basename(*path));
+        g_auto(GStrv) assets = asset_list(path);
+        for (char **asset = assets; *asset; asset++)
+            g_ptr_array_add(names, g_path_get_basename(*asset));
     } else if (exercise_has_file(exercise, folder)) {
-        g_autofree char *path = file_path(exercise, folder);
         g_autoptr(GDir) listing = g_dir_open(path, 0, error);
         if (!listing)
             return NULL;
         for (const char *name; (name = g_dir_read_name(listing));)
             g_ptr_array_add(names, g_strdup(name));
     }
-    g_ptr_array_sort(names, by_text);
+    g_ptr_array_sort(names, order_strings);
     return g_steal_pointer(&names);
 }
 
 /* Editors' backups and hidden files are passed over in silence. */
 static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solutions,
-                        GError **error) {
+                        GPtrArray *headers, GError **error) {
     g_autoptr(GPtrArray) names = folder_names(exercise, folder, error);
-    for (guint i = 0; names && i < names->len; i++) {
-        const char *name = names->pdata[i];
-        const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
+    if (!names)
+        return false;
+    FOR_EACH (const char, name, names) {
         g_autofree char *relative = g_build_filename(folder, name, NULL);
         if (*name == '.' || g_str_has_suffix(name, "~"))
             continue;
-        if (!g_regex_match_simple("\\.(cu|cuh|h|hpp)$", name, flags, 0)) {
+        if (!text_matches(name, "(?i)\\.(cu|cuh|h|hpp)$")) {
             g_ptr_array_add(exercise->skipped, g_steal_pointer(&relative));
             continue;
         }
@@ -76,24 +67,31 @@ static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solut
         Source *source = exercise_file(exercise, relative, SOURCE_LIMIT, error);
         if (!source)
             return false;
-        g_ptr_array_add(
-            g_regex_match_simple("\\.cu$", name, flags, 0) ? solutions : exercise->headers, source);
+        g_ptr_array_add(text_matches(name, "(?i)\\.cu$") ? solutions : headers, source);
     }
-    return names != NULL;
+    return true;
 }
 
 /* A header that no other file names may well be a solution with the wrong ending. */
-static void list_unused_headers(Exercise *exercise) {
-    const GPtrArray *groups[] = {exercise->accept, exercise->reject, exercise->headers};
-    FOR_EACH (const Source, header, exercise->headers) {
+static void list_unused_headers(Exercise *exercise, const GPtrArray *headers) {
+    FOR_EACH (const Source, header, headers) {
         bool named = false;
-        for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
-            FOR_EACH (const Source, source, groups[group])
-                named |= source != header && strstr(source->text, strrchr(header->name, '/') + 1);
-        }
+        FOR_EACH (const Source, source, exercise->sources)
+            named |= source != header && strstr(source->text, strrchr(header->name, '/') + 1);
         if (!named)
             g_ptr_array_add(exercise->skipped, exercise_relative_name(header));
     }
+}
+
+static bool read_sources(Exercise *exercise, GError **error) {
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    const bool read = read_folder(exercise, "accept", exercise->accept, headers, error) &&
+                      read_folder(exercise, "reject", exercise->reject, headers, error);
+    g_ptr_array_extend(exercise->sources, exercise->accept, NULL, NULL);
+    g_ptr_array_extend(exercise->sources, exercise->reject, NULL, NULL);
+    g_ptr_array_extend(exercise->sources, headers, NULL, NULL);
+    list_unused_headers(exercise, headers);
+    return read;
 }
 
 static char *shipped_names(void) {
@@ -102,8 +100,7 @@ static char *shipped_names(void) {
     for (char **path = paths; *path; path++) {
         const char *name = *path + strlen(SHIPPED "/");
         if (g_str_has_suffix(name, "/" SETTINGS_FILE))
-            g_string_append_printf(names, "%s%.*s", names->len ? ", " : "", (int)strcspn(name, "/"),
-                                   name);
+            list_printf(names, "%.*s", (int)strcspn(name, "/"), name);
     }
     return g_string_free(names, FALSE);
 }
@@ -112,9 +109,9 @@ Exercise *exercise_open(const char *name, GError **error) {
     g_autoptr(Exercise) exercise = g_new0(Exercise, 1);
     exercise->name = g_strdup(name ? name : DEFAULT_EXERCISE);
     exercise->shipped = !name || !g_file_test(name, G_FILE_TEST_IS_DIR);
-    exercise->accept = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
-    exercise->reject = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
-    exercise->headers = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    exercise->accept = g_ptr_array_new();
+    exercise->reject = g_ptr_array_new();
+    exercise->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     exercise->skipped = g_ptr_array_new_with_free_func(g_free);
     if (!exercise_has_file(exercise, SETTINGS_FILE)) {
         g_autofree char *names = shipped_names();
@@ -125,14 +122,12 @@ Exercise *exercise_open(const char *name, GError **error) {
     }
     g_autoptr(Source) settings = exercise_file(exercise, SETTINGS_FILE, SOURCE_LIMIT, error);
     if (!settings || !exercise_read_settings(exercise, settings, error) ||
-        !read_folder(exercise, "accept", exercise->accept, error) ||
-        !read_folder(exercise, "reject", exercise->reject, error))
+        !read_sources(exercise, error))
         return NULL;
     if (!exercise->accept->len)
         return fail_null(error, ERROR_INPUT,
                          "%s has no .cu file in accept/, and tolerances come from those",
                          exercise->name);
-    list_unused_headers(exercise);
     exercise->method = method_new("solutions");
     exercise->method->target = exercise->target;
     exercise->entries = g_new(float, exercise->table_size);
@@ -141,8 +136,6 @@ Exercise *exercise_open(const char *name, GError **error) {
 }
 
 void exercise_free(Exercise *exercise) {
-    if (!exercise)
-        return;
     g_free(exercise->name);
     g_free(exercise->kernel);
     g_free(exercise->table);
@@ -150,7 +143,7 @@ void exercise_free(Exercise *exercise) {
     g_free(exercise->entries);
     g_ptr_array_unref(exercise->accept);
     g_ptr_array_unref(exercise->reject);
-    g_ptr_array_unref(exercise->headers);
+    g_ptr_array_unref(exercise->sources);
     g_ptr_array_unref(exercise->skipped);
     g_free(exercise);
 }
@@ -163,7 +156,7 @@ bool exercise_copy(const Exercise *exercise, const char *folder, GError **error)
     if (!*folder || (listing && g_dir_read_name(listing)))
         return fail(error, ERROR_INPUT, "'%s' is not a new or empty folder", folder);
     g_autofree char *root = file_path(exercise, NULL);
-    g_auto(GStrv) paths = shipped_files(exercise->name, NULL);
+    g_auto(GStrv) paths = asset_list(root);
     for (char **path = paths; *path; path++) {
         g_autofree char *copy = g_build_filename(folder, *path + strlen(root), NULL);
         if (!file_write(copy, asset_text(*path), -1, error))

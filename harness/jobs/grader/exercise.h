@@ -3,7 +3,7 @@
 
 #include "harness/compile/method.h"
 #include "harness/jobs/grader/source.h"
-#include "harness/results/range.h"
+#include "harness/results/grader_record.h"
 
 #define DEFAULT_EXERCISE "degrees"
 #define SETTINGS_FILE "exercise.ini"
@@ -14,12 +14,11 @@ enum { SETTINGS_FORMAT = 1, MOST_TABLE_ANGLES = 1 << 16 };
 /* Solutions are compiled for the T4. */
 enum { EXERCISE_ARCH = 75 };
 
-#define BINARY32 (TYPES[TYPE_F32].format)
-
 typedef struct {
     char *name;   /* the folder as it was given, or the name of a shipped exercise */
     bool shipped; /* built into the program */
 
+    int format; /* of the settings */
     char *kernel, *table;
     int table_size;
     Target target;
@@ -30,7 +29,7 @@ typedef struct {
     Method *method;             /* stands for any solution in a sweep */
     float *entries;             /* the correctly rounded table */
     GPtrArray *accept, *reject; /* Source, by name */
-    GPtrArray *headers;         /* Source: what lies beside them, for them to include */
+    GPtrArray *sources;         /* Source: those, then the headers that lie beside them */
     GPtrArray *skipped;         /* the names of what else lies there, such as "accept/floor.cpp" */
 } Exercise;
 

@@ -1,6 +1,5 @@
-#include "harness/jobs/grader/export.h"
-
 #include "harness/jobs/grader/store.h"
+
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 #include "harness/support/template.h"
@@ -21,12 +20,11 @@ bool export_check_writable(const char *folder, GError **error) {
     return true;
 }
 
-/* The correctly rounded sines, in the place of a tier's angles. */
-static Tier expected_values(const Exercise *exercise, const Tier *tier) {
-    const Tier expected = {.count = tier->count, .angles = g_new(float, tier->count)};
+/* The correctly rounded sines of a tier's angles. */
+static float *expected_values(const Exercise *exercise, const Tier *tier) {
+    float *expected = g_new(float, tier->count);
     for (size_t i = 0; i < tier->count; i++)
-        expected.angles[i] =
-            bits_float((uint32_t)exact_rounded(exercise->target, float_bits(tier->angles[i])));
+        expected[i] = bits_float(exact_rounded(exercise->target, float_bits(tier->angles[i])));
     return expected;
 }
 
@@ -38,15 +36,11 @@ static char *c_values(const float *values, size_t count) {
     return g_string_free(text, FALSE);
 }
 
-static bool escapes_values(const GraderRecord *record, const SolutionRecord *solution) {
-    return !solution->valid && !grader_values_catch(record, solution);
-}
-
 /* A file's name goes into a C comment and into Markdown, so it keeps only harmless characters. */
 static char *escapers_list(const GraderRecord *record) {
     GString *list = g_string_new(NULL);
     FOR_EACH (const SolutionRecord, solution, record->solutions) {
-        if (!escapes_values(record, solution))
+        if (!grader_values_miss(record, solution))
             continue;
         g_autofree char *name = text_substitute(solution->name, "[^\\w .,+=%-]", "_");
         g_autofree char *checks = g_strjoinv(", ", solution->caught_by);
@@ -64,7 +58,7 @@ static void set(GPtrArray *fields, const char *tier, const char *name, char *val
 
 /* None needs escaping: the settings allow only plain C names, and escapers_list cleans its own. */
 static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
-                             const GraderRecord *record, const Tier *expected) {
+                             const GraderRecord *record) {
     GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
     set(fields, "", "kernel", g_strdup(exercise->kernel));
     set(fields, "", "table", g_strdup(exercise->table));
@@ -83,46 +77,43 @@ static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
     set(fields, "", "escapers", escapers_list(record));
     for (int i = 0; i < TIER_COUNT; i++) {
         const Tier *tier = &suite->tiers[i];
+        g_autofree float *expected = expected_values(exercise, tier);
         set(fields, TIER_NAMES[i], "atol", g_strdup_printf("%g", tier->atol));
         set(fields, TIER_NAMES[i], "count", g_strdup_printf("%zu", tier->count));
         set(fields, TIER_NAMES[i], "angles", c_values(tier->angles, tier->count));
-        set(fields, TIER_NAMES[i], "expected", c_values(expected[i].angles, tier->count));
+        set(fields, TIER_NAMES[i], "expected", c_values(expected, tier->count));
     }
     g_ptr_array_add(fields, NULL);
     return fields;
 }
 
-static char *tests_json(const Exercise *exercise, const Suite *suite, const GraderRecord *record,
-                        const Tier *expected) {
+static char *tests_json(const Exercise *exercise, const Suite *suite, const GraderRecord *record) {
     json_t *tiers = json_array();
-    for (int i = 0; i < TIER_COUNT; i++)
+    for (int i = 0; i < TIER_COUNT; i++) {
+        const Tier *tier = &suite->tiers[i];
+        g_autofree float *expected = expected_values(exercise, tier);
         json_array_append_new(tiers, json_pack("{ss sf si so so}", "name", TIER_NAMES[i], "atol",
-                                               suite->tiers[i].atol, "rtol", 0, "angles",
-                                               store_angles_json(&suite->tiers[i]), "expected",
-                                               store_angles_json(&expected[i])));
+                                               tier->atol, "rtol", 0, "angles",
+                                               floats_json(tier->angles, tier->count), "expected",
+                                               floats_json(expected, tier->count)));
+    }
     json_t *escapers = json_array();
     FOR_EACH (const SolutionRecord, solution, record->solutions)
-        if (escapes_values(record, solution))
+        if (grader_values_miss(record, solution))
             json_array_append_new(escapers, json_string(solution->name));
     g_autoptr(json_t) evidence = grader_to_json(record);
-    const Tier table = {.count = exercise->table_size, .angles = exercise->entries};
     g_autoptr(json_t) json = json_pack(
         "{si sO sO sO si so so so}", "format", EXPORT_FORMAT, "exercise",
         json_object_get(evidence, "exercise"), "sweep", json_object_get(evidence, "sweep"), "atol",
         json_object_get(evidence, "atol"), "rtol", 0, "values_cannot_catch", escapers, "table",
-        store_angles_json(&table), "tiers", tiers);
+        floats_json(exercise->entries, exercise->table_size), "tiers", tiers);
     return json_text(json);
 }
 
 bool export_write(const char *folder, const Exercise *exercise, const Suite *suite,
                   const GraderRecord *record, GError **error) {
-    Tier expected[TIER_COUNT];
-    for (int i = 0; i < TIER_COUNT; i++)
-        expected[i] = expected_values(exercise, &suite->tiers[i]);
-    g_autoptr(GPtrArray) fields = fields_new(exercise, suite, record, expected);
-    g_autofree char *json = tests_json(exercise, suite, record, expected);
-    for (int i = 0; i < TIER_COUNT; i++)
-        tier_clear(&expected[i]);
+    g_autoptr(GPtrArray) fields = fields_new(exercise, suite, record);
+    g_autofree char *json = tests_json(exercise, suite, record);
 
     for (const char *const *name = EXPORT_FILES; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);

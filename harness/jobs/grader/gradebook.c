@@ -79,8 +79,6 @@ Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Dev
 }
 
 void gradebook_free(Gradebook *book) {
-    if (!book)
-        return;
     for (size_t i = 0; i < book->count; i++)
         g_free(book->grades[i].reason);
     g_ptr_array_unref(book->caveats);

@@ -1,6 +1,6 @@
 /* Each known mistake predicts where in the table a solution would look. The one whose predictions
  * lie closest to the results is named, if it explains them far better than no mistake does. */
-#include "harness/jobs/grader/mistakes.h"
+#include "harness/jobs/grader/advice.h"
 
 /* An input, as a prediction sees it. */
 typedef struct {

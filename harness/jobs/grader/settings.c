@@ -1,55 +1,54 @@
 /* The keys of exercise.ini. */
 #include "harness/jobs/grader/exercise.h"
 
-#include "harness/compile/method.h"
 #include "harness/support/numbers.h"
 
-static bool read_number(const char *value, double least, double most, double *number,
-                        GError **error) {
+typedef struct Key Key;
+struct Key {
+    const char *name;
+    const char *fallback; /* NULL: it must be given */
+    bool (*read)(const Key *key, const char *value, Exercise *exercise, GError **error);
+    size_t member;      /* its offset in Exercise, for a reader that serves several keys */
+    double least, most; /* of a number */
+};
+
+static bool parse_number(const Key *key, const char *value, double *number, GError **error) {
     MPFR_DECL_INIT(parsed, 128);
     if (!number_parse(value, parsed, error))
         return false;
     *number = mpfr_get_d(parsed, MPFR_RNDN);
-    return (*number >= least && *number <= most) ||
-           fail(error, ERROR_INPUT, "'%s' is not between %g and %g", value, least, most);
+    return (*number >= key->least && *number <= key->most) ||
+           fail(error, ERROR_INPUT, "'%s' is not between %g and %g", value, key->least, key->most);
 }
 
-static bool read_whole(const char *value, int least, int most, int *whole, GError **error) {
+static bool read_real(const Key *key, const char *value, Exercise *exercise, GError **error) {
+    return parse_number(key, value, G_STRUCT_MEMBER_P(exercise, key->member), error);
+}
+
+static bool read_whole(const Key *key, const char *value, Exercise *exercise, GError **error) {
     double number;
-    if (!read_number(value, least, most, &number, error))
+    if (!parse_number(key, value, &number, error))
         return false;
-    *whole = (int)number;
-    return *whole == number || fail(error, ERROR_INPUT, "'%s' is not a whole number", value);
+    G_STRUCT_MEMBER(int, exercise, key->member) = (int)number;
+    return number == trunc(number) || fail(error, ERROR_INPUT, "'%s' is not a whole number", value);
 }
 
 /* Names are written into CUDA code, patterns and the export, so they may hold nothing else. */
-static bool read_identifier(const char *value, char **name, GError **error) {
-    *name = g_strdup(value);
-    return g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]{0,99}$", value, 0, 0) ||
+static bool read_name(const Key *key, const char *value, Exercise *exercise, GError **error) {
+    G_STRUCT_MEMBER(char *, exercise, key->member) = g_strdup(value);
+    return text_matches(value, "^[A-Za-z_][A-Za-z0-9_]{0,99}$") ||
            fail(error, ERROR_INPUT, "'%s' is not a plain C name", value);
 }
 
-static bool read_format(Exercise *exercise G_GNUC_UNUSED, const char *value, GError **error) {
-    int format;
-    return read_whole(value, 1, INT32_MAX, &format, error) &&
-           (format <= SETTINGS_FORMAT ||
-            fail(error, ERROR_INPUT, "%d needs a newer sinescope; this one reads format %d", format,
-                 SETTINGS_FORMAT));
+static bool read_format(const Key *key, const char *value, Exercise *exercise, GError **error) {
+    return read_whole(key, value, exercise, error) &&
+           (exercise->format <= SETTINGS_FORMAT ||
+            fail(error, ERROR_INPUT, "%d needs a newer sinescope; this one reads format %d",
+                 exercise->format, SETTINGS_FORMAT));
 }
 
-static bool read_kernel(Exercise *exercise, const char *value, GError **error) {
-    return read_identifier(value, &exercise->kernel, error);
-}
-
-static bool read_table(Exercise *exercise, const char *value, GError **error) {
-    return read_identifier(value, &exercise->table, error);
-}
-
-static bool read_table_size(Exercise *exercise, const char *value, GError **error) {
-    return read_whole(value, 16, CONSTANT_TABLE_LIMIT, &exercise->table_size, error);
-}
-
-static bool read_unit(Exercise *exercise, const char *value, GError **error) {
+static bool read_unit(const Key *key G_GNUC_UNUSED, const char *value, Exercise *exercise,
+                      GError **error) {
     g_autofree char *word = g_ascii_strdown(value, -1);
     for (const Unit *unit = UNITS; unit < UNITS + UNIT_COUNT; unit++) {
         if (g_str_equal(word, unit->name) ||
@@ -62,7 +61,8 @@ static bool read_unit(Exercise *exercise, const char *value, GError **error) {
     return fail(error, ERROR_INPUT, "'%s' is not deg, rad, halfturn or turn", value);
 }
 
-static bool read_range(Exercise *exercise, const char *value, GError **error) {
+static bool read_range(const Key *key G_GNUC_UNUSED, const char *value, Exercise *exercise,
+                       GError **error) {
     g_autofree char *text = text_substitute(value, "\\s*(?:\\bto\\b|\\.\\.+|:)\\s*", ":");
     if (!range_parse(text, exercise->target.input, &exercise->range, error))
         return false;
@@ -76,40 +76,23 @@ static bool read_range(Exercise *exercise, const char *value, GError **error) {
                 "'%s' reaches past 2^20 steps of the table, where floats are too far apart", value);
 }
 
-static bool read_table_error(Exercise *exercise, const char *value, GError **error) {
-    return read_number(value, 0, 0.1, &exercise->table_error, error);
-}
-
-static bool read_n(Exercise *exercise, const char *value, GError **error) {
-    return read_whole(value, 32, 1 << 16, &exercise->n, error);
-}
-
-static bool read_threads(Exercise *exercise, const char *value, GError **error) {
-    return read_whole(value, 32, 1024, &exercise->threads, error);
-}
-
 /* In the order of reading: the range needs the size and the unit. */
-static const struct {
-    const char *name;
-    const char *fallback; /* NULL: it must be given */
-    bool (*read)(Exercise *exercise, const char *value, GError **error);
-} KEYS[] = {
-    {"format", "1", read_format},
-    {"kernel", NULL, read_kernel},
-    {"table", NULL, read_table},
-    {"table-size", NULL, read_table_size},
-    {"unit", NULL, read_unit},
-    {"range", NULL, read_range},
-    {"table-error", "1e-5", read_table_error},
-    {"n", "1024", read_n},
-    {"threads", "256", read_threads},
+static const Key KEYS[] = {
+    {"format", "1", read_format, offsetof(Exercise, format), 1, INT32_MAX},
+    {"kernel", NULL, read_name, .member = offsetof(Exercise, kernel)},
+    {"table", NULL, read_name, .member = offsetof(Exercise, table)},
+    {"table-size", NULL, read_whole, offsetof(Exercise, table_size), 16, CONSTANT_TABLE_LIMIT},
+    {"unit", NULL, .read = read_unit},
+    {"range", NULL, .read = read_range},
+    {"table-error", "1e-5", read_real, offsetof(Exercise, table_error), 0, 0.1},
+    {"n", "1024", read_whole, offsetof(Exercise, n), 32, 1 << 16},
+    {"threads", "256", read_whole, offsetof(Exercise, threads), 32, 1024},
 };
 
 enum { KEY_COUNT = G_N_ELEMENTS(KEYS) };
 
 /* Gives what is wrong with a line, or NULL. A setting becomes a group of `given`, with a "value"
- * and a "line". GKeyFile tells no line numbers and lets a key repeat, so it gets a line at a time.
- */
+ * and a "line". GKeyFile tells no line numbers and lets a key repeat, so it gets one at a time. */
 static char *take_line(GKeyFile *given, const char *typed, int number) {
     /* People also type comments after a value, sections, and a colon for the equals sign. */
     g_autofree char *line = g_strstrip(text_substitute(typed, "[#;].*|^\\s*\\[.*", ""));
@@ -125,7 +108,7 @@ static char *take_line(GKeyFile *given, const char *typed, int number) {
     const char *name = g_strdelimit(*names, "_ ", '-');
     g_autoptr(GString) known = g_string_new(NULL);
     for (int key = 0; key < KEY_COUNT; key++) {
-        g_string_append_printf(known, "%s%s", key ? ", " : "", KEYS[key].name);
+        list_printf(known, "%s", KEYS[key].name);
         if (g_ascii_strcasecmp(name, KEYS[key].name) != 0)
             continue;
         const int earlier = g_key_file_get_integer(given, KEYS[key].name, "line", NULL);
@@ -152,7 +135,7 @@ bool exercise_read_settings(Exercise *exercise, const Source *file, GError **err
         g_autofree char *value = g_key_file_get_value(given, name, "value", NULL);
         if (!value && !KEYS[key].fallback)
             return fail(error, ERROR_INPUT, "%s: %s is not set", file->name, name);
-        if (!KEYS[key].read(exercise, value ? value : KEYS[key].fallback, error)) {
+        if (!KEYS[key].read(&KEYS[key], value ? value : KEYS[key].fallback, exercise, error)) {
             g_prefix_error(error, "%s:%d: %s: ", file->name,
                            g_key_file_get_integer(given, name, "line", NULL), name);
             return false;

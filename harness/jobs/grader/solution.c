@@ -133,16 +133,14 @@ static bool load(Solution *solution, const Device *device, const float *entries,
     return solution->kernel.module && solution_fill(solution, entries, error);
 }
 
-static void fail_to_compile(const Source *source, const GError *cause, Verdict *verdict) {
-    g_autoptr(GString) message = g_string_new(cause->message);
-    g_string_replace(message, STAND_IN, source->name, 0);
-    const char *details = strchr(message->str, '\n');
+static void fail_to_compile(const char *message, Verdict *verdict) {
+    const char *details = strchr(message, '\n');
     if (details)
         verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile:%.4000s",
                      details);
     else
         verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile: %s.",
-                     message->str);
+                     message);
 }
 
 static void fail_to_translate(const GError *cause, Verdict *verdict) {
@@ -169,15 +167,14 @@ Solution *solution_open(const Exercise *exercise, const Device *device, const So
         return g_steal_pointer(&solution);
     }
     g_assert(cause);
-    if (cause->code == ERROR_MACHINE) {
-        g_autoptr(GString) message = g_string_new(cause->message);
-        g_string_replace(message, STAND_IN, source->name, 0);
+    g_autoptr(GString) message = g_string_new(cause->message);
+    g_string_replace(message, STAND_IN, source->name, 0);
+    if (cause->code == ERROR_MACHINE)
         return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
-    }
     if (text)
         fail_to_translate(cause, verdict);
     else
-        fail_to_compile(source, cause, verdict);
+        fail_to_compile(message->str, verdict);
     return NULL;
 }
 

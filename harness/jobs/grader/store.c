@@ -19,13 +19,10 @@ static char *settings_checksum(const Exercise *exercise) {
 static json_t *checksums(const Exercise *exercise) {
     g_autofree char *settings = settings_checksum(exercise);
     json_t *json = json_pack("{ss}", SETTINGS_FILE, settings);
-    const GPtrArray *groups[] = {exercise->accept, exercise->reject, exercise->headers};
-    for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
-        for (guint i = 0; i < groups[group]->len; i++) {
-            g_autofree char *name = exercise_relative_name(groups[group]->pdata[i]);
-            g_autofree char *checksum = source_checksum(groups[group]->pdata[i]);
-            json_object_set_new(json, name, json_string(checksum));
-        }
+    FOR_EACH (const Source, source, exercise->sources) {
+        g_autofree char *name = exercise_relative_name(source);
+        g_autofree char *checksum = source_checksum(source);
+        json_object_set_new(json, name, json_string(checksum));
     }
     return json;
 }
@@ -47,11 +44,10 @@ static char *find_change(const Exercise *exercise, json_t *stored) {
     return NULL;
 }
 
-json_t *store_angles_json(const Tier *tier) {
+json_t *floats_json(const float *values, size_t count) {
     json_t *json = json_array();
-    for (size_t i = 0; i < tier->count; i++)
-        json_array_append_new(json,
-                              json_string(number_hex(BINARY32, float_bits(tier->angles[i])).text));
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(json, json_hex(BINARY32, float_bits(values[i])));
     return json;
 }
 
@@ -68,8 +64,9 @@ bool store_check_writable(const Exercise *exercise, GError **error) {
 bool store_save(const Exercise *exercise, const Suite *suite, const GraderRecord *record,
                 GError **error) {
     json_t *angles = json_object();
-    for (int tier = 0; tier < TIER_COUNT; tier++)
-        json_object_set_new(angles, TIER_NAMES[tier], store_angles_json(&suite->tiers[tier]));
+    for (int i = 0; i < TIER_COUNT; i++)
+        json_object_set_new(angles, TIER_NAMES[i],
+                            floats_json(suite->tiers[i].angles, suite->tiers[i].count));
     g_autoptr(json_t) json =
         json_pack("{si so so so}", "format", TESTS_FORMAT, "checksums", checksums(exercise),
                   "tolerance", grader_to_json(record), "angles", angles);

@@ -1,4 +1,4 @@
-/* The hidden tests as they are kept in an exercise's folder, with the evidence for them. */
+/* The hidden tests in files: stored in an exercise's folder with their evidence, or exported. */
 #pragma once
 
 #include "harness/jobs/grader/suite.h"
@@ -18,5 +18,14 @@ Suite *store_load(const Exercise *exercise, GraderRecord **record, GError **erro
 /* The evidence that came with the default exercise. */
 GraderRecord *store_shipped_record(GError **error);
 
-/* The tier's angles as an array of hex floats. */
-json_t *store_angles_json(const Tier *tier);
+/* An array of hex floats. */
+json_t *floats_json(const float *values, size_t count);
+
+/* The files that an export writes, for graders other than `grade`. Ends with NULL. */
+extern const char *const EXPORT_FILES[];
+
+/* Fails now if export_write plainly would. */
+bool export_check_writable(const char *folder, GError **error);
+
+bool export_write(const char *folder, const Exercise *exercise, const Suite *suite,
+                  const GraderRecord *record, GError **error);

@@ -1,13 +1,7 @@
 #include "harness/jobs/grader/threshold.h"
 
-#include <mpfr.h>
-
 double threshold_round_up(double value) {
-    MPFR_DECL_INIT(exact, 53);
-    char text[32];
-    mpfr_set_d(exact, value, MPFR_RNDN);
-    mpfr_snprintf(text, sizeof text, "%.1RUe", exact);
-    return g_ascii_strtod(text, NULL);
+    return number_round(value, 2, MPFR_RNDU);
 }
 
 /* Worst inputs are ranked to 24 bits; the fast reference's own error is far below that. */
@@ -19,7 +13,6 @@ double threshold_ceiling(double measured) {
  * most 2^(1-p) of a normal value, and below those it is the smallest subnormal. */
 Thresholds thresholds_of(const SweepRecord *record) {
     const Format format = record->method->target.type->format;
-    const uint64_t distance = record->tally->total.max_distance;
     const double ulps = threshold_ceiling(record->max_ulp) + 0.5;
     const double rtol = threshold_round_up(ldexp(ulps, 1 - format.precision));
     const bool relative = rtol < 0.5;
@@ -29,6 +22,25 @@ Thresholds thresholds_of(const SweepRecord *record) {
         .rtol = relative ? rtol : 0,
         .rtol_floor = relative ? threshold_round_up(ldexp(ceil(ulps), format_etiny(format))) : 0,
         .ulp = threshold_round_up(threshold_ceiling(record->max_ulp)),
-        .ulp_distance = distance,
+        .ulp_distance = record->tally->total.max_distance,
     };
+}
+
+json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds) {
+    const Format format = record->method->target.input->format;
+    const Tally *tally = record->tally;
+    const Thresholds *t = thresholds;
+    g_autoptr(json_t) name = json_text_or_null(record->method->name);
+    g_autoptr(json_t) atol = t ? json_error(t->atol) : json_null();
+    g_autoptr(json_t) max_abs = json_error(record->max_abs);
+    return json_pack("{sO s{ss ss} sI sb sO so so so so sO so s[{ss sO}] s[{sO sb sO s[]}]}",
+                     "method", name, "range", "lo", number_hex(format, tally->range.lo).text, "hi",
+                     number_hex(format, tally->range.hi).text, "points",
+                     (json_int_t)tally->total.points, "exhaustive", record->exhaustive, "atol",
+                     atol, "rtol", json_error(t ? t->rtol : 0), "rtol_floor",
+                     json_error(t ? t->rtol_floor : 0), "ulp", t ? json_error(t->ulp) : json_null(),
+                     "ulp_distance", t ? json_count(t->ulp_distance) : json_null(), "max_abs",
+                     max_abs, "max_ulp", json_error(record->max_ulp), "tiers", "name", "range",
+                     "atol", atol, "solutions", "name", name, "valid", true, "max_abs", max_abs,
+                     "caught_by");
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/results/sweep_record.h"
+#include "harness/support/json.h"
 
 /* Rounds up to two significant digits. */
 double threshold_round_up(double value);
@@ -20,3 +21,6 @@ typedef struct {
 
 /* For a sweep whose results are all finite. */
 Thresholds thresholds_of(const SweepRecord *record);
+
+/* What `tolerance METHOD --json` prints. `thresholds` is NULL if a result was NaN or infinite. */
+json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds);

@@ -40,7 +40,6 @@ typedef struct {
 } Verdict;
 
 void verdict_clear(Verdict *verdict);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 
 /* Records a failure, unless that check has one already. Gives false. */
 bool verdict_fail(Verdict *verdict, Check check, Evidence evidence, const char *format, ...)

@@ -65,8 +65,7 @@ static void breed(Work *work, Ground *ground, const GArray *parents, uint64_t po
     }
 }
 
-/* The size of the next generation: an even part of the points, or of the time at the pace so far.
- */
+/* The next generation's size: an even part of the points, or of the time at the pace so far. */
 static uint64_t next_size(const HuntRequest *request, uint64_t budget, uint64_t done,
                           double elapsed) {
     double size = fmax((double)budget / GENERATIONS, FEWEST_TILES);

@@ -42,8 +42,7 @@ static Tile tile_around(Ground *ground, uint64_t sign, double centre, double wid
                      ground_draw(ground, UINT64_MAX));
 }
 
-/* A side and a binade of the range. Half of the time it is one of the busy ones, if there is any.
- */
+/* A side and a binade of the range. Half of the time it is a busy one, if there is any. */
 static Span any_binade(Ground *ground, uint64_t *sign) {
     const Format format = ground->target.input->format;
     const bool negative =

@@ -1,8 +1,13 @@
 #include "harness/jobs/measure/measure.h"
 
-/* Binades stand alone within these exponents of 1: see tally_fold. The second takes in every
- * normal binary32. */
-enum { PERIOD_DETAIL = 16, WHOLE_DETAIL = 128 };
+#include "harness/compile/catalogue.h"
+#include "harness/device/expression.h"
+#include "harness/jobs/cost/timing.h"
+#include "harness/results/recorded.h"
+
+/* Binades stand alone within these exponents of 1: see tally_fold. 128 takes in every normal
+ * binary32. */
+static const int DETAILS[] = {[SCOPE_PERIOD] = 16, [SCOPE_WHOLE] = 128, [SCOPE_TABLE_SIZE] = 1};
 
 /* A method is usable as far out as its error stays within this many times that of one period. */
 enum { REACH_FACTOR = 10 };
@@ -22,64 +27,88 @@ Results *measure_results_new(const Device *device) {
     return results;
 }
 
-static void add_limit(GArray *limits, Limit limit) {
-    g_array_append_val(limits, limit);
+/* A Progress takes no context, so the job's own is kept here. */
+static struct {
+    Progress tell;
+    double done, total; /* in sweeps and timings */
+} overall;
+
+static void tell_overall(const char *label, double fraction) {
+    if (overall.tell)
+        overall.tell(label, (overall.done + fraction) / overall.total);
+    overall.done += fraction >= 1;
 }
 
-/* Adds the method's documented bound if it is stated for just this range. */
-static void add_documented(GArray *limits, const Method *method, Range range) {
-    const Documented *documented = &method->documented;
+typedef bool (*Step)(const MeasureJob *job, const Method *method, Results *results, GError **error);
+
+/* Appends a sweep of the request's range. If the method's documented bound is stated for just that
+ * range, it joins the limits. */
+static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scope, Results *results,
+                              GError **error) {
+    const Documented *documented = &program->method->documented;
+    g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
+    if (request.limits)
+        g_array_append_vals(limits, request.limits->data, request.limits->len);
+    const Limit bound = {.kind =
+                             documented->kind == DOCUMENTED_ABS ? LIMIT_ABS : LIMIT_ULP_DISTANCE,
+                         .value = documented->value,
+                         .role = LIMIT_DOCUMENTED};
     Range stated;
     if (documented->kind != DOCUMENTED_NONE &&
-        range_parse(documented->range, method->target.input, &stated, NULL) &&
-        range_equal(stated, range))
-        add_limit(limits, (Limit){.kind = documented->kind == DOCUMENTED_ABS ? LIMIT_ABS
-                                                                             : LIMIT_ULP_DISTANCE,
-                                  .value = documented->value,
-                                  .role = LIMIT_DOCUMENTED});
-}
-
-static SweepRecord *run(Program *program, SweepRequest request, Range range, GArray *limits,
-                        Scope scope, int detail, GError **error) {
-    add_documented(limits, program->method, range);
-    request.range = range;
+        range_parse(documented->range, program->method->target.input, &stated, NULL) &&
+        range_equal(stated, request.range))
+        g_array_append_val(limits, bound);
     request.limits = limits;
     request.shard = (Shard){0, 0};
+    request.progress = tell_overall;
     SweepRecord *record = sweep_run(program, &request, error);
     if (!record)
         return NULL;
     record->scope = scope;
-    record->detail = detail;
-    tally_fold(record->tally, detail);
+    record->detail = DETAILS[scope];
+    tally_fold(record->tally, record->detail);
+    if (scope != SCOPE_WHOLE)
+        g_array_set_size(record->specials, 0);
+    g_ptr_array_add(results->sweeps, record);
     return record;
 }
 
-bool measure_method(Program *program, const SweepRequest *request, Results *results,
-                    GError **error) {
-    const Target target = program->method->target;
-    g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
-    g_autoptr(SweepRecord) period =
-        run(program, *request, range_period(target), limits, SCOPE_PERIOD, PERIOD_DETAIL, error);
-    if (!period)
-        return false;
-    g_array_set_size(period->specials, 0);
-
-    g_array_set_size(limits, 0);
+/* What the whole type is held to, given the sweep of one period. */
+static GArray *whole_limits(const SweepRecord *period) {
+    GArray *limits = g_array_new(FALSE, FALSE, sizeof(Limit));
     for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS); i++)
-        add_limit(limits, (Limit){.kind = LIMIT_ABS, .value = BUDGETS[i], .role = LIMIT_BUDGET});
-    add_limit(limits, (Limit){.kind = LIMIT_ABS,
-                              .value = fmin(REACH_FACTOR * period->max_abs, DBL_MAX),
-                              .role = LIMIT_REACH});
-    SweepRecord *whole = run(program, *request, range_all(target.input->format), limits,
-                             SCOPE_WHOLE, WHOLE_DETAIL, error);
-    if (!whole)
-        return false;
-    g_ptr_array_add(results->sweeps, g_steal_pointer(&period));
-    g_ptr_array_add(results->sweeps, whole);
-    return true;
+        g_array_append_vals(limits, &(Limit){LIMIT_ABS, BUDGETS[i], .role = LIMIT_BUDGET}, 1);
+    const double reach = fmin(REACH_FACTOR * period->max_abs, DBL_MAX);
+    return g_array_append_vals(limits, &(Limit){LIMIT_ABS, reach, .role = LIMIT_REACH}, 1);
 }
 
-GPtrArray *measure_table_series(const GPtrArray *methods) {
+/* Appends two sweeps: one period around zero, and the whole type. */
+static bool sweep_method(const MeasureJob *job, const Method *method, Results *results,
+                         GError **error) {
+    if (job->catalogue && !expression_fits(job->device, method)) {
+        job->note("%s is left out: textures need a GPU", method->name);
+        overall.done += 2;
+        return true;
+    }
+    g_autoptr(Program) program = expression_program(job->device, method, error);
+    if (program && program->caveat)
+        job->note("%s: %s", method->name, program->caveat);
+    g_autoptr(GArray) inputs = results_all_notable_inputs(job->known, method->target);
+    SweepRequest request = job->request;
+    request.inputs = inputs;
+    request.range = range_period(method->target);
+    const SweepRecord *period =
+        program ? add_sweep(program, request, SCOPE_PERIOD, results, error) : NULL;
+    if (!period)
+        return false;
+    g_autoptr(GArray) limits = whole_limits(period);
+    request.limits = limits;
+    request.range = range_all(method->target.input->format);
+    return add_sweep(program, request, SCOPE_WHOLE, results, error) != NULL;
+}
+
+/* Copies of those of the methods that are plain tables in constant memory, at a series of sizes. */
+static GPtrArray *table_series(const GPtrArray *methods) {
     GPtrArray *series = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
     FOR_EACH (const Method, method, methods) {
         if (g_strcmp0(method->header, "table_constant.cuh") != 0)
@@ -92,16 +121,69 @@ GPtrArray *measure_table_series(const GPtrArray *methods) {
     }
     return series;
 }
+static bool sweep_table_size(const MeasureJob *job, const Method *method, Results *results,
+                             GError **error) {
+    g_autoptr(Program) program = expression_program(job->device, method, error);
+    SweepRequest request = job->request;
+    request.range = range_period(method->target);
+    SweepRecord *record =
+        program ? add_sweep(program, request, SCOPE_TABLE_SIZE, results, error) : NULL;
+    if (record)
+        record->tally->has_envelope = false;
+    return record != NULL;
+}
 
-bool measure_table_size(Program *program, const SweepRequest *request, Results *results,
+static bool time_method(const MeasureJob *job, const Method *method, Results *results,
                         GError **error) {
-    g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
-    SweepRecord *record = run(program, *request, range_period(program->method->target), limits,
-                              SCOPE_TABLE_SIZE, 1, error);
-    if (!record)
-        return false;
-    g_array_set_size(record->specials, 0);
-    record->tally->has_envelope = false;
-    g_ptr_array_add(results->sweeps, record);
+    CostRecord *record = cost_measure(job->device, method, error);
+    if (record)
+        g_ptr_array_add(results->costs, record);
+    tell_overall(method->name, 1);
+    return record != NULL;
+}
+
+static bool for_each(const MeasureJob *job, Step step, const GPtrArray *methods, Results *results,
+                     GError **error) {
+    FOR_EACH (const Method, method, methods) {
+        if (!step(job, method, results, error)) {
+            g_prefix_error(error, "%s: ", method->name);
+            return false;
+        }
+    }
     return true;
+}
+
+/* The part of a list that lies in `share`, if the list begins at `start` in a longer one. */
+static GPtrArray *part_of(const GPtrArray *list, Span share, uint64_t start) {
+    const Span own = span_overlap(share, start, start + list->len);
+    GPtrArray *part = g_ptr_array_new();
+    for (uint64_t i = 0; i < own.count; i++)
+        g_ptr_array_add(part, list->pdata[own.first - start + i]);
+    return part;
+}
+
+bool measure_job_run(const MeasureJob *job, Results *results, GError **error) {
+    g_autoptr(GPtrArray) series =
+        job->table_series ? table_series(job->methods) : g_ptr_array_new();
+    g_autoptr(GPtrArray) timed = g_ptr_array_new();
+    if (cost_possible(job->device, NULL)) {
+        g_ptr_array_extend(timed, (GPtrArray *)job->methods, NULL, NULL);
+        if (job->catalogue)
+            g_ptr_array_extend(timed, (GPtrArray *)catalogue_comparisons(), NULL, NULL);
+    }
+    const Shard shard = job->request.shard;
+    const Span share = shard_share(shard, job->methods->len + series->len);
+    g_autoptr(GPtrArray) own_methods = part_of(job->methods, share, 0);
+    g_autoptr(GPtrArray) own_series = part_of(series, share, job->methods->len);
+    g_autoptr(GPtrArray) own_timed = part_of(timed, shard_share(shard, timed->len), 0);
+
+    overall.tell = job->request.progress;
+    overall.done = 0;
+    overall.total = 2.0 * own_methods->len + own_series->len + own_timed->len;
+    expression_build_all(job->device, own_methods, NULL, overall.tell);
+    expression_build_all(job->device, own_series, NULL, overall.tell);
+    cost_prepare_all(job->device, own_timed);
+    return for_each(job, sweep_method, own_methods, results, error) &&
+           for_each(job, sweep_table_size, own_series, results, error) &&
+           for_each(job, time_method, own_timed, results, error);
 }

@@ -1,4 +1,4 @@
-/* The standard measurement of a method, which the report is drawn from. */
+/* The standard measurement of a list of methods, which the report is drawn from. */
 #pragma once
 
 #include "harness/results/results.h"
@@ -7,14 +7,18 @@
 /* Results without sweeps, whose environment describes the backend. */
 Results *measure_results_new(const Device *device);
 
-/* Copies of those of the methods that are plain tables in constant memory, at a series of sizes. */
-GPtrArray *measure_table_series(const GPtrArray *methods);
+typedef struct {
+    const Device *device;
+    const GPtrArray *methods;
+    /* They are the catalogue, and no choice of the user's: what the backend cannot run is left out,
+     * and the comparisons are timed too. */
+    bool catalogue;
+    bool table_series;                     /* also sweep the plain tables at other sizes */
+    SweepRequest request;                  /* its progress is told of the whole job */
+    const GPtrArray *known;                /* of Results, whose worst inputs join the samples */
+    void (*note)(const char *format, ...); /* told of caveats, and of methods that are left out */
+} MeasureJob;
 
-/* Appends a sweep of SCOPE_TABLE_SIZE over one period, for a method of that series. */
-bool measure_table_size(Program *program, const SweepRequest *request, Results *results,
-                        GError **error);
-
-/* Appends two sweeps to `results`: one period around zero, and the whole type. The request's range,
- * shard and limits are not used. */
-bool measure_method(Program *program, const SweepRequest *request, Results *results,
-                    GError **error);
+/* Appends the sweeps and, on a GPU, the costs. A shard takes whole sweeps and timings, in runs, so
+ * that the shards in order are the single run. */
+bool measure_job_run(const MeasureJob *job, Results *results, GError **error);

@@ -10,8 +10,7 @@ static char *limits_text(const GArray *limits) {
     GString *text = g_string_new(NULL);
     for (guint i = 0; limits && i < limits->len; i++) {
         const Limit *limit = &g_array_index(limits, Limit, i);
-        g_string_append_printf(text, "%s%s %.17g", i ? ", " : "", LIMIT_KIND_NAMES[limit->kind],
-                               limit->value);
+        list_printf(text, "%s %.17g", LIMIT_KIND_NAMES[limit->kind], limit->value);
     }
     return g_string_free(text, FALSE);
 }
@@ -21,13 +20,11 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
     if (request->shard.count == 0)
         return true;
     g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GChecksum) code = g_checksum_new(G_CHECKSUM_SHA256);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *arguments = method_arguments(methods[i]);
         g_string_append_printf(names, "%s%s", i ? "; " : "", arguments);
-    }
-    g_autoptr(GChecksum) code = g_checksum_new(G_CHECKSUM_SHA256);
-    for (size_t i = 0; i < count; i++) { /* the version stands for the catalogue's own code */
-        if (!method_is_users(methods[i]))
+        if (!method_is_users(methods[i])) /* the version stands for the catalogue's own code */
             continue;
         g_autoptr(PtxModule) ptx = method_compile(methods[i], device->nvcc, device->arch, error);
         if (!ptx)
@@ -55,8 +52,7 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
 
 bool shard_mark_measure(const MeasureJob *job, Results *results, GError **error) {
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (guint i = 0; job->request.shard.count && i < job->methods->len; i++) {
-        const Method *method = job->methods->pdata[i];
+    FOR_EACH (const Method, method, job->methods) {
         g_autoptr(GArray) own = results_all_notable_inputs(job->known, method->target);
         g_array_append_vals(inputs, own->data, own->len);
     }

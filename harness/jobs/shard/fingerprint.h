@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/jobs/hunt/hunt.h"
-#include "harness/jobs/measure/job.h"
+#include "harness/jobs/measure/measure.h"
 
 /* Marks results as this request's shard, if it is one, with what `merge` must find alike in all:
  * the command, the request, and the methods down to their compiled code. */
