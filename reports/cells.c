@@ -83,8 +83,11 @@ Text text_rate(double rate) {
 }
 
 char *text_one_line(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return text_substitute(valid, "[\\x01-\\x1f\\x7f]", " ");
+    char *line = g_utf8_make_valid(text, -1);
+    for (char *at = line; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            *at = ' ';
+    return line;
 }
 
 Text text_backend(const View *view) {

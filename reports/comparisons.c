@@ -58,13 +58,9 @@ static void write_spaces(const Page *page, GString *out) {
                                        cost_median(costs->pdata[i], bound, pattern), colours[i],
                                        PATTERN_NAMES[pattern]);
         g_autoptr(GString) chart = g_string_new(NULL);
-        html_printf(chart, "<div class=\"narrow\" role=\"img\" aria-label=\"%s\">",
-                    BOUND_TITLES[bound]);
+        const Text variables = text_printf("bars = %u; groups = %d", costs->len, PATTERN_LARGE);
         charts_add(page->charts, chart,
-                   &(Chart){"spaces", 400, 300,
-                            text_printf("bars = %u; groups = %d", costs->len, PATTERN_LARGE).text,
-                            data->str});
-        g_string_append(chart, "</div>");
+                   &(Chart){"spaces", NARROW, 300, variables.text, data->str, BOUND_TITLES[bound]});
         html_template(figures, "figure", "class", "small", "title", BOUND_TITLES[bound], "chart",
                       chart->str, "caption", caption->str, NULL);
     }
@@ -104,7 +100,8 @@ void section_table_size(const Page *page, GString *out) {
     }
     g_string_append_printf(variables, "count = %u", dataset->series->len);
     g_autoptr(GString) chart = g_string_new(NULL);
-    charts_add(page->charts, chart, &(Chart){"table_size", 400, 340, variables->str, data->str});
+    charts_add(page->charts, chart,
+               &(Chart){"table_size", NARROW, 340, variables->str, .data = data->str});
     g_autoptr(GString) table = g_string_new(NULL);
     section_grid(page, table, grid_table_sizes);
     html_template(out, "table_size", "legend", legend->str, "chart", chart->str, "table",

@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-enum { WIDTH = 400, HEIGHT = 230 };
+enum { HEIGHT = 230 };
 
 static void write_angle_tics(GString *variables, const SweepRecord *record) {
     const Target target = record->method->target;
@@ -50,7 +50,8 @@ static void add_envelope(const Page *page, GString *out, const Entry *entry) {
     chart_pen(variables, 1, (Pen){.colour = entry->pen.colour}, 1);
     write_angle_tics(variables, entry->best->near);
     g_string_append_printf(variables, "decade = %g; y1 = %.4f", decade, 1.1 * height);
-    charts_add(page->charts, out, &(Chart){"envelope", WIDTH, HEIGHT, variables->str, data->str});
+    charts_add(page->charts, out,
+               &(Chart){"envelope", NARROW, HEIGHT, variables->str, .data = data->str});
 }
 
 static void add_histogram(const Page *page, GString *out, const Entry *entry) {
@@ -66,7 +67,8 @@ static void add_histogram(const Page *page, GString *out, const Entry *entry) {
     chart_pen(variables, 1, (Pen){.colour = entry->pen.colour}, 1);
     g_string_append_printf(variables, "last = %d; open = %d; y1 = %g", last, HISTOGRAM_BINS - 1,
                            ceil(log10((double)tally->total.points + 2)));
-    charts_add(page->charts, out, &(Chart){"histogram", WIDTH, HEIGHT, variables->str, data->str});
+    charts_add(page->charts, out,
+               &(Chart){"histogram", NARROW, HEIGHT, variables->str, .data = data->str});
 }
 
 static void write_figure(const Page *page, GString *out, const Entry *entry, const char *title,

@@ -11,6 +11,7 @@ typedef struct {
     const Dataset *dataset;
     Markup markup;
     GString *out;
+    GStrvBuilder *finished;
 } Sentence;
 
 typedef bool (*Test)(const View *view);
@@ -39,13 +40,21 @@ static void write_list(const Sentence *s, const GPtrArray *entries,
     }
 }
 
-/* Writes the opening and the entries that pass the test, or nothing if none does. */
+/* Ends the sentence, unless nothing has been written. */
+static void full_stop(const Sentence *s) {
+    if (s->out->len > 0)
+        g_strv_builder_add(s->finished, g_string_append_c(s->out, '.')->str);
+    g_string_truncate(s->out, 0);
+}
+
+/* Ends the sentence with the opening and the entries that pass the test, if any does. */
 static void say_list(const Sentence *s, const char *opening, const GPtrArray *among, Test test,
                      Text (*detail)(const View *view)) {
     g_autoptr(GPtrArray) entries = select_entries(among, test);
     if (entries->len > 0)
         g_string_append(s->out, opening);
     write_list(s, entries, detail);
+    full_stop(s);
 }
 
 static bool is_paired(const View *view) {
@@ -79,11 +88,7 @@ static void say_ranking(const Sentence *s) {
         g_string_append_printf(s->out, " to %s for ", near_abs(most->best).text);
         s->markup.name(s->out, most);
     }
-}
-
-static void say_ranges(const Sentence *s) {
-    say_list(s, "Largest absolute error in the range swept: ", s->dataset->entries, is_range,
-             near_abs);
+    full_stop(s);
 }
 
 static bool is_tight(const View *view) {
@@ -104,6 +109,7 @@ static void say_tight(const Sentence *s) {
     write_list(s, entries, worst_ulp);
     g_string_append_printf(s->out, " stay%s right to the last bits at every magnitude",
                            entries->len == 1 ? "s" : "");
+    full_stop(s);
 }
 
 static bool degrades(const View *view) {
@@ -115,11 +121,6 @@ static Text degrades_from(const View *view) {
     const uint64_t x = record_limit(view->wide, LIMIT_REACH)->failure.x;
     return text_printf("from %s%s", text_magnitude(view->wide->method->target, x).text,
                        record_complete(view->wide) ? "" : " or sooner");
-}
-
-static void say_degrading(const Sentence *s) {
-    say_list(s, "Large angles make the error grow more than tenfold for ", s->dataset->leads,
-             degrades, degrades_from);
 }
 
 static void say_front(const Sentence *s) {
@@ -135,6 +136,7 @@ static void say_front(const Sentence *s) {
     g_string_append(s->out, ", with random angles in one period, the best trades of error for "
                             "speed are, fastest first, ");
     write_list(s, front, NULL);
+    full_stop(s);
 }
 
 static bool is_documented(const View *view) {
@@ -165,33 +167,25 @@ static Text fails_at(const View *view) {
     return text_printf("at %s", text_magnitude(view->near->method->target, x).text);
 }
 
-static void say_checks(const Sentence *s) {
-    say_list(s, "The bound given to the sweep is exceeded by ", s->dataset->entries, fails_check,
-             fails_at);
-}
-
 static bool leaves_unit_interval(const View *view) {
     return view->wide->tally->total.nonfinite > 0 || view->wide->tally->total.outside > 0;
 }
 
-static void say_outside(const Sentence *s) {
-    say_list(s, "Some finite inputs give NaN or a result outside [−1, 1] with ",
-             s->dataset->entries, leaves_unit_interval, NULL);
-}
-
-/* Each writes one sentence without its full stop, or nothing. */
-static void (*const SENTENCES[])(const Sentence *) = {
-    say_ranking, say_tight,  say_degrading,  say_front,
-    say_ranges,  say_checks, say_documented, say_outside,
-};
-
 GStrv findings(const Dataset *dataset, Markup markup) {
     g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(SENTENCES); i++) {
-        g_autoptr(GString) out = g_string_new(NULL);
-        SENTENCES[i](&(Sentence){dataset, markup, out});
-        if (out->len > 0)
-            g_strv_builder_add(sentences, g_string_append_c(out, '.')->str);
-    }
+    g_autoptr(GString) out = g_string_new(NULL);
+    const Sentence *s = &(Sentence){dataset, markup, out, sentences};
+    say_ranking(s);
+    say_tight(s);
+    say_list(s, "Large angles make the error grow more than tenfold for ", dataset->leads, degrades,
+             degrades_from);
+    say_front(s);
+    say_list(s, "Largest absolute error in the range swept: ", dataset->entries, is_range,
+             near_abs);
+    say_list(s, "The bound given to the sweep is exceeded by ", dataset->entries, fails_check,
+             fails_at);
+    say_documented(s);
+    say_list(s, "Some finite inputs give NaN or a result outside [−1, 1] with ", dataset->entries,
+             leaves_unit_interval, NULL);
     return g_strv_builder_end(sentences);
 }

@@ -7,32 +7,18 @@
 /* No text can forge this, since text has its "<" escaped. */
 #define CHART_MARK "<!--chart "
 
-struct Charts {
-    GString *script;
-    GPtrArray *data; /* the rows of each chart */
-};
-
-Charts *charts_new(void) {
-    Charts *charts = g_new(Charts, 1);
-    *charts = (Charts){g_string_new(NULL), g_ptr_array_new_with_free_func(g_free)};
-    return charts;
-}
-
-void charts_free(Charts *charts) {
-    g_string_free(charts->script, TRUE);
-    g_ptr_array_unref(charts->data);
-    g_free(charts);
-}
-
-void charts_add(Charts *charts, GString *out, const Chart *chart) {
-    const guint number = charts->data->len;
-    g_ptr_array_add(charts->data, g_strdup(chart->data));
-    g_string_append_printf(charts->script,
-                           "data = '%u.dat'; svg = '%u.svg'; width = %d; height = %d\n"
-                           "load 'plots/style.gp'\n%s\nload 'plots/%s.gp'\nunset output\n",
-                           number, number, chart->width, chart->height, chart->variables,
+void charts_add(GString *charts, GString *out, const Chart *chart) {
+    const size_t id = charts->len;
+    g_string_append_printf(charts,
+                           "$data << END\n%sEND\ndata = '$data'; svg = '%zu.svg'\n"
+                           "width = %d; height = %d\nload 'plots/style.gp'\n%s\n"
+                           "load 'plots/%s.gp'\nunset output\n",
+                           chart->data, id, chart->width, chart->height, chart->variables,
                            chart->script);
-    g_string_append_printf(out, CHART_MARK "%u-->", number);
+    if (chart->label)
+        g_string_append_printf(out, "<div class=\"%s\" role=\"img\" aria-label=\"%s\">",
+                               chart->width > NARROW ? "wide" : "narrow", chart->label);
+    g_string_append_printf(out, CHART_MARK "%zu-->%s", id, chart->label ? "</div>" : "");
 }
 
 void chart_pen(GString *variables, unsigned number, Pen pen, double width) {
@@ -51,15 +37,10 @@ static const char SVG_EXCESS[] =
     "<\\?xml.*?\\?>|<!DOCTYPE.*?>|<(title|desc|defs)>.*?</\\1>|<g [^>]*>\\s*</g>\\s*|\\t"
     "|<use [^>]*>| (?:id|xmlns|xmlns:xlink|font-family|stroke-linecap|stroke-linejoin)=\"[^\"]*\"";
 
-static bool run_gnuplot(const Charts *charts, const Scratch *scratch, GError **error) {
+static bool run_gnuplot(const GString *charts, const Scratch *scratch, GError **error) {
     if (!asset_extract("plots", scratch->path, error) ||
-        !scratch_write(scratch, "charts.gp", charts->script->str, -1, error))
+        !scratch_write(scratch, "charts.gp", charts->str, -1, error))
         return false;
-    for (guint i = 0; i < charts->data->len; i++) {
-        g_autofree char *name = g_strdup_printf("%u.dat", i);
-        if (!scratch_write(scratch, name, charts->data->pdata[i], -1, error))
-            return false;
-    }
     const Process gnuplot = {
         .argv = (const char *const[]){"gnuplot", "--default-settings", "charts.gp", NULL},
         .directory = scratch->path,
@@ -74,7 +55,7 @@ static bool run_gnuplot(const Charts *charts, const Scratch *scratch, GError **e
     return succeeded;
 }
 
-char *charts_draw(const Charts *charts, const char *page, GError **error) {
+char *charts_draw(const GString *charts, const char *page, GError **error) {
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch || !run_gnuplot(charts, scratch, error))
         return NULL;

@@ -4,24 +4,21 @@
 
 #include "reports/dataset.h"
 
-typedef struct Charts Charts;
+enum { NARROW = 400, WIDE = 960 };
 
 typedef struct {
     const char *script; /* plots/SCRIPT.gp */
     int width, height;
     const char *variables; /* gnuplot assignments that the script reads */
-    const char *data;      /* the rows of the file that the script knows as `data` */
+    const char *data;      /* the rows that the script knows as `data` */
+    const char *label;     /* describes a <div> around it, "wide" or "narrow"; NULL for none */
 } Chart;
 
-Charts *charts_new(void);
-void charts_free(Charts *charts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Charts, charts_free)
-
-/* Queues a chart, and appends to `out` a comment that marks its place. */
-void charts_add(Charts *charts, GString *out, const Chart *chart);
+/* Adds a chart to gnuplot's script, and appends to `out` a comment that marks its place. */
+void charts_add(GString *charts, GString *out, const Chart *chart);
 
 /* The page with each such comment replaced by inline SVG, which has no ids. */
-char *charts_draw(const Charts *charts, const char *page, GError **error);
+char *charts_draw(const GString *charts, const char *page, GError **error);
 
 /* Appends to a chart's variables the definition of line style `number`, from 1. */
 void chart_pen(GString *variables, unsigned number, Pen pen, double width);

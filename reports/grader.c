@@ -47,12 +47,9 @@ static void add_chart(const Page *page, GString *out, const GraderRecord *record
         g_strdup_printf("rows = %u; wide = %d; x0 = %d; x1 = %d; tight = %.4f; loose = %.4f", rows,
                         wide, LEAST_ERROR, GREATEST_ERROR, position(record->tiers[TIER_TIGHT].atol),
                         position(record->tiers[TIER_LOOSE].atol));
-    html_printf(out, "<div class=\"%s\" role=\"img\" aria-label=\"Errors against tolerances\">",
-                wide ? "wide" : "narrow");
     charts_add(page->charts, out,
-               &(Chart){"grader", wide ? 960 : 400, (int)rows * ROW_HEIGHT + MARGINS, variables,
-                        data->str});
-    g_string_append(out, "</div>");
+               &(Chart){"grader", wide ? WIDE : NARROW, (int)rows * ROW_HEIGHT + MARGINS, variables,
+                        data->str, "Errors against tolerances"});
 }
 
 static Cell tier_cell(const GraderRecord *record, const SolutionRecord *solution, int tier) {

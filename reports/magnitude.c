@@ -22,6 +22,9 @@ static const Measure MEASURES[] = {
     {"ULP error", "largest error in ULPs", "magnitude_ulp", max_ulps, -1, 18},
 };
 
+/* A chart that is a file of its own is wide, and has no frame. */
+typedef enum { SIZE_NARROW, SIZE_WIDE, SIZE_FILE } Size;
+
 /* A binade, or a folded run of them. */
 typedef struct {
     double from, to, error;
@@ -121,7 +124,8 @@ static void write_line(GString *data, const GArray *steps, Window window, double
 
 /* Draws `entries` in their pens, over `background` in grey. */
 static void add_chart(const Page *page, GString *out, const Measure *measure,
-                      const GPtrArray *entries, const GPtrArray *background, bool wide) {
+                      const GPtrArray *entries, const GPtrArray *background, Size size) {
+    const bool wide = size != SIZE_NARROW;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GString) variables = g_string_new(NULL);
     for (guint i = 0; background && i < background->len; i++) {
@@ -149,17 +153,10 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
                            "measure = '%s'",
                            lines->len, window.left, window.right, window.bottom, window.top,
                            cut ? margin : 0, measure->axis);
-    charts_add(
-        page->charts, out,
-        &(Chart){"magnitude", wide ? 960 : 400, wide ? 400 : 320, variables->str, data->str});
-}
-
-static void add_image(const Page *page, GString *out, const Measure *measure,
-                      const GPtrArray *entries, const GPtrArray *background, bool wide) {
-    html_printf(out, "<div class=\"%s\" role=\"img\" aria-label=\"%s against the angle\">",
-                wide ? "wide" : "narrow", measure->title);
-    add_chart(page, out, measure, entries, background, wide);
-    g_string_append(out, "</div>");
+    const Text label = text_printf("%s against the angle", measure->title);
+    charts_add(page->charts, out,
+               &(Chart){"magnitude", wide ? WIDE : NARROW, wide ? 400 : 320, variables->str,
+                        data->str, size == SIZE_FILE ? NULL : label.text});
 }
 
 static void write_legend(const Dataset *dataset, GString *out, const GPtrArray *entries,
@@ -197,8 +194,8 @@ void section_magnitude(const Page *page, GString *out) {
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
         g_autoptr(GString) chart = g_string_new(NULL);
         write_legend(dataset, chart, dataset->leads, dataset->families->len > 0);
-        add_image(page, chart, &MEASURES[i], dataset->leads, dataset->entries, true);
-        add_image(page, chart, &MEASURES[i], dataset->leads, dataset->entries, false);
+        add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_WIDE);
+        add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_NARROW);
         g_autoptr(GString) caption = g_string_new(NULL);
         html_template(caption, MEASURES[i].remark, NULL);
         html_provenance(caption, dataset, dataset->entries);
@@ -231,7 +228,7 @@ void magnitude_standalone(const Page *page, GString *out) {
         g_autofree char *line = text_one_line(source);
         html_printf(sources, "<tspan x=\"%d\" dy=\"%d\">%s</tspan>", LEFT, ROW_HEIGHT, line);
     }
-    add_chart(page, chart, &MEASURES[0], dataset->leads, NULL, true);
+    add_chart(page, chart, &MEASURES[0], dataset->leads, NULL, SIZE_FILE);
     html_template(out, "standalone.svg", "legend", legend->str, "chart", chart->str, "sources",
                   sources->str, "top", text_printf("%d", y + ROW_HEIGHT / 2).text, "height",
                   text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text, NULL);
@@ -252,7 +249,7 @@ void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
     g_string_append(out, "<div class=\"pair\">");
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
         g_autoptr(GString) chart = g_string_new(NULL);
-        add_image(page, chart, &MEASURES[i], drawn, NULL, false);
+        add_chart(page, chart, &MEASURES[i], drawn, NULL, SIZE_NARROW);
         html_template(out, "figure", "class", "small", "title", MEASURES[i].title, "chart",
                       chart->str, "caption", caption->str, NULL);
     }

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     int width, height;
     double x0, x1, y0, y1;
-    GArray *taken; /* of Box */
+    GArray *taken;           /* of Box */
+    double x_scale, y_scale; /* pixels a decade */
 } Canvas;
 
 static double point_x(const Point *point) {
@@ -34,17 +35,9 @@ static Priority priority_of(const Point *point) {
     return point->front ? PRIORITY_FRONT : PRIORITY_OTHER;
 }
 
-static double x_scale(const Canvas *canvas) {
-    return (canvas->width - LEFT - RIGHT) / (canvas->x1 - canvas->x0);
-}
-
-static double y_scale(const Canvas *canvas) {
-    return (canvas->height - BOTTOM - TOP) / (canvas->y1 - canvas->y0);
-}
-
 static Box dot_box(const Canvas *canvas, const Point *point) {
-    return (Box){(point_x(point) - canvas->x0) * x_scale(canvas),
-                 (point_y(point) - canvas->y0) * y_scale(canvas), DOT, DOT};
+    return (Box){(point_x(point) - canvas->x0) * canvas->x_scale,
+                 (point_y(point) - canvas->y0) * canvas->y_scale, DOT, DOT};
 }
 
 static bool is_free(const Canvas *canvas, Box box) {
@@ -74,24 +67,25 @@ static void write_label(Canvas *canvas, GString *data, const Point *point, const
             const bool apart = gap > DOT + 1;
             g_string_append_printf(
                 data, "%.4f %.4f %.4f %.4f %.4f %.4f \"%s\"\n", point_x(point), point_y(point),
-                apart * dx / x_scale(canvas), apart * dy / y_scale(canvas),
-                canvas->x0 + box.x / x_scale(canvas), canvas->y0 + box.y / y_scale(canvas), label);
+                apart * dx / canvas->x_scale, apart * dy / canvas->y_scale,
+                canvas->x0 + box.x / canvas->x_scale, canvas->y0 + box.y / canvas->y_scale, label);
             return;
         }
     }
 }
 
 /* gnuplot gets the catalogue's names only. Other methods go by a number, which the legend gives. */
-static Text label_of(const GArray *points, guint index) {
+static bool is_numbered(const Point *point) {
+    const Method *method = point->cost->entry->method;
+    return !method_is_listed_as(method, method->name);
+}
+
+static Text label_of(const GArray *points, const Point *point) {
     guint number = 0;
-    for (guint i = 0; i <= index; i++) {
-        const Method *method = g_array_index(points, Point, i).cost->entry->method;
-        if (!method_is_listed_as(method, method->name))
-            number++;
-        else if (i == index)
-            return text_printf("%s", method->name);
-    }
-    return text_printf("yours %u", number);
+    FOR_EACH_VALUE (const Point, other, points)
+        number += other <= point && is_numbered(other);
+    return is_numbered(point) ? text_printf("yours %u", number)
+                              : text_printf("%s", point->cost->entry->method->name);
 }
 
 /* Ends a block of data. A row that is not drawn keeps it from being empty. */
@@ -123,7 +117,7 @@ static void write_dots(Canvas *canvas, GString *data, const GArray *points, bool
         g_array_append_val(canvas->taken, box);
         const bool strong = priority_of(point) != PRIORITY_OTHER;
         g_string_append_printf(data, "%.4f %.4f %.5f %u\n", point_x(point), point_y(point),
-                               (strong ? DOT : DOT - 2) / x_scale(canvas),
+                               (strong ? DOT : DOT - 2) / canvas->x_scale,
                                strong ? point->cost->entry->pen.colour : OTHER_COLOUR);
     }
     end_block(data);
@@ -131,7 +125,8 @@ static void write_dots(Canvas *canvas, GString *data, const GArray *points, bool
 
 static void add_chart(const Page *page, GString *out, const GArray *points, bool wide) {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Box));
-    Canvas canvas = {wide ? 960 : 400, 520, INFINITY, -INFINITY, INFINITY, -INFINITY, taken};
+    Canvas canvas = {wide ? WIDE : NARROW, 520, INFINITY, -INFINITY, INFINITY, -INFINITY,
+                     .taken = taken};
     g_autoptr(GString) data = g_string_new(NULL);
     FOR_EACH_VALUE (const Point, point, points) {
         canvas.x0 = fmin(canvas.x0, point_x(point) - 0.15);
@@ -139,40 +134,35 @@ static void add_chart(const Page *page, GString *out, const GArray *points, bool
         canvas.y0 = fmin(canvas.y0, floor(point_y(point) - 0.7));
         canvas.y1 = fmax(canvas.y1, ceil(point_y(point) + 0.7));
     }
+    canvas.x_scale = (canvas.width - LEFT - RIGHT) / (canvas.x1 - canvas.x0);
+    canvas.y_scale = (canvas.height - BOTTOM - TOP) / (canvas.y1 - canvas.y0);
     write_front(&canvas, data, points);
     write_dots(&canvas, data, points, true);
     write_dots(&canvas, data, points, false);
     /* The leads choose their places first. A narrow chart has no room for the last priority. */
     for (Priority priority = PRIORITY_LEAD; priority <= (wide ? PRIORITY_OTHER : PRIORITY_FRONT);
-         priority++) {
-        for (guint i = 0; i < points->len; i++) {
-            const Point *point = &g_array_index(points, Point, i);
+         priority++)
+        FOR_EACH_VALUE (const Point, point, points)
             if (priority_of(point) == priority)
-                write_label(&canvas, data, point, label_of(points, i).text);
-        }
-    }
+                write_label(&canvas, data, point, label_of(points, point).text);
     end_block(data);
     g_autofree char *variables = g_strdup_printf("x0 = %.4f; x1 = %.4f; y0 = %g; y1 = %g",
                                                  canvas.x0, canvas.x1, canvas.y0, canvas.y1);
-    html_printf(out, "<div class=\"%s\" role=\"img\" aria-label=\"Error against throughput\">",
-                wide ? "wide" : "narrow");
     charts_add(page->charts, out,
-               &(Chart){"pareto", canvas.width, canvas.height, variables, data->str});
-    g_string_append(out, "</div>");
+               &(Chart){"pareto", canvas.width, canvas.height, variables, data->str,
+                        "Error against throughput"});
 }
 
 /* Names the numbered points, and says why a point is hollow. */
 static void write_legend(GString *out, const GArray *points) {
-    for (guint i = 0; i < points->len; i++) {
-        const Point *point = &g_array_index(points, Point, i);
+    FOR_EACH_VALUE (const Point, point, points) {
         const Entry *entry = point->cost->entry;
-        const bool numbered = !method_is_listed_as(entry->method, entry->method->name);
-        if (!numbered && point->ranked)
+        if (!is_numbered(point) && point->ranked)
             continue;
         html_printf(out, "<p class=\"%s\">", point->cost->other_card ? "notice" : "notes");
         html_swatch(out, entry->pen);
-        if (numbered)
-            html_printf(out, "<b>%s</b>: ", label_of(points, i).text);
+        if (is_numbered(point))
+            html_printf(out, "<b>%s</b>: ", label_of(points, point).text);
         html_distinct_name(out, entry);
         if (point->cost->other_card)
             html_printf(out,

@@ -48,7 +48,7 @@ char *report_html(const ReportRun *runs, size_t count, GError **error) {
     g_autoptr(Dataset) dataset = dataset_new(runs, count, error);
     if (!dataset)
         return NULL;
-    g_autoptr(Charts) charts = charts_new();
+    g_autoptr(GString) charts = g_string_new(NULL);
     const Page page = {dataset, charts};
 
     g_autoptr(GString) links = g_string_new(NULL);
@@ -96,7 +96,7 @@ char *report_svg(const ReportRun *runs, size_t count, GError **error) {
         return NULL;
     if (dataset->entries->len == 0)
         return fail_null(error, ERROR_INPUT, "the results hold no sweep to draw");
-    g_autoptr(Charts) charts = charts_new();
+    g_autoptr(GString) charts = g_string_new(NULL);
     g_autoptr(GString) svg = g_string_new(NULL);
     magnitude_standalone(&(Page){dataset, charts}, svg);
     return charts_draw(charts, svg->str, error);

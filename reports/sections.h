@@ -6,7 +6,7 @@
 
 typedef struct {
     const Dataset *dataset;
-    Charts *charts;
+    GString *charts; /* gnuplot's script */
 } Page;
 
 /* Each appends its body to `out`. One that appends nothing is left out of the page. */

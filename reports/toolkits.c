@@ -33,7 +33,6 @@ void markdown_toolkits(const Dataset *dataset, GString *out) {
     g_autoptr(Table) table = table_new();
     table_row(table, "Method\tChange\tBinades that differ\tMax ULP\tMax abs");
     int methods = 0;
-    int identical = 0;
     int sampled = 0;
     size_t index;
     json_t *comparison;
@@ -42,11 +41,10 @@ void markdown_toolkits(const Dataset *dataset, GString *out) {
             continue;
         methods++;
         sampled += json_is_false(json_object_get(comparison, "exhaustive"));
-        if (g_str_equal(text_at(comparison, "change"), "identical"))
-            identical++;
-        else
+        if (!g_str_equal(text_at(comparison, "change"), "identical"))
             add_change(table, comparison);
     }
+    const int identical = methods - ((int)table->len - 1);
     const json_t *old = json_object_get(root, "old");
     const json_t *new = json_object_get(root, "new");
     template_fill(out, "reports/page/toolkits.md", markdown_text,

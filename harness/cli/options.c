@@ -3,7 +3,6 @@
 
 #include "harness/cli/progress.h"
 #include "harness/device/expression.h"
-#include "harness/results/results.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 

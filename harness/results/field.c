@@ -70,6 +70,11 @@ const char *field_text(Field field) {
                                                                  : NULL;
 }
 
+char *field_copy(Field field, const char *otherwise) {
+    const char *text = field_text(field);
+    return g_strdup(text ? text : otherwise);
+}
+
 int field_choice(Field field, const char *const *names) {
     const char *text = field_text(field);
     if (!text)
@@ -161,6 +166,6 @@ GStrv field_texts(Field array, size_t most) {
     const size_t count = field_length(array, 0, most);
     GStrv texts = g_new0(char *, count + 1);
     for (size_t i = 0; i < count; i++)
-        texts[i] = g_strdup(field_text(field_item(array, i)));
+        texts[i] = field_copy(field_item(array, i), NULL);
     return texts;
 }

@@ -33,6 +33,9 @@ Field field_optional_item(Field array, size_t index);
 /* The text lasts as long as the document. */
 const char *field_text(Field field);
 
+/* A copy of the text, or of `otherwise` where there is none. That may be NULL. */
+char *field_copy(Field field, const char *otherwise);
+
 /* Copies of an array's strings, of which there may be `most`. */
 GStrv field_texts(Field array, size_t most);
 

@@ -1,7 +1,5 @@
 #include "harness/results/grader_record.h"
 
-#include "harness/support/numbers.h"
-
 enum { MOST_SOLUTIONS = 1024, MOST_CHECKS = 64 };
 
 const char *const TIER_NAMES[TIER_COUNT + 1] = {[TIER_TIGHT] = "tight", [TIER_LOOSE] = "loose"};
@@ -97,18 +95,13 @@ json_t *grader_to_json(const GraderRecord *record) {
                      json_text_or_null(record->reason), "tiers", tiers, "solutions", solutions);
 }
 
-static char *required_text(Field object, const char *key) {
-    const char *text = field_text(field_required(object, key));
-    return g_strdup(text ? text : "");
-}
-
 static void read_solution(Field field, SolutionRecord *solution) {
-    solution->name = required_text(field, "name");
-    solution->summary = g_strdup(field_text(field_optional(field, "summary")));
+    solution->name = field_copy(field_required(field, "name"), "");
+    solution->summary = field_copy(field_optional(field, "summary"), NULL);
     solution->valid = field_flag(field_required(field, "valid"));
     solution->max_abs = field_error(field_required(field, "max_abs"));
     solution->x = field_finite_bits(field_required(field, "x"), &TYPES[TYPE_F32]);
-    solution->reason = g_strdup(field_text(field_optional(field, "reason")));
+    solution->reason = field_copy(field_optional(field, "reason"), NULL);
     for (int tier = 0; tier < TIER_COUNT; tier++) {
         const Field error = field_optional(field_required(field, "tier_errors"), TIER_NAMES[tier]);
         solution->tier_errors[tier] = error.json ? field_error(error) : NAN;
@@ -117,9 +110,9 @@ static void read_solution(Field field, SolutionRecord *solution) {
 }
 
 static void read_exercise(Field field, GraderRecord *record) {
-    record->exercise = required_text(field, "name");
-    record->kernel = required_text(field, "kernel");
-    record->table = required_text(field, "table");
+    record->exercise = field_copy(field_required(field, "name"), "");
+    record->kernel = field_copy(field_required(field, "kernel"), "");
+    record->table = field_copy(field_required(field, "table"), "");
     record->table_size = (int)field_integer(field_required(field, "table_size"), 1, INT32_MAX);
     record->n = (int)field_integer(field_required(field, "n"), 1, INT32_MAX);
     record->threads = (int)field_integer(field_required(field, "threads"), 1, INT32_MAX);
@@ -140,13 +133,13 @@ GraderRecord *grader_from_json(Field field) {
     field_check_format(field, GRADER_FORMAT);
     read_exercise(field_required(field, "exercise"), record);
     const Field sweep = field_required(field, "sweep");
-    record->backend = required_text(sweep, "backend");
-    record->device = required_text(sweep, "device");
-    record->nvcc = required_text(sweep, "nvcc");
-    record->date = required_text(sweep, "date");
+    record->backend = field_copy(field_required(sweep, "backend"), "");
+    record->device = field_copy(field_required(sweep, "device"), "");
+    record->nvcc = field_copy(field_required(sweep, "nvcc"), "");
+    record->date = field_copy(field_required(sweep, "date"), "");
     record->points = field_integer(field_required(sweep, "points"), 1, INT64_MAX);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
-    record->reason = required_text(field, "reason");
+    record->reason = field_copy(field_required(field, "reason"), "");
 
     const Field tiers = field_required(field, "tiers");
     for (size_t i = 0; i < field_length(tiers, TIER_COUNT, TIER_COUNT); i++) {

@@ -5,10 +5,6 @@
 /* The most limits, special values or included files of one sweep. */
 enum { LIST_LIMIT = 1024 };
 
-static char *read_text(Field field) {
-    return g_strdup(field_text(field));
-}
-
 static uint64_t read_count(Field field, uint64_t most) {
     return (uint64_t)field_integer(field, 0, (int64_t)most);
 }
@@ -41,29 +37,30 @@ static void read_documented(Field field, Method *method) {
     Documented *documented = &method->documented;
     documented->kind = field_choice(field_required(field, "kind"), DOCUMENTED_KIND_NAMES);
     documented->value = field_amount(field_required(field, "value"));
-    documented->source = read_text(field_required(field, "source"));
+    documented->source = field_copy(field_required(field, "source"), NULL);
     const Field range = field_required(field, "range");
-    documented->range = read_text(range);
+    documented->range = field_copy(range, NULL);
     Range parsed;
     if (documented->range && !range_parse(documented->range, method->target.input, &parsed, NULL))
         field_fail(range, "must be \"all\" or a range A:B");
 }
 
 static void read_definition(Field definition, Method *method) {
-    method->family = read_text(field_required(definition, "family"));
-    method->summary = read_text(field_optional(definition, "summary"));
+    const char *blank = definition.json ? NULL : "";
+    method->family = field_copy(field_required(definition, "family"), "unknown");
+    method->summary = field_copy(field_optional(definition, "summary"), blank);
     method->main = field_flag(field_optional(definition, "main"));
     const Field unit = field_optional(definition, "native_unit");
     method->native_unit = known(unit, unit_named(text_in(unit)), method->target.unit);
-    method->expression = read_text(field_optional(definition, "expression"));
-    method->setup = read_text(field_optional(definition, "setup"));
-    method->header = read_text(field_optional(definition, "header"));
+    method->expression = field_copy(field_optional(definition, "expression"), blank);
+    method->setup = field_copy(field_optional(definition, "setup"), NULL);
+    method->header = field_copy(field_optional(definition, "header"), NULL);
 
     const Field includes = field_optional(definition, "includes");
     method->includes = includes.json ? field_texts(includes, LIST_LIMIT) : NULL;
 
     const Field table = field_optional(definition, "table");
-    method->table = read_text(field_optional(table, "symbol"));
+    method->table = field_copy(field_optional(table, "symbol"), NULL);
     method->table_size = (int)read_count(field_required(table, "size"), INT_MAX);
     method->table_limit = (int)read_count(field_required(table, "limit"), INT_MAX);
     method->table_kind = field_choice(field_required(table, "kind"), TABLE_KIND_NAMES);
@@ -72,16 +69,10 @@ static void read_definition(Field definition, Method *method) {
 
 Method *method_from_json(Field sweep) {
     Method *method = g_new0(Method, 1);
-    method->name = read_text(field_required(sweep, "method"));
+    method->name = field_copy(field_required(sweep, "method"), NULL);
     method->target = read_target(sweep);
-    method->flags = g_strdup(text_in(field_optional(sweep, "flags")));
-    const Field definition = field_optional(sweep, "definition");
-    read_definition(definition, method);
-    if (!definition.json) {
-        method->family = g_strdup("unknown");
-        method->summary = g_strdup("");
-        method->expression = g_strdup("");
-    }
+    method->flags = field_copy(field_optional(sweep, "flags"), "");
+    read_definition(field_optional(sweep, "definition"), method);
     return method;
 }
 
@@ -96,7 +87,7 @@ static Range read_range(Field field, const Type *type) {
 }
 
 static void read_conditions(Field sweep, SweepRecord *record) {
-    record->caveat = read_text(field_optional(sweep, "caveat"));
+    record->caveat = field_copy(field_optional(sweep, "caveat"), NULL);
     record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);
     record->mpfr = field_choice(field_optional(sweep, "reference"), REFERENCE_NAMES);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
@@ -242,7 +233,7 @@ static void read_specials(Field specials, SweepRecord *record) {
     const Target target = record->tally->target;
     for (size_t i = 0; i < field_length(specials, 0, LIST_LIMIT); i++) {
         const Field row = field_item(specials, i);
-        Special special = {.label = read_text(field_required(row, "label"))};
+        Special special = {.label = field_copy(field_required(row, "label"), NULL)};
         special.x = field_bits(field_required(row, "x"), target.input);
         special.y = field_bits(field_required(row, "y"), target.type);
         g_array_append_val(record->specials, special);

@@ -75,8 +75,7 @@ static json_t *put_point(json_t *json, Target target, const Witness *witness) {
 static json_t *maximum_json(const SweepRecord *record, const Witness *witness, double value) {
     if (!witness->found)
         return json_null();
-    json_t *json = json_object();
-    put(json, "value", json_error(value));
+    json_t *json = json_pack("{so}", "value", json_error(value));
     put_point(json, record->tally->target, witness);
     put(json, "key", json_error(witness->key));
     if (!record->exhaustive)

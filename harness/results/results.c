@@ -84,7 +84,7 @@ json_t *results_to_json(const Results *results) {
 static void read_environment(Field field, Environment *environment) {
     for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_FIELDS); row++)
         *environment_slot(environment, row) =
-            g_strdup(field_text(field_optional(field, ENVIRONMENT_FIELDS[row].key)));
+            field_copy(field_optional(field, ENVIRONMENT_FIELDS[row].key), NULL);
 }
 
 static void read_shard(Field field, Results *results) {

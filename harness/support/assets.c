@@ -7,17 +7,13 @@
 
 /* Assets are stored uncompressed, so their data lies in the program's image, followed by a zero
  * byte, and outlasts the GBytes. */
-static const void *asset_data(const char *path, size_t *size) {
+const char *asset_text(const char *path) {
     g_autofree char *name = g_build_path("/", "/", path, NULL);
     g_autoptr(GBytes) bytes = g_resources_lookup_data(name, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
     if (!bytes)
         g_error("%s is not built into this program", path);
-    const void *data = g_bytes_get_data(bytes, size);
+    const char *data = g_bytes_get_data(bytes, NULL);
     return data ? data : "";
-}
-
-const char *asset_text(const char *path) {
-    return asset_data(path, NULL);
 }
 
 /* `folder` begins and ends with a slash. */
@@ -45,10 +41,8 @@ GStrv asset_list(const char *folder) {
 bool asset_extract(const char *folder, const char *directory, GError **error) {
     g_auto(GStrv) paths = asset_list(folder);
     for (char **path = paths; *path; path++) {
-        size_t size = 0;
-        const void *data = asset_data(*path, &size);
         g_autofree char *copy = g_build_filename(directory, *path, NULL);
-        if (!file_write(copy, data, (gssize)size, error))
+        if (!file_write(copy, asset_text(*path), -1, error))
             return false;
     }
     return true;

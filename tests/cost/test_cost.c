@@ -1,5 +1,5 @@
 #include "harness/compile/catalogue.h"
-#include "harness/jobs/cost/patterns.h"
+#include "harness/jobs/cost/timing.h"
 #include "tests/common/devices.h"
 #include "tests/common/run.h"
 

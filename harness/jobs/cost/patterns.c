@@ -1,4 +1,4 @@
-#include "harness/jobs/cost/patterns.h"
+#include "harness/jobs/cost/timing.h"
 
 #include "reference/exact.h"
 #include "reference/tile.h"

@@ -2,7 +2,6 @@
 
 #include "harness/compile/join.h"
 #include "harness/device/expression.h"
-#include "harness/jobs/cost/patterns.h"
 #include "harness/support/order.h"
 
 #include <stdlib.h>

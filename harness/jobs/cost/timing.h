@@ -16,3 +16,9 @@ CostRecord *cost_measure(const Device *device, const Method *method, GError **er
 /* Times the register loop on one pattern. */
 bool cost_rate(const Device *device, const Method *method, Pattern pattern, Rate *rate,
                GError **error);
+
+enum { WARP = 32, PATTERN_INPUTS = 1 << 13 };
+
+/* Fills xs[0 .. PATTERN_INPUTS) with the bit patterns that a method is timed on; each run of 32 is
+ * one warp's. Steps are those of the method's table, or whole degrees. */
+void pattern_fill(const Method *method, Pattern pattern, uint64_t *xs);

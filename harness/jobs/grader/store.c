@@ -1,7 +1,6 @@
 #include "harness/jobs/grader/store.h"
 
 #include "harness/support/files.h"
-#include "harness/support/numbers.h"
 
 enum { TESTS_LIMIT = 32 << 20, MOST_INPUTS = 1 << 20 };
 

@@ -3,8 +3,6 @@
 
 #include "harness/support/error.h"
 
-#include <stdint.h>
-
 /* In the order of their worth as an explanation: the first that fails gives the reason. */
 typedef enum {
     CHECK_COMPILE,

@@ -7,7 +7,6 @@
 #include "harness/sweep/sweeper.h"
 
 #include <omp.h>
-#include <stdlib.h>
 
 enum {
     GENERATIONS = 48, /* at least, if the budget allows */

@@ -61,10 +61,9 @@ bool shard_mark_measure(const MeasureJob *job, Results *results, GError **error)
     if (!shard_mark(results, "measure", &request, job->device,
                     (const Method *const *)job->methods->pdata, job->methods->len, error))
         return false;
+    const char *card = cost_possible(job->device, NULL) ? job->device->model : "none";
     if (results->settings)
-        json_object_set_new(
-            results->settings, "card",
-            json_string(cost_possible(job->device, NULL) ? job->device->model : "none"));
+        json_object_set_new(results->settings, "card", json_string(card));
     return true;
 }
 
