@@ -17,7 +17,7 @@ typedef bool (*Query)(const Dataset *dataset, char **operands, GString *out);
 /* The catalogue's fastest lookup in a table of the default size, or NULL. */
 static const Cost *fastest_table(const Dataset *dataset, Bound bound, Pattern pattern) {
     const Cost *best = NULL;
-    FOR_EACH (const Cost, cost, dataset->costs) {
+    FOR_EACH(const Cost, cost, dataset->costs) {
         const Method *method = cost->record->method;
         if (method->table && catalogue_find(method->name, NULL) &&
             cost == cost_named(dataset, method->name) &&

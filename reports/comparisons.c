@@ -90,7 +90,7 @@ void section_table_size(const Page *page, GString *out) {
         const Pen pen = pen_named(dataset, series->listed->name, i);
         write_key(legend, pen, "", series->listed->name);
         chart_pen(variables, i + 1, (Pen){pen.colour, 0, 0}, 1.5);
-        FOR_EACH (const View, view, series->views) {
+        FOR_EACH(const View, view, series->views) {
             const int size = view->near->method->table_size;
             g_string_append_printf(data, "%.4f %.4f %.4f %d\n", log2(size),
                                    CLAMP(log10(view->near->max_abs), -18, 1),

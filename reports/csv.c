@@ -86,7 +86,7 @@ static void add_sweep(Table *table, const ReportRun *run, const SweepRecord *rec
 char *report_csv(const ReportRun *runs, size_t count) {
     g_autoptr(Table) table = table_new();
     for (size_t i = 0; i < count; i++) {
-        FOR_EACH (const SweepRecord, record, runs[i].results->sweeps) {
+        FOR_EACH(const SweepRecord, record, runs[i].results->sweeps) {
             if (table->len == 0)
                 table_add(table);
             table_add(table);

@@ -12,7 +12,7 @@ const SweepRecord *view_documented(const View *view) {
 }
 
 const Entry *dataset_entry(const Dataset *dataset, const char *name) {
-    FOR_EACH (const Entry, entry, dataset->entries)
+    FOR_EACH(const Entry, entry, dataset->entries)
         if (entry->paired && method_is_listed_as(entry->method, name))
             return entry;
     return NULL;
@@ -32,7 +32,7 @@ bool same_bits(const Entry *a, const Entry *b) {
 static const SweepRecord *partner(const Results *results, const SweepRecord *record, Scope scope) {
     if (record->scope != SCOPE_PERIOD && record->scope != SCOPE_WHOLE)
         return record;
-    FOR_EACH (const SweepRecord, other, results->sweeps) {
+    FOR_EACH(const SweepRecord, other, results->sweeps) {
         if (other->scope == scope && same_method(other->method, record->method) &&
             other->shard.index == record->shard.index)
             return record->scope == scope ? record : other;
@@ -55,7 +55,7 @@ static void series_free(void *data) {
 
 static Entry *entry_for(Dataset *dataset, const View *view) {
     const bool paired = view->near != view->wide;
-    FOR_EACH (Entry, entry, dataset->entries)
+    FOR_EACH(Entry, entry, dataset->entries)
         if (entry->paired == paired && same_method(entry->method, view->near->method) &&
             range_equal(entry->best->near->tally->range, view->near->tally->range))
             return entry;
@@ -66,7 +66,7 @@ static Entry *entry_for(Dataset *dataset, const View *view) {
                      .qualifier = method_qualifier(view->near->method),
                      .views = g_ptr_array_new_with_free_func(g_free),
                      .best = view};
-    FOR_EACH (Entry, other, dataset->entries)
+    FOR_EACH(Entry, other, dataset->entries)
         if (g_str_equal(other->method->name, entry->method->name))
             other->name_shared = entry->name_shared = true;
     g_ptr_array_add(dataset->entries, entry);
@@ -80,7 +80,7 @@ static bool saw_more(const View *a, const View *b) {
 }
 
 static Series *series_for(Dataset *dataset, const Method *listed, const Method *method) {
-    FOR_EACH (Series, series, dataset->series) {
+    FOR_EACH(Series, series, dataset->series) {
         const Method *known = ((const View *)series->views->pdata[0])->near->method;
         if (series->listed == listed && target_equal(known->target, method->target) &&
             g_str_equal(known->flags, method->flags))
@@ -122,7 +122,7 @@ static Entry *add_view(Dataset *dataset, View *view) {
 static void add_run(Dataset *dataset, size_t index) {
     g_autoptr(GPtrArray) swept = g_ptr_array_new();
     const Results *results = dataset->runs[index].results;
-    FOR_EACH (const SweepRecord, record, results->sweeps) {
+    FOR_EACH(const SweepRecord, record, results->sweeps) {
         View view = {&dataset->runs[index], (int)index + 1, record,
                      partner(results, record, SCOPE_WHOLE)};
         if (record->scope == SCOPE_TABLE_SIZE)
@@ -130,20 +130,20 @@ static void add_run(Dataset *dataset, size_t index) {
         else if (partner(results, record, SCOPE_PERIOD) == record)
             g_ptr_array_add(swept, add_view(dataset, g_memdup2(&view, sizeof view)));
     }
-    FOR_EACH (Entry, entry, swept)
+    FOR_EACH(Entry, entry, swept)
         entry->own |=
             method_is_users(entry->method) || (dataset->run_count > 1 && swept->len <= FEW_METHODS);
 }
 
 static void add_costs(Dataset *dataset, const ReportRun *run) {
     const GPtrArray *records = run->results->costs;
-    FOR_EACH (const CostRecord, record, records) {
+    FOR_EACH(const CostRecord, record, records) {
         Cost cost = {.record = record,
                      .run = run,
                      .own = method_is_users(record->method) ||
                             (dataset->run_count > 1 && records->len <= FEW_METHODS),
                      .other_card = !g_str_equal(card_name(run), card_name(dataset->card))};
-        FOR_EACH (const Entry, entry, dataset->entries)
+        FOR_EACH(const Entry, entry, dataset->entries)
             if (same_method(entry->method, record->method) &&
                 (!cost.entry || entry->paired > cost.entry->paired))
                 cost.entry = entry;
@@ -152,8 +152,8 @@ static void add_costs(Dataset *dataset, const ReportRun *run) {
 }
 
 static void find_same_bits(Dataset *dataset) {
-    FOR_EACH (Entry, entry, dataset->entries)
-        FOR_EACH (const Entry, other, dataset->entries)
+    FOR_EACH(Entry, entry, dataset->entries)
+        FOR_EACH(const Entry, other, dataset->entries)
             if (!entry->same_bits_as && other->number < entry->number && same_bits(entry, other))
                 entry->same_bits_as = other;
 }
@@ -161,11 +161,11 @@ static void find_same_bits(Dataset *dataset) {
 /* The main methods and the user's own lead. Without any, the first few do. */
 static void choose_leads(Dataset *dataset) {
     bool any = false;
-    FOR_EACH (Entry, entry, dataset->entries) {
+    FOR_EACH(Entry, entry, dataset->entries) {
         entry->lead = entry->method->main || entry->own;
         any |= entry->lead;
     }
-    FOR_EACH (Entry, entry, dataset->entries) {
+    FOR_EACH(Entry, entry, dataset->entries) {
         entry->lead |= !any && entry->number <= MAIN_PEN_COUNT;
         const Method *listed = listed_method(entry->method->name);
         entry->shortlisted = entry->lead || (listed && listed->offered &&
@@ -181,13 +181,13 @@ static gboolean is_of_family(const void *entries, const void *title) {
 }
 
 static void group_families(Dataset *dataset) {
-    FOR_EACH (const Entry, entry, dataset->entries) {
+    FOR_EACH(const Entry, entry, dataset->entries) {
         const char *title = family_title(entry->method);
         if (entry->lead ||
             g_ptr_array_find_with_equal_func(dataset->families, title, is_of_family, NULL))
             continue;
         GPtrArray *family = g_ptr_array_new();
-        FOR_EACH (Entry, member, dataset->entries)
+        FOR_EACH(Entry, member, dataset->entries)
             if (g_str_equal(family_title(member->method), title))
                 g_ptr_array_add(family, member);
         g_ptr_array_add(dataset->families, family);

@@ -76,7 +76,7 @@ static void write_worst(GString *out, const Entry *entry, const char *title, con
 }
 
 static void write_failures(GString *out, const SweepRecord *record) {
-    FOR_EACH_VALUE (const Limit, limit, record->limits)
+    FOR_EACH_VALUE(const Limit, limit, record->limits)
         if (limit->role == LIMIT_CHECK || limit->role == LIMIT_DOCUMENTED)
             write_witness(out, record->method,
                           text_printf("First past %s", text_limit(limit).text).text,
@@ -105,9 +105,8 @@ static Cell special_result(Format format, uint64_t y, uint64_t correct) {
 static void write_specials(GString *out, const SweepRecord *record) {
     const Target target = record->method->target;
     const Format format = target.type->format;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "Input, as stored\tResult\tCorrectly rounded");
-    FOR_EACH_VALUE (const Special, special, record->specials) {
+    g_autoptr(Table) table = table_headed("Input, as stored\tResult\tCorrectly rounded");
+    FOR_EACH_VALUE(const Special, special, record->specials) {
         const uint64_t correct = exact_rounded(target, special->x);
         g_autoptr(GString) name = g_string_new(NULL);
         html_printf(name, "<span title=\"%s\">%s</span>",

@@ -18,7 +18,7 @@ typedef bool (*Test)(const View *view);
 
 static GPtrArray *select_entries(const GPtrArray *entries, Test test) {
     GPtrArray *chosen = g_ptr_array_new();
-    FOR_EACH (Entry, entry, entries)
+    FOR_EACH(Entry, entry, entries)
         if (test(entry->best))
             g_ptr_array_add(chosen, entry);
     return chosen;
@@ -126,7 +126,7 @@ static Text degrades_from(const View *view) {
 static void say_front(const Sentence *s) {
     g_autoptr(GArray) points = speed_points(s->dataset);
     g_autoptr(GPtrArray) front = g_ptr_array_new();
-    FOR_EACH_VALUE (const Point, point, points)
+    FOR_EACH_VALUE(const Point, point, points)
         if (point->front)
             g_ptr_array_add(front, (Entry *)point->cost->entry);
     if (front->len == 0 || points->len < 2)

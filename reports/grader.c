@@ -68,7 +68,7 @@ static void write_table(const Page *page, GString *out, const GraderRecord *reco
     row_head(grid->heads, "Tight tier", "largest error");
     row_head(grid->heads, "Loose tier", "largest error");
     row_head(grid->heads, "Verdict", "and the checks that fail");
-    FOR_EACH (const SolutionRecord, solution, record->solutions) {
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         TableRow *row = grid_add(grid, solution->name, "", NULL, true);
         if (solution->summary)
             row_note(row, solution->summary);
@@ -88,7 +88,7 @@ static void write_table(const Page *page, GString *out, const GraderRecord *reco
 static void write_opening(GString *out, const GraderRecord *record) {
     guint valid = 0;
     g_autoptr(GString) unseen = g_string_new(NULL);
-    FOR_EACH (const SolutionRecord, solution, record->solutions) {
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         valid += solution->valid;
         if (grader_values_miss(record, solution))
             html_printf(unseen, "%s<code>%s</code>", unseen->len ? ", " : "", solution->name);

@@ -5,10 +5,10 @@
 static Grid *grid_summary(const Dataset *dataset, bool paired) {
     Grid *grid = grid_new(dataset, paired ? "periods" : "ranges", "Method");
     summary_heads(grid->heads, paired);
-    FOR_EACH (const Entry, entry, dataset->entries) {
+    FOR_EACH(const Entry, entry, dataset->entries) {
         if (entry->paired != paired)
             continue;
-        FOR_EACH (const View, view, entry->views) {
+        FOR_EACH(const View, view, entry->views) {
             TableRow *row = grid_add_entry(grid, entry, entry->lead);
             if (!entry->name_shared) /* whose row has it already */
                 row_note(row, entry->qualifier);
@@ -46,7 +46,7 @@ Grid *grid_budgets(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "budgets", "Method");
     for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS); i++)
         row_head(grid->heads, text_printf("1e%.0f", log10(BUDGETS[i])).text, "");
-    FOR_EACH (const Entry, entry, dataset->entries) {
+    FOR_EACH(const Entry, entry, dataset->entries) {
         if (!record_limit(entry->best->wide, LIMIT_BUDGET))
             continue;
         TableRow *row = grid_add_entry(grid, entry,
@@ -60,8 +60,8 @@ Grid *grid_budgets(const Dataset *dataset) {
 /* The smallest size of any series that is above `size`, or 0. */
 static int next_size(const Dataset *dataset, int size) {
     int next = 0;
-    FOR_EACH (const Series, series, dataset->series) {
-        FOR_EACH (const View, view, series->views) {
+    FOR_EACH(const Series, series, dataset->series) {
+        FOR_EACH(const View, view, series->views) {
             const int other = view->near->method->table_size;
             if (other > size && (next == 0 || other < next))
                 next = other;
@@ -71,7 +71,7 @@ static int next_size(const Dataset *dataset, int size) {
 }
 
 static Cell cell_table_size(Grid *grid, const Series *series, int size) {
-    FOR_EACH (const View, view, series->views) {
+    FOR_EACH(const View, view, series->views) {
         if (view->near->method->table_size != size)
             continue;
         grid_cite(grid, view->run);
@@ -83,7 +83,7 @@ static Cell cell_table_size(Grid *grid, const Series *series, int size) {
 
 Grid *grid_table_sizes(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "table_sizes", "Entries");
-    FOR_EACH (const Series, series, dataset->series) {
+    FOR_EACH(const Series, series, dataset->series) {
         const Method *method = ((const View *)series->views->pdata[0])->near->method;
         const Text note =
             text_printf("%s%s", method->target.unit->title, *method->flags ? ", with flags" : "");
@@ -91,7 +91,7 @@ Grid *grid_table_sizes(const Dataset *dataset) {
     }
     for (int size = next_size(dataset, 0); size; size = next_size(dataset, size)) {
         TableRow *row = grid_add(grid, text_printf("%d", size).text, "", NULL, true);
-        FOR_EACH (const Series, series, dataset->series)
+        FOR_EACH(const Series, series, dataset->series)
             row_cell(row, cell_table_size(grid, series, size));
     }
     return grid;
@@ -105,7 +105,7 @@ static const Entry *without_fast_math(const Dataset *dataset, const Entry *fast)
         return NULL;
     g_strstrip(flags->str);
     const Range range = fast->best->near->tally->range;
-    FOR_EACH (const Entry, entry, dataset->entries) {
+    FOR_EACH(const Entry, entry, dataset->entries) {
         const Method *method = entry->method;
         if (g_str_equal(method->flags, flags->str) && entry->paired == fast->paired &&
             g_strcmp0(method->expression, fast->method->expression) == 0 &&
@@ -153,7 +153,7 @@ Grid *grid_fast_math(const Dataset *dataset) {
     row_head(grid->heads, "Max abs", "all inputs");
     row_head(grid->heads, "G/s", "random angles");
     row_head(grid->heads, "Bits", "by digest");
-    FOR_EACH (const Entry, on, dataset->entries) {
+    FOR_EACH(const Entry, on, dataset->entries) {
         const Entry *off = without_fast_math(dataset, on);
         if (!off)
             continue;
@@ -185,7 +185,7 @@ Grid *grid_documented(const Dataset *dataset) {
     row_head(grid->heads, "Measured", "");
     row_head(grid->heads, "Over", "");
     row_head(grid->heads, "Verdict", "");
-    FOR_EACH (const Entry, entry, dataset->entries) {
+    FOR_EACH(const Entry, entry, dataset->entries) {
         const SweepRecord *record = view_documented(entry->best);
         if (!record)
             continue;

@@ -15,7 +15,7 @@ static TableRow *add_cost(Grid *grid, const Cost *cost, bool featured) {
         row_note(row, method->summary);
     }
     bool runs = false, cards = false;
-    FOR_EACH (const Cost, other, dataset->costs) {
+    FOR_EACH(const Cost, other, dataset->costs) {
         runs |= other->run != cost->run && other->other_card == cost->other_card;
         cards |= other->other_card;
     }
@@ -34,7 +34,7 @@ Grid *grid_front(const Dataset *dataset) {
     row_head(grid->heads, "Max abs", "all inputs");
     row_head(grid->heads, "Front", "");
     g_autoptr(GArray) points = speed_points(dataset);
-    FOR_EACH_VALUE (const Point, point, points) {
+    FOR_EACH_VALUE(const Point, point, points) {
         const Entry *entry = point->cost->entry;
         const View *view = entry->best;
         TableRow *row =
@@ -68,7 +68,7 @@ static Grid *grid_rates(const Dataset *dataset, Bound bound) {
     Grid *grid = grid_new(dataset, BOUND_NAMES[bound], "Method");
     for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
         row_head(grid->heads, PATTERN_NAMES[pattern], "G/s");
-    FOR_EACH (const Cost, cost, dataset->costs) {
+    FOR_EACH(const Cost, cost, dataset->costs) {
         const Method *method = cost->record->method;
         TableRow *row =
             add_cost(grid, cost,

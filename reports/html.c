@@ -126,13 +126,13 @@ void html_grid(GString *out, const Grid *grid) {
 
 void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    FOR_EACH (const Entry, entry, entries)
+    FOR_EACH(const Entry, entry, entries)
         g_ptr_array_add(runs, (ReportRun *)entry->best->run);
     g_autofree char *sources = text_sources(dataset, runs);
     html_printf(out, "<p class=\"provenance\">%s ", sources);
     bool flagged = false;
     bool compiled = false; /* a dump's program is unknown */
-    FOR_EACH (const Entry, entry, entries) {
+    FOR_EACH(const Entry, entry, entries) {
         const Method *method = entry->method;
         compiled |= entry->best->wide->scope != SCOPE_DUMP;
         if (*method->flags)

@@ -69,8 +69,8 @@ static void fit(double *low, double *high, double first, double last) {
 
 static Window window_of(const GPtrArray *lines, const Measure *measure) {
     Window window = {INFINITY, -INFINITY, INFINITY, -INFINITY};
-    FOR_EACH (const GArray, steps, lines) {
-        FOR_EACH_VALUE (const Step, step, steps) {
+    FOR_EACH(const GArray, steps, lines) {
+        FOR_EACH_VALUE(const Step, step, steps) {
             window.left = fmin(window.left, step->from);
             window.right = fmax(window.right, step->to);
             if (step->error > -INFINITY) {
@@ -135,7 +135,7 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
         g_ptr_array_add(lines, steps_of(background->pdata[i], measure));
         chart_pen(variables, lines->len, BACKGROUND_PEN, 0.8);
     }
-    FOR_EACH (const Entry, entry, entries) {
+    FOR_EACH(const Entry, entry, entries) {
         g_ptr_array_add(lines, steps_of(entry, measure));
         chart_pen(variables, lines->len, entry->pen, wide ? 2.4 : 1.8);
     }
@@ -143,7 +143,7 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
     const double margin = (window.right - window.left) * (wide ? 0.055 : 0.09);
     g_autoptr(GString) data = g_string_new(NULL);
     bool cut = false;
-    FOR_EACH (const GArray, steps, lines) {
+    FOR_EACH(const GArray, steps, lines) {
         write_line(data, steps, window, margin);
         cut |= steps->len > 0 && (g_array_index(steps, Step, 0).from < window.left ||
                                   g_array_index(steps, Step, steps->len - 1).to > window.right);
@@ -163,10 +163,10 @@ static void write_legend(const Dataset *dataset, GString *out, const GPtrArray *
                          bool others) {
     /* Where all lines come from one run, the caption is enough. */
     bool mixed = false;
-    FOR_EACH (const Entry, entry, entries)
+    FOR_EACH(const Entry, entry, entries)
         mixed |= entry->best->run != ((const Entry *)entries->pdata[0])->best->run;
     g_string_append(out, "<ul class=\"legend\">");
-    FOR_EACH (const Entry, entry, entries) {
+    FOR_EACH(const Entry, entry, entries) {
         g_string_append(out, "<li>");
         html_swatch(out, entry->pen);
         html_distinct_name(out, entry);
@@ -237,7 +237,7 @@ void magnitude_standalone(const Page *page, GString *out) {
 void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
     /* An entry would only hide the line of one that gives the same bits. */
     g_autoptr(GPtrArray) drawn = g_ptr_array_new();
-    FOR_EACH (Entry, entry, entries)
+    FOR_EACH(Entry, entry, entries)
         if (!g_ptr_array_find((GPtrArray *)entries, entry->same_bits_as, NULL))
             g_ptr_array_add(drawn, entry);
     g_autoptr(GString) caption = g_string_new(NULL);

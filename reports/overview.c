@@ -4,7 +4,7 @@
 #include "reports/speeds.h"
 
 static void summary_rows(const Dataset *dataset, Table *table, const Entry *entry) {
-    FOR_EACH (const View, view, entry->views) {
+    FOR_EACH(const View, view, entry->views) {
         TableRow *row = table_add(table);
         if (view == entry->views->pdata[0]) {
             html_row_name(row, entry->method->name, entry);
@@ -22,12 +22,11 @@ static void summary_rows(const Dataset *dataset, Table *table, const Entry *entr
 
 static void summary_part(const Dataset *dataset, GString *out, const GPtrArray *entries,
                          bool paired) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "Method");
+    g_autoptr(Table) table = table_headed("Method");
     if (dataset->run_count > 1)
         row_add(table->pdata[0], (TableCell){.text = "Run", .tone = TONE_TAG});
     summary_heads(table->pdata[0], paired);
-    FOR_EACH (const Entry, entry, entries)
+    FOR_EACH(const Entry, entry, entries)
         if (entry->paired == paired)
             summary_rows(dataset, table, entry);
     html_table(out, "summary", table);
@@ -42,7 +41,7 @@ static void summary_table(const Page *page, GString *out, const GPtrArray *entri
 /* What the user timed comes first too, beside the leads' speeds. */
 static void summary_speeds(const Dataset *dataset, GString *out) {
     bool any = false;
-    FOR_EACH (const Cost, cost, dataset->costs)
+    FOR_EACH(const Cost, cost, dataset->costs)
         any |= cost->own;
     if (!any)
         return;
@@ -69,17 +68,17 @@ void section_summary(const Page *page, GString *out) {
 }
 
 void section_leads(const Page *page, GString *out) {
-    FOR_EACH (const Entry, entry, page->dataset->leads)
+    FOR_EACH(const Entry, entry, page->dataset->leads)
         method_details(page, out, entry);
 }
 
 void section_families(const Page *page, GString *out) {
-    FOR_EACH (const GPtrArray, family, page->dataset->families) {
+    FOR_EACH(const GPtrArray, family, page->dataset->families) {
         html_printf(out, "<h3 class=\"family\">%s</h3>\n",
                     family_title(((const Entry *)family->pdata[0])->method));
         summary_table(page, out, family);
         magnitude_pair(page, out, family);
-        FOR_EACH (const Entry, entry, family)
+        FOR_EACH(const Entry, entry, family)
             if (!entry->lead)
                 method_details(page, out, entry);
     }
@@ -94,7 +93,7 @@ void section_runs(const Page *page, GString *out) {
         const ReportRun *run = &page->dataset->runs[i];
         const Environment *environment = &run->results->environment;
         uint64_t points = 0;
-        FOR_EACH (const SweepRecord, record, run->results->sweeps)
+        FOR_EACH(const SweepRecord, record, run->results->sweeps)
             points += record->tally->total.points;
         g_autofree char *where = text_environment(run);
         html_template(out, "run", "number", text_printf("%zu", i + 1).text, "label", run->label,

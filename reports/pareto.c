@@ -41,7 +41,7 @@ static Box dot_box(const Canvas *canvas, const Point *point) {
 }
 
 static bool is_free(const Canvas *canvas, Box box) {
-    FOR_EACH_VALUE (const Box, other, canvas->taken) {
+    FOR_EACH_VALUE(const Box, other, canvas->taken) {
         if (fabs(box.x - other->x) < box.half_width + other->half_width &&
             fabs(box.y - other->y) < box.half_height + other->half_height)
             return false;
@@ -82,7 +82,7 @@ static bool is_numbered(const Point *point) {
 
 static Text label_of(const GArray *points, const Point *point) {
     guint number = 0;
-    FOR_EACH_VALUE (const Point, other, points)
+    FOR_EACH_VALUE(const Point, other, points)
         number += other <= point && is_numbered(other);
     return is_numbered(point) ? text_printf("yours %u", number)
                               : text_printf("%s", point->cost->entry->method->name);
@@ -96,7 +96,7 @@ static void end_block(GString *data) {
 /* The front is a staircase, which labels keep clear of. */
 static void write_front(Canvas *canvas, GString *data, const GArray *points) {
     const Point *last = NULL;
-    FOR_EACH_VALUE (const Point, point, points) {
+    FOR_EACH_VALUE(const Point, point, points) {
         if (!point->front)
             continue;
         const Box from = dot_box(canvas, last ? last : point), to = dot_box(canvas, point);
@@ -110,7 +110,7 @@ static void write_front(Canvas *canvas, GString *data, const GArray *points) {
 }
 
 static void write_dots(Canvas *canvas, GString *data, const GArray *points, bool ranked) {
-    FOR_EACH_VALUE (const Point, point, points) {
+    FOR_EACH_VALUE(const Point, point, points) {
         if (point->ranked != ranked)
             continue;
         const Box box = dot_box(canvas, point);
@@ -128,7 +128,7 @@ static void add_chart(const Page *page, GString *out, const GArray *points, bool
     Canvas canvas = {wide ? WIDE : NARROW, 520, INFINITY, -INFINITY, INFINITY, -INFINITY,
                      .taken = taken};
     g_autoptr(GString) data = g_string_new(NULL);
-    FOR_EACH_VALUE (const Point, point, points) {
+    FOR_EACH_VALUE(const Point, point, points) {
         canvas.x0 = fmin(canvas.x0, point_x(point) - 0.15);
         canvas.x1 = fmax(canvas.x1, point_x(point) + 0.2);
         canvas.y0 = fmin(canvas.y0, floor(point_y(point) - 0.7));
@@ -142,7 +142,7 @@ static void add_chart(const Page *page, GString *out, const GArray *points, bool
     /* The leads choose their places first. A narrow chart has no room for the last priority. */
     for (Priority priority = PRIORITY_LEAD; priority <= (wide ? PRIORITY_OTHER : PRIORITY_FRONT);
          priority++)
-        FOR_EACH_VALUE (const Point, point, points)
+        FOR_EACH_VALUE(const Point, point, points)
             if (priority_of(point) == priority)
                 write_label(&canvas, data, point, label_of(points, point).text);
     end_block(data);
@@ -155,7 +155,7 @@ static void add_chart(const Page *page, GString *out, const GArray *points, bool
 
 /* Names the numbered points, and says why a point is hollow. */
 static void write_legend(GString *out, const GArray *points) {
-    FOR_EACH_VALUE (const Point, point, points) {
+    FOR_EACH_VALUE(const Point, point, points) {
         const Entry *entry = point->cost->entry;
         if (!is_numbered(point) && point->ranked)
             continue;

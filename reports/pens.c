@@ -14,7 +14,7 @@ static const int OTHER_DASHES[][2] = {{0, 0}, {4, 2}, {1, 1}, {7, 2}, {2, 2}};
 /* A main method has the same pen in every report, whatever the order of the files. */
 static const Pen *main_pen(const Method *method) {
     guint mains = 0;
-    FOR_EACH (const Method, listed, catalogue()) {
+    FOR_EACH(const Method, listed, catalogue()) {
         if (listed->main && mains < MAIN_PEN_COUNT && method_is_listed_as(method, listed->name))
             return &MAIN_PENS[mains];
         mains += listed->main;
@@ -24,7 +24,7 @@ static const Pen *main_pen(const Method *method) {
 
 void dataset_choose_pens(Dataset *dataset) {
     size_t others = 0;
-    FOR_EACH (Entry, entry, dataset->entries) {
+    FOR_EACH(Entry, entry, dataset->entries) {
         const Entry *first = dataset->entries->pdata[0];
         for (guint j = 1; !same_method(first->method, entry->method); j++)
             first = dataset->entries->pdata[j];

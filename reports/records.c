@@ -11,14 +11,14 @@ bool record_spans_type(const SweepRecord *record) {
 }
 
 const Limit *record_limit(const SweepRecord *record, unsigned role) {
-    FOR_EACH_VALUE (const Limit, limit, record->limits)
+    FOR_EACH_VALUE(const Limit, limit, record->limits)
         if (limit->role == role)
             return limit;
     return NULL;
 }
 
 const Limit *record_budget(const SweepRecord *record, double budget) {
-    FOR_EACH_VALUE (const Limit, limit, record->limits)
+    FOR_EACH_VALUE(const Limit, limit, record->limits)
         if (limit->role == LIMIT_BUDGET && limit->value == budget)
             return limit;
     return NULL;
@@ -33,7 +33,7 @@ bool same_method(const Method *a, const Method *b) {
 const Method *listed_method(const char *name) {
     const GPtrArray *lists[] = {catalogue(), catalogue_comparisons()};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        FOR_EACH (const Method, method, lists[i])
+        FOR_EACH(const Method, method, lists[i])
             if (g_str_equal(method->name, name))
                 return method;
     return NULL;

@@ -14,7 +14,7 @@ double cost_typical(const Cost *cost) {
 }
 
 const Cost *cost_named(const Dataset *dataset, const char *name) {
-    FOR_EACH (const Cost, cost, dataset->costs)
+    FOR_EACH(const Cost, cost, dataset->costs)
         if (!cost->other_card && method_is_listed_as(cost->record->method, name))
             return cost;
     return NULL;
@@ -22,7 +22,7 @@ const Cost *cost_named(const Dataset *dataset, const char *name) {
 
 const Cost *cost_of(const Dataset *dataset, const Entry *entry) {
     const Cost *found = NULL;
-    FOR_EACH (const Cost, cost, dataset->costs)
+    FOR_EACH(const Cost, cost, dataset->costs)
         if (same_method(cost->record->method, entry->method) &&
             (!found || cost->other_card < found->other_card))
             found = cost;
@@ -41,7 +41,7 @@ static bool beats(const Point *a, const Point *b) {
 
 GArray *speed_points(const Dataset *dataset) {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
-    FOR_EACH (const Cost, cost, dataset->costs) {
+    FOR_EACH(const Cost, cost, dataset->costs) {
         const Entry *entry = cost->entry;
         if (!entry || !(cost_typical(cost) > 0) || !(entry->shortlisted || cost->own) ||
             cost != cost_of(dataset, entry))
@@ -53,9 +53,9 @@ GArray *speed_points(const Dataset *dataset) {
         g_array_append_val(points, point);
     }
     g_array_sort(points, fastest_first);
-    FOR_EACH_VALUE (Point, point, points) {
+    FOR_EACH_VALUE(Point, point, points) {
         point->front = point->ranked;
-        FOR_EACH_VALUE (const Point, other, points)
+        FOR_EACH_VALUE(const Point, other, points)
             point->front &= !beats(other, point);
     }
     return points;

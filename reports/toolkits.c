@@ -30,8 +30,7 @@ void markdown_toolkits(const Dataset *dataset, GString *out) {
         return;
 
     g_autoptr(json_t) root = json_loads(asset_text(COMPARISON_ASSET), 0, NULL);
-    g_autoptr(Table) table = table_new();
-    table_row(table, "Method\tChange\tBinades that differ\tMax ULP\tMax abs");
+    g_autoptr(Table) table = table_headed("Method\tChange\tBinades that differ\tMax ULP\tMax abs");
     int methods = 0;
     int sampled = 0;
     size_t index;

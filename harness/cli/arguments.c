@@ -132,10 +132,7 @@ const char *option_text(const Arguments *arguments, const Option *option) {
 }
 
 static bool read_number(const Option *option, const char *text, mpfr_ptr value, GError **error) {
-    if (number_parse(text, value, error))
-        return true;
-    g_prefix_error(error, "--%s: ", option->name);
-    return false;
+    return number_parse(text, value, error) || fail_within(error, "--%s: ", option->name);
 }
 
 bool option_count(const Arguments *arguments, const Option *option, uint64_t least, uint64_t most,

@@ -22,7 +22,7 @@ static void print_proof(const SweepRecord *proof) {
     g_autofree char *arguments = method_arguments(proof->method);
     const Score maxima = {proof->max_abs, proof->max_ulp, proof->tally->total.max_distance, false};
     printf("Use %s\n", arguments);
-    FOR_EACH_VALUE (const Limit, limit, proof->limits) {
+    FOR_EACH_VALUE(const Limit, limit, proof->limits) {
         const double worst = limit_measure(limit->kind, maxima);
         printf("  max %s %s of %g allowed", LIMIT_TITLES[limit->kind], number_error(worst, 6).text,
                limit->value);
@@ -40,9 +40,8 @@ static void print_proof(const SweepRecord *proof) {
 
 static void print_ranking(const Choice *choice, const Question *question) {
     const Format format = question->target.input->format;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "method\tG/s\tverdict");
-    FOR_EACH_VALUE (const Candidate, candidate, choice->candidates) {
+    g_autoptr(Table) table = table_headed("method\tG/s\tverdict");
+    FOR_EACH_VALUE(const Candidate, candidate, choice->candidates) {
         const uint64_t x = candidate->broken.failure.x;
         const Method *method = candidate->method;
         const Text size =

@@ -67,7 +67,7 @@ static int run(const Arguments *arguments, GError **error) {
     add_side(table, "old", paths[0], &old->environment);
     add_side(table, "new", paths[1], &new->environment);
     table_row(table, "%s", "");
-    FOR_EACH_VALUE (const Comparison, comparison, comparisons) {
+    FOR_EACH_VALUE(const Comparison, comparison, comparisons) {
         add_rows(table, comparison);
         counts[comparison->change]++;
     }

@@ -23,7 +23,7 @@ static void print_bound(const Results *results, Bound bound, const char *title) 
     g_autoptr(Table) table = table_new();
     g_autofree char *heads = g_strjoinv("\t", (char **)PATTERN_NAMES);
     table_row(table, "method\ttype\t%s", heads);
-    FOR_EACH (const CostRecord, record, results->costs) {
+    FOR_EACH(const CostRecord, record, results->costs) {
         g_autoptr(GString) cells = g_string_new(NULL);
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             const Rate rate = record->rates[bound][pattern];

@@ -24,15 +24,16 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
 static void print_grades(const Gradebook *book) {
     for (const Grade *grade = book->grades; grade < book->grades + book->count; grade++) {
         g_autofree char *file = printable(grade->file);
+        const char *reason = verdict_reason(&grade->verdict);
         progress_clear();
-        if (grade->reason) {
-            printf("FAIL  %s  (%s)\n", file, CHECK_NAMES[grade->check]);
-            print_wrapped("      ", "%s", grade->reason);
+        if (reason) {
+            printf("FAIL  %s  (%s)\n", file, CHECK_NAMES[verdict_first(&grade->verdict)]);
+            print_wrapped("      ", "%s", reason);
         } else {
             printf("pass  %s\n", file);
         }
-        if (grade->caveat)
-            print_wrapped("      ", "Caveat: %s", grade->caveat);
+        if (grade->verdict.caveat)
+            print_wrapped("      ", "Caveat: %s", grade->verdict.caveat);
     }
     if (book->count > 1)
         printf("\n%zu of %zu pass.\n", gradebook_passes(book), book->count);
@@ -65,7 +66,7 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(Gradebook) book = gradebook_new(exercise, suite, device, files, progress_show, error);
     if (!book)
         return STATUS_FAILED;
-    FOR_EACH (const char, caveat, book->caveats) {
+    FOR_EACH(const char, caveat, book->caveats) {
         g_autofree char *line = printable(caveat);
         note("%s", line);
     }

@@ -5,7 +5,7 @@
 static int run(const Arguments *arguments, GError **error) {
     g_autoptr(Table) table = table_new();
     const char *family = NULL;
-    FOR_EACH (const Method, method, catalogue()) {
+    FOR_EACH(const Method, method, catalogue()) {
         const Target target = method->target;
         if (g_strcmp0(family, method->family) != 0)
             table_row(table, "%s%s", family ? "\n" : "", method->family);

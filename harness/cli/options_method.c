@@ -145,7 +145,7 @@ Method *options_method(const Arguments *arguments, char ***rest, GError **error)
 /* The names of the entries that have the --type and --fn asked for. */
 static GStrv matching_entries(const Arguments *arguments, GError **error) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    FOR_EACH (const Method, entry, catalogue()) {
+    FOR_EACH(const Method, entry, catalogue()) {
         Target target = entry->target;
         if (!options_target(arguments, &target, error))
             return NULL;

@@ -51,7 +51,7 @@ static void add_counts(Table *table, const Tally *tally) {
 
 static void add_checks(Table *table, const SweepRecord *record) {
     const Target target = record->tally->target;
-    FOR_EACH_VALUE (const Limit, limit, record->limits) {
+    FOR_EACH_VALUE(const Limit, limit, record->limits) {
         if (limit->role != LIMIT_CHECK)
             continue;
         if (!limit->failure.found) {
@@ -68,22 +68,23 @@ static void add_checks(Table *table, const SweepRecord *record) {
     }
 }
 
+static void print_apart(const Table *table) {
+    putchar('\n');
+    table_print(table, "");
+}
+
 static void print_histogram(const Tally *tally) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "%s", "");
-    table_row(table, "ULP error up to\tpoints");
+    g_autoptr(Table) table = table_headed("ULP error up to\tpoints");
     for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
         if (tally->histogram[bin])
             table_row(table, "%s\t%s", number_error(histogram_edge(bin), 9).text,
                       number_count(tally->histogram[bin]).text);
-    table_print(table, "");
+    print_apart(table);
 }
 
 static void print_binades(const Tally *tally) {
     const Format format = tally->target.input->format;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "%s", "");
-    table_row(table, "|x| from\tpoints\tmax ULP\tmax abs\tmisrounded");
+    g_autoptr(Table) table = table_headed("|x| from\tpoints\tmax ULP\tmax abs\tmisrounded");
     for (int binade = 0; binade < binade_count(format); binade++) {
         const Figures *figures = &tally->binades[binade];
         if (figures->points)
@@ -92,16 +93,14 @@ static void print_binades(const Tally *tally) {
                       number_error(figures_max_abs(figures), 6).text,
                       number_count(figures->misrounded).text);
     }
-    table_print(table, "");
+    print_apart(table);
 }
 
 static void print_specials(const SweepRecord *record) {
     const Target target = record->tally->target;
     const Format format = target.type->format;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "%s", "");
-    table_row(table, "special input\tx\tresult\tcorrectly rounded");
-    FOR_EACH_VALUE (const Special, special, record->specials) {
+    g_autoptr(Table) table = table_headed("special input\tx\tresult\tcorrectly rounded");
+    FOR_EACH_VALUE(const Special, special, record->specials) {
         const uint64_t rounded = exact_rounded(target, special->x);
         const bool same =
             special->y == rounded || (bits_nan(format, special->y) && bits_nan(format, rounded));
@@ -111,7 +110,7 @@ static void print_specials(const SweepRecord *record) {
                   same ? "the same" : number_decimal(format, rounded).text);
     }
     if (record->specials->len)
-        table_print(table, "");
+        print_apart(table);
 }
 
 void print_sweep(const SweepRecord *record, const Environment *environment, bool details) {
@@ -156,9 +155,8 @@ void print_sweep(const SweepRecord *record, const Environment *environment, bool
 
 /* A line for each sweep. */
 static void print_summary(const Results *results) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
-    FOR_EACH (const SweepRecord, record, results->sweeps) {
+    g_autoptr(Table) table = table_headed("method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
+    FOR_EACH(const SweepRecord, record, results->sweeps) {
         if (record->scope == SCOPE_TABLE_SIZE)
             continue;
         const char *at_least = record_complete(record) ? "" : ">= ";
@@ -181,7 +179,7 @@ int emit_results(const Arguments *arguments, const Results *results, GError **er
     g_autoptr(json_t) json = results_to_json(results);
     if (!options_emit(arguments, json, error))
         return STATUS_FAILED;
-    FOR_EACH (const SweepRecord, record, results->sweeps)
+    FOR_EACH(const SweepRecord, record, results->sweeps)
         if (sweep_record_first_failure(record))
             return STATUS_FAILED;
     return STATUS_DONE;

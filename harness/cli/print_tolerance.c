@@ -21,9 +21,9 @@ static Text tier_cell(const GraderRecord *record, const SolutionRecord *solution
 }
 
 static void print_solutions(const GraderRecord *record) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "\tsolution\tmax abs\ttight: error / atol\tloose: error / atol\tcaught by");
-    FOR_EACH (const SolutionRecord, solution, record->solutions) {
+    g_autoptr(Table) table =
+        table_headed("\tsolution\tmax abs\ttight: error / atol\tloose: error / atol\tcaught by");
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         g_autofree char *name = printable(solution->name);
         g_autofree char *checks = g_strjoinv(", ", solution->caught_by);
         table_row(table, "%s\t%s\t%s\t%s\t%s\t%s", solution->valid ? "accept" : "reject", name,
@@ -37,7 +37,7 @@ static void print_solutions(const GraderRecord *record) {
 
 static void print_conclusions(const GraderRecord *record) {
     g_autoptr(GString) unseen = g_string_new(NULL);
-    FOR_EACH (const SolutionRecord, solution, record->solutions) {
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         if (solution->valid && *solution->caught_by)
             print_wrapped("", "FAIL: %s is in accept/ and fails. %s", solution->name,
                           solution->reason);
@@ -74,8 +74,7 @@ void print_tolerance(const GraderRecord *record) {
         puts("  This passes the accepted solutions, " ONLY_SAMPLES);
     putchar('\n');
 
-    g_autoptr(Table) table = table_new();
-    table_row(table, "tier\tatol\tworst valid\tangles");
+    g_autoptr(Table) table = table_headed("tier\tatol\tworst valid\tangles");
     for (int i = 0; i < TIER_COUNT; i++) {
         const TierRecord *tier = &record->tiers[i];
         table_row(table, "%s\t%g\t%.6g\t%s: %s", TIER_NAMES[i], tier->atol, tier->max_abs,
@@ -92,7 +91,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol,
            audit_holds(audit) ? "as good as one tolerance can be" : "FAIL");
     g_autoptr(Table) fails = table_new();
-    FOR_EACH_VALUE (const Misjudged, found, audit->fails_valid) {
+    FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid) {
         g_autofree char *name = printable(found->solution->name);
         table_row(fails, "%s\tat %s\tgives %.6g\tfor %.6g\t%s", name,
                   advice_angle(exercise, found->x).text, found->y, found->sine,
@@ -102,7 +101,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     table_print(fails, "    ");
 
     g_autoptr(Table) passes = table_new();
-    FOR_EACH_VALUE (const Misjudged, found, audit->passes_wrong) {
+    FOR_EACH_VALUE(const Misjudged, found, audit->passes_wrong) {
         g_autofree char *name = printable(found->solution->name);
         g_autofree char *checks = g_strjoinv(", ", found->solution->caught_by);
         table_row(passes, "%s\t%s%s", name,

@@ -11,10 +11,9 @@ static const Option OPTION_CSV = {"csv", 0, "FILE", "also write a row for each s
 typedef char *(*Writer)(const ReportRun *runs, size_t count, GError **error);
 
 static Writer writer_for(const char *path) {
-    g_autofree char *name = g_ascii_strdown(path, -1);
-    if (g_str_has_suffix(name, ".md") || g_str_has_suffix(name, ".markdown"))
+    if (text_matches(path, "(?i)\\.(md|markdown)\\z"))
         return report_markdown;
-    return g_str_has_suffix(name, ".svg") ? report_svg : report_html;
+    return text_matches(path, "(?i)\\.svg\\z") ? report_svg : report_html;
 }
 
 static void clear_run(void *element) {

@@ -103,7 +103,7 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         (option_given(arguments, &OPTION_SAVE) && !store_check_writable(exercise, error)) ||
         (folder && !export_check_writable(folder, error)))
         return STATUS_FAILED;
-    FOR_EACH (const char, skipped, exercise->skipped) {
+    FOR_EACH(const char, skipped, exercise->skipped) {
         g_autofree char *name = printable(skipped);
         note("warning: %s is skipped: a solution is a file that ends in .cu", name);
     }

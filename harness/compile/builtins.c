@@ -40,7 +40,7 @@ char *builtin_redefined(const char *list) {
         else if (g_ascii_tolower(*cells[KIND]) != 'd')
             g_hash_table_add(called, g_strdup(cells[NAME]));
     }
-    FOR_EACH (const char, name, defined)
+    FOR_EACH(const char, name, defined)
         if (is_called(called, name))
             return g_strdup(name);
     return NULL;

@@ -103,7 +103,7 @@ static bool resembles(const char *a, const char *b) {
 const Method *catalogue_find(const char *name, GError **error) {
     g_autoptr(GString) near = g_string_new(NULL);
     int listed = 0;
-    FOR_EACH (const Method, method, catalogue()) {
+    FOR_EACH(const Method, method, catalogue()) {
         if (g_str_equal(method->name, name))
             return method;
         if (resembles(method->name, name) && listed++ < 6)
@@ -117,7 +117,7 @@ const Method *catalogue_find(const char *name, GError **error) {
 
 json_t *catalogue_json(void) {
     json_t *list = json_array();
-    FOR_EACH (const Method, method, catalogue()) {
+    FOR_EACH(const Method, method, catalogue()) {
         const Target target = method->target;
         json_array_append_new(list, json_pack("{ss ss ss ss ss ss ss ss}", "name", method->name,
                                               "fn", target.fn->name, "type", target.type->name,

@@ -23,7 +23,7 @@ static bool names(const PtxFunction *function, const PtxInstruction *instruction
 static char *inline_body(const PtxModule *module) {
     const PtxFunction *method = ptx_function(module, METHOD_FUNCTION);
     g_autoptr(PtxEdits) edits = ptx_edits_new(module);
-    FOR_EACH_VALUE (const PtxInstruction, at, method->instructions) {
+    FOR_EACH_VALUE(const PtxInstruction, at, method->instructions) {
         const bool reads = names(method, at, 1, method->parameters);
         if (reads || names(method, at, 0, method->results)) {
             g_autofree char *other = ptx_edited(edits, ptx_operand(method, at, !reads)->span);
@@ -38,7 +38,7 @@ static char *inline_body(const PtxModule *module) {
 
 /* Braces scope the body's registers and labels. */
 static void expand_calls(PtxEdits *edits, const PtxFunction *kernel, const char *body) {
-    FOR_EACH_VALUE (const PtxInstruction, at, kernel->instructions)
+    FOR_EACH_VALUE(const PtxInstruction, at, kernel->instructions)
         if (g_str_equal(at->opcode, "xor.b64") && ptx_operand(kernel, at, 2)->bits == CALL_MARK)
             ptx_replace(edits, at->span,
                         "{\n.reg .b64 sinescope_x, sinescope_y;\nmov.b64 sinescope_x, %s;\n%s\n"
@@ -52,7 +52,7 @@ char *join_ptx(const PtxModule *method, const char *kernels, GError **error) {
         return NULL;
     g_autofree char *body = inline_body(method);
     g_autoptr(PtxEdits) edits = ptx_edits_new(wrap);
-    FOR_EACH (const PtxFunction, function, wrap->functions) {
+    FOR_EACH(const PtxFunction, function, wrap->functions) {
         if (g_str_equal(function->name, SETUP_FUNCTION))
             ptx_replace(edits, function->span, "%s", "");
         expand_calls(edits, function, body);

@@ -10,7 +10,7 @@ enum { WRAP_THREADS = 256 };
  * nothing is fused, and nothing flushed. */
 char *wrap_ptx(const Nvcc *nvcc, Target target, const char *file, int arch, GError **error);
 
-/* One module, with the method's body in place of each marked instruction of the kernels. Neither ptxas
- * nor its linker inlines a function of another file, and a call would cost as much as the quickest
- * methods do. */
+/* One module, with the method's body in place of each marked instruction of the kernels. Neither
+ * ptxas nor its linker inlines a function of another file, and a call would cost as much as the
+ * quickest methods do. */
 char *join_ptx(const PtxModule *method, const char *kernels, GError **error);

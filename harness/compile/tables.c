@@ -7,7 +7,7 @@
 const PtxVariable *table_variable(const Method *method, const PtxModule *ptx, GError **error) {
     const PtxVariable *found = NULL;
     bool ambiguous = false;
-    FOR_EACH (const PtxVariable, variable, ptx->variables) {
+    FOR_EACH(const PtxVariable, variable, ptx->variables) {
         if (variable->space > PTX_CONST || !ptx_is_named(variable->name, method->table))
             continue;
         g_autofree char *name = ptx_demangle(variable->name);
@@ -93,7 +93,7 @@ bool tables_check(const Method *method, const PtxModule *ptx, const Nvcc *nvcc,
         return false;
     if (table && !method->header && !check_users_table(method, table, nvcc, compilation, error))
         return false;
-    FOR_EACH (const PtxVariable, variable, ptx->variables)
+    FOR_EACH(const PtxVariable, variable, ptx->variables)
         if (variable != table && !check_filled(ptx, variable, nvcc, compilation, error))
             return false;
     return true;

@@ -49,7 +49,7 @@ bool grader_values_miss(const GraderRecord *record, const SolutionRecord *soluti
 
 int grader_misjudged(const GraderRecord *record, bool valid) {
     int count = 0;
-    FOR_EACH (const SolutionRecord, solution, record->solutions)
+    FOR_EACH(const SolutionRecord, solution, record->solutions)
         count += solution->valid == valid && valid == (*solution->caught_by != NULL);
     return count;
 }
@@ -88,7 +88,7 @@ json_t *grader_to_json(const GraderRecord *record) {
                                                (json_int_t)tier->count));
     }
     json_t *solutions = json_array();
-    FOR_EACH (const SolutionRecord, solution, record->solutions)
+    FOR_EACH(const SolutionRecord, solution, record->solutions)
         json_array_append_new(solutions, solution_json(record, solution));
     return json_pack("{si so so sf si so so so}", "format", GRADER_FORMAT, "exercise", exercise,
                      "sweep", sweep, "atol", record->tiers[TIER_LOOSE].atol, "rtol", 0, "reason",

@@ -46,10 +46,8 @@ bool range_parse(const char *text, const Type *type, Range *range, GError **erro
 
     MPFR_DECL_INIT(lo, 256);
     MPFR_DECL_INIT(hi, 256);
-    if (!number_parse(ends[0], lo, error) || !number_parse(ends[1], hi, error)) {
-        g_prefix_error(error, "in the range '%s': ", text);
-        return false;
-    }
+    if (!number_parse(ends[0], lo, error) || !number_parse(ends[1], hi, error))
+        return fail_within(error, "in the range '%s': ", text);
     if (mpfr_nan_p(lo) || mpfr_nan_p(hi))
         return fail(error, ERROR_INPUT, "the range '%s' ends in a NaN", text);
     if (mpfr_greater_p(lo, hi))

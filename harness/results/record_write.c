@@ -129,7 +129,7 @@ static json_t *envelope_json(const Tally *tally) {
 
 static json_t *limits_json(Target target, const GArray *limits) {
     json_t *json = json_array();
-    FOR_EACH_VALUE (const Limit, limit, limits) {
+    FOR_EACH_VALUE(const Limit, limit, limits) {
         json_t *row = json_pack("{ss ss so}", "role", LIMIT_ROLE_NAMES[limit->role], "kind",
                                 LIMIT_KIND_NAMES[limit->kind], "value", json_error(limit->value));
         if (limit->failure.found)
@@ -141,7 +141,7 @@ static json_t *limits_json(Target target, const GArray *limits) {
 
 static json_t *specials_json(Target target, const GArray *specials) {
     json_t *json = json_array();
-    FOR_EACH_VALUE (const Special, special, specials) {
+    FOR_EACH_VALUE(const Special, special, specials) {
         json_t *row = json_object();
         put_text(row, "label", special->label);
         put(row, "x", json_hex(target.input->format, special->x));

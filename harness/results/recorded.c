@@ -14,12 +14,12 @@ static void add_input(GArray *inputs, const Witness *witness) {
 
 GArray *results_notable_inputs(const Results *results, Target target) {
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    FOR_EACH (const SweepRecord, record, results->sweeps) {
+    FOR_EACH(const SweepRecord, record, results->sweeps) {
         if (!target_equal(record->tally->target, target))
             continue;
         add_input(inputs, &record->tally->max_ulp);
         add_input(inputs, &record->tally->max_abs);
-        FOR_EACH_VALUE (const Limit, limit, record->limits)
+        FOR_EACH_VALUE(const Limit, limit, record->limits)
             add_input(inputs, &limit->failure);
     }
     return inputs;
@@ -27,7 +27,7 @@ GArray *results_notable_inputs(const Results *results, Target target) {
 
 GArray *results_all_notable_inputs(const GPtrArray *all, Target target) {
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    FOR_EACH (const Results, results, all) {
+    FOR_EACH(const Results, results, all) {
         g_autoptr(GArray) own = results_notable_inputs(results, target);
         g_array_append_vals(inputs, own->data, own->len);
     }

@@ -4,29 +4,14 @@
 
 #include <errno.h>
 #include <mpfr.h>
-#include <stddef.h>
 #include <stdio.h>
 
 /* With json_parse's limit, these keep reading under 1 GB of memory: an f64 sweep takes 160 kB. */
 enum { MEBIBYTE = 1 << 20, SIZE_LIMIT = 32 * MEBIBYTE, SWEEP_LIMIT = 2048 };
 
-static const struct {
-    const char *key;
-    size_t offset;
-} ENVIRONMENT_FIELDS[] = {
-    {"gpu", offsetof(Environment, gpu)},
-    {"driver", offsetof(Environment, driver)},
-    {"cpu", offsetof(Environment, cpu)},
-    {"nvcc", offsetof(Environment, nvcc)},
-    {"arch", offsetof(Environment, arch)},
-    {"mpfr", offsetof(Environment, mpfr)},
-    {"sinescope", offsetof(Environment, sinescope)},
-    {"date", offsetof(Environment, date)},
-};
-
-static char **environment_slot(const Environment *environment, size_t row) {
-    return G_STRUCT_MEMBER_P(environment, ENVIRONMENT_FIELDS[row].offset);
-}
+static const char *const ENVIRONMENT_KEYS[] = {"gpu",  "driver", "cpu",       "nvcc",
+                                               "arch", "mpfr",   "sinescope", "date"};
+G_STATIC_ASSERT(G_N_ELEMENTS(ENVIRONMENT_KEYS) * sizeof(char *) == sizeof(Environment));
 
 static Results *results_empty(void) {
     Results *results = g_new0(Results, 1);
@@ -47,8 +32,8 @@ Results *results_new(void) {
 void results_free(Results *results) {
     if (!results)
         return;
-    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_FIELDS); row++)
-        g_free(*environment_slot(&results->environment, row));
+    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_KEYS); row++)
+        g_free(results->environment.texts[row]);
     g_ptr_array_unref(results->sweeps);
     g_ptr_array_unref(results->costs);
     grader_record_free(results->grader);
@@ -58,9 +43,9 @@ void results_free(Results *results) {
 
 json_t *environment_json(const Environment *environment) {
     json_t *json = json_object();
-    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_FIELDS); row++)
-        json_object_set_new(json, ENVIRONMENT_FIELDS[row].key,
-                            json_text_or_null(*environment_slot(environment, row)));
+    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_KEYS); row++)
+        json_object_set_new(json, ENVIRONMENT_KEYS[row],
+                            json_text_or_null(environment->texts[row]));
     return json;
 }
 
@@ -70,10 +55,10 @@ json_t *results_to_json(const Results *results) {
                                     results->shard.count, "settings", results->settings)
                         : NULL;
     json_t *sweeps = json_array();
-    FOR_EACH (const SweepRecord, record, results->sweeps)
+    FOR_EACH(const SweepRecord, record, results->sweeps)
         json_array_append_new(sweeps, record_to_json(record));
     json_t *costs = results->costs->len ? json_array() : NULL;
-    FOR_EACH (const CostRecord, record, results->costs)
+    FOR_EACH(const CostRecord, record, results->costs)
         json_array_append_new(costs, cost_to_json(record));
     return json_pack("{si so so* so so* so*}", "format", RESULTS_FORMAT, "environment",
                      environment_json(&results->environment), "shard", shard, "sweeps", sweeps,
@@ -82,9 +67,8 @@ json_t *results_to_json(const Results *results) {
 }
 
 static void read_environment(Field field, Environment *environment) {
-    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_FIELDS); row++)
-        *environment_slot(environment, row) =
-            field_copy(field_optional(field, ENVIRONMENT_FIELDS[row].key), NULL);
+    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_KEYS); row++)
+        environment->texts[row] = field_copy(field_optional(field, ENVIRONMENT_KEYS[row]), NULL);
 }
 
 static void read_shard(Field field, Results *results) {

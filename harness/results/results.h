@@ -8,11 +8,14 @@
 enum { RESULTS_FORMAT = 1, SHARD_LIMIT = 1 << 16 };
 
 /* What does not apply is NULL: gpu and driver on the CPU backend, cpu on the GPU backend. */
-typedef struct {
-    char *gpu, *driver, *cpu;
-    char *nvcc, *arch; /* "13.0.88", "sm_90" */
-    char *mpfr, *sinescope;
-    char *date; /* ISO 8601, UTC */
+typedef union {
+    struct {
+        char *gpu, *driver, *cpu;
+        char *nvcc, *arch; /* "13.0.88", "sm_90" */
+        char *mpfr, *sinescope;
+        char *date; /* ISO 8601, UTC */
+    };
+    char *texts[8]; /* the same, in the order of their keys in results.c */
 } Environment;
 
 typedef struct {

@@ -47,7 +47,7 @@ const Limit *sweep_record_first_failure(const SweepRecord *record) {
     const Format format = record->tally->target.input->format;
     const Limit *first = NULL;
     Witness earliest = {0};
-    FOR_EACH_VALUE (const Limit, limit, record->limits) {
+    FOR_EACH_VALUE(const Limit, limit, record->limits) {
         if (limit->role != LIMIT_CHECK || !limit->failure.found)
             continue;
         witness_merge(format, &earliest, &limit->failure);

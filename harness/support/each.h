@@ -1,6 +1,6 @@
 /* Loops over GLib's arrays, which name each element in turn. `break` and `continue` work as ever.
  *
- *     FOR_EACH (const Method, method, catalogue())
+ *     FOR_EACH(const Method, method, catalogue())
  *         puts(method->name); */
 #pragma once
 

@@ -20,5 +20,8 @@ typedef enum {
 /* The same for a function that returns a pointer. */
 #define fail_null(error, code, ...) (g_set_error(error, SINESCOPE_ERROR, code, __VA_ARGS__), NULL)
 
+/* Says where an error that is set already arose, and gives false. */
+#define fail_within(error, ...) (g_prefix_error(error, __VA_ARGS__), false)
+
 /* Ends every message about code that only a GPU can run. */
 #define USE_A_GPU ": run this on a GPU"

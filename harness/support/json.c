@@ -1,7 +1,6 @@
 #include "harness/support/json.h"
 
 #include <float.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define TREE_MEBIBYTES 400
@@ -27,80 +26,52 @@ json_t *json_parse(const char *text, size_t size, json_error_t *syntax) {
     return json;
 }
 
-static void append_real(GString *text, double value) {
+static char *real_text(double value) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     /* %g drops trailing zeros, and any DBL_DIG digits survive a normal double. */
     for (int precision = isnormal(value) ? DBL_DIG : 1; precision <= DBL_DECIMAL_DIG; precision++) {
-        char format[16];
-        g_snprintf(format, sizeof format, "%%.%dg", precision);
-        g_ascii_formatd(digits, sizeof digits, format, value);
+        g_ascii_formatd(digits, sizeof digits, text_printf("%%.%dg", precision).text, value);
         if (g_ascii_strtod(digits, NULL) == value)
             break;
     }
-    g_string_append(text, digits);
-    if (!strpbrk(digits, ".e"))
-        g_string_append(text, ".0");
-}
-
-static void append_dumped(GString *text, const json_t *value) {
-    char *dumped = json_dumps(value, JSON_ENCODE_ANY);
-    g_string_append(text, dumped);
-    free(dumped);
-}
-
-static bool is_container(const json_t *value) {
-    return json_is_array(value) || json_is_object(value);
-}
-
-static bool holds_container(json_t *container) {
-    for (size_t i = 0; i < json_array_size(container); i++)
-        if (is_container(json_array_get(container, i)))
-            return true;
-    for (void *at = json_object_iter(container); at; at = json_object_iter_next(container, at))
-        if (is_container(json_object_iter_value(at)))
-            return true;
-    return false;
+    return g_strconcat(digits, strpbrk(digits, ".e") ? "" : ".0", NULL);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the value, which this program built */
-static void append_value(GString *text, json_t *value, int depth) {
-    if (!is_container(value)) {
-        if (json_is_real(value))
-            append_real(text, json_real_value(value));
-        else
-            append_dumped(text, value);
-        return;
-    }
+static char *value_text(json_t *value, int depth) {
     const bool object = json_is_object(value);
-    const bool nested = holds_container(value);
-    const size_t count = object ? json_object_size(value) : json_array_size(value);
-    void *member = json_object_iter(value);
-    g_string_append_c(text, object ? '{' : '[');
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0)
-            g_string_append(text, object && !nested ? ", " : ",");
-        if (nested)
-            g_string_append_printf(text, "\n%*s", depth + 1, "");
-        if (object) {
-            g_autoptr(json_t) key = json_string(json_object_iter_key(member));
-            append_dumped(text, key);
-            g_string_append(text, ": ");
-            append_value(text, json_object_iter_value(member), depth + 1);
-            member = json_object_iter_next(value, member);
-        } else {
-            append_value(text, json_array_get(value, i), depth + 1);
-        }
+    if (json_is_real(value))
+        return real_text(json_real_value(value));
+    if (!object && !json_is_array(value))
+        return json_dumps(value, JSON_ENCODE_ANY);
+
+    g_auto(GStrv) items = g_new0(char *, json_array_size(value) + json_object_size(value) + 1);
+    bool nested = false;
+    size_t i = 0;
+    const char *key;
+    json_t *item;
+    json_array_foreach(value, i, item) {
+        items[i] = value_text(item, depth + 1);
+        nested |= json_is_array(item) || json_is_object(item);
     }
-    if (nested)
-        g_string_append_printf(text, "\n%*s", depth, "");
-    g_string_append_c(text, object ? '}' : ']');
+    json_object_foreach(value, key, item) {
+        g_autoptr(json_t) name = json_string(key);
+        g_autofree char *quoted = value_text(name, 0);
+        g_autofree char *text = value_text(item, depth + 1);
+        items[i++] = g_strconcat(quoted, ": ", text, NULL);
+        nested |= json_is_array(item) || json_is_object(item);
+    }
+    g_autofree char *next_line = g_strdup_printf(",\n%*s", depth + 1, "");
+    g_autofree char *list = g_strjoinv(nested ? next_line : object ? ", " : ",", items);
+    const char *ends = object ? "{}" : "[]";
+    return nested ? g_strdup_printf("%c\n%*s%s\n%*s%c", ends[0], depth + 1, "", list, depth, "",
+                                    ends[1])
+                  : g_strdup_printf("%c%s%c", ends[0], list, ends[1]);
 }
 
 char *json_text(const json_t *value) {
-    GString *text = g_string_new(NULL);
-    append_value(text, (json_t *)value, 0); /* Jansson has no iterator over a const object */
-    g_string_append_c(text, '\n');
-    return g_string_free(text, false);
+    g_autofree char *text = value_text((json_t *)value, 0); /* Jansson iterates no const object */
+    return g_strconcat(text, "\n", NULL);
 }
 
 json_t *json_error(double error) {

@@ -13,6 +13,12 @@ Table *table_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 }
 
+Table *table_headed(const char *heads) {
+    Table *table = table_new();
+    table_row(table, "%s", heads);
+    return table;
+}
+
 TableRow *table_add(Table *table) {
     TableRow *row = g_array_new(FALSE, FALSE, sizeof(TableCell));
     g_array_set_clear_func(row, cell_clear);

@@ -22,6 +22,7 @@ typedef GArray TableRow;
 typedef GPtrArray Table;
 
 Table *table_new(void);
+Table *table_headed(const char *heads); /* with a first row, whose cells tabs part */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, g_ptr_array_unref)
 
 /* Adds an empty row. */

@@ -40,7 +40,7 @@ char *ptx_edited(PtxEdits *edits, PtxSpan span) {
     const char *original = edits->module->text;
     GString *text = g_string_new(NULL);
     g_array_sort(edits->list, by_start);
-    FOR_EACH_VALUE (const Edit, edit, edits->list) {
+    FOR_EACH_VALUE(const Edit, edit, edits->list) {
         if (edit->span.start < span.start || edit->span.end > span.end)
             continue;
         g_string_append_len(text, original + span.start, edit->span.start - span.start);
@@ -53,8 +53,8 @@ char *ptx_edited(PtxEdits *edits, PtxSpan span) {
 
 /* Writes `to` in place of each operand that names a symbol, with `shift` added to its offset. */
 static void replace_uses(PtxEdits *edits, const char *symbol, const char *to, size_t shift) {
-    FOR_EACH (const PtxFunction, function, edits->module->functions) {
-        FOR_EACH_VALUE (const PtxOperand, operand, function->operands) {
+    FOR_EACH(const PtxFunction, function, edits->module->functions) {
+        FOR_EACH_VALUE(const PtxOperand, operand, function->operands) {
             const int64_t offset = (int64_t)(operand->bits + shift);
             if (g_strcmp0(operand->name, symbol) == 0)
                 ptx_replace(edits, operand->span, offset ? "%s+%" PRId64 : "%s", to, offset);
@@ -71,7 +71,7 @@ char *ptx_resize(const PtxModule *module, const PtxVariable *array, size_t size,
 
 char *ptx_silence(const PtxModule *module) {
     g_autoptr(PtxEdits) edits = ptx_edits_new(module);
-    FOR_EACH (const PtxFunction, function, module->functions)
+    FOR_EACH(const PtxFunction, function, module->functions)
         if (g_str_equal(function->name, "vprintf"))
             ptx_replace(edits, function->span,
                         ".func (.param .b32 count) sinescope_printf(.param .b64 format, "

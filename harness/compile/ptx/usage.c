@@ -10,7 +10,7 @@ typedef struct {
 } Search;
 
 static bool points_to(const PtxVariable *from, const PtxVariable *to) {
-    FOR_EACH_VALUE (const PtxPointer, pointer, from->pointers)
+    FOR_EACH_VALUE(const PtxPointer, pointer, from->pointers)
         if (pointer->target == to)
             return true;
     return false;
@@ -53,7 +53,7 @@ static bool follow(Search *search, const PtxFunction *function, const PtxInstruc
 static void visit(Search *search, const PtxFunction *function) {
     if (!function || !g_hash_table_add(search->visited, (void *)function))
         return;
-    FOR_EACH_VALUE (const PtxOperand, operand, function->operands) {
+    FOR_EACH_VALUE(const PtxOperand, operand, function->operands) {
         const bool indirect = operand->variable && points_to(operand->variable, search->variable);
         search->escapes |= indirect;
         search->usage.used |= indirect || operand->variable == search->variable;
@@ -63,7 +63,7 @@ static void visit(Search *search, const PtxFunction *function) {
     g_autofree bool *derived = g_new0(bool, function->registers->len + 1);
     for (bool changed = true; changed;) {
         changed = false;
-        FOR_EACH_VALUE (const PtxInstruction, instruction, function->instructions)
+        FOR_EACH_VALUE(const PtxInstruction, instruction, function->instructions)
             changed |= follow(search, function, instruction, derived);
     }
 }

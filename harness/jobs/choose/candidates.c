@@ -8,7 +8,7 @@
 
 /* The tightest absolute bound; 0 if the budget is in ULPs alone, which no table can keep. */
 static double absolute_budget(const GArray *limits) {
-    FOR_EACH_VALUE (const Limit, limit, limits)
+    FOR_EACH_VALUE(const Limit, limit, limits)
         if (limit->kind == LIMIT_ABS)
             return limit->value;
     return 0;
@@ -36,7 +36,7 @@ static int table_size_for(const Method *method, const Question *question) {
 
 static GPtrArray *fitting_methods(const Device *device, const Question *question) {
     GPtrArray *methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
-    FOR_EACH (const Method, entry, catalogue()) {
+    FOR_EACH(const Method, entry, catalogue()) {
         if (!entry->offered || !expression_fits(device, entry) ||
             entry->target.type != question->target.type ||
             (entry->target.fn != question->target.fn && !entry->table))
@@ -53,7 +53,7 @@ static GPtrArray *fitting_methods(const Device *device, const Question *question
 
 static bool recorded_rate(const Results *recorded, const Method *method, Pattern pattern,
                           Rate *rate, GError **error) {
-    FOR_EACH (const CostRecord, cost, recorded->costs) {
+    FOR_EACH(const CostRecord, cost, recorded->costs) {
         if (g_str_equal(cost->method->name, method->name)) {
             *rate = cost->rates[BOUND_ARITHMETIC][pattern];
             return true;
@@ -80,7 +80,7 @@ bool candidates_rank(Choice *choice, const Device *device, const Question *quest
         cost_prepare_all(device, methods);
     choice->card = g_strdup(recorded ? recorded->environment.gpu : device->model);
 
-    FOR_EACH (const Method, method, methods) {
+    FOR_EACH(const Method, method, methods) {
         Rate rate;
         if (recorded ? !recorded_rate(recorded, method, question->pattern, &rate, error)
                      : !cost_rate(device, method, question->pattern, &rate, error))

@@ -65,7 +65,7 @@ Choice *choice_make(const Device *device, const Question *question, GError **err
     g_array_set_clear_func(choice->candidates, candidate_clear);
     if (!candidates_rank(choice, device, question, error))
         return NULL;
-    FOR_EACH_VALUE (Candidate, candidate, choice->candidates)
+    FOR_EACH_VALUE(Candidate, candidate, choice->candidates)
         if (!choice->proof && !try_candidate(choice, candidate, device, question, error))
             return NULL;
     return g_steal_pointer(&choice);

@@ -47,7 +47,7 @@ json_t *choice_json(const Choice *choice, const Question *question) {
                       (json_int_t)proof->tally->total.points, "cuda", source));
     }
     json_t *candidates = json_array();
-    FOR_EACH_VALUE (const Candidate, candidate, choice->candidates)
+    FOR_EACH_VALUE(const Candidate, candidate, choice->candidates)
         json_array_append_new(candidates, candidate_json(candidate));
     json_object_update_new(json,
                            json_pack("{so sb ss so}", "gpu", json_text_or_null(choice->card),

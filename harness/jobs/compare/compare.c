@@ -37,7 +37,7 @@ static bool rose(double old, double new) {
 /* Any change of algorithm moves the maxima of single binades a little. But a large rise counts,
  * even where a greater error elsewhere hides it. */
 static bool binade_doubled(const Comparison *comparison) {
-    FOR_EACH_VALUE (const int, binade, comparison->binades) {
+    FOR_EACH_VALUE(const int, binade, comparison->binades) {
         const Figures *old = &comparison->old->tally->binades[*binade];
         const Figures *new = &comparison->new->tally->binades[*binade];
         if (new->max_ulps > 1 &&
@@ -95,7 +95,7 @@ GArray *compare_results(const Results *old, const Results *new) {
     const bool single = old->sweeps->len == 1 && new->sweeps->len == 1;
     g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
     g_ptr_array_extend(unpaired, new->sweeps, NULL, NULL);
-    FOR_EACH (const SweepRecord, record, old->sweeps) {
+    FOR_EACH(const SweepRecord, record, old->sweeps) {
         const SweepRecord *counterpart = NULL;
         for (guint k = 0; !counterpart && k < unpaired->len; k++)
             if (single || is_counterpart(record, unpaired->pdata[k]))
@@ -103,7 +103,7 @@ GArray *compare_results(const Results *old, const Results *new) {
         const Comparison comparison = compare_pair(record, counterpart);
         g_array_append_val(comparisons, comparison);
     }
-    FOR_EACH (const SweepRecord, record, unpaired) {
+    FOR_EACH(const SweepRecord, record, unpaired) {
         const Comparison comparison = compare_pair(NULL, record);
         g_array_append_val(comparisons, comparison);
     }
@@ -126,7 +126,7 @@ static json_t *side_json(const SweepRecord *record) {
 static json_t *comparison_json(const Comparison *comparison) {
     const SweepRecord *record = comparison_record(comparison);
     json_t *binades = json_array();
-    FOR_EACH_VALUE (const int, binade, comparison->binades) {
+    FOR_EACH_VALUE(const int, binade, comparison->binades) {
         const Figures *old = &comparison->old->tally->binades[*binade];
         const Figures *new = &comparison->new->tally->binades[*binade];
         json_array_append_new(binades,
@@ -147,7 +147,7 @@ static json_t *comparison_json(const Comparison *comparison) {
 
 json_t *compare_json(const Results *old, const Results *new, const GArray *comparisons) {
     json_t *list = json_array();
-    FOR_EACH_VALUE (const Comparison, comparison, comparisons)
+    FOR_EACH_VALUE(const Comparison, comparison, comparisons)
         json_array_append_new(list, comparison_json(comparison));
     return json_pack("{so so so}", "old", environment_json(&old->environment), "new",
                      environment_json(&new->environment), "comparisons", list);

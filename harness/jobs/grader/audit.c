@@ -54,7 +54,7 @@ void audit_free(Audit *audit) {
 }
 
 bool audit_holds(const Audit *audit) {
-    FOR_EACH_VALUE (const Misjudged, found, audit->passes_wrong)
+    FOR_EACH_VALUE(const Misjudged, found, audit->passes_wrong)
         if (found->avoidable)
             return false;
     return !audit->fails_valid->len;
@@ -62,7 +62,7 @@ bool audit_holds(const Audit *audit) {
 
 json_t *audit_to_json(const Audit *audit) {
     json_t *fails = json_array();
-    FOR_EACH_VALUE (const Misjudged, found, audit->fails_valid)
+    FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid)
         json_array_append_new(fails,
                               json_pack("{ss ss ss ss so sb}", "name", found->solution->name, "x",
                                         number_hex(BINARY32, float_bits(found->x)).text, "y",
@@ -71,7 +71,7 @@ json_t *audit_to_json(const Audit *audit) {
                                         "needed_atol", json_error(fmax(found->needed_atol, 0)),
                                         "by_table_error", found->by_table_error));
     json_t *wrong = json_array();
-    FOR_EACH_VALUE (const Misjudged, found, audit->passes_wrong)
+    FOR_EACH_VALUE(const Misjudged, found, audit->passes_wrong)
         json_array_append_new(wrong, json_pack("{ss sb}", "name", found->solution->name,
                                                "avoidable", found->avoidable));
     return json_pack("{sf sf sb so so}", "atol", audit->atol, "rtol", audit->rtol, "holds",

@@ -48,7 +48,7 @@ static bool build_one(size_t index, void *data, GError **error) {
     Class *class = data;
     Submission *one = &class->submissions[index];
     g_autoptr(GError) cause = NULL;
-    if (!verdict_passes(&one->verdict) || solution_build(one->solution, class->device, &cause))
+    if (verdict_reason(&one->verdict) || solution_build(one->solution, class->device, &cause))
         return true;
     one->unconfirmed = true;
     return cause->code != ERROR_MACHINE || fail(error, cause->code, "%s", cause->message);
@@ -60,7 +60,7 @@ bool class_confirm(Class *class, GError **error) {
     if (!parallel_for(class->count, (Loop){build_one, class, class->progress, "assembling"}, error))
         return false;
     for (Submission *one = class->submissions; one < class->submissions + class->count; one++) {
-        if (!verdict_passes(&one->verdict) || one->unconfirmed)
+        if (verdict_reason(&one->verdict) || one->unconfirmed)
             continue;
         g_autoptr(GError) cause = NULL;
         g_autoptr(Solution) copy = solution_copy(one->solution, class->device, &cause);

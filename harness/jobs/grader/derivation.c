@@ -23,7 +23,7 @@ static size_t accepted(const Derivation *self) {
 }
 
 static bool is_sound(const Derivation *self, size_t i) {
-    return verdict_passes(&self->class->submissions[i].verdict) &&
+    return !verdict_reason(&self->class->submissions[i].verdict) &&
            !self->subjects[i].findings.faulted;
 }
 
@@ -36,10 +36,9 @@ static bool compile_all(Derivation *self, GError **error) {
     if (!class_compile(self->class, error))
         return false;
     for (size_t i = 0; i < self->class->count; i++) {
-        const Check check = verdict_first(&submissions[i].verdict);
-        if (check < CHECK_CONSTANT_MEMORY)
+        if (verdict_first(&submissions[i].verdict) < CHECK_CONSTANT_MEMORY)
             return fail(error, ERROR_INPUT, "%s: %s", submissions[i].source->name,
-                        submissions[i].verdict.reasons[check]);
+                        verdict_reason(&submissions[i].verdict));
         self->subjects[i].solution = submissions[i].solution;
     }
     return true;
@@ -135,12 +134,11 @@ static bool set_tolerances(Derivation *self, GError **error) {
     if (self->record->reason)
         return true;
     const Submission *first = &self->class->submissions[0];
-    const Check check = verdict_first(&first->verdict);
+    const char *reason = verdict_reason(&first->verdict);
     return fail(error, ERROR_INPUT,
                 "no solution in accept/ is sound, so there is no tolerance to give. %s: %s",
                 first->source->name,
-                check < CHECK_COUNT ? first->verdict.reasons[check]
-                                    : "On some input it faults, or gives no number.");
+                reason ? reason : "On some input it faults, or gives no number.");
 }
 
 /* Rebuilds the tests with each input that a sweep or search has singled out, and judges anew. */
@@ -221,8 +219,7 @@ static void record_solution(Derivation *self, size_t i) {
             g_strv_builder_add(checks, CHECK_NAMES[check]);
     }
     record->caught_by = g_strv_builder_end(checks);
-    if (!verdict_passes(&submission->verdict))
-        record->reason = g_strdup(submission->verdict.reasons[verdict_first(&submission->verdict)]);
+    record->reason = g_strdup(verdict_reason(&submission->verdict));
 }
 
 static GraderRecord *record_new(const Device *device, const Exercise *exercise) {

@@ -53,7 +53,7 @@ static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solut
     g_autoptr(GPtrArray) names = folder_names(exercise, folder, error);
     if (!names)
         return false;
-    FOR_EACH (const char, name, names) {
+    FOR_EACH(const char, name, names) {
         g_autofree char *relative = g_build_filename(folder, name, NULL);
         if (*name == '.' || g_str_has_suffix(name, "~"))
             continue;
@@ -74,9 +74,9 @@ static bool read_folder(Exercise *exercise, const char *folder, GPtrArray *solut
 
 /* A header that no other file names may well be a solution with the wrong ending. */
 static void list_unused_headers(Exercise *exercise, const GPtrArray *headers) {
-    FOR_EACH (const Source, header, headers) {
+    FOR_EACH(const Source, header, headers) {
         bool named = false;
-        FOR_EACH (const Source, source, exercise->sources)
+        FOR_EACH(const Source, source, exercise->sources)
             named |= source != header && strstr(source->text, strrchr(header->name, '/') + 1);
         if (!named)
             g_ptr_array_add(exercise->skipped, exercise_relative_name(header));

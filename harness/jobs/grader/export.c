@@ -39,7 +39,7 @@ static char *c_values(const float *values, size_t count) {
 /* A file's name goes into a C comment and into Markdown, so it keeps only harmless characters. */
 static char *escapers_list(const GraderRecord *record) {
     GString *list = g_string_new(NULL);
-    FOR_EACH (const SolutionRecord, solution, record->solutions) {
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         if (!grader_values_miss(record, solution))
             continue;
         g_autofree char *name = text_substitute(solution->name, "[^\\w .,+=%-]", "_");
@@ -98,7 +98,7 @@ static char *tests_json(const Exercise *exercise, const Suite *suite, const Grad
                                                floats_json(expected, tier->count)));
     }
     json_t *escapers = json_array();
-    FOR_EACH (const SolutionRecord, solution, record->solutions)
+    FOR_EACH(const SolutionRecord, solution, record->solutions)
         if (grader_values_miss(record, solution))
             json_array_append_new(escapers, json_string(solution->name));
     g_autoptr(json_t) evidence = grader_to_json(record);

@@ -6,6 +6,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#define UNCONFIRMED " ran on the CPU alone: other code in it cannot be built for this GPU"
+
 /* Submissions that are held in memory at once. */
 enum { CLASS_SIZE = 128 };
 
@@ -47,19 +49,10 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
     }
 
     for (size_t i = 0; i < count; i++) {
-        Verdict *verdict = &class->submissions[i].verdict;
-        const Check check = grades[i].check = verdict_first(verdict);
-        grades[i].caveat = verdict->caveat;
-        if (check < CHECK_COUNT) {
-            grades[i].reason = g_steal_pointer(&verdict->reasons[check]);
-            grades[i].evidence = verdict->evidence[check];
-        } else if (class->submissions[i].unconfirmed) {
-            g_ptr_array_add(
-                book->caveats,
-                g_strconcat(grades[i].file,
-                            " ran on the CPU alone: other code in it cannot be built for this GPU",
-                            NULL));
-        }
+        grades[i].verdict = class->submissions[i].verdict;
+        class->submissions[i].verdict = (Verdict){0};
+        if (class->submissions[i].unconfirmed)
+            g_ptr_array_add(book->caveats, g_strconcat(grades[i].file, UNCONFIRMED, NULL));
     }
     return true;
 }
@@ -80,7 +73,7 @@ Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Dev
 
 void gradebook_free(Gradebook *book) {
     for (size_t i = 0; i < book->count; i++)
-        g_free(book->grades[i].reason);
+        verdict_clear(&book->grades[i].verdict);
     g_ptr_array_unref(book->caveats);
     g_free(book);
 }
@@ -88,7 +81,7 @@ void gradebook_free(Gradebook *book) {
 size_t gradebook_passes(const Gradebook *book) {
     size_t passes = 0;
     for (size_t i = 0; i < book->count; i++)
-        passes += !book->grades[i].reason;
+        passes += !verdict_reason(&book->grades[i].verdict);
     return passes;
 }
 
@@ -98,7 +91,8 @@ static const char *const EVIDENCE_NAMES[EVIDENCE_FIELDS] = {"x", "y", "expected"
 /* The field as text, which is empty if the grade has none. */
 static Text evidence_text(const Gradebook *book, const Grade *grade, int field,
                           Text (*write)(Format format, uint64_t bits)) {
-    const Evidence *evidence = &grade->evidence;
+    const Check check = verdict_first(&grade->verdict);
+    const Evidence *evidence = check < CHECK_COUNT ? &grade->verdict.evidence[check] : &NO_EVIDENCE;
     const uint64_t x = float_bits(evidence->x);
     const uint64_t values[EVIDENCE_FIELDS] = {x, float_bits(evidence->y),
                                               exact_rounded(book->exercise->target, x)};
@@ -109,17 +103,18 @@ static Text evidence_text(const Gradebook *book, const Grade *grade, int field,
 json_t *gradebook_json(const Gradebook *book) {
     json_t *submissions = json_array();
     for (const Grade *grade = book->grades; grade < book->grades + book->count; grade++) {
-        json_t *json = json_pack("{so ss so ss?}", "file", json_text_or_null(grade->file),
-                                 "verdict", grade->reason ? "fail" : "pass", "reason",
-                                 json_text_or_null(grade->reason ? grade->reason : ""), "check",
-                                 grade->reason ? CHECK_NAMES[grade->check] : NULL);
+        const char *reason = verdict_reason(&grade->verdict);
+        json_t *json =
+            json_pack("{so ss so ss?}", "file", json_text_or_null(grade->file), "verdict",
+                      reason ? "fail" : "pass", "reason", json_text_or_null(reason ? reason : ""),
+                      "check", CHECK_NAMES[verdict_first(&grade->verdict)]);
         for (int field = 0; field < EVIDENCE_FIELDS; field++) {
             const Text text = evidence_text(book, grade, field, number_hex);
             json_object_set_new(json, EVIDENCE_NAMES[field],
                                 json_text_or_null(*text.text ? text.text : NULL));
         }
-        if (grade->caveat)
-            json_object_set_new(json, "caveat", json_string(grade->caveat));
+        if (grade->verdict.caveat)
+            json_object_set_new(json, "caveat", json_string(grade->verdict.caveat));
         json_array_append_new(submissions, json);
     }
     return json_pack("{so ss so}", "exercise", json_text_or_null(book->exercise->name), "backend",
@@ -127,19 +122,19 @@ json_t *gradebook_json(const Gradebook *book) {
 }
 
 char *gradebook_csv(const Gradebook *book) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "file\tverdict\tcheck\tx\ty\texpected\treason");
+    g_autoptr(Table) table = table_headed("file\tverdict\tcheck\tx\ty\texpected\treason");
     for (const Grade *grade = book->grades; grade < book->grades + book->count; grade++) {
+        const char *reason = verdict_reason(&grade->verdict);
         TableRow *row = table_add(table);
         row_add(row, (TableCell){.text = grade->file});
-        row_add(row, (TableCell){.text = grade->reason ? "fail" : "pass"});
-        row_add(row, (TableCell){.text = grade->reason ? CHECK_NAMES[grade->check] : ""});
+        row_add(row, (TableCell){.text = reason ? "fail" : "pass"});
+        row_add(row, (TableCell){.text = CHECK_NAMES[verdict_first(&grade->verdict)]});
         for (int field = 0; field < EVIDENCE_FIELDS; field++) {
             const Text text = evidence_text(book, grade, field, number_decimal);
             row_add(row, (TableCell){.text = text.text, .number = !g_str_equal(text.text, "-inf")});
         }
         g_autofree char *words =
-            g_strconcat(grade->reason ? grade->reason : "", " ", grade->caveat, NULL);
+            g_strconcat(reason ? reason : "", " ", grade->verdict.caveat, NULL);
         row_add(row, (TableCell){.text = g_strstrip(words)});
     }
     return table_csv(table);

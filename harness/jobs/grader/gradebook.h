@@ -5,10 +5,7 @@
 
 typedef struct {
     const char *file; /* borrowed */
-    char *reason;     /* NULL for a pass */
-    Check check;      /* the one that gave the reason */
-    Evidence evidence;
-    const char *caveat; /* as in Verdict */
+    Verdict verdict;
 } Grade;
 
 typedef struct {

@@ -135,11 +135,9 @@ bool exercise_read_settings(Exercise *exercise, const Source *file, GError **err
         g_autofree char *value = g_key_file_get_value(given, name, "value", NULL);
         if (!value && !KEYS[key].fallback)
             return fail(error, ERROR_INPUT, "%s: %s is not set", file->name, name);
-        if (!KEYS[key].read(&KEYS[key], value ? value : KEYS[key].fallback, exercise, error)) {
-            g_prefix_error(error, "%s:%d: %s: ", file->name,
-                           g_key_file_get_integer(given, name, "line", NULL), name);
-            return false;
-        }
+        if (!KEYS[key].read(&KEYS[key], value ? value : KEYS[key].fallback, exercise, error))
+            return fail_within(error, "%s:%d: %s: ", file->name,
+                               g_key_file_get_integer(given, name, "line", NULL), name);
         /* After the format, since a later one explains keys that are unknown here. */
         if (first_complaint)
             return fail(error, ERROR_INPUT, "%s:%s", file->name, first_complaint);

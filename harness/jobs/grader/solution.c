@@ -32,7 +32,7 @@ static size_t table_bytes(const Exercise *exercise) {
 
 static const PtxVariable *find_table(const Exercise *exercise, const PtxModule *ptx) {
     const PtxVariable *table = NULL;
-    FOR_EACH (const PtxVariable, variable, ptx->variables)
+    FOR_EACH(const PtxVariable, variable, ptx->variables)
         if (variable->space <= PTX_SHARED && ptx_is_named(variable->name, exercise->table) &&
             (!table || variable->space == PTX_CONST))
             table = variable;
@@ -82,7 +82,7 @@ static bool find_kernel(Solution *solution, Verdict *verdict) {
     const char *wanted = solution->exercise->kernel;
     g_autoptr(GString) others = g_string_new(NULL);
     bool named = false;
-    FOR_EACH (const PtxFunction, kernel, solution->ptx->functions) {
+    FOR_EACH(const PtxFunction, kernel, solution->ptx->functions) {
         if (!kernel->kernel || !kernel->defined)
             continue;
         g_autofree char *name = ptx_demangle(kernel->name);

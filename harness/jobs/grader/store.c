@@ -18,7 +18,7 @@ static char *settings_checksum(const Exercise *exercise) {
 static json_t *checksums(const Exercise *exercise) {
     g_autofree char *settings = settings_checksum(exercise);
     json_t *json = json_pack("{ss}", SETTINGS_FILE, settings);
-    FOR_EACH (const Source, source, exercise->sources) {
+    FOR_EACH(const Source, source, exercise->sources) {
         g_autofree char *name = exercise_relative_name(source);
         g_autofree char *checksum = source_checksum(source);
         json_object_set_new(json, name, json_string(checksum));

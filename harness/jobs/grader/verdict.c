@@ -1,6 +1,6 @@
 #include "harness/jobs/grader/verdict.h"
 
-const char *const CHECK_NAMES[CHECK_COUNT] = {
+const char *const CHECK_NAMES[CHECK_COUNT + 1] = {
     [CHECK_COMPILE] = "compile",
     [CHECK_SIGNATURE] = "signature",
     [CHECK_UNSUPPORTED] = "unsupported",
@@ -37,6 +37,7 @@ Check verdict_first(const Verdict *verdict) {
     return check;
 }
 
-bool verdict_passes(const Verdict *verdict) {
-    return verdict_first(verdict) == CHECK_COUNT;
+const char *verdict_reason(const Verdict *verdict) {
+    const Check check = verdict_first(verdict);
+    return check < CHECK_COUNT ? verdict->reasons[check] : NULL;
 }

@@ -22,8 +22,8 @@ typedef enum {
     CHECK_COUNT
 } Check;
 
-/* As `caught_by` and `check` give them. */
-extern const char *const CHECK_NAMES[CHECK_COUNT];
+/* As `caught_by` and `check` give them. Ends with NULL. */
+extern const char *const CHECK_NAMES[CHECK_COUNT + 1];
 
 /* The input that shows a failure, where there is one, and its result, where there is one. */
 typedef struct {
@@ -48,4 +48,5 @@ bool verdict_fail(Verdict *verdict, Check check, Evidence evidence, const char *
 /* The first check that failed; CHECK_COUNT for a pass. */
 Check verdict_first(const Verdict *verdict);
 
-bool verdict_passes(const Verdict *verdict);
+/* That check's reason; NULL for a pass. */
+const char *verdict_reason(const Verdict *verdict);

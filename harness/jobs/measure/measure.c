@@ -41,23 +41,34 @@ static void tell_overall(const char *label, double fraction) {
 
 typedef bool (*Step)(const MeasureJob *job, const Method *method, Results *results, GError **error);
 
-/* Appends a sweep of the request's range. If the method's documented bound is stated for just that
- * range, it joins the limits. */
-static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scope, Results *results,
-                              GError **error) {
-    const Documented *documented = &program->method->documented;
-    g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
-    if (request.limits)
-        g_array_append_vals(limits, request.limits->data, request.limits->len);
-    const Limit bound = {.kind =
-                             documented->kind == DOCUMENTED_ABS ? LIMIT_ABS : LIMIT_ULP_DISTANCE,
-                         .value = documented->value,
-                         .role = LIMIT_DOCUMENTED};
+static void add_limit(GArray *limits, unsigned role, LimitKind kind, double value) {
+    g_array_append_vals(limits, &(Limit){kind, value, .role = role}, 1);
+}
+
+/* For the whole type, which comes with its `period`: the budgets and the reach. For any range: the
+ * method's documented bound, if it is stated for just that range. */
+static GArray *limits_for(const Method *method, Range range, const SweepRecord *period) {
+    GArray *limits = g_array_new(FALSE, FALSE, sizeof(Limit));
+    for (size_t i = 0; period && i < G_N_ELEMENTS(BUDGETS); i++)
+        add_limit(limits, LIMIT_BUDGET, LIMIT_ABS, BUDGETS[i]);
+    if (period)
+        add_limit(limits, LIMIT_REACH, LIMIT_ABS, fmin(REACH_FACTOR * period->max_abs, DBL_MAX));
+    const Documented *documented = &method->documented;
+    const LimitKind kind = documented->kind == DOCUMENTED_ABS ? LIMIT_ABS : LIMIT_ULP_DISTANCE;
     Range stated;
     if (documented->kind != DOCUMENTED_NONE &&
-        range_parse(documented->range, program->method->target.input, &stated, NULL) &&
-        range_equal(stated, request.range))
-        g_array_append_val(limits, bound);
+        range_parse(documented->range, method->target.input, &stated, NULL) &&
+        range_equal(stated, range))
+        add_limit(limits, LIMIT_DOCUMENTED, kind, documented->value);
+    return limits;
+}
+
+/* Appends a sweep of one period; or, given that sweep, one of the whole type. */
+static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scope,
+                              const SweepRecord *period, Results *results, GError **error) {
+    const Target target = program->method->target;
+    request.range = period ? range_all(target.input->format) : range_period(target);
+    g_autoptr(GArray) limits = limits_for(program->method, request.range, period);
     request.limits = limits;
     request.shard = (Shard){0, 0};
     request.progress = tell_overall;
@@ -71,15 +82,6 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
         g_array_set_size(record->specials, 0);
     g_ptr_array_add(results->sweeps, record);
     return record;
-}
-
-/* What the whole type is held to, given the sweep of one period. */
-static GArray *whole_limits(const SweepRecord *period) {
-    GArray *limits = g_array_new(FALSE, FALSE, sizeof(Limit));
-    for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS); i++)
-        g_array_append_vals(limits, &(Limit){LIMIT_ABS, BUDGETS[i], .role = LIMIT_BUDGET}, 1);
-    const double reach = fmin(REACH_FACTOR * period->max_abs, DBL_MAX);
-    return g_array_append_vals(limits, &(Limit){LIMIT_ABS, reach, .role = LIMIT_REACH}, 1);
 }
 
 /* Appends two sweeps: one period around zero, and the whole type. */
@@ -96,21 +98,15 @@ static bool sweep_method(const MeasureJob *job, const Method *method, Results *r
     g_autoptr(GArray) inputs = results_all_notable_inputs(job->known, method->target);
     SweepRequest request = job->request;
     request.inputs = inputs;
-    request.range = range_period(method->target);
     const SweepRecord *period =
-        program ? add_sweep(program, request, SCOPE_PERIOD, results, error) : NULL;
-    if (!period)
-        return false;
-    g_autoptr(GArray) limits = whole_limits(period);
-    request.limits = limits;
-    request.range = range_all(method->target.input->format);
-    return add_sweep(program, request, SCOPE_WHOLE, results, error) != NULL;
+        program ? add_sweep(program, request, SCOPE_PERIOD, NULL, results, error) : NULL;
+    return period && add_sweep(program, request, SCOPE_WHOLE, period, results, error);
 }
 
 /* Copies of those of the methods that are plain tables in constant memory, at a series of sizes. */
 static GPtrArray *table_series(const GPtrArray *methods) {
     GPtrArray *series = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
-    FOR_EACH (const Method, method, methods) {
+    FOR_EACH(const Method, method, methods) {
         if (g_strcmp0(method->header, "table_constant.cuh") != 0)
             continue;
         for (int size = SMALLEST_TABLE; size <= method->table_limit; size *= 4) {
@@ -121,13 +117,12 @@ static GPtrArray *table_series(const GPtrArray *methods) {
     }
     return series;
 }
+
 static bool sweep_table_size(const MeasureJob *job, const Method *method, Results *results,
                              GError **error) {
     g_autoptr(Program) program = expression_program(job->device, method, error);
-    SweepRequest request = job->request;
-    request.range = range_period(method->target);
     SweepRecord *record =
-        program ? add_sweep(program, request, SCOPE_TABLE_SIZE, results, error) : NULL;
+        program ? add_sweep(program, job->request, SCOPE_TABLE_SIZE, NULL, results, error) : NULL;
     if (record)
         record->tally->has_envelope = false;
     return record != NULL;
@@ -144,12 +139,9 @@ static bool time_method(const MeasureJob *job, const Method *method, Results *re
 
 static bool for_each(const MeasureJob *job, Step step, const GPtrArray *methods, Results *results,
                      GError **error) {
-    FOR_EACH (const Method, method, methods) {
-        if (!step(job, method, results, error)) {
-            g_prefix_error(error, "%s: ", method->name);
-            return false;
-        }
-    }
+    FOR_EACH(const Method, method, methods)
+        if (!step(job, method, results, error))
+            return fail_within(error, "%s: ", method->name);
     return true;
 }
 

@@ -52,7 +52,7 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
 
 bool shard_mark_measure(const MeasureJob *job, Results *results, GError **error) {
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    FOR_EACH (const Method, method, job->methods) {
+    FOR_EACH(const Method, method, job->methods) {
         g_autoptr(GArray) own = results_all_notable_inputs(job->known, method->target);
         g_array_append_vals(inputs, own->data, own->len);
     }
