@@ -19,11 +19,6 @@ static Pen pen_named(const Dataset *dataset, const char *name, unsigned spare) {
     return entry ? entry->pen : (Pen){0x222222 * (spare % 6 + 1), 0, 0};
 }
 
-void section_grid(const Page *page, GString *out, Grid *(*build)(const Dataset *dataset)) {
-    g_autoptr(Grid) grid = build(page->dataset);
-    html_grid(out, grid);
-}
-
 static void write_key(GString *out, Pen pen, const char *title, const char *name) {
     g_string_append(out, "<li>");
     html_swatch(out, (Pen){pen.colour, 0, 0});
@@ -62,10 +57,10 @@ static void write_spaces(const Page *page, GString *out) {
         charts_add(page->charts, chart,
                    &(Chart){"spaces", NARROW, 300, variables.text, data->str, BOUND_TITLES[bound]});
         html_template(figures, "figure", "class", "small", "title", BOUND_TITLES[bound], "chart",
-                      chart->str, "caption", caption->str, NULL);
+                      chart->str, "caption", caption->str);
     }
     html_template(out, "spaces", "card", card_name(dataset->card), "legend", legend->str, "figures",
-                  figures->str, NULL);
+                  figures->str);
 }
 
 void section_cost(const Page *page, GString *out) {
@@ -74,7 +69,8 @@ void section_cost(const Page *page, GString *out) {
     write_spaces(page, out);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         html_printf(out, "<h3 class=\"part\">%s</h3>\n", BOUND_TITLES[bound]);
-        section_grid(page, out, bound == BOUND_ARITHMETIC ? grid_arithmetic : grid_memory);
+        g_autoptr(Grid) grid = grid_rates(page->dataset, bound);
+        html_grid(out, grid);
     }
 }
 
@@ -103,7 +99,8 @@ void section_table_size(const Page *page, GString *out) {
     charts_add(page->charts, chart,
                &(Chart){"table_size", NARROW, 340, variables->str, .data = data->str});
     g_autoptr(GString) table = g_string_new(NULL);
-    section_grid(page, table, grid_table_sizes);
+    g_autoptr(Grid) grid = grid_table_sizes(dataset);
+    html_grid(table, grid);
     html_template(out, "table_size", "legend", legend->str, "chart", chart->str, "table",
-                  table->str, NULL);
+                  table->str);
 }

@@ -175,16 +175,11 @@ static void choose_leads(Dataset *dataset) {
     }
 }
 
-static gboolean is_of_family(const void *entries, const void *title) {
-    const Entry *first = ((const GPtrArray *)entries)->pdata[0];
-    return g_str_equal(family_title(first->method), title);
-}
-
 static void group_families(Dataset *dataset) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH(const Entry, entry, dataset->entries) {
         const char *title = family_title(entry->method);
-        if (entry->lead ||
-            g_ptr_array_find_with_equal_func(dataset->families, title, is_of_family, NULL))
+        if (entry->lead || !g_hash_table_add(seen, (char *)title))
             continue;
         GPtrArray *family = g_ptr_array_new();
         FOR_EACH(Entry, member, dataset->entries)

@@ -1,7 +1,6 @@
 /* The sweeps of several runs, sorted by method. Every writer starts from this. */
 #pragma once
 
-#include "reports/records.h"
 #include "reports/report.h"
 
 /* How a method's line is drawn, wherever it appears. */
@@ -78,3 +77,27 @@ bool same_bits(const Entry *a, const Entry *b);
 
 /* The sweep of the view that was held to the documented bound, or NULL. */
 const SweepRecord *view_documented(const View *view);
+
+/* Whether two descriptions, perhaps from different runs, are of one method. */
+bool same_method(const Method *a, const Method *b);
+
+/* The entry of the catalogue or of its comparisons that has this name, or NULL. */
+const Method *listed_method(const char *name);
+
+/* Whether the method is that entry, with no option applied to it. */
+bool method_is_listed_as(const Method *method, const char *name);
+
+/* "binary32, degrees, 360 entries". */
+char *method_qualifier(const Method *method);
+
+const char *family_title(const Method *method);
+
+/* Whether its range is every finite value. Then the RMS error means nothing: the largest binades
+ * have all the weight. */
+bool record_spans_type(const SweepRecord *record);
+
+/* The sweep's first limit that has the role, or NULL. */
+const Limit *record_limit(const SweepRecord *record, unsigned role);
+
+/* Its limit for this budget of absolute error, or NULL. */
+const Limit *record_budget(const SweepRecord *record, double budget);

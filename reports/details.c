@@ -55,7 +55,7 @@ static void write_witness(GString *out, const Method *method, const char *title,
                   number_hex(target.input->format, witness->x).text, "y",
                   number_decimal(format, witness->y).text, "y_hex",
                   number_hex(format, witness->y).text, "exact",
-                  number_exact_decimal(target, witness->x).text, "arguments", arguments, NULL);
+                  number_exact_decimal(target, witness->x).text, "arguments", arguments);
 }
 
 static Text witness_scope(const SweepRecord *record, const char *scope) {
@@ -166,5 +166,5 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
                   "qualifier", entry->qualifier, "summary", method->summary ? method->summary : "",
                   "expression", method->expression ? method->expression : "", "notes", notes->str,
                   "charts", charts->str, "figures", figures->str, "witnesses", witnesses->str,
-                  "specials", specials->str, NULL);
+                  "specials", specials->str);
 }

@@ -105,7 +105,7 @@ static void write_opening(GString *out, const GraderRecord *record) {
                   text_printf("%u of %u", valid - grader_misjudged(record, true), valid).text,
                   "failed",
                   text_printf("%u of %u", wrong - grader_misjudged(record, false), wrong).text,
-                  "unseen", unseen->len ? unseen->str : "none", NULL);
+                  "unseen", unseen->len ? unseen->str : "none");
 }
 
 void section_grader(const Page *page, GString *out) {
@@ -122,8 +122,8 @@ void section_grader(const Page *page, GString *out) {
     const Text coverage = text_printf(record->exhaustive ? "all %s floats" : "only %s samples",
                                       number_count(record->points).text);
     html_template(caption, "grader_caption", "coverage", coverage.text, "device", record->device,
-                  "nvcc", record->nvcc, "date", text_printf("%.10s", record->date).text, NULL);
+                  "nvcc", record->nvcc, "date", text_printf("%.10s", record->date).text);
     html_template(out, "figure", "class", "large", "title", "Each solution against the tolerances",
-                  "chart", chart->str, "caption", caption->str, NULL);
+                  "chart", chart->str, "caption", caption->str);
     write_table(page, out, record);
 }

@@ -42,5 +42,6 @@ Grid *grid_table_sizes(const Dataset *dataset);
 Grid *grid_fast_math(const Dataset *dataset);
 Grid *grid_documented(const Dataset *dataset);
 Grid *grid_front(const Dataset *dataset);
+Grid *grid_rates(const Dataset *dataset, Bound bound);
 Grid *grid_arithmetic(const Dataset *dataset);
 Grid *grid_memory(const Dataset *dataset);

@@ -15,10 +15,9 @@ void html_text(GString *out, const char *text) {
     html_printf(out, "%s", text);
 }
 
-void html_fill(GString *out, const char *name, const char *const *pairs) {
-    g_autofree char *path =
-        g_strdup_printf("reports/page/%s%s", name, strchr(name, '.') ? "" : ".html");
-    template_fill(out, path, html_text, pairs);
+void html_fill(GString *out, const char *const *words) {
+    const Text path = text_printf("reports/page/%s%s", *words, strchr(*words, '.') ? "" : ".html");
+    template_fill(out, path.text, html_text, words + 1);
 }
 
 void html_swatch(GString *out, Pen pen) {

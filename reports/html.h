@@ -8,9 +8,10 @@ void html_printf(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void html_text(GString *out, const char *text);
 
-/* Appends reports/page/NAME.html, or NAME if it has an extension, filled as by template_fill. */
-void html_fill(GString *out, const char *name, const char *const *pairs);
-#define html_template(out, name, ...) html_fill(out, name, (const char *const[]){__VA_ARGS__})
+/* Given NAME, then pairs of a field and its value as for template_fill: appends the filled
+ * reports/page/NAME.html, or NAME if that has an extension. */
+#define html_template(out, ...) html_fill(out, (const char *const[]){__VA_ARGS__, NULL})
+void html_fill(GString *out, const char *const *words);
 
 /* A sample of the pen's line. */
 void html_swatch(GString *out, Pen pen);

@@ -190,17 +190,17 @@ void section_magnitude(const Page *page, GString *out) {
     if (dataset->entries->len == 0)
         return;
     html_template(out, "magnitude", "first", text_printf("−%g", -FIRST_DECADE).text, "last",
-                  text_printf("%g", LAST_DECADE).text, NULL);
+                  text_printf("%g", LAST_DECADE).text);
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
         g_autoptr(GString) chart = g_string_new(NULL);
         write_legend(dataset, chart, dataset->leads, dataset->families->len > 0);
         add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_WIDE);
         add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_NARROW);
         g_autoptr(GString) caption = g_string_new(NULL);
-        html_template(caption, MEASURES[i].remark, NULL);
+        html_template(caption, MEASURES[i].remark);
         html_provenance(caption, dataset, dataset->entries);
         html_template(out, "figure", "class", "large", "title", MEASURES[i].title, "chart",
-                      chart->str, "caption", caption->str, NULL);
+                      chart->str, "caption", caption->str);
     }
 }
 
@@ -219,7 +219,7 @@ void magnitude_standalone(const Page *page, GString *out) {
                       text_printf("%u %d", LEFT + COLUMN_WIDTH * (i % PER_ROW), y).text, "colour",
                       text_printf("#%06x", entry->pen.colour).text, "dashes",
                       text_printf("%d %d", 3 * entry->pen.dash, 3 * entry->pen.gap).text, "name",
-                      name, "note", note.text, NULL);
+                      name, "note", note.text);
     }
     g_autoptr(GString) sources = g_string_new(NULL);
     g_autoptr(GString) chart = g_string_new(NULL);
@@ -231,7 +231,7 @@ void magnitude_standalone(const Page *page, GString *out) {
     add_chart(page, chart, &MEASURES[0], dataset->leads, NULL, SIZE_FILE);
     html_template(out, "standalone.svg", "legend", legend->str, "chart", chart->str, "sources",
                   sources->str, "top", text_printf("%d", y + ROW_HEIGHT / 2).text, "height",
-                  text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text, NULL);
+                  text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text);
 }
 
 void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
@@ -251,7 +251,7 @@ void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
         g_autoptr(GString) chart = g_string_new(NULL);
         add_chart(page, chart, &MEASURES[i], drawn, NULL, SIZE_NARROW);
         html_template(out, "figure", "class", "small", "title", MEASURES[i].title, "chart",
-                      chart->str, "caption", caption->str, NULL);
+                      chart->str, "caption", caption->str);
     }
     g_string_append(out, "</div>\n");
 }

@@ -46,7 +46,7 @@ static void summary_speeds(const Dataset *dataset, GString *out) {
     if (!any)
         return;
     g_autoptr(Grid) grid = grid_arithmetic(dataset);
-    html_template(out, "summary_speeds", "card", card_name(dataset->card), NULL);
+    html_template(out, "summary_speeds", "card", card_name(dataset->card));
     html_table(out, GRID_CLASS, grid_shown(grid));
 }
 
@@ -63,8 +63,7 @@ void section_summary(const Page *page, GString *out) {
     html_template(out, "summary", "table", table->str, "findings", items->str, "basis",
                   page->dataset->run_count > 1
                       ? "These sentences take each method from the run that tried most inputs."
-                      : "",
-                  NULL);
+                      : "");
 }
 
 void section_leads(const Page *page, GString *out) {
@@ -102,7 +101,7 @@ void section_runs(const Page *page, GString *out) {
                       "version", or_unknown(environment->sinescope), "sweeps",
                       number_count(run->results->sweeps->len).text, "costs",
                       number_count(run->results->costs->len).text, "points",
-                      number_count(points).text, NULL);
+                      number_count(points).text);
     }
-    html_template(out, "terms", NULL);
+    html_template(out, "terms");
 }

@@ -185,9 +185,9 @@ void section_pareto(const Page *page, GString *out) {
     add_chart(page, chart, points, true);
     add_chart(page, chart, points, false);
     g_autofree char *sources = text_sources(grid->dataset, grid->runs);
-    html_template(caption, "pareto", "sources", sources, NULL);
+    html_template(caption, "pareto", "sources", sources);
     g_autofree char *title = g_strconcat("On the ", card_name(page->dataset->card), NULL);
     html_template(out, "figure", "class", "large", "title", title, "chart", chart->str, "caption",
-                  caption->str, NULL);
+                  caption->str);
     html_grid(out, grid);
 }

@@ -1,10 +1,7 @@
-#include "reports/records.h"
+/* What reports ask of one sweep, or of one method. */
+#include "reports/dataset.h"
 
 #include "harness/compile/catalogue.h"
-
-bool record_complete(const SweepRecord *record) {
-    return record->exhaustive && record->shard.count <= 1;
-}
 
 bool record_spans_type(const SweepRecord *record) {
     return range_is_all(record->method->target.input->format, record->tally->range);

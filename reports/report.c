@@ -40,7 +40,7 @@ static void write_sources(const Dataset *dataset, GString *out) {
         g_autofree char *where = text_environment(run);
         const Text number = dataset->run_count > 1 ? text_printf("Run %zu. ", i + 1) : (Text){""};
         html_template(out, run->recorded ? "source_recorded" : "source", "number", number.text,
-                      "where", where, "label", run->label, NULL);
+                      "where", where, "label", run->label);
     }
 }
 
@@ -55,22 +55,24 @@ char *report_html(const ReportRun *runs, size_t count, GError **error) {
     g_autoptr(GString) sections = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         g_autoptr(GString) body = g_string_new(NULL);
-        if (SECTIONS[i].html)
+        if (SECTIONS[i].html) {
             SECTIONS[i].html(&page, body);
-        else if (SECTIONS[i].id)
-            section_grid(&page, body, SECTIONS[i].grid);
+        } else if (SECTIONS[i].id) {
+            g_autoptr(Grid) grid = SECTIONS[i].grid(dataset);
+            html_grid(body, grid);
+        }
         if (body->len == 0)
             continue;
         html_printf(links, "<a href=\"#%s\">%s</a>\n", SECTIONS[i].id, SECTIONS[i].title);
         html_template(sections, "section", "id", SECTIONS[i].id, "title", SECTIONS[i].title, "body",
-                      body->str, NULL);
+                      body->str);
     }
     g_autoptr(GString) sources = g_string_new(NULL);
     write_sources(dataset, sources);
     g_autoptr(GString) html = g_string_new(NULL);
     html_template(html, "page", "style", asset_text("reports/page/style.css"), "sources",
                   sources->str, "links", links->str, "sections", sections->str, "version",
-                  SINESCOPE_VERSION, NULL);
+                  SINESCOPE_VERSION);
     return charts_draw(charts, html->str, error);
 }
 

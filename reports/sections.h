@@ -20,9 +20,6 @@ void section_leads(const Page *page, GString *out);
 void section_families(const Page *page, GString *out);
 void section_runs(const Page *page, GString *out);
 
-/* A section, or a part of one, that is a grid alone. */
-void section_grid(const Page *page, GString *out, Grid *(*build)(const Dataset *dataset));
-
 /* Absolute and ULP error against the angle's magnitude, as two small figures. */
 void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries);
 

@@ -39,15 +39,6 @@ static void print_grades(const Gradebook *book) {
         printf("\n%zu of %zu pass.\n", gradebook_passes(book), book->count);
 }
 
-static bool emit(const Arguments *arguments, const Gradebook *book, GError **error) {
-    if (!option_given(arguments, &OPTION_JSON))
-        print_grades(book);
-    g_autoptr(json_t) json = gradebook_json(book);
-    g_autofree char *csv = gradebook_csv(book);
-    const char *path = option_text(arguments, &OPTION_CSV);
-    return options_emit(arguments, json, error) && (!path || file_write(path, csv, -1, error));
-}
-
 static int run(const Arguments *arguments, GError **error) {
     const char *const *files = (const char *const *)arguments_operands(arguments);
     if (!*files)
@@ -70,8 +61,14 @@ static int run(const Arguments *arguments, GError **error) {
         g_autofree char *line = printable(caveat);
         note("%s", line);
     }
-    const bool all_pass = gradebook_passes(book) == book->count;
-    return emit(arguments, book, error) && all_pass ? STATUS_DONE : STATUS_FAILED;
+    if (!option_given(arguments, &OPTION_JSON))
+        print_grades(book);
+    g_autoptr(json_t) json = gradebook_json(book);
+    g_autofree char *csv = gradebook_csv(book);
+    const char *path = option_text(arguments, &OPTION_CSV);
+    if (!options_emit(arguments, json, error) || (path && !file_write(path, csv, -1, error)))
+        return STATUS_FAILED;
+    return gradebook_passes(book) == book->count ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command GRADE_COMMAND = {

@@ -4,7 +4,6 @@
 #include "harness/cli/progress.h"
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
-#include "reports/records.h"
 
 const Option OPTION_DETAILS = {"details", 0, NULL,
                                "also print the histogram, the binades and the special values"};

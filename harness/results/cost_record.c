@@ -18,8 +18,7 @@ CostRecord *cost_record_new(const Method *method) {
 }
 
 void cost_record_free(CostRecord *record) {
-    if (record)
-        method_free(record->method);
+    method_free(record->method);
     g_free(record);
 }
 

@@ -15,6 +15,9 @@ extern const char *const REFERENCE_NAMES[]; /* by SweepRecord.mpfr */
 void method_put_json(json_t *json, const Method *method);
 Method *method_from_json(Field sweep);
 
+/* The count is 0 where the field is absent. */
+Shard shard_from_json(Field field, unsigned most);
+
 json_t *record_to_json(const SweepRecord *record);
 
 /* NULL where the field's reading has failed. */

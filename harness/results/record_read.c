@@ -86,6 +86,11 @@ static Range read_range(Field field, const Type *type) {
     return range;
 }
 
+Shard shard_from_json(Field field, unsigned most) {
+    const unsigned count = field.json ? field_integer(field_required(field, "count"), 1, most) : 0;
+    return (Shard){read_count(field_required(field, "index"), count - 1), count};
+}
+
 static void read_conditions(Field sweep, SweepRecord *record) {
     record->caveat = field_copy(field_optional(sweep, "caveat"), NULL);
     record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);
@@ -93,11 +98,7 @@ static void read_conditions(Field sweep, SweepRecord *record) {
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
     record->samples = read_count(field_optional(sweep, "samples"), INT64_MAX);
     record->seed = field_digits(field_optional(sweep, "seed"), 10);
-    const Field shard = field_optional(sweep, "shard");
-    if (shard.json) {
-        record->shard.count = field_integer(field_required(shard, "count"), 1, UINT_MAX);
-        record->shard.index = read_count(field_required(shard, "index"), record->shard.count - 1);
-    }
+    record->shard = shard_from_json(field_optional(sweep, "shard"), UINT_MAX);
     record->seconds = field_amount(field_optional(sweep, "seconds"));
     record->device_seconds = field_amount(field_optional(sweep, "device_seconds"));
 }

@@ -72,11 +72,7 @@ static void read_environment(Field field, Environment *environment) {
 }
 
 static void read_shard(Field field, Results *results) {
-    if (!field.json)
-        return;
-    results->shard.count = (unsigned)field_integer(field_required(field, "count"), 1, SHARD_LIMIT);
-    results->shard.index =
-        (unsigned)field_integer(field_required(field, "index"), 0, results->shard.count - 1);
+    results->shard = shard_from_json(field, SHARD_LIMIT);
     const Field settings = field_required(field, "settings");
     field_text(field_required(settings, "command"));
     results->settings = json_incref(settings.json);

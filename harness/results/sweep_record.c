@@ -43,6 +43,10 @@ void sweep_record_certify(SweepRecord *record) {
     record->max_abs = fabs(witness_score(tally->target, &tally->max_abs).error);
 }
 
+bool record_complete(const SweepRecord *record) {
+    return record->exhaustive && record->shard.count <= 1;
+}
+
 const Limit *sweep_record_first_failure(const SweepRecord *record) {
     const Format format = record->tally->target.input->format;
     const Limit *first = NULL;

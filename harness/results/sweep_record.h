@@ -78,6 +78,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepRecord, sweep_record_free)
 /* Sets max_ulp and max_abs from the tally's witnesses. */
 void sweep_record_certify(SweepRecord *record);
 
+/* Whether the sweep saw every input of its range. If not, its maxima are lower bounds. */
+bool record_complete(const SweepRecord *record);
+
 /* The LIMIT_CHECK limit that fails at the smallest magnitude, or NULL if all hold. */
 const Limit *sweep_record_first_failure(const SweepRecord *record);
 

@@ -9,7 +9,7 @@
 
 enum {
     MAX_LINKS = 40,           /* in a chain, as in the kernel */
-    MAX_READ_BYTES = 1 << 30, /* so that an endless input cannot take all memory */
+    MAX_READ_BYTES = 1 << 30, /* so that a pipe cannot take all memory */
 };
 
 /* Guards the list of scratch folders. It is also held while a file is replaced, so that a run that

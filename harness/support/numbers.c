@@ -20,10 +20,6 @@ static bool take(const char **cursor, const char *word) {
     return true;
 }
 
-static bool take_pi(const char **cursor) {
-    return take(cursor, "pi") || take(cursor, "π");
-}
-
 static bool at_end(const char *cursor) {
     take(&cursor, "");
     return *cursor == '\0';
@@ -76,7 +72,7 @@ static bool evaluate_multiple(const char *text, mpfr_ptr product, mpfr_ptr facto
         mpfr_mul(product, product, factor, MPFR_RNDZ);
         take(&text, "*");
     }
-    if (!take_pi(&text))
+    if (!take(&text, "pi") && !take(&text, "π"))
         return false;
     if (take(&text, "*")) {
         if (!take_literal(&text, factor))

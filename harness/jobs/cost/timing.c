@@ -44,10 +44,8 @@ void cost_prepare_all(const Device *device, const GPtrArray *methods) {
     expression_build_all(device, methods, KERNELS, NULL);
 }
 
-static bool bench_open(Bench *bench, const Device *device, const Method *method, GError **error) {
-    bench->method = method;
-    return cost_possible(device, error) &&
-           (bench->module = expression_module(device, method, KERNELS, error));
+static Module *timing_module(const Device *device, const Method *method, GError **error) {
+    return cost_possible(device, error) ? expression_module(device, method, KERNELS, error) : NULL;
 }
 
 static bool send_pattern(Bench *bench, Pattern pattern, GError **error) {
@@ -104,9 +102,8 @@ static bool time_memory(const Bench *bench, Rate *rate, GError **error) {
 }
 
 CostRecord *cost_measure(const Device *device, const Method *method, GError **error) {
-    g_auto(Bench) bench = {0};
-    if (!bench_open(&bench, device, method, error) ||
-        !(bench.xs = buffer_new(device, NULL, STREAM_BYTES, error)) ||
+    g_auto(Bench) bench = {method, .module = timing_module(device, method, error)};
+    if (!bench.module || !(bench.xs = buffer_new(device, NULL, STREAM_BYTES, error)) ||
         !(bench.ys = buffer_new(device, NULL, STREAM_BYTES, error)))
         return NULL;
     g_autoptr(CostRecord) record = cost_record_new(method);
@@ -120,7 +117,7 @@ CostRecord *cost_measure(const Device *device, const Method *method, GError **er
 
 bool cost_rate(const Device *device, const Method *method, Pattern pattern, Rate *rate,
                GError **error) {
-    g_auto(Bench) bench = {0};
-    return bench_open(&bench, device, method, error) && send_pattern(&bench, pattern, error) &&
+    g_auto(Bench) bench = {method, .module = timing_module(device, method, error)};
+    return bench.module && send_pattern(&bench, pattern, error) &&
            time_arithmetic(&bench, rate, error);
 }

@@ -5,7 +5,7 @@ Text advice_angle(const Exercise *exercise, float angle) {
                        exercise->target.unit->title);
 }
 
-static const char *stray_index_advice(const Exercise *exercise, int64_t index, float angle) {
+static const char *index_advice(const Exercise *exercise, int64_t index, float angle) {
     const double steps = exercise_steps(exercise, angle);
     const double short_of_turn = ceil(steps / exercise->table_size) * exercise->table_size - steps;
     if (fabs(remainder((double)index - steps, exercise->table_size)) > 3)
@@ -41,7 +41,7 @@ static void advise_on_access(const Exercise *exercise, const Fault *fault, const
                      "For the angle %s, whose sine is %.6g, the kernel makes a %s. %s A stray read "
                      "is an error even where its value looks right.",
                      angle.text, exercise_sine(exercise, evidence.x), what,
-                     stray_index_advice(exercise, fault->index, evidence.x));
+                     index_advice(exercise, fault->index, evidence.x));
     else
         verdict_fail(verdict,
                      g_str_equal(fault->object, exercise->table) ? CHECK_TABLE_BOUNDS : CHECK_CRASH,

@@ -1,8 +1,6 @@
 #include "harness/jobs/grader/audit.h"
 
-#include "harness/support/numbers.h"
-
-static void audit_valid(Audit *audit, const SolutionRecord *record, const Subject *one) {
+static void audit_valid(Audit *audit, const SolutionRecord *record, const SweptSolution *one) {
     const Exercise *exercise = one->solution->exercise;
     Misjudged found = {record, .x = bits_float((uint32_t)one->findings.excess.x)};
     double error;
@@ -35,9 +33,9 @@ Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
     const double recommended = derivation->record->tiers[TIER_LOOSE].atol;
     for (size_t i = 0; i < derivation->class->count; i++) {
         const SolutionRecord *record = derivation->record->solutions->pdata[i];
-        const Solution *solution = derivation->subjects[i].solution;
+        const Solution *solution = derivation->swept[i].solution;
         if (record->valid && !*record->caught_by) {
-            audit_valid(audit, record, &derivation->subjects[i]);
+            audit_valid(audit, record, &derivation->swept[i]);
         } else if (!record->valid && solution && passes(solution, derivation->suite, atol, rtol)) {
             const Misjudged found = {
                 record, .avoidable = !passes(solution, derivation->suite, recommended, 0)};
@@ -64,10 +62,10 @@ json_t *audit_to_json(const Audit *audit) {
     json_t *fails = json_array();
     FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid)
         json_array_append_new(fails,
-                              json_pack("{ss ss ss ss so sb}", "name", found->solution->name, "x",
-                                        number_hex(BINARY32, float_bits(found->x)).text, "y",
-                                        number_hex(BINARY32, float_bits(found->y)).text, "expected",
-                                        number_hex(BINARY32, float_bits((float)found->sine)).text,
+                              json_pack("{ss so so so so sb}", "name", found->solution->name, "x",
+                                        json_hex(BINARY32, float_bits(found->x)), "y",
+                                        json_hex(BINARY32, float_bits(found->y)), "expected",
+                                        json_hex(BINARY32, float_bits((float)found->sine)),
                                         "needed_atol", json_error(fmax(found->needed_atol, 0)),
                                         "by_table_error", found->by_table_error));
     json_t *wrong = json_array();

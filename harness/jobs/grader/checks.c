@@ -3,9 +3,6 @@
 #include "harness/jobs/grader/advice.h"
 #include "reference/tile.h"
 
-static const Check TIER_CHECKS[TIER_COUNT] = {
-    [TIER_TIGHT] = CHECK_TIGHT, [TIER_LOOSE] = CHECK_LOOSE};
-
 static float *run_in_launches(const Solution *solution, const Tier *tier, int n, Verdict *verdict) {
     g_autofree float *results = g_new(float, tier->count);
     for (size_t first = 0; first < tier->count; first += n) {
@@ -26,13 +23,10 @@ float *check_results(const Solution *solution, const Tier *tier, Verdict *verdic
     return run_in_launches(solution, tier, solution->exercise->n, verdict);
 }
 
-static void check_values(const Solution *solution, const Suite *suite, Verdict *verdict) {
-    for (int i = 0; i < TIER_COUNT; i++) {
-        const Tier *tier = &suite->tiers[i];
-        g_autofree float *results = check_results(solution, tier, verdict);
-        if (results)
-            advise_on_values(solution->exercise, tier, results, TIER_CHECKS[i], "For", verdict);
-    }
+static void check_tier(const Solution *solution, const Tier *tier, Check check, Verdict *verdict) {
+    g_autofree float *results = check_results(solution, tier, verdict);
+    if (results)
+        advise_on_values(solution->exercise, tier, results, check, "For", verdict);
 }
 
 /* Whole numbers first and the tiniest last, and otherwise by magnitude. */
@@ -149,7 +143,8 @@ void check_solution(Solution *solution, const Suite *suite, Verdict *verdict) {
     check_memory(solution, loose, verdict);
     if (verdict->reasons[CHECK_TIME_LIMIT])
         return;
-    check_values(solution, suite, verdict);
+    check_tier(solution, &suite->tiers[TIER_TIGHT], CHECK_TIGHT, verdict);
+    check_tier(solution, loose, CHECK_LOOSE, verdict);
     const bool values_hold =
         isfinite(loose->atol) && !verdict->reasons[CHECK_TIGHT] && !verdict->reasons[CHECK_LOOSE];
     if (!verdict->reasons[CHECK_UNWRITTEN])

@@ -24,7 +24,7 @@ static size_t accepted(const Derivation *self) {
 
 static bool is_sound(const Derivation *self, size_t i) {
     return !verdict_reason(&self->class->submissions[i].verdict) &&
-           !self->subjects[i].findings.faulted;
+           !self->swept[i].findings.faulted;
 }
 
 /* A solution that cannot run is a slip of the author's, in whichever folder it lies. Only a table
@@ -39,27 +39,28 @@ static bool compile_all(Derivation *self, GError **error) {
         if (verdict_first(&submissions[i].verdict) < CHECK_CONSTANT_MEMORY)
             return fail(error, ERROR_INPUT, "%s: %s", submissions[i].source->name,
                         verdict_reason(&submissions[i].verdict));
-        self->subjects[i].solution = submissions[i].solution;
+        self->swept[i].solution = submissions[i].solution;
     }
     return true;
 }
 
-static void add_suite(const Suite *suite, Subject *one, double rtol) {
+static void add_suite(const Suite *suite, SweptSolution *one, double rtol) {
     for (int tier = 0; tier < TIER_COUNT; tier++)
         findings_add_tier(&one->findings, one->solution, &suite->tiers[tier], rtol);
 }
 
-static bool add_samples(Subject *one, uint64_t samples, GError **error) {
+static bool add_samples(SweptSolution *one, uint64_t samples, GError **error) {
     const SweepRequest request = {.samples = samples, .seed = DEFAULT_SEED};
     return findings_add_sweep(&one->findings, one->solution, request, NULL, error);
 }
 
 /* A device that checks no accesses gets only what has first passed on samples. */
-static bool sweep_one(Derivation *self, Subject *one, const SweepRequest *request, GError **error) {
+static bool sweep_one(Derivation *self, SweptSolution *one, const SweepRequest *request,
+                      GError **error) {
     const Device *device = self->class->device;
     if (device == device->checker)
         return findings_add_sweep(&one->findings, one->solution, *request, self->record, error);
-    Subject sampled = *one;
+    SweptSolution sampled = *one;
     if (!add_samples(&sampled, MEMORY_SAMPLES, error))
         return false;
     if (sampled.findings.faulted) {
@@ -72,14 +73,14 @@ static bool sweep_one(Derivation *self, Subject *one, const SweepRequest *reques
 
 static bool sweep_accepted(Derivation *self, const SweepRequest *request, GError **error) {
     for (size_t i = 0; i < accepted(self); i++) {
-        add_suite(self->suite, &self->subjects[i], request->rtol);
-        if (is_sound(self, i) && !sweep_one(self, &self->subjects[i], request, error))
+        add_suite(self->suite, &self->swept[i], request->rtol);
+        if (is_sound(self, i) && !sweep_one(self, &self->swept[i], request, error))
             return false;
     }
     return true;
 }
 
-static float worst_input(const Subject *one) {
+static float worst_input(const SweptSolution *one) {
     return bits_float((uint32_t)one->findings.worst.x);
 }
 
@@ -96,7 +97,7 @@ static char *stem(const Source *source) {
 
 static char *explain(const Derivation *self, size_t worst, double gain) {
     const Exercise *exercise = self->class->exercise;
-    const Subject *one = &self->subjects[worst];
+    const SweptSolution *one = &self->swept[worst];
     const float x = worst_input(one);
     double error;
     derivation_result(one->solution, x, &error);
@@ -113,7 +114,7 @@ static bool set_tolerances(Derivation *self, GError **error) {
     const Exercise *exercise = self->class->exercise;
     TierRecord *tiers = self->record->tiers;
     for (size_t i = 0; i < accepted(self); i++) {
-        const Subject *one = &self->subjects[i];
+        const SweptSolution *one = &self->swept[i];
         if (!is_sound(self, i) || isinf(one->findings.worst.key))
             continue;
         const double gain = check_table_gain(one->solution, &self->suite->tiers[TIER_LOOSE]);
@@ -145,7 +146,7 @@ static bool set_tolerances(Derivation *self, GError **error) {
 static void add_findings(Derivation *self) {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(float));
     for (size_t i = 0; i < self->class->count; i++) {
-        const Subject *one = &self->subjects[i];
+        const SweptSolution *one = &self->swept[i];
         const float worst = worst_input(one);
         if (one->findings.worst.found)
             g_array_append_val(found, worst);
@@ -162,10 +163,10 @@ static void add_findings(Derivation *self) {
 static bool search_one(size_t index, void *data, GError **error) {
     Derivation *self = data;
     const Submission *submission = &self->class->submissions[accepted(self) + index];
-    Subject *one = &self->subjects[accepted(self) + index];
+    SweptSolution *one = &self->swept[accepted(self) + index];
     if (submission->verdict.reasons[CHECK_TABLE_BOUNDS])
-        one->twin = solution_padded(one->solution);
-    one->solution = one->twin ? one->twin : one->solution;
+        one->padded = solution_padded(one->solution);
+    one->solution = one->padded ? one->padded : one->solution;
     add_suite(self->suite, one, 0);
     return !one->solution || add_samples(one, SEARCH_SAMPLES, error);
 }
@@ -178,23 +179,23 @@ static bool search_rejected(Derivation *self, const SweepRequest *request, GErro
                       (Loop){search_one, self, class->progress, "searching"}, error))
         return false;
     add_findings(self);
-    bool swept = false;
+    bool searched = false;
     for (size_t i = accepted(self); i < class->count; i++) {
-        Subject *one = &self->subjects[i];
+        SweptSolution *one = &self->swept[i];
         if (!is_sound(self, i))
             continue;
         if (!findings_add_sweep(&one->findings, one->solution, *request, NULL, error))
             return false;
-        swept = true;
+        searched = true;
     }
-    if (swept)
+    if (searched)
         add_findings(self);
     return true;
 }
 
 static void record_solution(Derivation *self, size_t i) {
     const Submission *submission = &self->class->submissions[i];
-    Subject *one = &self->subjects[i];
+    SweptSolution *one = &self->swept[i];
     SolutionRecord *record = grader_record_add(self->record);
     record->name = stem(submission->source);
     record->summary = source_summary(submission->source);
@@ -213,9 +214,9 @@ static void record_solution(Derivation *self, size_t i) {
     g_autoptr(GStrvBuilder) checks = g_strv_builder_new();
     for (Check check = 0; check < CHECK_COUNT; check++) {
         const int tier = check == CHECK_TIGHT ? TIER_TIGHT : TIER_LOOSE;
-        const bool strays_wrongly = (check == CHECK_TIGHT || check == CHECK_LOOSE) &&
-                                    record->tier_errors[tier] > self->record->tiers[tier].atol;
-        if (submission->verdict.reasons[check] || strays_wrongly)
+        const bool misses_tier = (check == CHECK_TIGHT || check == CHECK_LOOSE) &&
+                                 record->tier_errors[tier] > self->record->tiers[tier].atol;
+        if (submission->verdict.reasons[check] || misses_tier)
             g_strv_builder_add(checks, CHECK_NAMES[check]);
     }
     record->caught_by = g_strv_builder_end(checks);
@@ -247,9 +248,9 @@ Derivation *derivation_run(const Exercise *exercise, const Device *device,
                            const SweepRequest *request, GError **error) {
     const size_t count = exercise->accept->len + exercise->reject->len;
     g_autoptr(Derivation) self = g_new(Derivation, 1);
-    *self =
-        (Derivation){class_new(exercise, device, count, request->progress), g_new0(Subject, count),
-                     suite_new(exercise, NULL), record_new(device, exercise)};
+    *self = (Derivation){class_new(exercise, device, count, request->progress),
+                         g_new0(SweptSolution, count), suite_new(exercise, NULL),
+                         record_new(device, exercise)};
     if (!compile_all(self, error))
         return NULL;
     class_check(self->class, self->suite); /* without tolerances: the structural checks */
@@ -265,9 +266,9 @@ Derivation *derivation_run(const Exercise *exercise, const Device *device,
 
 void derivation_free(Derivation *self) {
     for (size_t i = 0; i < self->class->count; i++)
-        solution_free(self->subjects[i].twin);
+        solution_free(self->swept[i].padded);
     class_free(self->class);
-    g_free(self->subjects);
+    g_free(self->swept);
     suite_free(self->suite);
     grader_record_free(self->record);
     g_free(self);

@@ -1,6 +1,4 @@
-#include "harness/jobs/grader/findings.h"
-
-#include "harness/jobs/grader/checks.h"
+#include "harness/jobs/grader/derivation.h"
 
 static void add_record(Findings *findings, const SweepRecord *record) {
     witness_merge(BINARY32, &findings->worst, &record->tally->max_abs);

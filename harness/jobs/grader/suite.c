@@ -5,10 +5,6 @@
 
 enum { SEED = 1 };
 
-static GArray *angles_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(float));
-}
-
 static void add(const Exercise *exercise, GArray *angles, float angle) {
     if (range_contains(BINARY32, exercise->range, float_bits(angle)))
         g_array_append_val(angles, angle);
@@ -31,7 +27,7 @@ static int outer_step(const Exercise *exercise, bool upper) {
 }
 
 GArray *suite_offset_angles(const Exercise *exercise, double offset) {
-    GArray *angles = angles_new();
+    GArray *angles = g_array_new(FALSE, FALSE, sizeof(float));
     for (int k = outer_step(exercise, false); k <= outer_step(exercise, true); k++)
         add(exercise, angles, (float)exercise_angle(exercise, k < 0 ? k - offset : k + offset));
     return angles;

@@ -46,20 +46,19 @@ static void select_parents(GArray *parents, const Work *work, const double *max_
 }
 
 /* Fills `work` with about `points` points, and no more. */
-static void breed(Work *work, Ground *ground, const GArray *parents, uint64_t points,
+static void breed(Work *work, SearchSpace *space, const GArray *parents, uint64_t points,
                   bool unguided) {
     const uint64_t tiles =
         MIN(points, CLAMP((uint64_t)sqrt((double)points) / 2, FEWEST_TILES, MOST_TILES));
     const uint32_t count = (uint32_t)MIN(points / tiles, TILE_POINTS);
     for (uint64_t i = 0; i < tiles; i++) {
         if (unguided) {
-            work_add(work, interval_binade(ground, count), 0);
-        } else if (parents->len == 0 || ground_draw(ground, FRESH_SHARE) == 0) {
-            work_add(work, interval_fresh(ground, count), 0);
+            work_add(work, interval_binade(space, count), 0);
+        } else if (parents->len == 0 || space_draw(space, FRESH_SHARE) == 0) {
+            work_add(work, interval_fresh(space, count), 0);
         } else {
-            const Parent *parent =
-                &g_array_index(parents, Parent, ground_draw(ground, parents->len));
-            work_add(work, interval_child(ground, &parent->tile, count), 0);
+            const Parent *parent = &g_array_index(parents, Parent, space_draw(space, parents->len));
+            work_add(work, interval_child(space, &parent->tile, count), 0);
         }
     }
 }
@@ -84,8 +83,8 @@ SweepRecord *hunt_run(Program *program, const HuntRequest *request, GError **err
     record->samples = sweep->samples;
     record->tally->has_envelope = false;
 
-    Ground ground = {program->method->target, sweep->range,
-                     random_bits(sweep->seed, sweep->shard.index), 0};
+    SearchSpace space = {program->method->target, sweep->range,
+                         random_bits(sweep->seed, sweep->shard.index), 0};
     g_autoptr(GArray) parents = g_array_new(FALSE, FALSE, sizeof(Parent));
     g_autofree double *max_ulps = g_new(double, MOST_TILES);
     const uint64_t budget =
@@ -95,7 +94,7 @@ SweepRecord *hunt_run(Program *program, const HuntRequest *request, GError **err
     for (double elapsed = 0;
          *done < budget && (request->seconds == 0 || elapsed < request->seconds);) {
         g_auto(Work) work = work_new();
-        breed(&work, &ground, parents, next_size(request, budget, *done, elapsed),
+        breed(&work, &space, parents, next_size(request, budget, *done, elapsed),
               request->unguided);
         if (!sweeper_add_tiles(sweeper, &work, max_ulps, error))
             return NULL;
