@@ -58,7 +58,7 @@ static Cell tier_cell(const GraderRecord *record, const SolutionRecord *solution
     if (isnan(error))
         return (Cell){.text = {"faults"}, .tone = TONE_FAINT};
     if (isinf(error))
-        return (Cell){.text = {"no number"}, .tone = TONE_BAD};
+        return (Cell){.text = {"NaN or inf"}, .tone = TONE_BAD};
     return (Cell){number_error(error, 3), text_printf("%.2f × atol", error / atol),
                   error > atol ? TONE_BAD : TONE_PLAIN};
 }

@@ -39,7 +39,7 @@ static int run(const Arguments *arguments, GError **error) {
 const Command HUNT_COMMAND = {
     .name = "hunt",
     .operands = "METHOD",
-    .summary = "search binary64 for the worst input",
+    .summary = "search float64 for the worst input",
     .details =
         "Searches for the greatest ULP error by refining the most promising intervals, for "
         "--seconds\n"

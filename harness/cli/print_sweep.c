@@ -39,7 +39,7 @@ static void add_counts(Table *table, const Tally *tally) {
         table_row(table, "RMS error\t%s", number_error(tally_rms(tally), 4).text);
     table_row(table, "misrounded\t%s (%.3g%%)", number_count(total->misrounded).text,
               100 * (double)total->misrounded / (double)MAX(total->points, 1));
-    table_row(table, "not finite\t%s", number_count(total->nonfinite).text);
+    table_row(table, "NaN or infinite\t%s", number_count(total->nonfinite).text);
     table_row(table, "outside [-1, 1]\t%s", number_count(total->outside).text);
     if (tally->mirrored)
         table_row(table, "%s symmetry\tbroken by %s of %s pairs",

@@ -16,7 +16,7 @@ static const char *const TIER_CONTENTS[TIER_COUNT] = {
 static Text tier_cell(const GraderRecord *record, const SolutionRecord *solution, int tier) {
     const double error = solution->tier_errors[tier];
     if (!isfinite(error))
-        return text_printf("%s", isnan(error) ? "faults" : "no number");
+        return text_printf("%s", isnan(error) ? "faults" : "NaN or inf");
     return text_printf("%-8.3g %6.2fx", error, error / record->tiers[tier].atol);
 }
 

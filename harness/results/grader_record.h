@@ -18,7 +18,7 @@ typedef struct {
     char *summary; /* its first comment, or NULL */
     bool valid;    /* it is in accept/ */
     /* The largest error found, and where: over the sweep for a valid solution, and over a search
-     * for a wrong one. Infinite for a result that is missing or is no number. */
+     * for a wrong one. Infinite for a result that is missing or NaN. */
     double max_abs;
     uint64_t x;
     double tier_errors[TIER_COUNT]; /* NaN where a fault leaves the tier without values */

@@ -39,7 +39,7 @@ static const Expected WRONG[] = {
 static const Expected AWKWARD[] = {
     {"blames-the-machine", "compile", "#error"},
     {"bad-assembly", "compile", "sine"},
-    {"endless", "time-limit", "endless loop"},
+    {"endless", "time-limit", "infinite loop"},
     {"longer-table", "constant-memory", "1444 bytes"},
     {"missing-header", "compile", "No such file"},
     {"shuffle", "unsupported", "warp shuffles"},

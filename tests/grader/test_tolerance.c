@@ -176,7 +176,7 @@ static void test_hints_when_strict(void) {
     }
 }
 
-/* The range has 4.3 million floats, and the needle strays at one of them. */
+/* The range has 4.3 million floats, and the needle reads out of bounds at one of them. */
 static void test_search_finds_needles(void) {
     g_autoptr(Scratch) folder = exercise_of(
         "600:860", ARGS("accept/floor.cu", FLOOR, "reject/needle.cu",

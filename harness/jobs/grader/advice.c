@@ -38,8 +38,8 @@ static void advise_on_access(const Exercise *exercise, const Fault *fault, const
     else if (fault->kind == FAULT_READ && fault->entries == (uint64_t)exercise->table_size &&
              evidence.has_x)
         verdict_fail(verdict, CHECK_TABLE_BOUNDS, evidence,
-                     "For the angle %s, whose sine is %.6g, the kernel makes a %s. %s A stray read "
-                     "is an error even where its value looks right.",
+                     "For the angle %s, whose sine is %.6g, the kernel makes a %s. %s A read out "
+                     "of bounds is an error even where its value looks right.",
                      angle.text, exercise_sine(exercise, evidence.x), what,
                      index_advice(exercise, fault->index, evidence.x));
     else
@@ -61,10 +61,11 @@ void advise_on_fault(const Exercise *exercise, const Fault *fault, const float *
         i < n ? g_strconcat("For the angle ", advice_angle(exercise, evidence.x).text, NULL)
               : g_strdup_printf("With n = %d, in a thread past n", n);
     if (fault->kind == FAULT_ENDLESS)
-        verdict_fail(verdict, CHECK_TIME_LIMIT, evidence,
-                     "%s, the kernel does not end: it looks like an endless loop. Check that every "
-                     "loop makes progress for negative, tiny and large angles.",
-                     where);
+        verdict_fail(
+            verdict, CHECK_TIME_LIMIT, evidence,
+            "%s, the kernel does not end: it looks like an infinite loop. Check that every "
+            "loop makes progress for negative, tiny and large angles.",
+            where);
     else if (fault_is_access(fault))
         advise_on_access(exercise, fault, what, evidence, n, verdict);
     else

@@ -139,7 +139,7 @@ static bool set_tolerances(Derivation *self, GError **error) {
     return fail(error, ERROR_INPUT,
                 "no solution in accept/ is sound, so there is no tolerance to give. %s: %s",
                 first->source->name,
-                reason ? reason : "On some input it faults, or gives no number.");
+                reason ? reason : "On some input it faults, or gives NaN or infinity.");
 }
 
 /* Rebuilds the tests with each input that a sweep or search has singled out, and judges anew. */

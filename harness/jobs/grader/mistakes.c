@@ -148,7 +148,7 @@ static const char *common_ground(const Exercise *exercise, const Tier *tier, con
     for (size_t i = 0; i < tier->count; i++) {
         const double error = fabs(results[i] - tier->sines[i]);
         if (!isfinite(error))
-            return "A result that is not a number comes from memory that was not yet written: "
+            return "A NaN or infinite result comes from memory that was not yet written: "
                    "shared memory before __syncthreads(), or results[i] itself.";
         if (error <= tier->atol)
             continue;
