@@ -86,6 +86,7 @@ static void write_table(const Page *page, GString *out, const GraderRecord *reco
 }
 
 static void write_opening(GString *out, const GraderRecord *record) {
+    const Format format = TYPES[TYPE_F32].format;
     guint valid = 0;
     g_autoptr(GString) unseen = g_string_new(NULL);
     FOR_EACH(const SolutionRecord, solution, record->solutions) {
@@ -97,8 +98,8 @@ static void write_opening(GString *out, const GraderRecord *record) {
     const TierRecord *tiers = record->tiers;
     html_template(out, "grader", "kernel", record->kernel, "table", record->table, "size",
                   text_printf("%d", record->table_size).text, "lo",
-                  number_decimal(BINARY32, record->range.lo).text, "hi",
-                  number_decimal(BINARY32, record->range.hi).text, "unit", record->unit->title,
+                  number_decimal(format, record->range.lo).text, "hi",
+                  number_decimal(format, record->range.hi).text, "unit", record->unit->title,
                   "loose", text_printf("%g", tiers[TIER_LOOSE].atol).text, "tight",
                   text_printf("%g", tiers[TIER_TIGHT].atol).text, "tight_count",
                   number_count(tiers[TIER_TIGHT].count).text, "reason", record->reason, "passed",

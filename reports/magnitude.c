@@ -122,17 +122,16 @@ static void write_line(GString *data, const GArray *steps, Window window, double
     g_string_append(data, "\nNaN NaN\n\n\n");
 }
 
-/* Draws `entries` in their pens, over `background` in grey. */
+/* Draws `entries` in their pens, over the rest of `background` in grey. */
 static void add_chart(const Page *page, GString *out, const Measure *measure,
                       const GPtrArray *entries, const GPtrArray *background, Size size) {
     const bool wide = size != SIZE_NARROW;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GString) variables = g_string_new(NULL);
-    for (guint i = 0; background && i < background->len; i++) {
-        if (g_ptr_array_find((GPtrArray *)entries, background->pdata[i], NULL) ||
-            ((const Entry *)background->pdata[i])->same_bits_as)
+    FOR_EACH(const Entry, entry, background) {
+        if (entry->same_bits_as || g_ptr_array_find((GPtrArray *)entries, entry, NULL))
             continue;
-        g_ptr_array_add(lines, steps_of(background->pdata[i], measure));
+        g_ptr_array_add(lines, steps_of(entry, measure));
         chart_pen(variables, lines->len, BACKGROUND_PEN, 0.8);
     }
     FOR_EACH(const Entry, entry, entries) {
@@ -228,7 +227,7 @@ void magnitude_standalone(const Page *page, GString *out) {
         g_autofree char *line = text_one_line(source);
         html_printf(sources, "<tspan x=\"%d\" dy=\"%d\">%s</tspan>", LEFT, ROW_HEIGHT, line);
     }
-    add_chart(page, chart, &MEASURES[0], dataset->leads, NULL, SIZE_FILE);
+    add_chart(page, chart, &MEASURES[0], dataset->leads, dataset->leads, SIZE_FILE);
     html_template(out, "standalone.svg", "legend", legend->str, "chart", chart->str, "sources",
                   sources->str, "top", text_printf("%d", y + ROW_HEIGHT / 2).text, "height",
                   text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text);
@@ -249,7 +248,7 @@ void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
     g_string_append(out, "<div class=\"pair\">");
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
         g_autoptr(GString) chart = g_string_new(NULL);
-        add_chart(page, chart, &MEASURES[i], drawn, NULL, SIZE_NARROW);
+        add_chart(page, chart, &MEASURES[i], drawn, drawn, SIZE_NARROW);
         html_template(out, "figure", "class", "small", "title", MEASURES[i].title, "chart",
                       chart->str, "caption", caption->str);
     }

@@ -43,12 +43,12 @@ bool method_is_listed_as(const Method *method, const char *name) {
 }
 
 char *method_qualifier(const Method *method) {
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s, %s", method->target.type->title, method->target.unit->title);
+    GString *text = g_string_new(method->target.type->title);
+    list_printf(text, "%s", method->target.unit->title);
     if (method->table_size)
-        g_string_append_printf(text, ", %d entries", method->table_size);
+        list_printf(text, "%d entries", method->table_size);
     if (*method->flags)
-        g_string_append_printf(text, ", %s", method->flags);
+        list_printf(text, "%s", method->flags);
     return g_string_free(text, FALSE);
 }
 

@@ -54,6 +54,10 @@ int grader_misjudged(const GraderRecord *record, bool valid) {
     return count;
 }
 
+static json_t *hex(uint64_t bits) {
+    return json_hex(TYPES[TYPE_F32].format, bits);
+}
+
 static json_t *solution_json(const GraderRecord *record, const SolutionRecord *solution) {
     json_t *errors = json_object();
     for (int tier = 0; tier < TIER_COUNT; tier++) {
@@ -63,19 +67,17 @@ static json_t *solution_json(const GraderRecord *record, const SolutionRecord *s
     }
     return json_pack("{so so sb so so so so sb so}", "name", json_text_or_null(solution->name),
                      "summary", json_text_or_null(solution->summary), "valid", solution->valid,
-                     "max_abs", json_error(solution->max_abs), "x", json_hex(BINARY32, solution->x),
-                     "tier_errors", errors, "caught_by", json_texts(solution->caught_by),
-                     "values_catch", values_catch(record, solution), "reason",
-                     json_text_or_null(solution->reason));
+                     "max_abs", json_error(solution->max_abs), "x", hex(solution->x), "tier_errors",
+                     errors, "caught_by", json_texts(solution->caught_by), "values_catch",
+                     values_catch(record, solution), "reason", json_text_or_null(solution->reason));
 }
 
 json_t *grader_to_json(const GraderRecord *record) {
-    json_t *exercise =
-        json_pack("{so ss ss si ss s{so so} sf si si}", "name", json_text_or_null(record->exercise),
-                  "kernel", record->kernel, "table", record->table, "table_size",
-                  record->table_size, "unit", record->unit->name, "range", "lo",
-                  json_hex(BINARY32, record->range.lo), "hi", json_hex(BINARY32, record->range.hi),
-                  "table_error", record->table_error, "n", record->n, "threads", record->threads);
+    json_t *exercise = json_pack(
+        "{so ss ss si ss s{so so} sf si si}", "name", json_text_or_null(record->exercise), "kernel",
+        record->kernel, "table", record->table, "table_size", record->table_size, "unit",
+        record->unit->name, "range", "lo", hex(record->range.lo), "hi", hex(record->range.hi),
+        "table_error", record->table_error, "n", record->n, "threads", record->threads);
     json_t *sweep =
         json_pack("{ss so ss ss sI sb}", "backend", record->backend, "device",
                   json_text_or_null(record->device), "nvcc", record->nvcc, "date", record->date,

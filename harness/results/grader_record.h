@@ -7,9 +7,6 @@
 
 enum { GRADER_FORMAT = 1 };
 
-/* Of every angle and result of an exercise. */
-#define BINARY32 (TYPES[TYPE_F32].format)
-
 enum { TIER_TIGHT, TIER_LOOSE, TIER_COUNT };
 extern const char *const TIER_NAMES[TIER_COUNT + 1];
 

@@ -21,6 +21,8 @@ static float not_a_number(float x) {
     return x > 1 ? NAN : x;
 }
 
+static const Format BINARY32 = {32, 24};
+
 static uint64_t bits(double value) {
     return exact_round_double(BINARY32, value, MPFR_RNDN);
 }

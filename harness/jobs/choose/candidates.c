@@ -5,6 +5,7 @@
 #include "harness/device/expression.h"
 #include "harness/jobs/cost/timing.h"
 #include "harness/results/recorded.h"
+#include "harness/support/order.h"
 
 /* The tightest absolute bound; 0 if the budget is in ULPs alone, which no table can keep. */
 static double absolute_budget(const GArray *limits) {
@@ -64,9 +65,7 @@ static bool recorded_rate(const Results *recorded, const Method *method, Pattern
 }
 
 static int faster_first(const void *a, const void *b) {
-    const double left = ((const Candidate *)a)->rate;
-    const double right = ((const Candidate *)b)->rate;
-    return (left < right) - (left > right);
+    return order_doubles(&((const Candidate *)b)->rate, &((const Candidate *)a)->rate);
 }
 
 bool candidates_rank(Choice *choice, const Device *device, const Question *question,

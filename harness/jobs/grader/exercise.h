@@ -3,7 +3,7 @@
 
 #include "harness/compile/method.h"
 #include "harness/jobs/grader/source.h"
-#include "harness/results/grader_record.h"
+#include "harness/results/range.h"
 
 #define DEFAULT_EXERCISE "degrees"
 #define SETTINGS_FILE "exercise.ini"
@@ -13,6 +13,8 @@ enum { SETTINGS_FORMAT = 1, MOST_TABLE_ANGLES = 1 << 16 };
 
 /* Solutions are compiled for the T4. */
 enum { EXERCISE_ARCH = 75 };
+
+#define BINARY32 (TYPES[TYPE_F32].format)
 
 typedef struct {
     char *name;   /* the folder as it was given, or the name of a shipped exercise */
