@@ -10,11 +10,8 @@ float derivation_result(const Solution *solution, float angle, double *error) {
     float result;
     if (!kernel_run(&solution->kernel, &angle, &result, 1, NULL, NULL))
         result = NAN;
-    *error =
-        isfinite(result)
-            ? fabs(exact_score(solution->exercise->target, float_bits(angle), float_bits(result))
-                       .error)
-            : INFINITY;
+    const Target target = solution->exercise->target;
+    *error = fabs(exact_score(target, float_bits(angle), float_bits(result)).error);
     return result;
 }
 
