@@ -19,11 +19,6 @@ static Pen pen_named(const Dataset *dataset, const char *name, unsigned spare) {
     return entry ? entry->pen : (Pen){0x222222 * (spare % 6 + 1), 0, 0};
 }
 
-void section_grid(const Page *page, GString *out, Grid *(*build)(const Dataset *dataset)) {
-    g_autoptr(Grid) grid = build(page->dataset);
-    html_grid(out, grid);
-}
-
 static void write_key(GString *out, Pen pen, const char *title, const char *name) {
     g_string_append(out, "<li>");
     html_swatch(out, (Pen){pen.colour, 0, 0});
@@ -58,18 +53,14 @@ static void write_spaces(const Page *page, GString *out) {
                                        cost_median(costs->pdata[i], bound, pattern), colours[i],
                                        PATTERN_NAMES[pattern]);
         g_autoptr(GString) chart = g_string_new(NULL);
-        html_printf(chart, "<div class=\"narrow\" role=\"img\" aria-label=\"%s\">",
-                    BOUND_TITLES[bound]);
+        const Text variables = text_printf("bars = %u; groups = %d", costs->len, PATTERN_LARGE);
         charts_add(page->charts, chart,
-                   &(Chart){"spaces", 400, 300,
-                            text_printf("bars = %u; groups = %d", costs->len, PATTERN_LARGE).text,
-                            data->str});
-        g_string_append(chart, "</div>");
+                   &(Chart){"spaces", NARROW, 300, variables.text, data->str, BOUND_TITLES[bound]});
         html_template(figures, "figure", "class", "small", "title", BOUND_TITLES[bound], "chart",
-                      chart->str, "caption", caption->str, NULL);
+                      chart->str, "caption", caption->str);
     }
     html_template(out, "spaces", "card", card_name(dataset->card), "legend", legend->str, "figures",
-                  figures->str, NULL);
+                  figures->str);
 }
 
 void section_cost(const Page *page, GString *out) {
@@ -78,7 +69,8 @@ void section_cost(const Page *page, GString *out) {
     write_spaces(page, out);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         html_printf(out, "<h3 class=\"part\">%s</h3>\n", BOUND_TITLES[bound]);
-        section_grid(page, out, bound == BOUND_ARITHMETIC ? grid_arithmetic : grid_memory);
+        g_autoptr(Grid) grid = grid_rates(page->dataset, bound);
+        html_grid(out, grid);
     }
 }
 
@@ -94,20 +86,21 @@ void section_table_size(const Page *page, GString *out) {
         const Pen pen = pen_named(dataset, series->listed->name, i);
         write_key(legend, pen, "", series->listed->name);
         chart_pen(variables, i + 1, (Pen){pen.colour, 0, 0}, 1.5);
-        for (guint j = 0; j < series->views->len; j++) {
-            const SweepRecord *record = ((const View *)series->views->pdata[j])->near;
-            const int size = record->method->table_size;
+        FOR_EACH(const View, view, series->views) {
+            const int size = view->near->method->table_size;
             g_string_append_printf(data, "%.4f %.4f %.4f %d\n", log2(size),
-                                   CLAMP(log10(record->max_abs), -18, 1),
+                                   CLAMP(log10(view->near->max_abs), -18, 1),
                                    log10(method_table_bound(series->listed, size)), size);
         }
         g_string_append(data, "\n\n");
     }
     g_string_append_printf(variables, "count = %u", dataset->series->len);
     g_autoptr(GString) chart = g_string_new(NULL);
-    charts_add(page->charts, chart, &(Chart){"table_size", 400, 340, variables->str, data->str});
+    charts_add(page->charts, chart,
+               &(Chart){"table_size", NARROW, 340, variables->str, .data = data->str});
     g_autoptr(GString) table = g_string_new(NULL);
-    section_grid(page, table, grid_table_sizes);
+    g_autoptr(Grid) grid = grid_table_sizes(dataset);
+    html_grid(table, grid);
     html_template(out, "table_size", "legend", legend->str, "chart", chart->str, "table",
-                  table->str, NULL);
+                  table->str);
 }

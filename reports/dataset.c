@@ -12,11 +12,9 @@ const SweepRecord *view_documented(const View *view) {
 }
 
 const Entry *dataset_entry(const Dataset *dataset, const char *name) {
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH(const Entry, entry, dataset->entries)
         if (entry->paired && method_is_listed_as(entry->method, name))
             return entry;
-    }
     return NULL;
 }
 
@@ -32,9 +30,9 @@ bool same_bits(const Entry *a, const Entry *b) {
 
 /* The other sweep that `measure` made of the record's method, or else the record. */
 static const SweepRecord *partner(const Results *results, const SweepRecord *record, Scope scope) {
-    const bool measured = record->scope == SCOPE_PERIOD || record->scope == SCOPE_WHOLE;
-    for (guint i = 0; measured && i < results->sweeps->len; i++) {
-        const SweepRecord *other = results->sweeps->pdata[i];
+    if (record->scope != SCOPE_PERIOD && record->scope != SCOPE_WHOLE)
+        return record;
+    FOR_EACH(const SweepRecord, other, results->sweeps) {
         if (other->scope == scope && same_method(other->method, record->method) &&
             other->shard.index == record->shard.index)
             return record->scope == scope ? record : other;
@@ -57,12 +55,10 @@ static void series_free(void *data) {
 
 static Entry *entry_for(Dataset *dataset, const View *view) {
     const bool paired = view->near != view->wide;
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH(Entry, entry, dataset->entries)
         if (entry->paired == paired && same_method(entry->method, view->near->method) &&
             range_equal(entry->best->near->tally->range, view->near->tally->range))
             return entry;
-    }
     Entry *entry = g_new(Entry, 1);
     *entry = (Entry){.method = view->near->method,
                      .number = (int)dataset->entries->len + 1,
@@ -70,11 +66,9 @@ static Entry *entry_for(Dataset *dataset, const View *view) {
                      .qualifier = method_qualifier(view->near->method),
                      .views = g_ptr_array_new_with_free_func(g_free),
                      .best = view};
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *other = dataset->entries->pdata[i];
+    FOR_EACH(Entry, other, dataset->entries)
         if (g_str_equal(other->method->name, entry->method->name))
             other->name_shared = entry->name_shared = true;
-    }
     g_ptr_array_add(dataset->entries, entry);
     return entry;
 }
@@ -86,8 +80,7 @@ static bool saw_more(const View *a, const View *b) {
 }
 
 static Series *series_for(Dataset *dataset, const Method *listed, const Method *method) {
-    for (guint i = 0; i < dataset->series->len; i++) {
-        Series *series = dataset->series->pdata[i];
+    FOR_EACH(Series, series, dataset->series) {
         const Method *known = ((const View *)series->views->pdata[0])->near->method;
         if (series->listed == listed && target_equal(known->target, method->target) &&
             g_str_equal(known->flags, method->flags))
@@ -117,72 +110,63 @@ static void add_table_size(Dataset *dataset, View view) {
     g_ptr_array_insert(views, (int)place, g_memdup2(&view, sizeof view));
 }
 
+/* Takes the view, and gives the entry that it joins. */
+static Entry *add_view(Dataset *dataset, View *view) {
+    Entry *entry = entry_for(dataset, view);
+    g_ptr_array_add(entry->views, view);
+    if (saw_more(view, entry->best))
+        entry->best = view;
+    return entry;
+}
+
 static void add_run(Dataset *dataset, size_t index) {
     g_autoptr(GPtrArray) swept = g_ptr_array_new();
     const Results *results = dataset->runs[index].results;
-    for (guint i = 0; i < results->sweeps->len; i++) {
-        const SweepRecord *record = results->sweeps->pdata[i];
-        if (record->scope == SCOPE_TABLE_SIZE) {
-            add_table_size(dataset, (View){&dataset->runs[index], (int)index + 1, record, record});
-            continue;
-        }
-        if (partner(results, record, SCOPE_PERIOD) != record)
-            continue;
-        View *view = g_new(View, 1);
-        *view = (View){&dataset->runs[index], (int)index + 1, record,
-                       partner(results, record, SCOPE_WHOLE)};
-        Entry *entry = entry_for(dataset, view);
-        g_ptr_array_add(entry->views, view);
-        if (saw_more(view, entry->best))
-            entry->best = view;
-        g_ptr_array_add(swept, entry);
+    FOR_EACH(const SweepRecord, record, results->sweeps) {
+        View view = {&dataset->runs[index], (int)index + 1, record,
+                     partner(results, record, SCOPE_WHOLE)};
+        if (record->scope == SCOPE_TABLE_SIZE)
+            add_table_size(dataset, view);
+        else if (partner(results, record, SCOPE_PERIOD) == record)
+            g_ptr_array_add(swept, add_view(dataset, g_memdup2(&view, sizeof view)));
     }
-    for (guint i = 0; i < swept->len; i++) {
-        Entry *entry = swept->pdata[i];
+    FOR_EACH(Entry, entry, swept)
         entry->own |=
             method_is_users(entry->method) || (dataset->run_count > 1 && swept->len <= FEW_METHODS);
-    }
 }
 
 static void add_costs(Dataset *dataset, const ReportRun *run) {
     const GPtrArray *records = run->results->costs;
-    for (guint i = 0; i < records->len; i++) {
-        const CostRecord *record = records->pdata[i];
+    FOR_EACH(const CostRecord, record, records) {
         Cost cost = {.record = record,
                      .run = run,
                      .own = method_is_users(record->method) ||
                             (dataset->run_count > 1 && records->len <= FEW_METHODS),
                      .other_card = !g_str_equal(card_name(run), card_name(dataset->card))};
-        for (guint j = 0; j < dataset->entries->len; j++) {
-            const Entry *entry = dataset->entries->pdata[j];
+        FOR_EACH(const Entry, entry, dataset->entries)
             if (same_method(entry->method, record->method) &&
                 (!cost.entry || entry->paired > cost.entry->paired))
                 cost.entry = entry;
-        }
         g_ptr_array_add(dataset->costs, g_memdup2(&cost, sizeof cost));
     }
 }
 
 static void find_same_bits(Dataset *dataset) {
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
-        for (guint j = 0; j < i && !entry->same_bits_as; j++)
-            if (same_bits(entry, dataset->entries->pdata[j]))
-                entry->same_bits_as = dataset->entries->pdata[j];
-    }
+    FOR_EACH(Entry, entry, dataset->entries)
+        FOR_EACH(const Entry, other, dataset->entries)
+            if (!entry->same_bits_as && other->number < entry->number && same_bits(entry, other))
+                entry->same_bits_as = other;
 }
 
 /* The main methods and the user's own lead. Without any, the first few do. */
 static void choose_leads(Dataset *dataset) {
     bool any = false;
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH(Entry, entry, dataset->entries) {
         entry->lead = entry->method->main || entry->own;
         any |= entry->lead;
     }
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
-        entry->lead |= !any && i < MAIN_PEN_COUNT;
+    FOR_EACH(Entry, entry, dataset->entries) {
+        entry->lead |= !any && entry->number <= MAIN_PEN_COUNT;
         const Method *listed = listed_method(entry->method->name);
         entry->shortlisted = entry->lead || (listed && listed->offered &&
                                              entry->method->target.fn == &FUNCTIONS[FN_SIN]);
@@ -191,24 +175,16 @@ static void choose_leads(Dataset *dataset) {
     }
 }
 
-static gboolean is_of_family(const void *entries, const void *title) {
-    const Entry *first = ((const GPtrArray *)entries)->pdata[0];
-    return g_str_equal(family_title(first->method), title);
-}
-
 static void group_families(Dataset *dataset) {
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        const Entry *entry = dataset->entries->pdata[i];
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(const Entry, entry, dataset->entries) {
         const char *title = family_title(entry->method);
-        if (entry->lead ||
-            g_ptr_array_find_with_equal_func(dataset->families, title, is_of_family, NULL))
+        if (entry->lead || !g_hash_table_add(seen, (char *)title))
             continue;
         GPtrArray *family = g_ptr_array_new();
-        for (guint j = 0; j < dataset->entries->len; j++) {
-            Entry *member = dataset->entries->pdata[j];
+        FOR_EACH(Entry, member, dataset->entries)
             if (g_str_equal(family_title(member->method), title))
                 g_ptr_array_add(family, member);
-        }
         g_ptr_array_add(dataset->families, family);
     }
 }

@@ -55,7 +55,7 @@ static void write_witness(GString *out, const Method *method, const char *title,
                   number_hex(target.input->format, witness->x).text, "y",
                   number_decimal(format, witness->y).text, "y_hex",
                   number_hex(format, witness->y).text, "exact",
-                  number_exact_decimal(target, witness->x).text, "arguments", arguments, NULL);
+                  number_exact_decimal(target, witness->x).text, "arguments", arguments);
 }
 
 static Text witness_scope(const SweepRecord *record, const char *scope) {
@@ -76,13 +76,11 @@ static void write_worst(GString *out, const Entry *entry, const char *title, con
 }
 
 static void write_failures(GString *out, const SweepRecord *record) {
-    for (guint i = 0; record->limits && i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE(const Limit, limit, record->limits)
         if (limit->role == LIMIT_CHECK || limit->role == LIMIT_DOCUMENTED)
             write_witness(out, record->method,
                           text_printf("First past %s", text_limit(limit).text).text,
                           witness_scope(record, "the bound’s range").text, &limit->failure);
-    }
 }
 
 static void write_witnesses(GString *out, const Entry *entry) {
@@ -107,10 +105,8 @@ static Cell special_result(Format format, uint64_t y, uint64_t correct) {
 static void write_specials(GString *out, const SweepRecord *record) {
     const Target target = record->method->target;
     const Format format = target.type->format;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "Input, as stored\tResult\tCorrectly rounded");
-    for (guint i = 0; record->specials && i < record->specials->len; i++) {
-        const Special *special = &g_array_index(record->specials, Special, i);
+    g_autoptr(Table) table = table_headed("Input, as stored\tResult\tCorrectly rounded");
+    FOR_EACH_VALUE(const Special, special, record->specials) {
         const uint64_t correct = exact_rounded(target, special->x);
         g_autoptr(GString) name = g_string_new(NULL);
         html_printf(name, "<span title=\"%s\">%s</span>",
@@ -170,5 +166,5 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
                   "qualifier", entry->qualifier, "summary", method->summary ? method->summary : "",
                   "expression", method->expression ? method->expression : "", "notes", notes->str,
                   "charts", charts->str, "figures", figures->str, "witnesses", witnesses->str,
-                  "specials", specials->str, NULL);
+                  "specials", specials->str);
 }

@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-enum { WIDTH = 400, HEIGHT = 230 };
+enum { HEIGHT = 230 };
 
 static void write_angle_tics(GString *variables, const SweepRecord *record) {
     const Target target = record->method->target;
@@ -50,7 +50,8 @@ static void add_envelope(const Page *page, GString *out, const Entry *entry) {
     chart_pen(variables, 1, (Pen){.colour = entry->pen.colour}, 1);
     write_angle_tics(variables, entry->best->near);
     g_string_append_printf(variables, "decade = %g; y1 = %.4f", decade, 1.1 * height);
-    charts_add(page->charts, out, &(Chart){"envelope", WIDTH, HEIGHT, variables->str, data->str});
+    charts_add(page->charts, out,
+               &(Chart){"envelope", NARROW, HEIGHT, variables->str, .data = data->str});
 }
 
 static void add_histogram(const Page *page, GString *out, const Entry *entry) {
@@ -66,7 +67,8 @@ static void add_histogram(const Page *page, GString *out, const Entry *entry) {
     chart_pen(variables, 1, (Pen){.colour = entry->pen.colour}, 1);
     g_string_append_printf(variables, "last = %d; open = %d; y1 = %g", last, HISTOGRAM_BINS - 1,
                            ceil(log10((double)tally->total.points + 2)));
-    charts_add(page->charts, out, &(Chart){"histogram", WIDTH, HEIGHT, variables->str, data->str});
+    charts_add(page->charts, out,
+               &(Chart){"histogram", NARROW, HEIGHT, variables->str, .data = data->str});
 }
 
 static void write_figure(const Page *page, GString *out, const Entry *entry, const char *title,
@@ -83,13 +85,13 @@ static void write_figure(const Page *page, GString *out, const Entry *entry, con
     g_autoptr(GString) caption = g_string_new(NULL);
     html_template(caption, remark, "parts", text_printf("%d", ENVELOPE_BINS).text, "points",
                   number_count(record->tally->total.points).text, "coverage",
-                  record_complete(record) ? "" : "Not every input was tried: worse ones may exist.",
-                  NULL);
+                  record_complete(record) ? ""
+                                          : "Not every input was tried: worse ones may exist.");
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (Entry *)entry);
     html_provenance(caption, page->dataset, alone);
     html_template(out, "figure", "class", "small", "title", heading.text, "chart", chart->str,
-                  "caption", caption->str, NULL);
+                  "caption", caption->str);
 }
 
 void distribution_pair(const Page *page, GString *out, const Entry *entry) {

@@ -1,5 +1,4 @@
-#include "reports/findings.h"
-
+/* The sentences that open a report. */
 #include "reports/cells.h"
 #include "reports/speeds.h"
 
@@ -12,15 +11,16 @@ typedef struct {
     const Dataset *dataset;
     Markup markup;
     GString *out;
+    GStrvBuilder *finished;
 } Sentence;
 
 typedef bool (*Test)(const View *view);
 
 static GPtrArray *select_entries(const GPtrArray *entries, Test test) {
     GPtrArray *chosen = g_ptr_array_new();
-    for (guint i = 0; i < entries->len; i++)
-        if (test(((const Entry *)entries->pdata[i])->best))
-            g_ptr_array_add(chosen, entries->pdata[i]);
+    FOR_EACH(Entry, entry, entries)
+        if (test(entry->best))
+            g_ptr_array_add(chosen, entry);
     return chosen;
 }
 
@@ -40,13 +40,21 @@ static void write_list(const Sentence *s, const GPtrArray *entries,
     }
 }
 
-/* Writes the opening and the entries that pass the test, or nothing if none does. */
+/* Ends the sentence, unless nothing has been written. */
+static void full_stop(const Sentence *s) {
+    if (s->out->len > 0)
+        g_strv_builder_add(s->finished, g_string_append_c(s->out, '.')->str);
+    g_string_truncate(s->out, 0);
+}
+
+/* Ends the sentence with the opening and the entries that pass the test, if any does. */
 static void say_list(const Sentence *s, const char *opening, const GPtrArray *among, Test test,
                      Text (*detail)(const View *view)) {
     g_autoptr(GPtrArray) entries = select_entries(among, test);
     if (entries->len > 0)
         g_string_append(s->out, opening);
     write_list(s, entries, detail);
+    full_stop(s);
 }
 
 static bool is_paired(const View *view) {
@@ -80,19 +88,14 @@ static void say_ranking(const Sentence *s) {
         g_string_append_printf(s->out, " to %s for ", near_abs(most->best).text);
         s->markup.name(s->out, most);
     }
-}
-
-static void say_ranges(const Sentence *s) {
-    say_list(s, "Largest absolute error in the range swept: ", s->dataset->entries, is_range,
-             near_abs);
+    full_stop(s);
 }
 
 static bool is_tight(const View *view) {
     return is_paired(view) && fmax(view->near->max_ulp, view->wide->max_ulp) <= FEW_ULPS;
 }
 
-/* The period's samples are not among those of the whole type, so either sweep may hold the worst.
- */
+/* The period's samples are not among the whole type's, so either sweep may hold the worst. */
 static Text worst_ulp(const View *view) {
     const SweepRecord *worse = view->near->max_ulp > view->wide->max_ulp ? view->near : view->wide;
     return text_printf("%s ULP%s", text_max_ulp(worse).text,
@@ -106,6 +109,7 @@ static void say_tight(const Sentence *s) {
     write_list(s, entries, worst_ulp);
     g_string_append_printf(s->out, " stay%s right to the last bits at every magnitude",
                            entries->len == 1 ? "s" : "");
+    full_stop(s);
 }
 
 static bool degrades(const View *view) {
@@ -119,17 +123,12 @@ static Text degrades_from(const View *view) {
                        record_complete(view->wide) ? "" : " or sooner");
 }
 
-static void say_degrading(const Sentence *s) {
-    say_list(s, "Large angles make the error grow more than tenfold for ", s->dataset->leads,
-             degrades, degrades_from);
-}
-
 static void say_front(const Sentence *s) {
     g_autoptr(GArray) points = speed_points(s->dataset);
     g_autoptr(GPtrArray) front = g_ptr_array_new();
-    for (guint i = 0; i < points->len; i++)
-        if (g_array_index(points, Point, i).front)
-            g_ptr_array_add(front, (Entry *)g_array_index(points, Point, i).cost->entry);
+    FOR_EACH_VALUE(const Point, point, points)
+        if (point->front)
+            g_ptr_array_add(front, (Entry *)point->cost->entry);
     if (front->len == 0 || points->len < 2)
         return;
     g_string_append(s->out, "On the ");
@@ -137,6 +136,7 @@ static void say_front(const Sentence *s) {
     g_string_append(s->out, ", with random angles in one period, the best trades of error for "
                             "speed are, fastest first, ");
     write_list(s, front, NULL);
+    full_stop(s);
 }
 
 static bool is_documented(const View *view) {
@@ -155,10 +155,7 @@ static void say_documented(const Sentence *s) {
         return;
     g_string_append_printf(s->out, "Documented bounds that held on every input tried: %u of %u",
                            bound->len - broken->len, bound->len);
-    if (broken->len > 0) {
-        g_string_append(s->out, "; exceeded by ");
-        write_list(s, broken, NULL);
-    }
+    say_list(s, "; exceeded by ", bound, exceeds_documented, NULL);
 }
 
 static bool fails_check(const View *view) {
@@ -170,33 +167,25 @@ static Text fails_at(const View *view) {
     return text_printf("at %s", text_magnitude(view->near->method->target, x).text);
 }
 
-static void say_checks(const Sentence *s) {
-    say_list(s, "The bound given to the sweep is exceeded by ", s->dataset->entries, fails_check,
-             fails_at);
-}
-
 static bool leaves_unit_interval(const View *view) {
     return view->wide->tally->total.nonfinite > 0 || view->wide->tally->total.outside > 0;
 }
 
-static void say_outside(const Sentence *s) {
-    say_list(s, "Some finite inputs give NaN or a result outside [−1, 1] with ",
-             s->dataset->entries, leaves_unit_interval, NULL);
-}
-
-/* Each writes one sentence without its full stop, or nothing. */
-static void (*const SENTENCES[])(const Sentence *) = {
-    say_ranking, say_tight,  say_degrading,  say_front,
-    say_ranges,  say_checks, say_documented, say_outside,
-};
-
 GStrv findings(const Dataset *dataset, Markup markup) {
     g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(SENTENCES); i++) {
-        g_autoptr(GString) out = g_string_new(NULL);
-        SENTENCES[i](&(Sentence){dataset, markup, out});
-        if (out->len > 0)
-            g_strv_builder_add(sentences, g_string_append_c(out, '.')->str);
-    }
+    g_autoptr(GString) out = g_string_new(NULL);
+    const Sentence *s = &(Sentence){dataset, markup, out, sentences};
+    say_ranking(s);
+    say_tight(s);
+    say_list(s, "Large angles make the error grow more than tenfold for ", dataset->leads, degrades,
+             degrades_from);
+    say_front(s);
+    say_list(s, "Largest absolute error in the range swept: ", dataset->entries, is_range,
+             near_abs);
+    say_list(s, "The bound given to the sweep is exceeded by ", dataset->entries, fails_check,
+             fails_at);
+    say_documented(s);
+    say_list(s, "Some finite inputs give NaN or a result outside [−1, 1] with ", dataset->entries,
+             leaves_unit_interval, NULL);
     return g_strv_builder_end(sentences);
 }

@@ -9,15 +9,14 @@ enum { LEAST_ERROR = -7, GREATEST_ERROR = 1 };
 
 /* gnuplot gets only words that can mean nothing to it. The table has every name in full. */
 static Text plain_word(const char *word, const char *otherwise) {
-    const bool plain = g_regex_match_simple("^[a-z0-9-]{1,22}\\z", word, G_REGEX_RAW, 0);
+    const bool plain = text_matches(word, "^[a-z0-9-]{1,22}\\z");
     return text_printf("%s", plain ? word : otherwise);
 }
 
 static char *checks_label(const SolutionRecord *solution) {
     GString *label = g_string_new(NULL);
     for (char **check = solution->caught_by; *check; check++)
-        g_string_append_printf(label, "%s%s", label->len ? ", " : "",
-                               plain_word(*check, "other").text);
+        list_printf(label, "%s", plain_word(*check, "other").text);
     if (!label->len)
         g_string_append(label, solution->valid ? "passes" : "NOT CAUGHT");
     return g_string_free(label, FALSE);
@@ -48,12 +47,9 @@ static void add_chart(const Page *page, GString *out, const GraderRecord *record
         g_strdup_printf("rows = %u; wide = %d; x0 = %d; x1 = %d; tight = %.4f; loose = %.4f", rows,
                         wide, LEAST_ERROR, GREATEST_ERROR, position(record->tiers[TIER_TIGHT].atol),
                         position(record->tiers[TIER_LOOSE].atol));
-    html_printf(out, "<div class=\"%s\" role=\"img\" aria-label=\"Errors against tolerances\">",
-                wide ? "wide" : "narrow");
     charts_add(page->charts, out,
-               &(Chart){"grader", wide ? 960 : 400, (int)rows * ROW_HEIGHT + MARGINS, variables,
-                        data->str});
-    g_string_append(out, "</div>");
+               &(Chart){"grader", wide ? WIDE : NARROW, (int)rows * ROW_HEIGHT + MARGINS, variables,
+                        data->str, "Errors against tolerances"});
 }
 
 static Cell tier_cell(const GraderRecord *record, const SolutionRecord *solution, int tier) {
@@ -62,17 +58,17 @@ static Cell tier_cell(const GraderRecord *record, const SolutionRecord *solution
     if (isnan(error))
         return (Cell){.text = {"faults"}, .tone = TONE_FAINT};
     if (isinf(error))
-        return (Cell){.text = {"no number"}, .tone = TONE_BAD};
+        return (Cell){.text = {"NaN or inf"}, .tone = TONE_BAD};
     return (Cell){number_error(error, 3), text_printf("%.2f × atol", error / atol),
                   error > atol ? TONE_BAD : TONE_PLAIN};
 }
 
 static void write_table(const Page *page, GString *out, const GraderRecord *record) {
     g_autoptr(Grid) grid = grid_new(page->dataset, "grader", "Solution");
-    grid_heads(grid, "Tight tier", "largest error", "Loose tier", "largest error", "Verdict",
-               "and the checks that fail", NULL);
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    row_head(grid->heads, "Tight tier", "largest error");
+    row_head(grid->heads, "Loose tier", "largest error");
+    row_head(grid->heads, "Verdict", "and the checks that fail");
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         TableRow *row = grid_add(grid, solution->name, "", NULL, true);
         if (solution->summary)
             row_note(row, solution->summary);
@@ -93,10 +89,9 @@ static void write_opening(GString *out, const GraderRecord *record) {
     const Format format = TYPES[TYPE_F32].format;
     guint valid = 0;
     g_autoptr(GString) unseen = g_string_new(NULL);
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         valid += solution->valid;
-        if (!solution->valid && !grader_values_catch(record, solution))
+        if (grader_values_miss(record, solution))
             html_printf(unseen, "%s<code>%s</code>", unseen->len ? ", " : "", solution->name);
     }
     const guint wrong = record->solutions->len - valid;
@@ -111,7 +106,7 @@ static void write_opening(GString *out, const GraderRecord *record) {
                   text_printf("%u of %u", valid - grader_misjudged(record, true), valid).text,
                   "failed",
                   text_printf("%u of %u", wrong - grader_misjudged(record, false), wrong).text,
-                  "unseen", unseen->len ? unseen->str : "none", NULL);
+                  "unseen", unseen->len ? unseen->str : "none");
 }
 
 void section_grader(const Page *page, GString *out) {
@@ -125,13 +120,11 @@ void section_grader(const Page *page, GString *out) {
     g_autoptr(GString) caption = g_string_new(NULL);
     add_chart(page, chart, record, true);
     add_chart(page, chart, record, false);
-    html_template(caption, "grader_caption", "coverage",
-                  text_printf(record->exhaustive ? "all %s floats" : "only %s samples",
-                              number_count(record->points).text)
-                      .text,
-                  "device", record->device, "nvcc", record->nvcc, "date",
-                  text_printf("%.10s", record->date).text, NULL);
+    const Text coverage = text_printf(record->exhaustive ? "all %s floats" : "only %s samples",
+                                      number_count(record->points).text);
+    html_template(caption, "grader_caption", "coverage", coverage.text, "device", record->device,
+                  "nvcc", record->nvcc, "date", text_printf("%.10s", record->date).text);
     html_template(out, "figure", "class", "large", "title", "Each solution against the tolerances",
-                  "chart", chart->str, "caption", caption->str, NULL);
+                  "chart", chart->str, "caption", caption->str);
     write_table(page, out, record);
 }

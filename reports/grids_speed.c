@@ -15,8 +15,7 @@ static TableRow *add_cost(Grid *grid, const Cost *cost, bool featured) {
         row_note(row, method->summary);
     }
     bool runs = false, cards = false;
-    for (guint i = 0; i < dataset->costs->len; i++) {
-        const Cost *other = dataset->costs->pdata[i];
+    FOR_EACH(const Cost, other, dataset->costs) {
         runs |= other->run != cost->run && other->other_card == cost->other_card;
         cards |= other->other_card;
     }
@@ -30,11 +29,12 @@ static TableRow *add_cost(Grid *grid, const Cost *cost, bool featured) {
 
 Grid *grid_front(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "front", "Method");
-    grid_heads(grid, "G/s", "random angles", "Max abs", "one period", "Max abs", "all inputs",
-               "Front", "", NULL);
+    row_head(grid->heads, "G/s", "random angles");
+    row_head(grid->heads, "Max abs", "one period");
+    row_head(grid->heads, "Max abs", "all inputs");
+    row_head(grid->heads, "Front", "");
     g_autoptr(GArray) points = speed_points(dataset);
-    for (guint i = 0; i < points->len; i++) {
-        const Point *point = &g_array_index(points, Point, i);
+    FOR_EACH_VALUE(const Point, point, points) {
         const Entry *entry = point->cost->entry;
         const View *view = entry->best;
         TableRow *row =
@@ -63,13 +63,12 @@ static Cell cell_rate(Rate rate) {
                   .note = spread > 0.05 ? text_printf("spread %.0f%%", 100 * spread) : (Text){""}};
 }
 
-static Grid *grid_rates(const Dataset *dataset, Bound bound) {
+Grid *grid_rates(const Dataset *dataset, Bound bound) {
     const Method *empty = catalogue_comparisons()->pdata[0];
     Grid *grid = grid_new(dataset, BOUND_NAMES[bound], "Method");
     for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
-        grid_heads(grid, PATTERN_NAMES[pattern], "G/s", NULL);
-    for (guint i = 0; i < dataset->costs->len; i++) {
-        const Cost *cost = dataset->costs->pdata[i];
+        row_head(grid->heads, PATTERN_NAMES[pattern], "G/s");
+    FOR_EACH(const Cost, cost, dataset->costs) {
         const Method *method = cost->record->method;
         TableRow *row =
             add_cost(grid, cost,

@@ -1,5 +1,4 @@
-/* The pieces that sections of the page are made of. Text is escaped unless it is said to be markup.
- */
+/* The pieces of the page's sections. Text is escaped unless it is said to be markup. */
 #pragma once
 
 #include "reports/grids.h"
@@ -9,17 +8,15 @@ void html_printf(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void html_text(GString *out, const char *text);
 
-/* Appends reports/page/NAME.html, or NAME if it has an extension, filled as by template_fill. */
-void html_fill(GString *out, const char *name, const char *const *pairs);
-#define html_template(out, name, ...) html_fill(out, name, (const char *const[]){__VA_ARGS__})
+/* Given NAME, then pairs of a field and its value as for template_fill: appends the filled
+ * reports/page/NAME.html, or NAME if that has an extension. */
+#define html_template(out, ...) html_fill(out, (const char *const[]){__VA_ARGS__, NULL})
+void html_fill(GString *out, const char *const *words);
 
 /* A sample of the pen's line. */
 void html_swatch(GString *out, Pen pen);
 
-/* The method's name, linked to its details. */
-void html_name(GString *out, const Entry *entry);
-
-/* The same, followed by what tells the entry from any other of that name. */
+/* The method's name, linked to its details, and what tells the entry from any other so named. */
 void html_distinct_name(GString *out, const Entry *entry);
 
 /* A label that names the view's run, if the dataset has several. */

@@ -22,6 +22,9 @@ static const Measure MEASURES[] = {
     {"ULP error", "largest error in ULPs", "magnitude_ulp", max_ulps, -1, 18},
 };
 
+/* A chart that is a file of its own is wide, and has no frame. */
+typedef enum { SIZE_NARROW, SIZE_WIDE, SIZE_FILE } Size;
+
 /* A binade, or a folded run of them. */
 typedef struct {
     double from, to, error;
@@ -56,7 +59,7 @@ static GArray *steps_of(const Entry *entry, const Measure *measure) {
 static void fit(double *low, double *high, double first, double last) {
     if (*low > *high) {
         *low = *high = first;
-    } else if (*low<last && * high> first) {
+    } else if (*low < last && first < *high) {
         *low = fmax(*low, first);
         *high = fmin(*high, last);
     }
@@ -66,10 +69,8 @@ static void fit(double *low, double *high, double first, double last) {
 
 static Window window_of(const GPtrArray *lines, const Measure *measure) {
     Window window = {INFINITY, -INFINITY, INFINITY, -INFINITY};
-    for (guint i = 0; i < lines->len; i++) {
-        const GArray *steps = lines->pdata[i];
-        for (guint j = 0; j < steps->len; j++) {
-            const Step *step = &g_array_index(steps, Step, j);
+    FOR_EACH(const GArray, steps, lines) {
+        FOR_EACH_VALUE(const Step, step, steps) {
             window.left = fmin(window.left, step->from);
             window.right = fmax(window.right, step->to);
             if (step->error > -INFINITY) {
@@ -121,20 +122,19 @@ static void write_line(GString *data, const GArray *steps, Window window, double
     g_string_append(data, "\nNaN NaN\n\n\n");
 }
 
-/* Draws `entries` in their pens, over `background` in grey. */
+/* Draws `entries` in their pens, over the rest of `background` in grey. */
 static void add_chart(const Page *page, GString *out, const Measure *measure,
-                      const GPtrArray *entries, const GPtrArray *background, bool wide) {
+                      const GPtrArray *entries, const GPtrArray *background, Size size) {
+    const bool wide = size != SIZE_NARROW;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GString) variables = g_string_new(NULL);
-    for (guint i = 0; background && i < background->len; i++) {
-        if (g_ptr_array_find((GPtrArray *)entries, background->pdata[i], NULL) ||
-            ((const Entry *)background->pdata[i])->same_bits_as)
+    FOR_EACH(const Entry, entry, background) {
+        if (entry->same_bits_as || g_ptr_array_find((GPtrArray *)entries, entry, NULL))
             continue;
-        g_ptr_array_add(lines, steps_of(background->pdata[i], measure));
+        g_ptr_array_add(lines, steps_of(entry, measure));
         chart_pen(variables, lines->len, BACKGROUND_PEN, 0.8);
     }
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    FOR_EACH(const Entry, entry, entries) {
         g_ptr_array_add(lines, steps_of(entry, measure));
         chart_pen(variables, lines->len, entry->pen, wide ? 2.4 : 1.8);
     }
@@ -142,8 +142,7 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
     const double margin = (window.right - window.left) * (wide ? 0.055 : 0.09);
     g_autoptr(GString) data = g_string_new(NULL);
     bool cut = false;
-    for (guint i = 0; i < lines->len; i++) {
-        const GArray *steps = lines->pdata[i];
+    FOR_EACH(const GArray, steps, lines) {
         write_line(data, steps, window, margin);
         cut |= steps->len > 0 && (g_array_index(steps, Step, 0).from < window.left ||
                                   g_array_index(steps, Step, steps->len - 1).to > window.right);
@@ -153,29 +152,20 @@ static void add_chart(const Page *page, GString *out, const Measure *measure,
                            "measure = '%s'",
                            lines->len, window.left, window.right, window.bottom, window.top,
                            cut ? margin : 0, measure->axis);
-    charts_add(
-        page->charts, out,
-        &(Chart){"magnitude", wide ? 960 : 400, wide ? 400 : 320, variables->str, data->str});
-}
-
-static void add_image(const Page *page, GString *out, const Measure *measure,
-                      const GPtrArray *entries, const GPtrArray *background, bool wide) {
-    html_printf(out, "<div class=\"%s\" role=\"img\" aria-label=\"%s against the angle\">",
-                wide ? "wide" : "narrow", measure->title);
-    add_chart(page, out, measure, entries, background, wide);
-    g_string_append(out, "</div>");
+    const Text label = text_printf("%s against the angle", measure->title);
+    charts_add(page->charts, out,
+               &(Chart){"magnitude", wide ? WIDE : NARROW, wide ? 400 : 320, variables->str,
+                        data->str, size == SIZE_FILE ? NULL : label.text});
 }
 
 static void write_legend(const Dataset *dataset, GString *out, const GPtrArray *entries,
                          bool others) {
     /* Where all lines come from one run, the caption is enough. */
     bool mixed = false;
-    for (guint i = 1; i < entries->len; i++)
-        mixed |= ((const Entry *)entries->pdata[i])->best->run !=
-                 ((const Entry *)entries->pdata[0])->best->run;
+    FOR_EACH(const Entry, entry, entries)
+        mixed |= entry->best->run != ((const Entry *)entries->pdata[0])->best->run;
     g_string_append(out, "<ul class=\"legend\">");
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    FOR_EACH(const Entry, entry, entries) {
         g_string_append(out, "<li>");
         html_swatch(out, entry->pen);
         html_distinct_name(out, entry);
@@ -199,17 +189,17 @@ void section_magnitude(const Page *page, GString *out) {
     if (dataset->entries->len == 0)
         return;
     html_template(out, "magnitude", "first", text_printf("−%g", -FIRST_DECADE).text, "last",
-                  text_printf("%g", LAST_DECADE).text, NULL);
+                  text_printf("%g", LAST_DECADE).text);
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
         g_autoptr(GString) chart = g_string_new(NULL);
         write_legend(dataset, chart, dataset->leads, dataset->families->len > 0);
-        add_image(page, chart, &MEASURES[i], dataset->leads, dataset->entries, true);
-        add_image(page, chart, &MEASURES[i], dataset->leads, dataset->entries, false);
+        add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_WIDE);
+        add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_NARROW);
         g_autoptr(GString) caption = g_string_new(NULL);
-        html_template(caption, MEASURES[i].remark, NULL);
+        html_template(caption, MEASURES[i].remark);
         html_provenance(caption, dataset, dataset->entries);
         html_template(out, "figure", "class", "large", "title", MEASURES[i].title, "chart",
-                      chart->str, "caption", caption->str, NULL);
+                      chart->str, "caption", caption->str);
     }
 }
 
@@ -222,15 +212,13 @@ void magnitude_standalone(const Page *page, GString *out) {
         const Entry *entry = dataset->leads->pdata[i];
         g_autofree char *name = text_one_line(entry->method->name);
         y = TOP + ROW_HEIGHT * (int)(i / PER_ROW);
+        const Text note = text_printf("%s, %s", entry->method->target.type->title,
+                                      text_coverage(entry->best->wide).text);
         html_template(legend, "standalone_key.svg", "place",
                       text_printf("%u %d", LEFT + COLUMN_WIDTH * (i % PER_ROW), y).text, "colour",
                       text_printf("#%06x", entry->pen.colour).text, "dashes",
                       text_printf("%d %d", 3 * entry->pen.dash, 3 * entry->pen.gap).text, "name",
-                      name, "note",
-                      text_printf("%s, %s", entry->method->target.type->title,
-                                  text_coverage(entry->best->wide).text)
-                          .text,
-                      NULL);
+                      name, "note", note.text);
     }
     g_autoptr(GString) sources = g_string_new(NULL);
     g_autoptr(GString) chart = g_string_new(NULL);
@@ -239,19 +227,18 @@ void magnitude_standalone(const Page *page, GString *out) {
         g_autofree char *line = text_one_line(source);
         html_printf(sources, "<tspan x=\"%d\" dy=\"%d\">%s</tspan>", LEFT, ROW_HEIGHT, line);
     }
-    add_chart(page, chart, &MEASURES[0], dataset->leads, NULL, true);
+    add_chart(page, chart, &MEASURES[0], dataset->leads, dataset->leads, SIZE_FILE);
     html_template(out, "standalone.svg", "legend", legend->str, "chart", chart->str, "sources",
                   sources->str, "top", text_printf("%d", y + ROW_HEIGHT / 2).text, "height",
-                  text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text, NULL);
+                  text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text);
 }
 
 void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
     /* An entry would only hide the line of one that gives the same bits. */
     g_autoptr(GPtrArray) drawn = g_ptr_array_new();
-    for (guint i = 0; i < entries->len; i++)
-        if (!g_ptr_array_find((GPtrArray *)entries,
-                              ((const Entry *)entries->pdata[i])->same_bits_as, NULL))
-            g_ptr_array_add(drawn, entries->pdata[i]);
+    FOR_EACH(Entry, entry, entries)
+        if (!g_ptr_array_find((GPtrArray *)entries, entry->same_bits_as, NULL))
+            g_ptr_array_add(drawn, entry);
     g_autoptr(GString) caption = g_string_new(NULL);
     html_provenance(caption, page->dataset, drawn);
     write_legend(page->dataset, out, drawn, false);
@@ -261,9 +248,9 @@ void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
     g_string_append(out, "<div class=\"pair\">");
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
         g_autoptr(GString) chart = g_string_new(NULL);
-        add_image(page, chart, &MEASURES[i], drawn, NULL, false);
+        add_chart(page, chart, &MEASURES[i], drawn, drawn, SIZE_NARROW);
         html_template(out, "figure", "class", "small", "title", MEASURES[i].title, "chart",
-                      chart->str, "caption", caption->str, NULL);
+                      chart->str, "caption", caption->str);
     }
     g_string_append(out, "</div>\n");
 }

@@ -13,10 +13,9 @@ static const int OTHER_DASHES[][2] = {{0, 0}, {4, 2}, {1, 1}, {7, 2}, {2, 2}};
 
 /* A main method has the same pen in every report, whatever the order of the files. */
 static const Pen *main_pen(const Method *method) {
-    const GPtrArray *methods = catalogue();
-    for (guint i = 0, mains = 0; i < methods->len && mains < MAIN_PEN_COUNT; i++) {
-        const Method *listed = methods->pdata[i];
-        if (listed->main && method_is_listed_as(method, listed->name))
+    guint mains = 0;
+    FOR_EACH(const Method, listed, catalogue()) {
+        if (listed->main && mains < MAIN_PEN_COUNT && method_is_listed_as(method, listed->name))
             return &MAIN_PENS[mains];
         mains += listed->main;
     }
@@ -25,8 +24,7 @@ static const Pen *main_pen(const Method *method) {
 
 void dataset_choose_pens(Dataset *dataset) {
     size_t others = 0;
-    for (guint i = 0; i < dataset->entries->len; i++) {
-        Entry *entry = dataset->entries->pdata[i];
+    FOR_EACH(Entry, entry, dataset->entries) {
         const Entry *first = dataset->entries->pdata[0];
         for (guint j = 1; !same_method(first->method, entry->method); j++)
             first = dataset->entries->pdata[j];

@@ -1,30 +1,23 @@
-#include "reports/records.h"
+/* What reports ask of one sweep, or of one method. */
+#include "reports/dataset.h"
 
 #include "harness/compile/catalogue.h"
-
-bool record_complete(const SweepRecord *record) {
-    return record->exhaustive && record->shard.count <= 1;
-}
 
 bool record_spans_type(const SweepRecord *record) {
     return range_is_all(record->method->target.input->format, record->tally->range);
 }
 
 const Limit *record_limit(const SweepRecord *record, unsigned role) {
-    for (guint i = 0; record->limits && i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE(const Limit, limit, record->limits)
         if (limit->role == role)
             return limit;
-    }
     return NULL;
 }
 
 const Limit *record_budget(const SweepRecord *record, double budget) {
-    for (guint i = 0; record->limits && i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE(const Limit, limit, record->limits)
         if (limit->role == LIMIT_BUDGET && limit->value == budget)
             return limit;
-    }
     return NULL;
 }
 
@@ -37,9 +30,9 @@ bool same_method(const Method *a, const Method *b) {
 const Method *listed_method(const char *name) {
     const GPtrArray *lists[] = {catalogue(), catalogue_comparisons()};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (guint j = 0; j < lists[i]->len; j++)
-            if (g_str_equal(((const Method *)lists[i]->pdata[j])->name, name))
-                return lists[i]->pdata[j];
+        FOR_EACH(const Method, method, lists[i])
+            if (g_str_equal(method->name, name))
+                return method;
     return NULL;
 }
 
@@ -50,12 +43,12 @@ bool method_is_listed_as(const Method *method, const char *name) {
 }
 
 char *method_qualifier(const Method *method) {
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s, %s", method->target.type->title, method->target.unit->title);
+    GString *text = g_string_new(method->target.type->title);
+    list_printf(text, "%s", method->target.unit->title);
     if (method->table_size)
-        g_string_append_printf(text, ", %d entries", method->table_size);
+        list_printf(text, "%d entries", method->table_size);
     if (*method->flags)
-        g_string_append_printf(text, ", %s", method->flags);
+        list_printf(text, "%s", method->flags);
     return g_string_free(text, FALSE);
 }
 

@@ -1,7 +1,6 @@
 #include "reports/report.h"
 
 #include "harness/support/assets.h"
-#include "reports/answers.h"
 #include "reports/markdown.h"
 #include "reports/sections.h"
 
@@ -18,7 +17,7 @@ static const struct {
     {NULL, "The ranges swept", .grid = grid_ranges},
     {"magnitude", "Error against the angle", .html = section_magnitude},
     {"pareto", "Accuracy against speed", .grid = grid_front, .html = section_pareto},
-    {.markdown = answers_write},
+    {.markdown = markdown_answers},
     {.markdown = markdown_toolkits},
     {"budgets", "Usable range", .grid = grid_budgets},
     {NULL, "Errors", .grid = grid_periods},
@@ -41,7 +40,7 @@ static void write_sources(const Dataset *dataset, GString *out) {
         g_autofree char *where = text_environment(run);
         const Text number = dataset->run_count > 1 ? text_printf("Run %zu. ", i + 1) : (Text){""};
         html_template(out, run->recorded ? "source_recorded" : "source", "number", number.text,
-                      "where", where, "label", run->label, NULL);
+                      "where", where, "label", run->label);
     }
 }
 
@@ -49,29 +48,31 @@ char *report_html(const ReportRun *runs, size_t count, GError **error) {
     g_autoptr(Dataset) dataset = dataset_new(runs, count, error);
     if (!dataset)
         return NULL;
-    g_autoptr(Charts) charts = charts_new();
+    g_autoptr(GString) charts = g_string_new(NULL);
     const Page page = {dataset, charts};
 
     g_autoptr(GString) links = g_string_new(NULL);
     g_autoptr(GString) sections = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         g_autoptr(GString) body = g_string_new(NULL);
-        if (SECTIONS[i].html)
+        if (SECTIONS[i].html) {
             SECTIONS[i].html(&page, body);
-        else if (SECTIONS[i].id)
-            section_grid(&page, body, SECTIONS[i].grid);
+        } else if (SECTIONS[i].id) {
+            g_autoptr(Grid) grid = SECTIONS[i].grid(dataset);
+            html_grid(body, grid);
+        }
         if (body->len == 0)
             continue;
         html_printf(links, "<a href=\"#%s\">%s</a>\n", SECTIONS[i].id, SECTIONS[i].title);
         html_template(sections, "section", "id", SECTIONS[i].id, "title", SECTIONS[i].title, "body",
-                      body->str, NULL);
+                      body->str);
     }
     g_autoptr(GString) sources = g_string_new(NULL);
     write_sources(dataset, sources);
     g_autoptr(GString) html = g_string_new(NULL);
     html_template(html, "page", "style", asset_text("reports/page/style.css"), "sources",
                   sources->str, "links", links->str, "sections", sections->str, "version",
-                  SINESCOPE_VERSION, NULL);
+                  SINESCOPE_VERSION);
     return charts_draw(charts, html->str, error);
 }
 
@@ -97,7 +98,7 @@ char *report_svg(const ReportRun *runs, size_t count, GError **error) {
         return NULL;
     if (dataset->entries->len == 0)
         return fail_null(error, ERROR_INPUT, "the results hold no sweep to draw");
-    g_autoptr(Charts) charts = charts_new();
+    g_autoptr(GString) charts = g_string_new(NULL);
     g_autoptr(GString) svg = g_string_new(NULL);
     magnitude_standalone(&(Page){dataset, charts}, svg);
     return charts_draw(charts, svg->str, error);

@@ -1,11 +1,8 @@
-#include "harness/cli/grader_options.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/gradebook.h"
 #include "harness/jobs/grader/store.h"
 #include "harness/support/files.h"
-
-#include <stdio.h>
 
 static const Option OPTION_CSV = {"csv", 0, "FILE", "write a grade book to FILE"};
 
@@ -16,7 +13,7 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
         const char *path = option_text(arguments, outputs[i]);
         if (!options_check_path(arguments, path, error))
             return false;
-        if (path && g_regex_match_simple("\\.cu$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (path && text_matches(path, "(?i)\\.cu$"))
             return fail(error, ERROR_INPUT,
                         "--%s would write over %s, which looks like a submission", outputs[i]->name,
                         path);
@@ -27,27 +24,19 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
 static void print_grades(const Gradebook *book) {
     for (const Grade *grade = book->grades; grade < book->grades + book->count; grade++) {
         g_autofree char *file = printable(grade->file);
+        const char *reason = verdict_reason(&grade->verdict);
         progress_clear();
-        if (grade->reason) {
-            printf("FAIL  %s  (%s)\n", file, CHECK_NAMES[grade->check]);
-            print_wrapped("      ", "%s", grade->reason);
+        if (reason) {
+            printf("FAIL  %s  (%s)\n", file, CHECK_NAMES[verdict_first(&grade->verdict)]);
+            print_wrapped("      ", "%s", reason);
         } else {
             printf("pass  %s\n", file);
         }
-        if (grade->caveat)
-            print_wrapped("      ", "Caveat: %s", grade->caveat);
+        if (grade->verdict.caveat)
+            print_wrapped("      ", "Caveat: %s", grade->verdict.caveat);
     }
     if (book->count > 1)
         printf("\n%zu of %zu pass.\n", gradebook_passes(book), book->count);
-}
-
-static bool emit(const Arguments *arguments, const Gradebook *book, GError **error) {
-    if (!option_given(arguments, &OPTION_JSON))
-        print_grades(book);
-    g_autoptr(json_t) json = gradebook_json(book);
-    g_autofree char *csv = gradebook_csv(book);
-    const char *path = option_text(arguments, &OPTION_CSV);
-    return options_emit(arguments, json, error) && (!path || file_write(path, csv, -1, error));
 }
 
 static int run(const Arguments *arguments, GError **error) {
@@ -66,13 +55,20 @@ static int run(const Arguments *arguments, GError **error) {
         note("these tests' tolerances come from samples, not from every float of the range");
 
     g_autoptr(Gradebook) book = gradebook_new(exercise, suite, device, files, progress_show, error);
-    for (guint i = 0; book && i < book->caveats->len; i++) {
-        g_autofree char *caveat = printable(book->caveats->pdata[i]);
-        note("%s", caveat);
+    if (!book)
+        return STATUS_FAILED;
+    FOR_EACH(const char, caveat, book->caveats) {
+        g_autofree char *line = printable(caveat);
+        note("%s", line);
     }
-    return book && emit(arguments, book, error) && gradebook_passes(book) == book->count
-               ? STATUS_DONE
-               : STATUS_FAILED;
+    if (!option_given(arguments, &OPTION_JSON))
+        print_grades(book);
+    g_autoptr(json_t) json = gradebook_json(book);
+    g_autofree char *csv = gradebook_csv(book);
+    const char *path = option_text(arguments, &OPTION_CSV);
+    if (!options_emit(arguments, json, error) || (path && !file_write(path, csv, -1, error)))
+        return STATUS_FAILED;
+    return gradebook_passes(book) == book->count ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command GRADE_COMMAND = {
@@ -85,7 +81,7 @@ const Command GRADE_COMMAND = {
                "container.",
     .examples = "sinescope grade submission.cu\n"
                 "sinescope grade --exercise my-exercise --csv grades.csv submissions/*.cu\n",
-    .options = (const Option *const[]){&OPTION_EXERCISE, &OPTION_BACKEND, &OPTION_NVCC,
-                                       &OPTION_JSON, &OPTION_OUTPUT, &OPTION_CSV, NULL},
+    .options =
+        OPTIONS(&OPTION_EXERCISE, &OPTION_BACKEND, &OPTION_NVCC, OUTPUT_OPTIONS, &OPTION_CSV),
     .run = run,
 };

@@ -5,8 +5,7 @@
 static int run(const Arguments *arguments, GError **error) {
     g_autoptr(Table) table = table_new();
     const char *family = NULL;
-    for (guint i = 0; i < catalogue()->len; i++) {
-        const Method *method = catalogue()->pdata[i];
+    FOR_EACH(const Method, method, catalogue()) {
         const Target target = method->target;
         if (g_strcmp0(family, method->family) != 0)
             table_row(table, "%s%s", family ? "\n" : "", method->family);
@@ -27,6 +26,6 @@ const Command METHODS_COMMAND = {
     .details = "Lists the built-in methods, each with its function, type and native unit.",
     .examples = "sinescope methods\n"
                 "sinescope methods --json\n",
-    .options = (const Option *const[]){&OPTION_JSON, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(OUTPUT_OPTIONS),
     .run = run,
 };

@@ -4,7 +4,6 @@
 #include "harness/cli/progress.h"
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
-#include "reports/records.h"
 
 const Option OPTION_DETAILS = {"details", 0, NULL,
                                "also print the histogram, the binades and the special values"};
@@ -40,19 +39,18 @@ static void add_counts(Table *table, const Tally *tally) {
         table_row(table, "RMS error\t%s", number_error(tally_rms(tally), 4).text);
     table_row(table, "misrounded\t%s (%.3g%%)", number_count(total->misrounded).text,
               100 * (double)total->misrounded / (double)MAX(total->points, 1));
-    table_row(table, "not finite\t%s", number_count(total->nonfinite).text);
+    table_row(table, "NaN or infinite\t%s", number_count(total->nonfinite).text);
     table_row(table, "outside [-1, 1]\t%s", number_count(total->outside).text);
     if (tally->mirrored)
         table_row(table, "%s symmetry\tbroken by %s of %s pairs",
                   tally->target.fn->odd ? "odd" : "even", number_count(tally->asymmetric).text,
                   number_count(tally->mirrored).text);
-    table_row(table, "digest\t%016" G_GINT64_MODIFIER "x", total->digest);
+    table_row(table, "digest\t%s", number_digest(total->digest).text);
 }
 
 static void add_checks(Table *table, const SweepRecord *record) {
     const Target target = record->tally->target;
-    for (guint i = 0; i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE(const Limit, limit, record->limits) {
         if (limit->role != LIMIT_CHECK)
             continue;
         if (!limit->failure.found) {
@@ -69,22 +67,23 @@ static void add_checks(Table *table, const SweepRecord *record) {
     }
 }
 
+static void print_apart(const Table *table) {
+    putchar('\n');
+    table_print(table, "");
+}
+
 static void print_histogram(const Tally *tally) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "%s", "");
-    table_row(table, "ULP error up to\tpoints");
+    g_autoptr(Table) table = table_headed("ULP error up to\tpoints");
     for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
         if (tally->histogram[bin])
             table_row(table, "%s\t%s", number_error(histogram_edge(bin), 9).text,
                       number_count(tally->histogram[bin]).text);
-    table_print(table, "");
+    print_apart(table);
 }
 
 static void print_binades(const Tally *tally) {
     const Format format = tally->target.input->format;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "%s", "");
-    table_row(table, "|x| from\tpoints\tmax ULP\tmax abs\tmisrounded");
+    g_autoptr(Table) table = table_headed("|x| from\tpoints\tmax ULP\tmax abs\tmisrounded");
     for (int binade = 0; binade < binade_count(format); binade++) {
         const Figures *figures = &tally->binades[binade];
         if (figures->points)
@@ -93,17 +92,14 @@ static void print_binades(const Tally *tally) {
                       number_error(figures_max_abs(figures), 6).text,
                       number_count(figures->misrounded).text);
     }
-    table_print(table, "");
+    print_apart(table);
 }
 
 static void print_specials(const SweepRecord *record) {
     const Target target = record->tally->target;
     const Format format = target.type->format;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "%s", "");
-    table_row(table, "special input\tx\tresult\tcorrectly rounded");
-    for (guint i = 0; i < record->specials->len; i++) {
-        const Special *special = &g_array_index(record->specials, Special, i);
+    g_autoptr(Table) table = table_headed("special input\tx\tresult\tcorrectly rounded");
+    FOR_EACH_VALUE(const Special, special, record->specials) {
         const uint64_t rounded = exact_rounded(target, special->x);
         const bool same =
             special->y == rounded || (bits_nan(format, special->y) && bits_nan(format, rounded));
@@ -113,7 +109,7 @@ static void print_specials(const SweepRecord *record) {
                   same ? "the same" : number_decimal(format, rounded).text);
     }
     if (record->specials->len)
-        table_print(table, "");
+        print_apart(table);
 }
 
 void print_sweep(const SweepRecord *record, const Environment *environment, bool details) {
@@ -156,11 +152,10 @@ void print_sweep(const SweepRecord *record, const Environment *environment, bool
     }
 }
 
-void print_sweep_summary(const Results *results) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
-    for (guint i = 0; i < results->sweeps->len; i++) {
-        const SweepRecord *record = results->sweeps->pdata[i];
+/* A line for each sweep. */
+static void print_summary(const Results *results) {
+    g_autoptr(Table) table = table_headed("method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
+    FOR_EACH(const SweepRecord, record, results->sweeps) {
         if (record->scope == SCOPE_TABLE_SIZE)
             continue;
         const char *at_least = record_complete(record) ? "" : ">= ";
@@ -179,12 +174,12 @@ int emit_results(const Arguments *arguments, const Results *results, GError **er
         print_sweep(results->sweeps->pdata[0], &results->environment,
                     option_given(arguments, &OPTION_DETAILS));
     else if (!option_given(arguments, &OPTION_JSON))
-        print_sweep_summary(results);
+        print_summary(results);
     g_autoptr(json_t) json = results_to_json(results);
     if (!options_emit(arguments, json, error))
         return STATUS_FAILED;
-    for (guint i = 0; i < results->sweeps->len; i++)
-        if (sweep_record_first_failure(results->sweeps->pdata[i]))
+    FOR_EACH(const SweepRecord, record, results->sweeps)
+        if (sweep_record_first_failure(record))
             return STATUS_FAILED;
     return STATUS_DONE;
 }

@@ -1,6 +1,5 @@
 #include "harness/cli/print_tolerance.h"
 
-#include "harness/cli/grader_options.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/advice.h"
 
@@ -16,20 +15,15 @@ static const char *const TIER_CONTENTS[TIER_COUNT] = {
 /* The error, and its margin as a multiple of the tier's tolerance. */
 static Text tier_cell(const GraderRecord *record, const SolutionRecord *solution, int tier) {
     const double error = solution->tier_errors[tier];
-    Text text;
-    if (isfinite(error))
-        g_snprintf(text.text, sizeof text.text, "%-8.3g %6.2fx", error,
-                   error / record->tiers[tier].atol);
-    else
-        g_strlcpy(text.text, isnan(error) ? "faults" : "no number", sizeof text.text);
-    return text;
+    if (!isfinite(error))
+        return text_printf("%s", isnan(error) ? "faults" : "NaN or inf");
+    return text_printf("%-8.3g %6.2fx", error, error / record->tiers[tier].atol);
 }
 
 static void print_solutions(const GraderRecord *record) {
-    g_autoptr(Table) table = table_new();
-    table_row(table, "\tsolution\tmax abs\ttight: error / atol\tloose: error / atol\tcaught by");
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    g_autoptr(Table) table =
+        table_headed("\tsolution\tmax abs\ttight: error / atol\tloose: error / atol\tcaught by");
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         g_autofree char *name = printable(solution->name);
         g_autofree char *checks = g_strjoinv(", ", solution->caught_by);
         table_row(table, "%s\t%s\t%s\t%s\t%s\t%s", solution->valid ? "accept" : "reject", name,
@@ -43,8 +37,7 @@ static void print_solutions(const GraderRecord *record) {
 
 static void print_conclusions(const GraderRecord *record) {
     g_autoptr(GString) unseen = g_string_new(NULL);
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH(const SolutionRecord, solution, record->solutions) {
         if (solution->valid && *solution->caught_by)
             print_wrapped("", "FAIL: %s is in accept/ and fails. %s", solution->name,
                           solution->reason);
@@ -53,8 +46,8 @@ static void print_conclusions(const GraderRecord *record) {
                           "FAIL: nothing tells %s from a right solution. Move it to accept/, or "
                           "make the exercise stricter by removing the solutions that err as much.",
                           solution->name);
-        else if (!solution->valid && !grader_values_catch(record, solution))
-            g_string_append_printf(unseen, "%s%s", unseen->len ? ", " : "", solution->name);
+        else if (grader_values_miss(record, solution))
+            list_printf(unseen, "%s", solution->name);
     }
     if (!grader_misjudged(record, true) && !grader_misjudged(record, false))
         puts("Every accepted solution passes, and every rejected one fails.");
@@ -65,11 +58,8 @@ static void print_conclusions(const GraderRecord *record) {
 }
 
 static Text coverage(bool exhaustive, uint64_t points) {
-    Text text;
-    g_snprintf(text.text, sizeof text.text,
-               exhaustive ? "all %s values" : "%s samples, so errors are lower bounds",
-               number_count(points).text);
-    return text;
+    return text_printf(exhaustive ? "all %s values" : "%s samples, so errors are lower bounds",
+                       number_count(points).text);
 }
 
 void print_tolerance(const GraderRecord *record) {
@@ -84,8 +74,7 @@ void print_tolerance(const GraderRecord *record) {
         puts("  This passes the accepted solutions, " ONLY_SAMPLES);
     putchar('\n');
 
-    g_autoptr(Table) table = table_new();
-    table_row(table, "tier\tatol\tworst valid\tangles");
+    g_autoptr(Table) table = table_headed("tier\tatol\tworst valid\tangles");
     for (int i = 0; i < TIER_COUNT; i++) {
         const TierRecord *tier = &record->tiers[i];
         table_row(table, "%s\t%g\t%.6g\t%s: %s", TIER_NAMES[i], tier->atol, tier->max_abs,
@@ -102,8 +91,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol,
            audit_holds(audit) ? "as good as one tolerance can be" : "FAIL");
     g_autoptr(Table) fails = table_new();
-    for (guint i = 0; i < audit->fails_valid->len; i++) {
-        const Misjudged *found = &g_array_index(audit->fails_valid, Misjudged, i);
+    FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid) {
         g_autofree char *name = printable(found->solution->name);
         table_row(fails, "%s\tat %s\tgives %.6g\tfor %.6g\t%s", name,
                   advice_angle(exercise, found->x).text, found->y, found->sine,
@@ -113,8 +101,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     table_print(fails, "    ");
 
     g_autoptr(Table) passes = table_new();
-    for (guint i = 0; i < audit->passes_wrong->len; i++) {
-        const Misjudged *found = &g_array_index(audit->passes_wrong, Misjudged, i);
+    FOR_EACH_VALUE(const Misjudged, found, audit->passes_wrong) {
         g_autofree char *name = printable(found->solution->name);
         g_autofree char *checks = g_strjoinv(", ", found->solution->caught_by);
         table_row(passes, "%s\t%s%s", name,

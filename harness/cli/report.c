@@ -11,10 +11,9 @@ static const Option OPTION_CSV = {"csv", 0, "FILE", "also write a row for each s
 typedef char *(*Writer)(const ReportRun *runs, size_t count, GError **error);
 
 static Writer writer_for(const char *path) {
-    g_autofree char *name = g_ascii_strdown(path, -1);
-    if (g_str_has_suffix(name, ".md") || g_str_has_suffix(name, ".markdown"))
+    if (text_matches(path, "(?i)\\.(md|markdown)\\z"))
         return report_markdown;
-    return g_str_has_suffix(name, ".svg") ? report_svg : report_html;
+    return text_matches(path, "(?i)\\.svg\\z") ? report_svg : report_html;
 }
 
 static void clear_run(void *element) {
@@ -52,8 +51,7 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
     if (!page_path)
         return fail(error, ERROR_INPUT, "say where the report goes, as in -o report.html");
-    if (g_regex_match_simple("\\.(pdf|png|csv|json|docx?)$", page_path,
-                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (text_matches(page_path, "(?i)\\.(pdf|png|csv|json|docx?)$"))
         return fail(error, ERROR_INPUT,
                     "the report is .html, .md or .svg, not %s. A browser prints the page as PDF, "
                     "and --csv writes the table",
@@ -86,6 +84,6 @@ const Command REPORT_COMMAND = {
     .examples = "sinescope report results.json -o report.html\n"
                 "sinescope report mine.json --recorded -o report.html --csv summary.csv\n"
                 "sinescope report --recorded -o tradeoffs.md\n",
-    .options = (const Option *const[]){&OPTION_RECORDED, &OPTION_CSV, &OPTION_OUTPUT, NULL},
+    .options = OPTIONS(&OPTION_RECORDED, &OPTION_CSV, &OPTION_OUTPUT),
     .run = run,
 };

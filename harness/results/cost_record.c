@@ -18,15 +18,13 @@ CostRecord *cost_record_new(const Method *method) {
 }
 
 void cost_record_free(CostRecord *record) {
-    if (record)
-        method_free(record->method);
+    method_free(record->method);
     g_free(record);
 }
 
 /* Timings do not repeat to more than four digits. */
 static json_t *rate_number(double rate) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return json_real(g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.4g", rate), NULL));
+    return json_real(number_round(rate, 4, MPFR_RNDN));
 }
 
 json_t *cost_to_json(const CostRecord *record) {

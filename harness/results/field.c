@@ -6,14 +6,10 @@
 #include <inttypes.h>
 
 void field_fail(Field field, const char *format, ...) {
-    if (*field.error)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_set_error(field.error, SINESCOPE_ERROR, ERROR_INPUT, "%s %s",
-                field.path[0] ? field.path : "the top level", message);
+    g_autofree char *message = FORMATTED(format);
+    if (!*field.error)
+        g_set_error(field.error, SINESCOPE_ERROR, ERROR_INPUT, "%s %s",
+                    field.path[0] ? field.path : "the top level", message);
 }
 
 /* Whether the field is there and `fits`. One that is there and does not is a fault. */
@@ -72,6 +68,11 @@ Field field_item(Field array, size_t index) {
 const char *field_text(Field field) {
     return expect(field, json_is_string(field.json), "a string") ? json_string_value(field.json)
                                                                  : NULL;
+}
+
+char *field_copy(Field field, const char *otherwise) {
+    const char *text = field_text(field);
+    return g_strdup(text ? text : otherwise);
 }
 
 int field_choice(Field field, const char *const *names) {
@@ -159,4 +160,12 @@ void field_check_format(Field object, int newest) {
     if (format > newest)
         field_fail(field, "is %d, which needs a newer sinescope; this one reads format %d", format,
                    newest);
+}
+
+GStrv field_texts(Field array, size_t most) {
+    const size_t count = field_length(array, 0, most);
+    GStrv texts = g_new0(char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = field_copy(field_item(array, i), NULL);
+    return texts;
 }

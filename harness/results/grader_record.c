@@ -1,7 +1,5 @@
 #include "harness/results/grader_record.h"
 
-#include "harness/support/numbers.h"
-
 enum { MOST_SOLUTIONS = 1024, MOST_CHECKS = 64 };
 
 const char *const TIER_NAMES[TIER_COUNT + 1] = {[TIER_TIGHT] = "tight", [TIER_LOOSE] = "loose"};
@@ -38,24 +36,26 @@ SolutionRecord *grader_record_add(GraderRecord *record) {
     return solution;
 }
 
-bool grader_values_catch(const GraderRecord *record, const SolutionRecord *solution) {
+static bool values_catch(const GraderRecord *record, const SolutionRecord *solution) {
     for (int tier = 0; tier < TIER_COUNT; tier++)
         if (solution->tier_errors[tier] > record->tiers[tier].atol)
             return true;
     return false;
 }
 
+bool grader_values_miss(const GraderRecord *record, const SolutionRecord *solution) {
+    return !solution->valid && !values_catch(record, solution);
+}
+
 int grader_misjudged(const GraderRecord *record, bool valid) {
     int count = 0;
-    for (guint i = 0; i < record->solutions->len; i++) {
-        const SolutionRecord *solution = record->solutions->pdata[i];
+    FOR_EACH(const SolutionRecord, solution, record->solutions)
         count += solution->valid == valid && valid == (*solution->caught_by != NULL);
-    }
     return count;
 }
 
 static json_t *hex(uint64_t bits) {
-    return json_string(number_hex(TYPES[TYPE_F32].format, bits).text);
+    return json_hex(TYPES[TYPE_F32].format, bits);
 }
 
 static json_t *solution_json(const GraderRecord *record, const SolutionRecord *solution) {
@@ -65,15 +65,11 @@ static json_t *solution_json(const GraderRecord *record, const SolutionRecord *s
         json_object_set_new(errors, TIER_NAMES[tier],
                             isnan(error) ? json_null() : json_error(error));
     }
-    json_t *caught_by = json_array();
-    for (char **check = solution->caught_by; *check; check++)
-        json_array_append_new(caught_by, json_string(*check));
     return json_pack("{so so sb so so so so sb so}", "name", json_text_or_null(solution->name),
                      "summary", json_text_or_null(solution->summary), "valid", solution->valid,
                      "max_abs", json_error(solution->max_abs), "x", hex(solution->x), "tier_errors",
-                     errors, "caught_by", caught_by, "values_catch",
-                     grader_values_catch(record, solution), "reason",
-                     json_text_or_null(solution->reason));
+                     errors, "caught_by", json_texts(solution->caught_by), "values_catch",
+                     values_catch(record, solution), "reason", json_text_or_null(solution->reason));
 }
 
 json_t *grader_to_json(const GraderRecord *record) {
@@ -94,40 +90,31 @@ json_t *grader_to_json(const GraderRecord *record) {
                                                (json_int_t)tier->count));
     }
     json_t *solutions = json_array();
-    for (guint i = 0; i < record->solutions->len; i++)
-        json_array_append_new(solutions, solution_json(record, record->solutions->pdata[i]));
+    FOR_EACH(const SolutionRecord, solution, record->solutions)
+        json_array_append_new(solutions, solution_json(record, solution));
     return json_pack("{si so so sf si so so so}", "format", GRADER_FORMAT, "exercise", exercise,
                      "sweep", sweep, "atol", record->tiers[TIER_LOOSE].atol, "rtol", 0, "reason",
                      json_text_or_null(record->reason), "tiers", tiers, "solutions", solutions);
 }
 
-static char *required_text(Field object, const char *key) {
-    const char *text = field_text(field_required(object, key));
-    return g_strdup(text ? text : "");
-}
-
 static void read_solution(Field field, SolutionRecord *solution) {
-    solution->name = required_text(field, "name");
-    solution->summary = g_strdup(field_text(field_optional(field, "summary")));
+    solution->name = field_copy(field_required(field, "name"), "");
+    solution->summary = field_copy(field_optional(field, "summary"), NULL);
     solution->valid = field_flag(field_required(field, "valid"));
     solution->max_abs = field_error(field_required(field, "max_abs"));
     solution->x = field_finite_bits(field_required(field, "x"), &TYPES[TYPE_F32]);
-    solution->reason = g_strdup(field_text(field_optional(field, "reason")));
+    solution->reason = field_copy(field_optional(field, "reason"), NULL);
     for (int tier = 0; tier < TIER_COUNT; tier++) {
         const Field error = field_optional(field_required(field, "tier_errors"), TIER_NAMES[tier]);
         solution->tier_errors[tier] = error.json ? field_error(error) : NAN;
     }
-    const Field caught_by = field_required(field, "caught_by");
-    const size_t count = field_length(caught_by, 0, MOST_CHECKS);
-    solution->caught_by = g_new0(char *, count + 1);
-    for (size_t i = 0; i < count; i++)
-        solution->caught_by[i] = g_strdup(field_text(field_item(caught_by, i)));
+    solution->caught_by = field_texts(field_required(field, "caught_by"), MOST_CHECKS);
 }
 
 static void read_exercise(Field field, GraderRecord *record) {
-    record->exercise = required_text(field, "name");
-    record->kernel = required_text(field, "kernel");
-    record->table = required_text(field, "table");
+    record->exercise = field_copy(field_required(field, "name"), "");
+    record->kernel = field_copy(field_required(field, "kernel"), "");
+    record->table = field_copy(field_required(field, "table"), "");
     record->table_size = (int)field_integer(field_required(field, "table_size"), 1, INT32_MAX);
     record->n = (int)field_integer(field_required(field, "n"), 1, INT32_MAX);
     record->threads = (int)field_integer(field_required(field, "threads"), 1, INT32_MAX);
@@ -148,13 +135,13 @@ GraderRecord *grader_from_json(Field field) {
     field_check_format(field, GRADER_FORMAT);
     read_exercise(field_required(field, "exercise"), record);
     const Field sweep = field_required(field, "sweep");
-    record->backend = required_text(sweep, "backend");
-    record->device = required_text(sweep, "device");
-    record->nvcc = required_text(sweep, "nvcc");
-    record->date = required_text(sweep, "date");
+    record->backend = field_copy(field_required(sweep, "backend"), "");
+    record->device = field_copy(field_required(sweep, "device"), "");
+    record->nvcc = field_copy(field_required(sweep, "nvcc"), "");
+    record->date = field_copy(field_required(sweep, "date"), "");
     record->points = field_integer(field_required(sweep, "points"), 1, INT64_MAX);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
-    record->reason = required_text(field, "reason");
+    record->reason = field_copy(field_required(field, "reason"), "");
 
     const Field tiers = field_required(field, "tiers");
     for (size_t i = 0; i < field_length(tiers, TIER_COUNT, TIER_COUNT); i++) {

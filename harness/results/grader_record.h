@@ -15,7 +15,7 @@ typedef struct {
     char *summary; /* its first comment, or NULL */
     bool valid;    /* it is in accept/ */
     /* The largest error found, and where: over the sweep for a valid solution, and over a search
-     * for a wrong one. Infinite for a result that is missing or is no number. */
+     * for a wrong one. Infinite for a result that is missing or NaN. */
     double max_abs;
     uint64_t x;
     double tier_errors[TIER_COUNT]; /* NaN where a fault leaves the tier without values */
@@ -52,8 +52,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GraderRecord, grader_record_free)
 /* Adds an empty one, which the record owns. */
 SolutionRecord *grader_record_add(GraderRecord *record);
 
-/* Whether a tier's tolerance alone fails the solution. */
-bool grader_values_catch(const GraderRecord *record, const SolutionRecord *solution);
+/* Whether it is a wrong solution that no tier's tolerance fails. */
+bool grader_values_miss(const GraderRecord *record, const SolutionRecord *solution);
 
 /* How many solutions of this kind get the wrong verdict. */
 int grader_misjudged(const GraderRecord *record, bool valid);

@@ -5,23 +5,14 @@
 /* The most limits, special values or included files of one sweep. */
 enum { LIST_LIMIT = 1024 };
 
-/* Keeps *text where the field is absent. */
-static void read_text(Field field, char **text) {
-    const char *value = field_text(field);
-    if (value) {
-        g_free(*text);
-        *text = g_strdup(value);
-    }
-}
-
 static uint64_t read_count(Field field, uint64_t most) {
     return (uint64_t)field_integer(field, 0, (int64_t)most);
 }
 
-/* The field's text, or one that names nothing. */
-static const char *name_in(Field field) {
-    const char *name = field_text(field);
-    return name ? name : "";
+/* The field's text, or an empty one. */
+static const char *text_in(Field field) {
+    const char *text = field_text(field);
+    return text ? text : "";
 }
 
 /* Passes on what a look-up of the field's name found. */
@@ -36,9 +27,9 @@ static Target read_target(Field sweep) {
     const Field type = field_required(sweep, "type");
     const Field unit = field_required(sweep, "unit");
     Target target;
-    target.fn = known(fn, function_named(name_in(fn)), FUNCTIONS);
-    target.input = target.type = known(type, type_named(name_in(type)), TYPES);
-    target.unit = known(unit, unit_named(name_in(unit)), UNITS);
+    target.fn = known(fn, function_named(text_in(fn)), FUNCTIONS);
+    target.input = target.type = known(type, type_named(text_in(type)), TYPES);
+    target.unit = known(unit, unit_named(text_in(unit)), UNITS);
     return target;
 }
 
@@ -46,33 +37,30 @@ static void read_documented(Field field, Method *method) {
     Documented *documented = &method->documented;
     documented->kind = field_choice(field_required(field, "kind"), DOCUMENTED_KIND_NAMES);
     documented->value = field_amount(field_required(field, "value"));
-    read_text(field_required(field, "source"), &documented->source);
+    documented->source = field_copy(field_required(field, "source"), NULL);
     const Field range = field_required(field, "range");
-    read_text(range, &documented->range);
+    documented->range = field_copy(range, NULL);
     Range parsed;
     if (documented->range && !range_parse(documented->range, method->target.input, &parsed, NULL))
         field_fail(range, "must be \"all\" or a range A:B");
 }
 
 static void read_definition(Field definition, Method *method) {
-    read_text(field_required(definition, "family"), &method->family);
-    read_text(field_optional(definition, "summary"), &method->summary);
+    const char *blank = definition.json ? NULL : "";
+    method->family = field_copy(field_required(definition, "family"), "unknown");
+    method->summary = field_copy(field_optional(definition, "summary"), blank);
     method->main = field_flag(field_optional(definition, "main"));
     const Field unit = field_optional(definition, "native_unit");
-    method->native_unit = known(unit, unit_named(name_in(unit)), method->target.unit);
-    read_text(field_optional(definition, "expression"), &method->expression);
-    read_text(field_optional(definition, "setup"), &method->setup);
-    read_text(field_optional(definition, "header"), &method->header);
+    method->native_unit = known(unit, unit_named(text_in(unit)), method->target.unit);
+    method->expression = field_copy(field_optional(definition, "expression"), blank);
+    method->setup = field_copy(field_optional(definition, "setup"), NULL);
+    method->header = field_copy(field_optional(definition, "header"), NULL);
 
     const Field includes = field_optional(definition, "includes");
-    const size_t count = field_length(includes, 0, LIST_LIMIT);
-    if (count > 0)
-        method->includes = g_new0(char *, count + 1);
-    for (size_t i = 0; i < count; i++)
-        read_text(field_item(includes, i), &method->includes[i]);
+    method->includes = includes.json ? field_texts(includes, LIST_LIMIT) : NULL;
 
     const Field table = field_optional(definition, "table");
-    read_text(field_optional(table, "symbol"), &method->table);
+    method->table = field_copy(field_optional(table, "symbol"), NULL);
     method->table_size = (int)read_count(field_required(table, "size"), INT_MAX);
     method->table_limit = (int)read_count(field_required(table, "limit"), INT_MAX);
     method->table_kind = field_choice(field_required(table, "kind"), TABLE_KIND_NAMES);
@@ -81,17 +69,10 @@ static void read_definition(Field definition, Method *method) {
 
 Method *method_from_json(Field sweep) {
     Method *method = g_new0(Method, 1);
-    read_text(field_required(sweep, "method"), &method->name);
+    method->name = field_copy(field_required(sweep, "method"), NULL);
     method->target = read_target(sweep);
-    method->flags = g_strdup("");
-    read_text(field_optional(sweep, "flags"), &method->flags);
-    const Field definition = field_optional(sweep, "definition");
-    read_definition(definition, method);
-    if (!definition.json) {
-        method->family = g_strdup("unknown");
-        method->summary = g_strdup("");
-        method->expression = g_strdup("");
-    }
+    method->flags = field_copy(field_optional(sweep, "flags"), "");
+    read_definition(field_optional(sweep, "definition"), method);
     return method;
 }
 
@@ -105,18 +86,19 @@ static Range read_range(Field field, const Type *type) {
     return range;
 }
 
+Shard shard_from_json(Field field, unsigned most) {
+    const unsigned count = field.json ? field_integer(field_required(field, "count"), 1, most) : 0;
+    return (Shard){read_count(field_required(field, "index"), count - 1), count};
+}
+
 static void read_conditions(Field sweep, SweepRecord *record) {
-    read_text(field_optional(sweep, "caveat"), &record->caveat);
+    record->caveat = field_copy(field_optional(sweep, "caveat"), NULL);
     record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);
     record->mpfr = field_choice(field_optional(sweep, "reference"), REFERENCE_NAMES);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
     record->samples = read_count(field_optional(sweep, "samples"), INT64_MAX);
     record->seed = field_digits(field_optional(sweep, "seed"), 10);
-    const Field shard = field_optional(sweep, "shard");
-    if (shard.json) {
-        record->shard.count = field_integer(field_required(shard, "count"), 1, UINT_MAX);
-        record->shard.index = read_count(field_required(shard, "index"), record->shard.count - 1);
-    }
+    record->shard = shard_from_json(field_optional(sweep, "shard"), UINT_MAX);
     record->seconds = field_amount(field_optional(sweep, "seconds"));
     record->device_seconds = field_amount(field_optional(sweep, "device_seconds"));
 }
@@ -183,8 +165,7 @@ static void read_totals(Field sweep, SweepRecord *record) {
 
 static void read_histogram(Field histogram, Tally *tally) {
     uint64_t left = tally->total.points;
-    const size_t bins = field_length(histogram, 0, HISTOGRAM_BINS);
-    for (size_t bin = 0; bin < bins; bin++) {
+    for (size_t bin = 0; bin < field_length(histogram, 0, HISTOGRAM_BINS); bin++) {
         tally->histogram[bin] = read_count(field_item(histogram, bin), left);
         left -= tally->histogram[bin];
     }
@@ -239,8 +220,7 @@ static void read_envelope(Field envelope, Tally *tally) {
 }
 
 static void read_limits(Field limits, SweepRecord *record) {
-    const size_t count = field_length(limits, 0, LIST_LIMIT);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < field_length(limits, 0, LIST_LIMIT); i++) {
         const Field row = field_item(limits, i);
         Limit limit = {.role = field_choice(field_required(row, "role"), LIMIT_ROLE_NAMES)};
         limit.kind = field_choice(field_required(row, "kind"), LIMIT_KIND_NAMES);
@@ -252,10 +232,9 @@ static void read_limits(Field limits, SweepRecord *record) {
 
 static void read_specials(Field specials, SweepRecord *record) {
     const Target target = record->tally->target;
-    const size_t count = field_length(specials, 0, LIST_LIMIT);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < field_length(specials, 0, LIST_LIMIT); i++) {
         const Field row = field_item(specials, i);
-        Special special = {.label = g_strdup(field_text(field_required(row, "label")))};
+        Special special = {.label = field_copy(field_required(row, "label"), NULL)};
         special.x = field_bits(field_required(row, "x"), target.input);
         special.y = field_bits(field_required(row, "y"), target.type);
         g_array_append_val(record->specials, special);

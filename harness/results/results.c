@@ -4,30 +4,14 @@
 
 #include <errno.h>
 #include <mpfr.h>
-#include <stddef.h>
 #include <stdio.h>
 
-/* With json_parse's limit, these keep reading under 1 GB of memory: a binary64 sweep takes 160 kB.
- */
+/* With json_parse's limit, these keep reading under 1 GB of memory: an f64 sweep takes 160 kB. */
 enum { MEBIBYTE = 1 << 20, SIZE_LIMIT = 32 * MEBIBYTE, SWEEP_LIMIT = 2048 };
 
-static const struct {
-    const char *key;
-    size_t offset;
-} ENVIRONMENT_FIELDS[] = {
-    {"gpu", offsetof(Environment, gpu)},
-    {"driver", offsetof(Environment, driver)},
-    {"cpu", offsetof(Environment, cpu)},
-    {"nvcc", offsetof(Environment, nvcc)},
-    {"arch", offsetof(Environment, arch)},
-    {"mpfr", offsetof(Environment, mpfr)},
-    {"sinescope", offsetof(Environment, sinescope)},
-    {"date", offsetof(Environment, date)},
-};
-
-static char **environment_slot(const Environment *environment, size_t row) {
-    return G_STRUCT_MEMBER_P(environment, ENVIRONMENT_FIELDS[row].offset);
-}
+static const char *const ENVIRONMENT_KEYS[] = {"gpu",  "driver", "cpu",       "nvcc",
+                                               "arch", "mpfr",   "sinescope", "date"};
+G_STATIC_ASSERT(G_N_ELEMENTS(ENVIRONMENT_KEYS) * sizeof(char *) == sizeof(Environment));
 
 static Results *results_empty(void) {
     Results *results = g_new0(Results, 1);
@@ -48,8 +32,8 @@ Results *results_new(void) {
 void results_free(Results *results) {
     if (!results)
         return;
-    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_FIELDS); row++)
-        g_free(*environment_slot(&results->environment, row));
+    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_KEYS); row++)
+        g_free(results->environment.texts[row]);
     g_ptr_array_unref(results->sweeps);
     g_ptr_array_unref(results->costs);
     grader_record_free(results->grader);
@@ -59,66 +43,48 @@ void results_free(Results *results) {
 
 json_t *environment_json(const Environment *environment) {
     json_t *json = json_object();
-    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_FIELDS); row++)
-        json_object_set_new(json, ENVIRONMENT_FIELDS[row].key,
-                            json_text_or_null(*environment_slot(environment, row)));
+    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_KEYS); row++)
+        json_object_set_new(json, ENVIRONMENT_KEYS[row],
+                            json_text_or_null(environment->texts[row]));
     return json;
 }
 
 json_t *results_to_json(const Results *results) {
-    json_t *json = json_object();
-    json_object_set_new(json, "format", json_integer(RESULTS_FORMAT));
-    json_object_set_new(json, "environment", environment_json(&results->environment));
-    if (results->shard.count)
-        json_object_set_new(json, "shard",
-                            json_pack("{sI sI sO}", "index", (json_int_t)results->shard.index,
-                                      "count", (json_int_t)results->shard.count, "settings",
-                                      results->settings));
+    json_t *shard = results->shard.count
+                        ? json_pack("{si si sO}", "index", results->shard.index, "count",
+                                    results->shard.count, "settings", results->settings)
+                        : NULL;
     json_t *sweeps = json_array();
-    for (guint i = 0; i < results->sweeps->len; i++)
-        json_array_append_new(sweeps, record_to_json(results->sweeps->pdata[i]));
-    json_object_set_new(json, "sweeps", sweeps);
-    if (results->costs->len)
-        json_object_set_new(json, "costs", json_array());
-    for (guint i = 0; i < results->costs->len; i++)
-        json_array_append_new(json_object_get(json, "costs"),
-                              cost_to_json(results->costs->pdata[i]));
-    if (results->grader)
-        json_object_set_new(json, "grader", grader_to_json(results->grader));
-    return json;
+    FOR_EACH(const SweepRecord, record, results->sweeps)
+        json_array_append_new(sweeps, record_to_json(record));
+    json_t *costs = results->costs->len ? json_array() : NULL;
+    FOR_EACH(const CostRecord, record, results->costs)
+        json_array_append_new(costs, cost_to_json(record));
+    return json_pack("{si so so* so so* so*}", "format", RESULTS_FORMAT, "environment",
+                     environment_json(&results->environment), "shard", shard, "sweeps", sweeps,
+                     "costs", costs, "grader",
+                     results->grader ? grader_to_json(results->grader) : NULL);
 }
 
 static void read_environment(Field field, Environment *environment) {
-    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_FIELDS); row++)
-        *environment_slot(environment, row) =
-            g_strdup(field_text(field_optional(field, ENVIRONMENT_FIELDS[row].key)));
+    for (size_t row = 0; row < G_N_ELEMENTS(ENVIRONMENT_KEYS); row++)
+        environment->texts[row] = field_copy(field_optional(field, ENVIRONMENT_KEYS[row]), NULL);
 }
 
 static void read_shard(Field field, Results *results) {
-    if (!field.json)
-        return;
-    results->shard.count = (unsigned)field_integer(field_required(field, "count"), 1, SHARD_LIMIT);
-    results->shard.index =
-        (unsigned)field_integer(field_required(field, "index"), 0, results->shard.count - 1);
+    results->shard = shard_from_json(field, SHARD_LIMIT);
     const Field settings = field_required(field, "settings");
     field_text(field_required(settings, "command"));
     results->settings = json_incref(settings.json);
 }
 
-static void read_sweeps(Field field, GPtrArray *sweeps) {
-    const size_t count = field_length(field, 0, SWEEP_LIMIT);
-    for (size_t i = 0; i < count; i++) {
-        SweepRecord *record = record_from_json(field_item(field, i));
-        if (!record)
-            return;
-        g_ptr_array_add(sweeps, record);
-    }
-}
-
-static void read_costs(Field field, GPtrArray *costs) {
-    const size_t count = field_length(field, 0, SWEEP_LIMIT);
-    for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(costs, cost_from_json(field_item(field, i)));
+static void read_records(Field root, Results *results) {
+    const Field sweeps = field_required(root, "sweeps");
+    for (size_t i = 0; i < field_length(sweeps, 0, SWEEP_LIMIT); i++)
+        g_ptr_array_add(results->sweeps, record_from_json(field_item(sweeps, i)));
+    const Field costs = field_optional(root, "costs");
+    for (size_t i = 0; i < field_length(costs, 0, SWEEP_LIMIT); i++)
+        g_ptr_array_add(results->costs, cost_from_json(field_item(costs, i)));
 }
 
 /* Jansson calls a cut within a number or a word such as "true" an invalid token. */
@@ -160,8 +126,7 @@ Results *results_parse(const char *text, size_t size, const char *name, GError *
     read_environment(field_required(root, "environment"), &results->environment);
     results->grader = grader_from_json(field_optional(root, "grader"));
     read_shard(field_optional(root, "shard"), results);
-    read_sweeps(field_required(root, "sweeps"), results->sweeps);
-    read_costs(field_optional(root, "costs"), results->costs);
+    read_records(root, results);
     if (fault)
         return fail_null(error, ERROR_INPUT, "%s: cannot be read as results: %s", name,
                          fault->message);
@@ -180,4 +145,15 @@ Results *results_read(const char *path, GError **error) {
     if (problem)
         return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(problem));
     return results_parse(text, size, path, error);
+}
+
+GPtrArray *results_read_all(char *const *paths, GError **error) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
+    for (; paths && *paths; paths++) {
+        Results *results = results_read(*paths, error);
+        if (!results)
+            return NULL;
+        g_ptr_array_add(all, results);
+    }
+    return g_steal_pointer(&all);
 }

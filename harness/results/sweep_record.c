@@ -43,12 +43,15 @@ void sweep_record_certify(SweepRecord *record) {
     record->max_abs = fabs(witness_score(tally->target, &tally->max_abs).error);
 }
 
+bool record_complete(const SweepRecord *record) {
+    return record->exhaustive && record->shard.count <= 1;
+}
+
 const Limit *sweep_record_first_failure(const SweepRecord *record) {
     const Format format = record->tally->target.input->format;
     const Limit *first = NULL;
     Witness earliest = {0};
-    for (guint i = 0; i < record->limits->len; i++) {
-        const Limit *limit = &g_array_index(record->limits, Limit, i);
+    FOR_EACH_VALUE(const Limit, limit, record->limits) {
         if (limit->role != LIMIT_CHECK || !limit->failure.found)
             continue;
         witness_merge(format, &earliest, &limit->failure);

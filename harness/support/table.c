@@ -13,6 +13,12 @@ Table *table_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 }
 
+Table *table_headed(const char *heads) {
+    Table *table = table_new();
+    table_row(table, "%s", heads);
+    return table;
+}
+
 TableRow *table_add(Table *table) {
     TableRow *row = g_array_new(FALSE, FALSE, sizeof(TableCell));
     g_array_set_clear_func(row, cell_clear);
@@ -36,10 +42,7 @@ guint table_width(const Table *table, guint row) {
 }
 
 void table_row(Table *table, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *line = g_strdup_vprintf(format, values);
-    va_end(values);
+    g_autofree char *line = FORMATTED(format);
     g_auto(GStrv) texts = g_strsplit(line, "\t", MOST_COLUMNS);
     TableRow *row = table_add(table);
     for (char **text = texts; *text; text++)

@@ -2,8 +2,7 @@
  * write the same tables. Every writer escapes the cells' text for its own format. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "harness/support/error.h"
 
 /* How a report sets a cell off. A heading is alone in its row; a tag is no figure. */
 typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_FAINT, TONE_HEADING, TONE_TAG } Tone;
@@ -23,6 +22,7 @@ typedef GArray TableRow;
 typedef GPtrArray Table;
 
 Table *table_new(void);
+Table *table_headed(const char *heads); /* with a first row, whose cells tabs part */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, g_ptr_array_unref)
 
 /* Adds an empty row. */

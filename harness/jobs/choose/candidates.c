@@ -1,15 +1,17 @@
-#include "harness/jobs/choose/candidates.h"
+/* The methods that could answer a question, in order of speed. */
+#include "harness/jobs/choose/choice.h"
 
 #include "harness/compile/catalogue.h"
 #include "harness/device/expression.h"
 #include "harness/jobs/cost/timing.h"
 #include "harness/results/recorded.h"
+#include "harness/support/order.h"
 
 /* The tightest absolute bound; 0 if the budget is in ULPs alone, which no table can keep. */
 static double absolute_budget(const GArray *limits) {
-    for (guint i = 0; i < limits->len; i++)
-        if (g_array_index(limits, Limit, i).kind == LIMIT_ABS)
-            return g_array_index(limits, Limit, i).value;
+    FOR_EACH_VALUE(const Limit, limit, limits)
+        if (limit->kind == LIMIT_ABS)
+            return limit->value;
     return 0;
 }
 
@@ -35,8 +37,7 @@ static int table_size_for(const Method *method, const Question *question) {
 
 static GPtrArray *fitting_methods(const Device *device, const Question *question) {
     GPtrArray *methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
-    for (guint i = 0; i < catalogue()->len; i++) {
-        const Method *entry = catalogue()->pdata[i];
+    FOR_EACH(const Method, entry, catalogue()) {
         if (!entry->offered || !expression_fits(device, entry) ||
             entry->target.type != question->target.type ||
             (entry->target.fn != question->target.fn && !entry->table))
@@ -53,8 +54,7 @@ static GPtrArray *fitting_methods(const Device *device, const Question *question
 
 static bool recorded_rate(const Results *recorded, const Method *method, Pattern pattern,
                           Rate *rate, GError **error) {
-    for (guint i = 0; i < recorded->costs->len; i++) {
-        const CostRecord *cost = recorded->costs->pdata[i];
+    FOR_EACH(const CostRecord, cost, recorded->costs) {
         if (g_str_equal(cost->method->name, method->name)) {
             *rate = cost->rates[BOUND_ARITHMETIC][pattern];
             return true;
@@ -65,9 +65,7 @@ static bool recorded_rate(const Results *recorded, const Method *method, Pattern
 }
 
 static int faster_first(const void *a, const void *b) {
-    const double left = ((const Candidate *)a)->rate;
-    const double right = ((const Candidate *)b)->rate;
-    return (left < right) - (left > right);
+    return order_doubles(&((const Candidate *)b)->rate, &((const Candidate *)a)->rate);
 }
 
 bool candidates_rank(Choice *choice, const Device *device, const Question *question,
@@ -81,8 +79,7 @@ bool candidates_rank(Choice *choice, const Device *device, const Question *quest
         cost_prepare_all(device, methods);
     choice->card = g_strdup(recorded ? recorded->environment.gpu : device->model);
 
-    for (guint i = 0; i < methods->len; i++) {
-        const Method *method = methods->pdata[i];
+    FOR_EACH(const Method, method, methods) {
         Rate rate;
         if (recorded ? !recorded_rate(recorded, method, question->pattern, &rate, error)
                      : !cost_rate(device, method, question->pattern, &rate, error))

@@ -1,19 +1,11 @@
 #include "harness/jobs/grader/advice.h"
 
-#include "harness/jobs/grader/mistakes.h"
-
-static Text decimal(float value) {
-    return number_decimal(BINARY32, float_bits(value));
-}
-
 Text advice_angle(const Exercise *exercise, float angle) {
-    Text text;
-    g_snprintf(text.text, sizeof text.text, "%s %s", decimal(angle).text,
-               exercise->target.unit->title);
-    return text;
+    return text_printf("%s %s", number_decimal(BINARY32, float_bits(angle)).text,
+                       exercise->target.unit->title);
 }
 
-static const char *stray_index_advice(const Exercise *exercise, int64_t index, float angle) {
+static const char *index_advice(const Exercise *exercise, int64_t index, float angle) {
     const double steps = exercise_steps(exercise, angle);
     const double short_of_turn = ceil(steps / exercise->table_size) * exercise->table_size - steps;
     if (fabs(remainder((double)index - steps, exercise->table_size)) > 3)
@@ -46,10 +38,10 @@ static void advise_on_access(const Exercise *exercise, const Fault *fault, const
     else if (fault->kind == FAULT_READ && fault->entries == (uint64_t)exercise->table_size &&
              evidence.has_x)
         verdict_fail(verdict, CHECK_TABLE_BOUNDS, evidence,
-                     "For the angle %s, whose sine is %.6g, the kernel makes a %s. %s A stray read "
-                     "is an error even where its value looks right.",
+                     "For the angle %s, whose sine is %.6g, the kernel makes a %s. %s A read out "
+                     "of bounds is an error even where its value looks right.",
                      angle.text, exercise_sine(exercise, evidence.x), what,
-                     stray_index_advice(exercise, fault->index, evidence.x));
+                     index_advice(exercise, fault->index, evidence.x));
     else
         verdict_fail(verdict,
                      g_str_equal(fault->object, exercise->table) ? CHECK_TABLE_BOUNDS : CHECK_CRASH,
@@ -69,10 +61,11 @@ void advise_on_fault(const Exercise *exercise, const Fault *fault, const float *
         i < n ? g_strconcat("For the angle ", advice_angle(exercise, evidence.x).text, NULL)
               : g_strdup_printf("With n = %d, in a thread past n", n);
     if (fault->kind == FAULT_ENDLESS)
-        verdict_fail(verdict, CHECK_TIME_LIMIT, evidence,
-                     "%s, the kernel does not end: it looks like an endless loop. Check that every "
-                     "loop makes progress for negative, tiny and large angles.",
-                     where);
+        verdict_fail(
+            verdict, CHECK_TIME_LIMIT, evidence,
+            "%s, the kernel does not end: it looks like an infinite loop. Check that every "
+            "loop makes progress for negative, tiny and large angles.",
+            where);
     else if (fault_is_access(fault))
         advise_on_access(exercise, fault, what, evidence, n, verdict);
     else
@@ -115,11 +108,10 @@ static size_t find_example(const Exercise *exercise, const Tier *tier, const flo
     size_t misses = 0;
     float smallest = INFINITY;
     for (size_t i = 0; i < tier->count; i++) {
-        const double error = errors[i];
-        if (error <= tier->atol && error < INFINITY)
+        if (errors[i] <= tier->atol && errors[i] < INFINITY)
             continue;
         misses++;
-        if (error >= largest / 2 && fabsf(tier->angles[i]) < smallest) {
+        if (errors[i] >= largest / 2 && fabsf(tier->angles[i]) < smallest) {
             smallest = fabsf(tier->angles[i]);
             *example = i;
         }
@@ -133,12 +125,11 @@ void advise_on_values(const Exercise *exercise, const Tier *tier, const float *r
     const size_t misses = find_example(exercise, tier, results, &i);
     if (!misses)
         return;
-    g_autofree char *allowed =
-        isfinite(tier->atol) ? g_strdup_printf(" within %g", tier->atol) : g_strdup("");
+    const Text allowed = isfinite(tier->atol) ? text_printf(" within %g", tier->atol) : (Text){""};
     verdict_fail(verdict, check, (Evidence){true, true, tier->angles[i], results[i]},
                  "%s the angle %s the result is %.6g, and %.6g is expected%s (%zu of %zu results "
                  "miss). %s",
                  lead, advice_angle(exercise, tier->angles[i]).text,
-                 isnan(results[i]) ? NAN : results[i], tier->sines[i], allowed, misses, tier->count,
-                 likely_mistake(exercise, tier, results));
+                 isnan(results[i]) ? NAN : results[i], tier->sines[i], allowed.text, misses,
+                 tier->count, likely_mistake(exercise, tier, results));
 }

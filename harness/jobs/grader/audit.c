@@ -1,8 +1,6 @@
 #include "harness/jobs/grader/audit.h"
 
-#include "harness/support/numbers.h"
-
-static void audit_valid(Audit *audit, const SolutionRecord *record, const Subject *one) {
+static void audit_valid(Audit *audit, const SolutionRecord *record, const SweptSolution *one) {
     const Exercise *exercise = one->solution->exercise;
     Misjudged found = {record, .x = bits_float((uint32_t)one->findings.excess.x)};
     double error;
@@ -35,9 +33,9 @@ Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
     const double recommended = derivation->record->tiers[TIER_LOOSE].atol;
     for (size_t i = 0; i < derivation->class->count; i++) {
         const SolutionRecord *record = derivation->record->solutions->pdata[i];
-        const Solution *solution = derivation->subjects[i].solution;
+        const Solution *solution = derivation->swept[i].solution;
         if (record->valid && !*record->caught_by) {
-            audit_valid(audit, record, &derivation->subjects[i]);
+            audit_valid(audit, record, &derivation->swept[i]);
         } else if (!record->valid && solution && passes(solution, derivation->suite, atol, rtol)) {
             const Misjudged found = {
                 record, .avoidable = !passes(solution, derivation->suite, recommended, 0)};
@@ -48,38 +46,32 @@ Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
 }
 
 void audit_free(Audit *audit) {
-    if (!audit)
-        return;
     g_array_unref(audit->fails_valid);
     g_array_unref(audit->passes_wrong);
     g_free(audit);
 }
 
 bool audit_holds(const Audit *audit) {
-    for (guint i = 0; i < audit->passes_wrong->len; i++)
-        if (g_array_index(audit->passes_wrong, Misjudged, i).avoidable)
+    FOR_EACH_VALUE(const Misjudged, found, audit->passes_wrong)
+        if (found->avoidable)
             return false;
     return !audit->fails_valid->len;
 }
 
 json_t *audit_to_json(const Audit *audit) {
     json_t *fails = json_array();
-    for (guint i = 0; i < audit->fails_valid->len; i++) {
-        const Misjudged *found = &g_array_index(audit->fails_valid, Misjudged, i);
+    FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid)
         json_array_append_new(fails,
-                              json_pack("{ss ss ss ss so sb}", "name", found->solution->name, "x",
-                                        number_hex(BINARY32, float_bits(found->x)).text, "y",
-                                        number_hex(BINARY32, float_bits(found->y)).text, "expected",
-                                        number_hex(BINARY32, float_bits((float)found->sine)).text,
+                              json_pack("{ss so so so so sb}", "name", found->solution->name, "x",
+                                        json_hex(BINARY32, float_bits(found->x)), "y",
+                                        json_hex(BINARY32, float_bits(found->y)), "expected",
+                                        json_hex(BINARY32, float_bits((float)found->sine)),
                                         "needed_atol", json_error(fmax(found->needed_atol, 0)),
                                         "by_table_error", found->by_table_error));
-    }
     json_t *wrong = json_array();
-    for (guint i = 0; i < audit->passes_wrong->len; i++) {
-        const Misjudged *found = &g_array_index(audit->passes_wrong, Misjudged, i);
+    FOR_EACH_VALUE(const Misjudged, found, audit->passes_wrong)
         json_array_append_new(wrong, json_pack("{ss sb}", "name", found->solution->name,
                                                "avoidable", found->avoidable));
-    }
     return json_pack("{sf sf sb so so}", "atol", audit->atol, "rtol", audit->rtol, "holds",
                      audit_holds(audit), "fails_valid", fails, "passes_wrong", wrong);
 }

@@ -3,9 +3,6 @@
 #include "harness/jobs/grader/advice.h"
 #include "reference/tile.h"
 
-static const Check TIER_CHECKS[TIER_COUNT] = {
-    [TIER_TIGHT] = CHECK_TIGHT, [TIER_LOOSE] = CHECK_LOOSE};
-
 static float *run_in_launches(const Solution *solution, const Tier *tier, int n, Verdict *verdict) {
     g_autofree float *results = g_new(float, tier->count);
     for (size_t first = 0; first < tier->count; first += n) {
@@ -26,13 +23,10 @@ float *check_results(const Solution *solution, const Tier *tier, Verdict *verdic
     return run_in_launches(solution, tier, solution->exercise->n, verdict);
 }
 
-static void check_values(const Solution *solution, const Suite *suite, Verdict *verdict) {
-    for (int i = 0; i < TIER_COUNT; i++) {
-        const Tier *tier = &suite->tiers[i];
-        g_autofree float *results = check_results(solution, tier, verdict);
-        if (results)
-            advise_on_values(solution->exercise, tier, results, TIER_CHECKS[i], "For", verdict);
-    }
+static void check_tier(const Solution *solution, const Tier *tier, Check check, Verdict *verdict) {
+    g_autofree float *results = check_results(solution, tier, verdict);
+    if (results)
+        advise_on_values(solution->exercise, tier, results, check, "For", verdict);
 }
 
 /* Whole numbers first and the tiniest last, and otherwise by magnitude. */
@@ -66,16 +60,12 @@ static void check_other_sizes(const Solution *solution, const Tier *loose, Verdi
             g_array_append_val(angles, loose->angles[j % loose->count]);
         g_auto(Tier) part = tier_take(exercise, angles, loose->atol);
         g_autofree float *results = run_in_launches(solution, &part, sizes[i], verdict);
-        g_autofree char *lead = g_strdup_printf("With n = %d, for", sizes[i]);
+        const Text lead = text_printf("With n = %d, for", sizes[i]);
         if (!results)
             return;
         if (values_hold && !verdict->reasons[CHECK_UNWRITTEN])
-            advise_on_values(exercise, &part, results, CHECK_OTHER_N, lead, verdict);
+            advise_on_values(exercise, &part, results, CHECK_OTHER_N, lead.text, verdict);
     }
-}
-
-static float random_fraction(uint64_t seed, uint64_t index) {
-    return (float)(random_bits(seed, index) >> 40) * 0x1p-24F;
 }
 
 static float *results_with_table(const Solution *solution, const Tier *tier, const float *entries) {
@@ -90,7 +80,8 @@ static float *scrambled_table(const Exercise *exercise) {
     float *entries = g_new(float, exercise->table_size);
     for (int k = 0; k < exercise->table_size; k++) {
         const float size = fabsf(exercise->entries[k]);
-        const float scrambled = 0.05F + 0.9F * random_fraction(1, float_bits(size));
+        const float fraction = (float)(random_bits(1, float_bits(size)) >> 40) * 0x1p-24F;
+        const float scrambled = 0.05F + 0.9F * fraction;
         entries[k] = copysignf(size == 0 || size == 1 ? size : scrambled, exercise->entries[k]);
     }
     return entries;
@@ -152,7 +143,8 @@ void check_solution(Solution *solution, const Suite *suite, Verdict *verdict) {
     check_memory(solution, loose, verdict);
     if (verdict->reasons[CHECK_TIME_LIMIT])
         return;
-    check_values(solution, suite, verdict);
+    check_tier(solution, &suite->tiers[TIER_TIGHT], CHECK_TIGHT, verdict);
+    check_tier(solution, loose, CHECK_LOOSE, verdict);
     const bool values_hold =
         isfinite(loose->atol) && !verdict->reasons[CHECK_TIGHT] && !verdict->reasons[CHECK_LOOSE];
     if (!verdict->reasons[CHECK_UNWRITTEN])

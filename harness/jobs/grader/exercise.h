@@ -20,6 +20,7 @@ typedef struct {
     char *name;   /* the folder as it was given, or the name of a shipped exercise */
     bool shipped; /* built into the program */
 
+    int format; /* of the settings */
     char *kernel, *table;
     int table_size;
     Target target;
@@ -30,7 +31,7 @@ typedef struct {
     Method *method;             /* stands for any solution in a sweep */
     float *entries;             /* the correctly rounded table */
     GPtrArray *accept, *reject; /* Source, by name */
-    GPtrArray *headers;         /* Source: what lies beside them, for them to include */
+    GPtrArray *sources;         /* Source: those, then the headers that lie beside them */
     GPtrArray *skipped;         /* the names of what else lies there, such as "accept/floor.cpp" */
 } Exercise;
 

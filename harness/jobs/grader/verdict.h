@@ -3,8 +3,6 @@
 
 #include "harness/support/error.h"
 
-#include <stdint.h>
-
 /* In the order of their worth as an explanation: the first that fails gives the reason. */
 typedef enum {
     CHECK_COMPILE,
@@ -24,8 +22,8 @@ typedef enum {
     CHECK_COUNT
 } Check;
 
-/* As `caught_by` and `check` give them. */
-extern const char *const CHECK_NAMES[CHECK_COUNT];
+/* As `caught_by` and `check` give them. Ends with NULL. */
+extern const char *const CHECK_NAMES[CHECK_COUNT + 1];
 
 /* The input that shows a failure, where there is one, and its result, where there is one. */
 typedef struct {
@@ -40,7 +38,6 @@ typedef struct {
 } Verdict;
 
 void verdict_clear(Verdict *verdict);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 
 /* Records a failure, unless that check has one already. Gives false. */
 bool verdict_fail(Verdict *verdict, Check check, Evidence evidence, const char *format, ...)
@@ -51,4 +48,5 @@ bool verdict_fail(Verdict *verdict, Check check, Evidence evidence, const char *
 /* The first check that failed; CHECK_COUNT for a pass. */
 Check verdict_first(const Verdict *verdict);
 
-bool verdict_passes(const Verdict *verdict);
+/* That check's reason; NULL for a pass. */
+const char *verdict_reason(const Verdict *verdict);
