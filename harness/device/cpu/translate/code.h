@@ -50,6 +50,7 @@ enum { STEP_INPUTS = 4 };
 
 typedef struct {
     StepKind kind;
+    const PtxInstruction *instruction; /* that it came from */
     Value output;
     Value inputs[STEP_INPUTS]; /* VALUE_NONE after the last */
 

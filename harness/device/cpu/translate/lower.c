@@ -150,6 +150,7 @@ Value destination_value(Lowering *lowering, const PtxOperand *operand, PtxType t
 }
 
 Value append_step(Lowering *lowering, Step step) {
+    step.instruction = lowering->instruction;
     if (step.kind == STEP_COMPUTE)
         step.mode |= type_mode(step.type);
     g_array_append_val(lowering->code->steps, step);

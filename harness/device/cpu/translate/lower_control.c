@@ -122,6 +122,8 @@ void lower_call(Lowering *lowering) {
     if (lowering->error)
         return;
     append_step(lowering, (Step){.kind = STEP_CALL});
+    const PtxInstruction *call = lowering->instruction;
     expand_function(lowering, &frame);
+    lowering->instruction = call;
     append_step(lowering, (Step){.kind = STEP_CALL});
 }
