@@ -64,7 +64,6 @@ typedef struct {
     uint64_t offset;
     unsigned align;
     bool banked;     /* it loads from a fixed place in a constant bank */
-    bool passes;     /* it stores a call's argument or result */
     unsigned object; /* what the access must stay within; 0 if only its address can tell */
 
     unsigned target;

@@ -212,9 +212,6 @@ static void lower_instruction(Lowering *lowering, unsigned number) {
             lowering, function_operand(lowering, (unsigned)instruction->guard), PTX_PRED);
         guard.negated = !guard.negated;
         append_branch(lowering, guard, number + 1);
-        if (type_is_float(lowering->opcode.type) && !(lowering->opcode.has & HAS_ROUNDING) &&
-            (row->role == ROLE_ADD || row->role == ROLE_SUB || row->role == ROLE_MUL))
-            lowering->code->caveat = "It has predicated arithmetic that ptxas may or may not fuse.";
     }
     if (row->lower)
         row->lower(lowering);

@@ -96,10 +96,6 @@ void lower_store(Lowering *lowering) {
     const unsigned lanes = lowering->opcode.lanes;
     const PtxOperand *items = list_items(lowering, operand_at(lowering, 1), lanes);
     Step step = access_step(lowering, STEP_STORE, operand_at(lowering, 0));
-    const Value to = step.inputs[0];
-    step.passes = to.kind == VALUE_ADDRESS && !lowering->error &&
-                  to.index != lowering->code->result &&
-                  object_at(lowering->objects, to.index)->variable->space == PTX_PARAM;
     for (unsigned i = 0; i < lanes; i++) {
         step.inputs[1] = source_value(lowering, &items[i], lowering->opcode.type);
         append_lane(lowering, &step);

@@ -1,7 +1,6 @@
 #include "harness/device/cpu/translate/translate.h"
 
 #include "harness/device/cpu/translate/emit.h"
-#include "harness/device/cpu/translate/fuse.h"
 #include "harness/device/cpu/translate/lower.h"
 
 static bool passes_nan_on(const Step *step) {
@@ -53,9 +52,9 @@ static bool prepare(const PtxModule *module, Root root, GArray *objects, Code *c
                                    : objects_add_parameters(objects, root.function, error);
     if (!added)
         return false;
-    if (!lower(module, root.function, objects, code, error))
+    if (!lower(module, root.function, objects, code, error) ||
+        !fuse_and_prove(code, module, root.prover, error))
         return false;
-    fuse(code, module->options);
     mark_visible_nans(code);
     return true;
 }

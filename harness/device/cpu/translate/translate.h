@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/device/cpu/translate/objects.h"
+#include "harness/device/cpu/translate/prove.h"
 
 enum { ROUTINE_LIMIT = 2 };
 
@@ -9,6 +10,7 @@ enum { ROUTINE_LIMIT = 2 };
 typedef struct {
     const PtxFunction *function; /* NULL after the last */
     bool method;                 /* from 64 bits to 64 bits; else a kernel, or run as one */
+    Prover prover;
 } Root;
 
 typedef struct {
