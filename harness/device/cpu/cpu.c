@@ -24,7 +24,8 @@ typedef struct {
     } slots[SLOTS];
 } CpuModule;
 
-static PtxModule *parse(const ModuleSource *source, Root *roots, GError **error) {
+static PtxModule *parse(const Device *device, const ModuleSource *source, Root *roots,
+                        GError **error) {
     g_autoptr(PtxModule) ptx = ptx_parse(source->ptx, error);
     if (!ptx)
         return NULL;
@@ -32,14 +33,16 @@ static PtxModule *parse(const ModuleSource *source, Root *roots, GError **error)
     const PtxFunction *entry = source->entry ? ptx_function(ptx, source->entry) : NULL;
     if (!entry)
         return fail_null(error, ERROR_INPUT, "the code has no function of that name");
-    roots[FIRST_ROUTINE] = (Root){entry->kernel ? entry : ptx_function(ptx, SETUP_FUNCTION), false};
-    roots[METHOD_ROUTINE] = (Root){entry->kernel ? NULL : entry, true};
+    const Prover prover = {device->nvcc, device->arch, !entry->kernel};
+    roots[FIRST_ROUTINE] =
+        (Root){entry->kernel ? entry : ptx_function(ptx, SETUP_FUNCTION), false, prover};
+    roots[METHOD_ROUTINE] = (Root){entry->kernel ? NULL : entry, true, prover};
     return g_steal_pointer(&ptx);
 }
 
-static bool build(G_GNUC_UNUSED const Device *device, const ModuleSource *source, GError **error) {
+static bool build(const Device *device, const ModuleSource *source, GError **error) {
     Root roots[ROUTINE_LIMIT];
-    g_autoptr(PtxModule) ptx = parse(source, roots, error);
+    g_autoptr(PtxModule) ptx = parse(device, source, roots, error);
     g_autoptr(Translation) translation = ptx ? translate(ptx, roots, error) : NULL;
     g_autoptr(GBytes) library = translation ? library_build(translation->source, error) : NULL;
     return library != NULL;
@@ -49,7 +52,7 @@ static Module *load(const Device *device, const ModuleSource *source, GError **e
     CpuModule *self = g_new0(CpuModule, 1);
     g_autoptr(Module) module = &self->module;
     module->device = device;
-    self->ptx = parse(source, self->roots, error);
+    self->ptx = parse(device, source, self->roots, error);
     self->image = self->ptx ? image_open(self->ptx, self->roots, error) : NULL;
     if (!self->image)
         return NULL;

@@ -17,7 +17,7 @@ bool constants_written_once(const Constants *constants, unsigned reg) {
     return constants->registers[reg].writes == 1;
 }
 
-static bool is_constant(const Constants *constants, Value value) {
+bool constants_known(const Constants *constants, Value value) {
     return value.kind == VALUE_REGISTER ? constants->registers[value.index].constant
                                         : value.kind == VALUE_CONSTANT;
 }
@@ -30,7 +30,7 @@ static Value original(const Constants *constants, Value value) {
 
 bool constants_in_place(const Constants *constants, Value value) {
     const Value source = original(constants, value);
-    return is_constant(constants, value) ||
+    return constants_known(constants, value) ||
            (source.kind == VALUE_REGISTER && constants->registers[source.index].banked);
 }
 
@@ -100,7 +100,7 @@ static bool folds(const Constants *constants, const Step *step) {
         (step->role == ROLE_ADD || step->role == ROLE_SUB || step->role == ROLE_MUL))
         return false;
     for (int i = 0; i < STEP_INPUTS && step->inputs[i].kind != VALUE_NONE; i++)
-        if (!is_constant(constants, step->inputs[i]))
+        if (!constants_known(constants, step->inputs[i]))
             return false;
     return true;
 }
@@ -124,7 +124,7 @@ static void stamp_reads(const Constants *constants, Code *code) {
     }
 }
 
-Constants *constants_find(Code *code) {
+Constants *constants_find(Code *code, bool folding) {
     Constants *constants = g_new(Constants, 1);
     constants->registers = g_new0(Register, code->registers->len);
     for (unsigned i = 0; i < code->steps->len; i++)
@@ -138,7 +138,7 @@ Constants *constants_find(Code *code) {
                 constants_written_once(constants, step->output.index);
         if (step->kind != STEP_COMPUTE && step->kind != STEP_MOVE)
             continue;
-        step->mode |= folds(constants, step) ? MODE_FOLDED : 0;
+        step->mode |= folding && folds(constants, step) ? MODE_FOLDED : 0;
         if (constants_written_once(constants, step->output.index))
             note(constants, step);
     }

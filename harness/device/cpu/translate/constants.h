@@ -5,12 +5,15 @@
 
 typedef struct Constants Constants;
 
-/* Also sets MODE_FOLDED in each step whose inputs are all constant. */
-Constants *constants_find(Code *code);
+/* With `folding`, also sets MODE_FOLDED in each step whose inputs are all constant. */
+Constants *constants_find(Code *code, bool folding);
 void constants_free(Constants *constants);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Constants, constants_free)
 
 bool constants_written_once(const Constants *constants, unsigned reg);
+
+/* Whether ptxas can compute the value. */
+bool constants_known(const Constants *constants, Value value);
 
 /* Whether an instruction can name the value without a register: a constant, or a fixed place in
  * constant memory. */

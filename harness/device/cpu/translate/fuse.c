@@ -1,6 +1,5 @@
 #include "harness/device/cpu/translate/fuse.h"
 
-#include "harness/device/cpu/translate/constants.h"
 #include "harness/device/cpu/translate/flow.h"
 
 #include <math.h>
@@ -15,8 +14,7 @@ typedef struct Product {
     const Step *step;
     unsigned sums;    /* that have it as one operand */
     unsigned others;  /* other uses, which need it rounded */
-    unsigned passed;  /* of those, stores of a call's argument or result */
-    Step *scaling;    /* of those, a multiplication by a small power of two */
+    unsigned scaling; /* of those, the step of a multiplication by a small power of two, or 0 */
     bool escapes;     /* it may be read after its basic block */
     bool added_whole; /* it is the addend where another product was fused */
 } Product;
@@ -30,28 +28,35 @@ typedef struct {
 enum { HOLDER_LIMIT = 16 };
 
 typedef struct {
-    Code *code;
-    Flow *flow;
-    Constants *constants;
+    const Code *code;
+    const Flow *flow;
+    const Constants *constants;
     Product *products; /* for each step */
     Term (*terms)[2];  /* for each step */
+    Fusion *fusions;   /* for each step */
 } Fusing;
 
+/* Predicated arithmetic is taken to be rounded. */
+static bool is_open(const Step *step) {
+    return step->fusable && step->instruction->guard < 0;
+}
+
 static bool is_sum(const Step *step) {
-    return step->fusable && (step->role == ROLE_ADD || step->role == ROLE_SUB);
+    return is_open(step) && (step->role == ROLE_ADD || step->role == ROLE_SUB);
 }
 
 /* For a multiplication by a small power of two, that factor; else 0. */
-static double power_factor(const Fusing *fusing, const Step *step, int input) {
+static double power_factor(const Constants *constants, const Step *step, int input) {
     if (step->role != ROLE_MUL || step->mode & (MODE_DIRECTED | MODE_SATURATE))
         return 0;
-    return constants_power(fusing->constants, step->inputs[input]);
+    return constants_power(constants, step->inputs[input]);
 }
 
-static bool is_product(const Fusing *fusing, const Step *step) {
-    return step->role == ROLE_MUL && step->fusable &&
+bool step_is_product(const Constants *constants, const Step *step) {
+    return step->role == ROLE_MUL && is_open(step) &&
            !(step->mode & (MODE_SATURATE | MODE_FOLDED)) &&
-           fabs(power_factor(fusing, step, 0)) != 1 && fabs(power_factor(fusing, step, 1)) != 1;
+           fabs(power_factor(constants, step, 0)) != 1 &&
+           fabs(power_factor(constants, step, 1)) != 1;
 }
 
 static bool same_factor(const Fusing *fusing, const Step *first, int i, const Step *second, int j) {
@@ -73,15 +78,15 @@ static bool hands_on(const Fusing *fusing, const Step *own, const Step *reader, 
         return true;
     }
     const double factor = reader->role == ROLE_NEG ? -1
-                          : input < 2              ? power_factor(fusing, reader, 1 - input)
-                                                   : 0;
+                          : input < 2 ? power_factor(fusing->constants, reader, 1 - input)
+                                      : 0;
     *negated ^= factor == -1;
     return fabs(factor) == 1;
 }
 
 /* Counts one read of a product, unless that hands it on. */
 static bool count_use(Fusing *fusing, Product *product, unsigned reader, int input, bool *negated) {
-    Step *step = code_step(fusing->code, reader);
+    const Step *step = code_step(fusing->code, reader);
     const Step *own = product->step;
     if (hands_on(fusing, own, step, input, negated))
         return true;
@@ -93,14 +98,13 @@ static bool count_use(Fusing *fusing, Product *product, unsigned reader, int inp
         return false;
     }
     product->others++;
-    product->passed += step->kind == STEP_STORE && step->passes;
     if (alike && own->type == PTX_F32 && !*negated && input < 2 &&
-        power_factor(fusing, step, 1 - input) > 0)
-        product->scaling = step;
+        power_factor(fusing->constants, step, 1 - input) > 0)
+        product->scaling = reader;
     return false;
 }
 
-/* Follows a product with a constant factor through all of the routine. A register that is also
+/* Follows a product through all of the routine. A register that is also
  * written elsewhere merges it with other values. */
 static void find_all_uses(Fusing *fusing, Product *product) {
     Holder holders[HOLDER_LIMIT] = {{product->step->output.index, false}};
@@ -163,6 +167,20 @@ static void find_uses(Fusing *fusing, unsigned at) {
         find_near_uses(fusing, product, at);
 }
 
+/* Rounds a product that would be fused, or fuses one that would not with every sum that reads it.
+ */
+static void make_exception(Fusing *fusing, Product *product) {
+    if (!product->others && !product->escapes) {
+        product->escapes = true;
+        return;
+    }
+    product->sums = 0;
+    if (constants_written_once(fusing->constants, product->step->output.index))
+        find_all_uses(fusing, product);
+    product->others = 0;
+    product->escapes = false;
+}
+
 /* a * b + b * a is taken for twice one product, which is then rounded. */
 static void part_doubled(Fusing *fusing, unsigned at) {
     const Term *terms = fusing->terms[at];
@@ -176,19 +194,16 @@ static void part_doubled(Fusing *fusing, unsigned at) {
             terms[0].product->added_whole = terms[1].product->added_whole = true;
 }
 
-/* A fused 2a - a is taken for a, though the two differ where a is zero or infinite. */
-static void cancel_doubled(const Fusing *fusing, Step *fma) {
-    const bool same_sign = !(fma->mode & MODE_NEGATE_PRODUCT) == !(fma->mode & MODE_NEGATE_ADDEND);
-    for (int i = 0; i < 2; i++) {
-        if (constants_power(fusing->constants, fma->inputs[i]) != (same_sign ? -2 : 2) ||
-            !same_factor(fusing, fma, !i, fma, 2))
-            continue;
-        fma->kind = fma->mode & MODE_NEGATE_ADDEND ? STEP_MOVE : STEP_COMPUTE;
-        fma->function = "neg";
-        fma->inputs[0] = fma->inputs[2];
-        fma->inputs[1].kind = fma->inputs[2].kind = VALUE_NONE;
-        return;
-    }
+/* Whether it is 2a - a or a - 2a. That differs from ±a where a is zero or infinite. */
+static bool cancels(const Fusing *fusing, const Step *sum, const Fusion *fusion) {
+    const bool same_sign =
+        !(fusion->negations & MODE_NEGATE_PRODUCT) == !(fusion->negations & MODE_NEGATE_ADDEND);
+    for (int i = 0; i < 2; i++)
+        if (constants_power(fusing->constants, fusion->product->inputs[i]) ==
+                (same_sign ? -2 : 2) &&
+            same_factor(fusing, fusion->product, !i, sum, fusion->other))
+            return true;
+    return false;
 }
 
 static bool can_fuse(const Product *product, unsigned most_sums) {
@@ -199,116 +214,76 @@ static bool can_fuse(const Product *product, unsigned most_sums) {
 /* Of two products, a sum takes the one that fewer sums share, or else the first. */
 static void fuse_sums(Fusing *fusing, unsigned most_sums) {
     for (unsigned at = 0; at < fusing->code->steps->len; at++) {
-        Step *sum = code_step(fusing->code, at);
+        Fusion *fusion = &fusing->fusions[at];
+        const Step *sum = code_step(fusing->code, at);
         const Term *terms = fusing->terms[at];
         const bool first = can_fuse(terms[0].product, most_sums);
         const bool second = can_fuse(terms[1].product, most_sums);
-        if (!is_sum(sum) || !(first || second))
+        if (fusion->kind || !(first || second))
             continue;
         const int side = !first || (second && terms[1].product->sums < terms[0].product->sums);
         const bool subtracts = sum->role == ROLE_SUB;
         if (terms[!side].product)
             terms[!side].product->added_whole = true;
-        sum->mode |= (terms[side].negated != (subtracts && side) ? MODE_NEGATE_PRODUCT : 0) |
-                     (subtracts && !side ? MODE_NEGATE_ADDEND : 0);
-        sum->inputs[2] = sum->inputs[!side];
-        sum->inputs[0] = terms[side].product->step->inputs[0];
-        sum->inputs[1] = terms[side].product->step->inputs[1];
-        sum->function = "fma";
-        sum->role = ROLE_NONE;
-        cancel_doubled(fusing, sum);
+        *fusion = (Fusion){FUSION_FMA, terms[side].product->step, !side,
+                           (terms[side].negated != (subtracts && side) ? MODE_NEGATE_PRODUCT : 0) |
+                               (subtracts && !side ? MODE_NEGATE_ADDEND : 0)};
+        if (cancels(fusing, sum, fusion))
+            fusion->kind = FUSION_CANCELLED;
     }
 }
 
-/* (a * b) * 2 is rounded once, which shows where a * b alone is subnormal or too large. */
+/* Rounding once shows where a * b alone is subnormal or too large. */
 static void fuse_scaling(Fusing *fusing, const Product *product) {
-    Step *scaling = product->scaling;
-    if (!scaling || product->others > 1 || product->sums || product->escapes ||
-        product->step->role != ROLE_MUL)
+    if (!product->scaling || product->others > 1 || product->sums || product->escapes ||
+        fusing->fusions[product - fusing->products].kind)
         return;
-    scaling->inputs[2] = scaling->inputs[power_factor(fusing, scaling, 1) > 0];
-    scaling->inputs[0] = product->step->inputs[0];
-    scaling->inputs[1] = product->step->inputs[1];
-    scaling->function = "mul_scaled";
-    scaling->role = ROLE_NONE;
+    const Step *scaling = code_step(fusing->code, product->scaling);
+    fusing->fusions[product->scaling] =
+        (Fusion){FUSION_SCALED, product->step, power_factor(fusing->constants, scaling, 1) > 0, 0};
 }
 
-static bool is_summed(const Code *code, unsigned reg) {
-    for (unsigned at = 0; at < code->steps->len; at++) {
-        const Step *step = code_step(code, at);
-        if (is_sum(step) &&
-            (value_is_register(step->inputs[0], reg) || value_is_register(step->inputs[1], reg)))
-            return true;
-    }
-    return false;
-}
-
-static bool has_settled_branch(const Fusing *fusing) {
-    for (unsigned at = 0; at < fusing->code->steps->len; at++) {
-        const Step *step = code_step(fusing->code, at);
-        if (step->kind == STEP_BRANCH && constants_in_place(fusing->constants, step->inputs[0]))
-            return true;
-    }
-    return false;
-}
-
-/* ptxas may expand a call, drop a branch or unroll a loop, and so bring a product and a sum into
- * one block. */
-static void add_caveat(Fusing *fusing, unsigned at) {
-    const Product *product = &fusing->products[at];
-    if (product->passed && product->passed == product->others && !product->escapes)
-        fusing->code->caveat = "A product passes into or out of a function that is not inlined, "
-                               "and ptxas may or may not fuse it with a sum there.";
-    if (!product->escapes || product->others)
-        return;
-    if (has_settled_branch(fusing))
-        fusing->code->caveat = "A product crosses a branch that always goes one way, and ptxas may "
-                               "or may not fuse it with a sum beyond.";
-    if (flow_in_loop(fusing->flow, at) && is_summed(fusing->code, product->step->output.index))
-        fusing->code->caveat = "A product in a loop is added in another pass or after it, and "
-                               "ptxas may or may not fuse the two.";
-}
-
-static bool has_option(const char *options, const char *pattern) {
-    g_autofree char *whole = g_strdup_printf("(^| )--?(%s)( |$)", pattern);
-    return g_regex_match_simple(whole, options, G_REGEX_RAW, 0);
-}
-
-/* Options under which ptxas rewrites nothing, fuses nothing, or does as it does without them. */
-#define VERBATIM "g|device-debug|(O|opt-level)[ =]?0|(Ofc|Ofast-compile)[ =]max"
-#define UNFUSED "fmad[ =]false"
-#define HARMLESS                                                                                   \
-    "fmad[ =]true|(O|opt-level)[ =]?3|v|verbose|w|disable-warnings|Werror|warning-as-error|"       \
-    "warn-\\S+|lineinfo|generate-line-info|maxrregcount[ "                                         \
-    "=]\\d+|dont-merge-basicblocks|return-at-end"
-
-void fuse(Code *code, GStrv ptxas_options) {
-    g_autofree char *options = ptxas_options ? g_strjoinv(" ", ptxas_options) : g_strdup("");
-    const bool unfused = has_option(options, UNFUSED);
-    if (!g_regex_match_simple("^(--?(" VERBATIM "|" UNFUSED "|" HARMLESS ")( |$))*$", options,
-                              G_REGEX_RAW, 0) ||
-        (unfused && has_option(options, "fmad[ =]true")) ||
-        (has_option(options, VERBATIM) && has_option(options, "(O|opt-level)[ =]?3")))
-        code->caveat = "The flags give ptxas an option whose effect on fusing is not known here.";
-    if (has_option(options, VERBATIM))
-        return;
+Fusion *fusions_predict(const Code *code, const Constants *constants,
+                        const PtxInstruction *exception) {
     const unsigned count = code->steps->len;
     g_autoptr(Flow) flow = flow_new(code);
-    g_autoptr(Constants) constants = constants_find(code);
-    if (unfused)
-        return;
     g_autofree Product *products = g_new0(Product, count);
     g_autofree void *terms = g_malloc0_n(count, sizeof(Term[2]));
-    Fusing fusing = {code, flow, constants, products, terms};
+    Fusing fusing = {code, flow, constants, products, terms, g_new0(Fusion, count)};
     for (unsigned at = 0; at < count; at++)
-        if (is_product(&fusing, code_step(code, at))) {
+        if (step_is_product(constants, code_step(code, at)))
             find_uses(&fusing, at);
-            add_caveat(&fusing, at);
-        }
+    for (unsigned at = 0; at < count; at++)
+        if (products[at].step && products[at].step->instruction == exception)
+            make_exception(&fusing, &products[at]);
     for (unsigned at = 0; at < count; at++)
         part_doubled(&fusing, at);
     fuse_sums(&fusing, 1);
     fuse_sums(&fusing, UINT_MAX);
     for (unsigned at = 0; at < count; at++)
         fuse_scaling(&fusing, &products[at]);
+    return fusing.fusions;
+}
+
+static void apply(Step *step, const Fusion *fusion) {
+    const Value other = step->inputs[fusion->other];
+    step->role = ROLE_NONE;
+    if (fusion->kind == FUSION_CANCELLED) {
+        step->kind = fusion->negations & MODE_NEGATE_ADDEND ? STEP_MOVE : STEP_COMPUTE;
+        step->function = "neg";
+        step->inputs[0] = other;
+        step->inputs[1].kind = VALUE_NONE;
+        return;
+    }
+    step->function = fusion->kind == FUSION_FMA ? "fma" : "mul_scaled";
+    step->mode |= fusion->negations;
+    step->inputs[0] = fusion->product->inputs[0];
+    step->inputs[1] = fusion->product->inputs[1];
+    step->inputs[2] = other;
+}
+
+void fusions_apply(Code *code, const Fusion *fusions) {
+    for (unsigned at = 0; at < code->steps->len; at++)
+        if (fusions[at].kind)
+            apply(code_step(code, at), &fusions[at]);
 }

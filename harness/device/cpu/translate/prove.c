@@ -1,0 +1,197 @@
+#include "harness/device/cpu/translate/prove.h"
+
+#include "harness/compile/cubin.h"
+#include "harness/compile/join.h"
+#include "harness/compile/ptx/edit.h"
+#include "harness/device/cpu/translate/pin.h"
+#include "harness/support/assets.h"
+
+/* Other predictions that are tried where the first fails, and the most code that is worth it. */
+enum { GUESS_LIMIT = 8, GUESS_STEP_LIMIT = 2048, GUESS_TEXT_LIMIT = 1 << 18 };
+
+/* Floats near the largest, which no program is likely to hold. */
+enum { MARK_KNOWN = 0x7f7ca5e1, MARK_UNKNOWN = 0x7f7ca5e2, MARK_EVERY = 0x7f7ca5e3 };
+
+typedef struct {
+    const Code *code;
+    const PtxModule *module;
+    Prover prover;
+    const Constants *constants;
+    GBytes *original; /* the cubin of the module as it is */
+    GError *error;    /* the first from nvcc, which ends the proof */
+} Proof;
+
+static GBytes *assemble(Proof *proof, const char *text) {
+    const Prover prover = proof->prover;
+    g_autoptr(PtxModule) method =
+        prover.method && !proof->error ? ptx_parse(text, &proof->error) : NULL;
+    g_autofree char *joined =
+        method ? join_ptx(method, asset_text("kernels/wrap/probe.ptx"), &proof->error) : NULL;
+    if (proof->error)
+        return NULL;
+    return nvcc_cubin(prover.nvcc, joined ? joined : text, proof->module->options, prover.arch,
+                      &proof->error);
+}
+
+static GBytes *original(Proof *proof) {
+    if (!proof->original)
+        proof->original = assemble(proof, proof->module->text);
+    return proof->original;
+}
+
+static bool any_step(const Code *code, bool (*matches)(const Step *)) {
+    for (unsigned at = 0; at < code->steps->len; at++)
+        if (matches(code_step(code, at)))
+            return true;
+    return false;
+}
+
+static bool is_approximation(const Step *step) {
+    return step->kind == STEP_COMPUTE && strstr(step->function, "_approx") &&
+           g_str_has_suffix(step->instruction->opcode, ".f32");
+}
+
+static bool fusions_hold(Proof *proof, const Fusion *fusions) {
+    unsigned scaled = 0;
+    for (unsigned at = 0; at < proof->code->steps->len; at++)
+        scaled += fusions[at].kind == FUSION_SCALED;
+    if (!original(proof) || cubin_count_scaled(proof->original) != scaled)
+        return false;
+    g_autofree char *text = pinned_text(proof->module, proof->code, proof->constants, fusions);
+    g_autoptr(GBytes) pinned = assemble(proof, text);
+    return pinned && cubin_same_code(proof->original, pinned);
+}
+
+static bool same_fusions(const Code *code, const Fusion *first, const Fusion *second) {
+    for (unsigned at = 0; at < code->steps->len; at++)
+        if (first[at].product != second[at].product)
+            return false;
+    return true;
+}
+
+/* Fusions that hold and differ from the predicted ones over one product, or NULL. */
+static Fusion *guess(Proof *proof, const Fusion *predicted) {
+    const Code *code = proof->code;
+    if (code->steps->len > GUESS_STEP_LIMIT || proof->module->span.end > GUESS_TEXT_LIMIT)
+        return NULL;
+    for (unsigned at = 0, tried = 0; at < code->steps->len && tried < GUESS_LIMIT; at++) {
+        const Step *step = code_step(code, at);
+        if (!step_is_product(proof->constants, step))
+            continue;
+        g_autofree Fusion *other = fusions_predict(code, proof->constants, step->instruction);
+        if (same_fusions(code, other, predicted))
+            continue;
+        if (fusions_hold(proof, other))
+            return g_steal_pointer(&other);
+        tried++;
+    }
+    return NULL;
+}
+
+/* Puts a min with a mark before an approximation's last operand. That leaves an instruction just
+ * where ptxas does not know the operand. If it is not meant to, a second mark follows, which
+ * nothing can remove. */
+static void mark_operand(PtxEdits *edits, const PtxModule *module, const PtxFunction *function,
+                         const PtxInstruction *instruction, bool known) {
+    const PtxSpan operand = ptx_operand(function, instruction, instruction->count - 1)->span;
+    PtxSpan whole = instruction->span;
+    while (instruction->guard >= 0 && module->text[whole.start] != '@')
+        whole.start--;
+    g_autoptr(GString) text = g_string_new("{ .reg .b32 pin_a, pin_lane; ");
+    g_string_append_printf(text, "min.f32 pin_a, %.*s, 0f%x; ", operand.end - operand.start,
+                           module->text + operand.start, known ? MARK_KNOWN : MARK_UNKNOWN);
+    if (!known)
+        g_string_append_printf(text,
+                               "mov.u32 pin_lane, %%laneid; xor.b32 pin_a, pin_a, pin_lane; "
+                               "min.f32 pin_a, pin_a, 0f%x; ",
+                               MARK_EVERY);
+    ptx_replace(edits, whole, "%s%.*s pin_a; }", text->str, operand.start - whole.start,
+                module->text + whole.start);
+}
+
+/* Whether ptxas knows the operands of just those approximations that are taken to be folded, after
+ * all its unrolling and inlining. */
+static bool folding_holds(Proof *proof) {
+    const PtxModule *module = proof->module;
+    g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);
+    for (unsigned at = 0; at < proof->code->steps->len; at++) {
+        Step *step = code_step(proof->code, at);
+        if (is_approximation(step))
+            g_hash_table_insert(steps, (void *)step->instruction, step);
+    }
+    if (!g_hash_table_size(steps))
+        return true;
+    g_autoptr(PtxEdits) edits = ptx_edits_new(module);
+    for (guint f = 0; f < module->functions->len; f++) {
+        const PtxFunction *function = module->functions->pdata[f];
+        for (guint i = 0; i < function->instructions->len; i++) {
+            const Step *step = g_hash_table_lookup(
+                steps, &g_array_index(function->instructions, PtxInstruction, i));
+            if (step)
+                mark_operand(edits, module, function, step->instruction, step->mode & MODE_FOLDED);
+        }
+    }
+    g_autofree char *text = ptx_edited(edits, module->span);
+    g_autoptr(GBytes) cubin = assemble(proof, text);
+    return cubin && !cubin_count_constant(cubin, MARK_KNOWN) &&
+           cubin_count_constant(cubin, MARK_UNKNOWN) == cubin_count_constant(cubin, MARK_EVERY);
+}
+
+static bool is_flushing_comparison(const Step *step) {
+    return step->kind == STEP_COMPUTE && step->type == PTX_F32 && step->mode & MODE_FTZ &&
+           g_str_equal(step->function, "compare");
+}
+
+/* ptxas 13.0 may drop .ftz from a comparison when it joins that with a branch's condition. */
+static bool flushing_holds(Proof *proof) {
+    return !any_step(proof->code, is_flushing_comparison) ||
+           (original(proof) && !cubin_count_joined_comparisons(proof->original));
+}
+
+/* Gives the caveat, if there is one. It may put other fusions in place of the predicted ones. */
+static const char *prove(Proof *proof, Fusion **fusions) {
+    if (any_step(proof->code, step_is_open) && !fusions_hold(proof, *fusions)) {
+        Fusion *other = guess(proof, *fusions);
+        if (!other)
+            return "The machine code does not show which products ptxas fuses with sums here, so "
+                   "a GPU may round otherwise. fmaf, __fmul_rn and __fadd_rn leave no doubt.";
+        g_free(*fusions);
+        *fusions = other;
+    }
+    if (!folding_holds(proof))
+        return "ptxas may compute a fast function of a constant itself, with other last bits than "
+               "a GPU's special-function unit gives.";
+    if (!flushing_holds(proof))
+        return "ptxas may have dropped .ftz from a comparison, so a GPU may not take a subnormal "
+               "operand for zero there.";
+    return NULL;
+}
+
+static bool has_option(const PtxModule *module, const char *pattern) {
+    g_autofree char *options = module->options ? g_strjoinv(" ", module->options) : g_strdup("");
+    g_autofree char *whole = g_strdup_printf("(^| )--?(%s)( |$)", pattern);
+    return g_regex_match_simple(whole, options, G_REGEX_RAW, 0);
+}
+
+bool fuse_and_prove(Code *code, const PtxModule *module, Prover prover, GError **error) {
+    const bool verbatim =
+        has_option(module, "g|device-debug|(O|opt-level)[ =]?0|(Ofc|Ofast-compile)[ =]max");
+    g_autoptr(Constants) constants = constants_find(code, !verbatim);
+    g_autofree Fusion *fusions = verbatim || has_option(module, "fmad[ =]false")
+                                     ? g_new0(Fusion, code->steps->len)
+                                     : fusions_predict(code, constants, NULL);
+    Proof proof = {code, module, prover, constants, NULL, NULL};
+    const char *caveat = prover.nvcc ? prove(&proof, &fusions) : NULL;
+    g_bytes_unref(proof.original);
+    if (proof.error && proof.error->code != ERROR_INPUT) {
+        g_propagate_error(error, proof.error);
+        return false;
+    }
+    if (proof.error)
+        caveat = "ptxas did not assemble the code, so how it would round is not known.";
+    g_clear_error(&proof.error);
+    if (caveat)
+        code->caveat = caveat;
+    fusions_apply(code, fusions);
+    return true;
+}
