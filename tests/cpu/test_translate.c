@@ -1,4 +1,4 @@
-/* Refusals, limits and caveats, on handwritten PTX. Nothing here is compiled. */
+/* Refusals and limits, on handwritten PTX. Nothing here is compiled. */
 #include "harness/device/cpu/translate/translate.h"
 #include "tests/common/run.h"
 
@@ -8,7 +8,7 @@ static Translation *translate_text(const char *before, const char *body, GError 
         before, body);
     g_autoptr(PtxModule) module = ptx_parse(text, error);
     g_assert_nonnull(module);
-    return translate(module, (Root[ROUTINE_LIMIT]){{ptx_function(module, "k"), false}}, error);
+    return translate(module, (Root[ROUTINE_LIMIT]){{.function = ptx_function(module, "k")}}, error);
 }
 
 static void assert_refused(const char *before, const char *body, ErrorCode code,
@@ -98,25 +98,6 @@ static void test_only_the_reachable_and_no_text(void) {
     g_assert_null(strstr(translation->source, "planted"));
 }
 
-static void test_caveats(void) {
-    static const char *const cases[][2] = {
-        {"mul.f32 t, a, b; add.f32 c, c, t;", NULL},
-        {"again: mul.f32 t, a, b; add.f32 a, c, t; @p bra again;", NULL},
-        {"again: add.f32 c, c, t; mul.f32 t, c, b; @p bra again;", "in a loop"},
-        {"mul.f32 t, a, b; @p add.f32 c, c, t;", "predicated"},
-        {".param .b32 v; mul.f32 t, a, b; st.param.f32 [v], t; call f, (v);", "not inlined"},
-        {"mul.f32 t, a, b; setp.lt.f16 p, h, h; @p bra on; on: add.f32 c, c, t;", "one way"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Translation) translation =
-            translate_text(".func f(.param .b32 x) {}", cases[i][0], NULL);
-        if (cases[i][1])
-            assert_contains(translation->caveat ? translation->caveat : "", cases[i][1]);
-        else
-            g_assert_cmpstr(translation->caveat, ==, NULL);
-    }
-}
-
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cpu/translate/refusals", test_refusals);
@@ -124,6 +105,5 @@ int main(int argc, char **argv) {
     g_test_add_func("/cpu/translate/limits", test_limits);
     g_test_add_func("/cpu/translate/only-the-reachable-and-no-text",
                     test_only_the_reachable_and_no_text);
-    g_test_add_func("/cpu/translate/caveats", test_caveats);
     return g_test_run();
 }

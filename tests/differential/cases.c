@@ -38,17 +38,16 @@ const ValueType *value_type(const char *name) {
     g_error("no type is named '%s'", name);
 }
 
-bool value_same(const ValueType *type, uint64_t first, uint64_t second) {
+uint64_t value_canonical(const ValueType *type, uint64_t bits) {
     const Format lane = type->lane;
-    if (first == second || !lane.width)
-        return first == second;
-    for (int shift = 0; shift < 64; shift += lane.width) {
-        const uint64_t one = first >> shift & format_ones(lane);
-        const uint64_t other = second >> shift & format_ones(lane);
-        if (one != other && !(bits_nan(lane, one) && bits_nan(lane, other)))
-            return false;
-    }
-    return true;
+    for (int shift = 0; lane.width && shift < 64; shift += lane.width)
+        if (bits_nan(lane, bits >> shift & format_ones(lane)))
+            bits |= format_ones(lane) << shift;
+    return bits;
+}
+
+bool value_same(const ValueType *type, uint64_t first, uint64_t second) {
+    return value_canonical(type, first) == value_canonical(type, second);
 }
 
 static void case_free(void *pointer) {

@@ -5,6 +5,8 @@
 #include "reference/bits.h"
 #include "tests/differential/operands.h"
 
+enum { POINTS = 3 * EDGES * EDGES }; /* for each case */
+
 typedef struct {
     const char *name;      /* as in PTX: "f16x2" */
     const char *cuda_name; /* "__half2" */
@@ -27,6 +29,9 @@ typedef struct {
 
 /* The type must exist. */
 const ValueType *value_type(const char *name);
+
+/* The bits, with all ones in each lane that is a NaN. */
+uint64_t value_canonical(const ValueType *type, uint64_t bits);
 
 /* Whether two results are the same bits, or NaNs in the lanes where they are not. */
 bool value_same(const ValueType *type, uint64_t first, uint64_t second);

@@ -5,10 +5,9 @@
 #include <inttypes.h>
 
 enum {
-    POINTS = 3 * EDGES * EDGES, /* for each case */
-    EXAMPLES = 3,               /* mismatches shown for each case */
-    PARTS = 8,                  /* that a group is split into */
-    SPARE_METHODS = 120,        /* that splitting may compile, which bounds the time of a bad run */
+    EXAMPLES = 3,        /* mismatches shown for each case */
+    PARTS = 8,           /* that a group is split into */
+    SPARE_METHODS = 120, /* that splitting may compile, which bounds the time of a bad run */
 };
 
 typedef struct {
@@ -64,10 +63,10 @@ static void prepare(Group *group) {
     group->method = group_method(group);
     if (!group->pair->build(cpu, group->method, NULL, &group->error))
         return;
-    if (gpu) {
+    if (gpu)
         group->pair->build(gpu, group->method, NULL, &group->error);
+    if (gpu || group->pair->recording) /* then a card has taken the cases */
         return;
-    }
     g_autoptr(PtxModule) ptx = method_compile(group->method, cpu->nvcc, cpu->arch, &group->error);
     g_autoptr(GBytes) cubin =
         ptx ? nvcc_cubin(cpu->nvcc, ptx->text, NULL, cpu->arch, &group->error) : NULL;
@@ -106,6 +105,14 @@ static char *describe_mismatches(const Case *item, const uint64_t *xs, const uin
     return g_string_free(text, FALSE);
 }
 
+/* NULL if the results have the recorded digest. */
+static char *describe_replay(const Case *item, const char *recorded, const uint64_t *on_cpu) {
+    g_autofree char *digest = recording_digest(item, on_cpu);
+    return g_str_equal(digest, recorded)
+               ? NULL
+               : g_strdup_printf("digest %s, where the card's was %s", digest, recorded);
+}
+
 static void compare_case(const Group *group, unsigned position, Program *gpu, Program *cpu,
                          Outcome *outcome) {
     const Case *item = group->cases->pdata[position];
@@ -126,10 +133,16 @@ static void compare_case(const Group *group, unsigned position, Program *gpu, Pr
         report(group, item, group->cases->len == 1 ? "caveat" : "caveat of its group", cpu->caveat);
         outcome->caveats++;
     }
-    if (!gpu)
+    Recording *recording = group->pair->recording;
+    g_autofree char *key = recording ? recording_key(group->pair->cpu, group->flags, item) : NULL;
+    const char *recorded = recording ? g_hash_table_lookup(recording, key) : NULL;
+    if (!gpu && !recorded)
         return;
     outcome->compared++;
-    g_autofree char *mismatches = describe_mismatches(item, xs, on_gpu, on_cpu);
+    g_autofree char *mismatches = gpu ? describe_mismatches(item, xs, on_gpu, on_cpu)
+                                      : describe_replay(item, recorded, on_cpu);
+    if (gpu && recording)
+        g_hash_table_insert(recording, g_steal_pointer(&key), recording_digest(item, on_gpu));
     if (mismatches) {
         const bool excused = cpu->caveat && group->cases->len == 1;
         report(group, item, excused ? "excused" : "DIFFERS", mismatches);

@@ -2,19 +2,20 @@
 #pragma once
 
 #include "harness/device/program.h"
-#include "tests/differential/cases.h"
+#include "tests/differential/recording.h"
 
 typedef struct {
-    Device *gpu; /* NULL: cases are only assembled, and run on the CPU with nothing to compare */
+    Device *gpu; /* NULL: cases run on the CPU, and are compared if recorded */
     Device *cpu;
     /* How methods get there: expression_build and expression_program, but for the tests' own test.
      */
     bool (*build)(const Device *device, const Method *method, const char *kernels, GError **error);
     Program *(*open)(const Device *device, const Method *method, GError **error);
+    Recording *recording; /* takes the GPU's answers, or stands in for it; may be NULL */
 } DevicePair;
 
 typedef struct {
-    unsigned compared; /* cases that ran on both */
+    unsigned compared; /* cases that ran on both, or were replayed */
     unsigned failed;   /* cases that differ without a caveat, or that a backend did not run */
     unsigned caveats;  /* cases that have a caveat of their own */
     unsigned excused;  /* of those, the ones that differ */

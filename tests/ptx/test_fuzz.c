@@ -111,7 +111,7 @@ static void run(const PtxModule *ptx, const PtxFunction *kernel, GRand *random) 
 
 static bool translates(const PtxModule *module, const PtxFunction *kernel) {
     g_autoptr(GError) error = NULL;
-    const Root roots[ROUTINE_LIMIT] = {{kernel, false}};
+    const Root roots[ROUTINE_LIMIT] = {{.function = kernel}};
     g_autoptr(Translation) translation = translate(module, roots, &error);
     if (!translation)
         assert_explained(error);

@@ -141,11 +141,19 @@ static bool merges_exactly(const Step *step) {
                                  step->instruction->opcode, G_REGEX_RAW, 0));
 }
 
-/* ptxas drops a multiplication by ±1, and merges one with a negation or a clamp. .rn would prevent
- * that for no gain: with all sums pinned, none can take such a product. */
+static bool is_f64_power(Value value) {
+    return value.kind == VALUE_CONSTANT && !(value.bits << 12);
+}
+
+/* ptxas drops a multiplication by ±1, merges one with a negation or a clamp, and computes one of
+ * binary64 constants. .rn would prevent that for no gain: with all sums pinned, none can take such
+ * a product. */
 static bool may_stay_open(const Pinning *pinning, const Step *step) {
-    if (step->role != ROLE_MUL || step->mode & (MODE_SATURATE | MODE_FOLDED) ||
-        step->instruction->guard >= 0)
+    if (step->role != ROLE_MUL || step->mode & MODE_SATURATE)
+        return false;
+    if (step->type == PTX_F64 && (step->mode & MODE_FOLDED || is_f64_power(step->inputs[1])))
+        return true;
+    if (step->mode & MODE_FOLDED || step->instruction->guard >= 0)
         return false;
     if (!step_is_product(pinning->constants, step))
         return !flushes(step);
