@@ -4,11 +4,11 @@
 
 /* An instruction has 128 bits. These fields lie alike from sm_75 to sm_120. */
 typedef struct {
-    guint64 opcode : 9, : 23, constant : 32;
+    guint64 opcode : 9, form : 3, : 20, constant : 32;
     guint64 : 16, flushes : 1, : 3, scale : 3, predicate : 4, : 37;
 } Instruction;
 
-enum { FSETP = 0x00b, FMUL = 0x020, UNSCALED = 4, ALWAYS_TRUE = 7 };
+enum { FSETP = 0x00b, FMUL = 0x020, WITH_CONSTANT = 4, UNSCALED = 4, ALWAYS_TRUE = 7 };
 
 static bool copy_out(GBytes *file, size_t offset, void *to, size_t size) {
     const void *from = g_bytes_get_region(file, size, offset, 1);
@@ -59,7 +59,8 @@ static bool is_scaled(Instruction instruction, G_GNUC_UNUSED guint32 unused) {
 }
 
 static bool is_joined_comparison(Instruction instruction, G_GNUC_UNUSED guint32 unused) {
-    return instruction.opcode == FSETP && !instruction.flushes &&
+    const bool with_normal = instruction.form == WITH_CONSTANT && instruction.constant & 0x7f800000;
+    return instruction.opcode == FSETP && !instruction.flushes && !with_normal &&
            instruction.predicate != ALWAYS_TRUE;
 }
 

@@ -87,17 +87,16 @@ static void test_flags_reach_ptxas(void) {
     g_assert_cmpfloat_with_epsilon(json_number_at(halves, "sweeps/0/max_ulp/value"), 1.5118, 1e-4);
 
     /* (1 + 2^-12)^2 - 1 is 2^-11 + 2^-24, and rounding the product loses the last term. */
-    static const char *const FLAGS[][2] = {
-        {"-lineinfo", "0x1.0008p-11"}, {"-G", "0x1p-11"}, {"--fmad=false", "0x1p-11"}};
+    static const char *const FLAGS[][2] = {{"-lineinfo", "0x1.0008p-11"},
+                                           {"-G", "0x1p-11"},
+                                           {"--fmad=false", "0x1p-11"},
+                                           {"-Xptxas -O1", "0x1.0008p-11"}};
     for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++) {
         g_autoptr(json_t) json = run_for_json(
             0, ARGS("eval", "--expr", "x * x - 1", "--nvcc-flags", FLAGS[i][0], "0x1.001p0"));
         g_assert_cmpstr(json_text_at(json, "points/0/y"), ==, FLAGS[i][1]);
         g_assert_null(json_at(json, "caveat"));
     }
-    g_autoptr(json_t) unknown = run_for_json(0, ARGS("eval", "--expr", "x * x - 1", "--nvcc-flags",
-                                                     "-Xptxas -O1", "1", "--backend=cpu"));
-    assert_contains(json_text_at(unknown, "caveat"), "ptxas");
 }
 
 /* A cubin records the options that it was made with. */

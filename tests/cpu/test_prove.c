@@ -48,8 +48,8 @@ static GBytes *assemble(const char *text, int arch) {
 }
 
 static bool holds(const PtxModule *module, const Code *code, const Constants *constants,
-                  const Fusion *fusions) {
-    g_autofree char *text = pinned_text(module, code, constants, fusions);
+                  const Fusion *fusions, Pins pins) {
+    g_autofree char *text = pinned_text(module, code, constants, fusions, pins);
     g_autoptr(GBytes) original = assemble(module->text, 90);
     g_autoptr(GBytes) pinned = assemble(text, 90);
     return cubin_same_code(original, pinned);
@@ -83,8 +83,10 @@ static void test_wrong_predictions(void) {
             product++;
         g_autofree Fusion *right = fusions_predict(&code, constants, NULL);
         g_autofree Fusion *wrong = fusions_predict(&code, constants, product->instruction);
-        g_assert_true(holds(module, &code, constants, right));
-        g_assert_false(holds(module, &code, constants, wrong));
+        g_assert_true(holds(module, &code, constants, right, PIN_BOTH));
+        for (Pins pins = strstr(bodies[i], "div") ? PIN_SUMS : PIN_PRODUCTS; pins <= PIN_BOTH;
+             pins++)
+            g_assert_false(holds(module, &code, constants, wrong, pins));
         code_clear(&code);
     }
 }

@@ -243,11 +243,11 @@ static void test_caveat(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *book = scratch_file(folder, "book.csv");
     g_autoptr(json_t) json = run_for_json(0, ARGS("grade", "--csv", book, OTHERS "uncertain.cu"));
-    assert_contains(json_text_at(json, "submissions/0/caveat"), "may or may not fuse");
+    assert_contains(json_text_at(json, "submissions/0/caveat"), "which products ptxas fuses");
     g_autofree char *csv = fixture_read(book);
-    assert_contains(csv, "may or may not fuse");
+    assert_contains(csv, "which products ptxas fuses");
     g_autoptr(Run) run = run_sinescope("grade", OTHERS "uncertain.cu");
-    assert_contains(run->out, "Caveat: A product");
+    assert_contains(run->out, "Caveat: The machine code");
 }
 
 int main(int argc, char **argv) {

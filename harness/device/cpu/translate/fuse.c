@@ -16,6 +16,7 @@ typedef struct Product {
     unsigned others;  /* other uses, which need it rounded */
     unsigned scaling; /* of those, the step of a multiplication by a small power of two, or 0 */
     bool escapes;     /* it may be read after its basic block */
+    bool fused;       /* some sum has taken it */
     bool added_whole; /* it is the addend where another product was fused */
 } Product;
 
@@ -223,6 +224,7 @@ static void fuse_sums(Fusing *fusing, unsigned most_sums) {
             continue;
         const int side = !first || (second && terms[1].product->sums < terms[0].product->sums);
         const bool subtracts = sum->role == ROLE_SUB;
+        terms[side].product->fused = true;
         if (terms[!side].product)
             terms[!side].product->added_whole = true;
         *fusion = (Fusion){FUSION_FMA, terms[side].product->step, !side,
@@ -236,7 +238,8 @@ static void fuse_sums(Fusing *fusing, unsigned most_sums) {
 /* Rounding once shows where a * b alone is subnormal or too large. */
 static void fuse_scaling(Fusing *fusing, const Product *product) {
     if (!product->scaling || product->others > 1 || product->sums || product->escapes ||
-        fusing->fusions[product - fusing->products].kind)
+        fusing->fusions[product - fusing->products].kind ||
+        fusing->products[product->scaling].fused)
         return;
     const Step *scaling = code_step(fusing->code, product->scaling);
     fusing->fusions[product->scaling] =

@@ -18,10 +18,10 @@ typedef struct {
     const Code *code;
     const Constants *constants;
     const Fusion *fusions;
-    bool (*pinned)[2]; /* for each register: whether its readers pin a product, without .ftz and
-                          with */
-    GHashTable *steps; /* from an instruction to the first step that is to be pinned for it */
-    GHashTable *kinds; /* from the instruction of a fused product to the kind of its fusion */
+    Pins pins;
+    const bool *exposed; /* for each register: its value may reach a sum */
+    GHashTable *steps;   /* from an instruction to the first step that is to be pinned for it */
+    GHashTable *kinds;   /* from the instruction of a fused product to the kind of its fusion */
     GString *declarations, *text;
 } Pinning;
 
@@ -34,6 +34,10 @@ bool step_is_open(const Step *step) {
 
 static bool flushes(const Step *step) {
     return step->mode & MODE_FTZ;
+}
+
+static const char *ftz(const Step *step) {
+    return flushes(step) ? ".ftz" : "";
 }
 
 static char *operand(const Pinning *pinning, const Step *step, unsigned index) {
@@ -53,7 +57,7 @@ static int tag(const Step *product) {
 static void put_copy(Pinning *pinning, const Step *step, const char *to, const char *from,
                      bool negated) {
     if (negated)
-        put("neg%s %s, %s; ", type_suffix(step), to, from);
+        put("neg%s%s %s, %s; ", ftz(step), type_suffix(step), to, from);
     else if (type_is_half(step->type))
         put("mov.b%u %s, %s; ", ptx_type_width(step->type), to, from);
     else
@@ -61,30 +65,29 @@ static void put_copy(Pinning *pinning, const Step *step, const char *to, const c
 }
 
 /* Scales both sides of a division by `scale` if its divisor compares so with `limit`. */
-static void put_scaling(Pinning *pinning, const char *ftz, const char *comparison,
+static void put_scaling(Pinning *pinning, const Step *step, const char *comparison,
                         const char *limit, const char *scale) {
-    put("setp.%s%s.f32 pin_p, pin_size, %s; ", comparison, ftz, limit);
-    put("@pin_p mul.rn%s.f32 pin_a, pin_a, %s; ", ftz, scale);
-    put("@pin_p mul.rn%s.f32 pin_b, pin_b, %s; ", ftz, scale);
+    put("setp.%s%s.f32 pin_p, pin_size, %s; ", comparison, ftz(step), limit);
+    put("@pin_p mul.rn%s.f32 pin_a, pin_a, %s; ", ftz(step), scale);
+    put("@pin_p mul.rn%s.f32 pin_b, pin_b, %s; ", ftz(step), scale);
 }
 
 /* Makes factors a and b of the dividend pin_a and the divisor pin_b, as lower_fast_division does.
  */
 static void put_reciprocal(Pinning *pinning, const Step *step, const char *a, const char *b) {
-    const char *ftz = flushes(step) ? ".ftz" : "";
     if (step->inputs[1].kind == VALUE_CONSTANT) {
         put("mov.f32 %s, pin_a; mov.b32 %s, %" PRIu64 "; ", a, b, step->inputs[1].bits);
         return;
     }
     const bool large = !g_str_has_prefix(step->instruction->opcode, "div.approx");
-    if (large || !*ftz)
-        put(".reg .pred pin_p; .reg .f32 pin_size; abs%s.f32 pin_size, pin_b; ", ftz);
+    if (large || !flushes(step))
+        put(".reg .pred pin_p; .reg .f32 pin_size; abs%s.f32 pin_size, pin_b; ", ftz(step));
     if (large)
-        put_scaling(pinning, ftz, "gt", "0f7E800000", "0f3E800000");
-    if (!*ftz)
-        put_scaling(pinning, ftz, "lt", "0f00800000", "0f4B800000");
-    put("div.approx.ftz.f32 %s, 0f3F800000, pin_b; mov.f32 %s, pin_a; ", *ftz ? b : a,
-        *ftz ? a : b);
+        put_scaling(pinning, step, "gt", "0f7E800000", "0f3E800000");
+    if (!flushes(step))
+        put_scaling(pinning, step, "lt", "0f00800000", "0f4B800000");
+    put("div.approx.ftz.f32 %s, 0f3F800000, pin_b; mov.f32 %s, pin_a; ", flushes(step) ? b : a,
+        flushes(step) ? a : b);
 }
 
 static void put_fused_product(Pinning *pinning, const Step *step) {
@@ -104,7 +107,7 @@ static void put_fused_product(Pinning *pinning, const Step *step) {
         put_reciprocal(pinning, step, a, b);
         put("} ");
     }
-    put("mul.rn%s%s %s, %s, %s;", flushes(step) ? ".ftz" : "", type_suffix(step), output, a, b);
+    put("mul.rn%s%s %s, %s, %s;", ftz(step), type_suffix(step), output, a, b);
 }
 
 static void put_fused_sum(Pinning *pinning, const Step *step, const Fusion *fusion) {
@@ -133,31 +136,17 @@ static void put_rounded(Pinning *pinning, const PtxInstruction *instruction) {
         text + name);
 }
 
-/* Whether the step can become part of the multiplication before it with no change of bits. */
-static bool merges_exactly(const Step *step) {
-    return step->role == ROLE_NEG ||
-           (step->role == ROLE_WIDEN &&
-            g_regex_match_simple("^cvt(\\.ftz)?\\.(sat\\.f32|f64)\\.f32$",
-                                 step->instruction->opcode, G_REGEX_RAW, 0));
-}
-
-static bool is_f64_power(Value value) {
-    return value.kind == VALUE_CONSTANT && !(value.bits << 12);
-}
-
-/* ptxas drops a multiplication by ±1, merges one with a negation or a clamp, and computes one of
- * binary64 constants. .rn would prevent that for no gain: with all sums pinned, none can take such
- * a product. */
-static bool may_stay_open(const Pinning *pinning, const Step *step) {
-    if (step->role != ROLE_MUL || step->mode & MODE_SATURATE)
-        return false;
-    if (step->type == PTX_F64 && (step->mode & MODE_FOLDED || is_f64_power(step->inputs[1])))
+/* Whatever the choice, two kinds are pinned, since ptxas can change their bits with no sum or
+ * product beside them. It may merge a half's operation with a conversion, and drop one that only
+ * flushes. */
+static bool is_pinned(const Pinning *pinning, const Step *step) {
+    const bool has_constant = constants_known(pinning->constants, step->inputs[0]) ||
+                              constants_known(pinning->constants, step->inputs[1]);
+    if (pinning->pins == PIN_BOTH || type_is_half(step->type) || (flushes(step) && has_constant))
         return true;
-    if (step->mode & MODE_FOLDED || step->instruction->guard >= 0)
-        return false;
-    if (!step_is_product(pinning->constants, step))
-        return !flushes(step);
-    return !type_is_half(step->type) && !pinning->pinned[step->output.index][flushes(step)];
+    if (pinning->pins == PIN_SUMS)
+        return step->role != ROLE_MUL;
+    return step->role == ROLE_MUL && pinning->exposed[step->output.index];
 }
 
 /* Writes nothing for an instruction that stays as it is. */
@@ -171,7 +160,7 @@ static void put_instruction(Pinning *pinning, const Step *step) {
     else if (fusion->kind)
         put_fused_sum(pinning, step, fusion);
     else if (g_regex_match_simple("^(add|sub|mul)\\.", step->instruction->opcode, G_REGEX_RAW, 0) &&
-             !may_stay_open(pinning, step))
+             is_pinned(pinning, step))
         put_rounded(pinning, step->instruction);
 }
 
@@ -193,26 +182,40 @@ static void pin_function(Pinning *pinning, PtxEdits *edits) {
                     declarations->str);
 }
 
+/* A value reaches no sum if only multiplications and fmas read it, or its copies and negatives. */
+static bool *find_exposed(const Code *code) {
+    bool *exposed = g_new0(bool, code->registers->len);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (unsigned at = code->steps->len; at-- > 0;) {
+            const Step *step = code_step(code, at);
+            const bool copies = step->kind == STEP_MOVE || step->role == ROLE_NEG;
+            if (copies ? !exposed[step->output.index]
+                       : step->role == ROLE_MUL || g_strcmp0(step->function, "fma") == 0)
+                continue;
+            for (const Value *input = step->inputs; input < step->inputs + STEP_INPUTS; input++)
+                if (input->kind == VALUE_REGISTER && !exposed[input->index])
+                    changed = exposed[input->index] = true;
+        }
+    }
+    return exposed;
+}
+
 static void survey(Pinning *pinning, Step *step, const Fusion *fusion) {
     if (step_is_open(step) && !g_hash_table_contains(pinning->steps, step->instruction))
         g_hash_table_insert(pinning->steps, (void *)step->instruction, step);
     if (fusion->kind)
         g_hash_table_insert(pinning->kinds, (void *)fusion->product->instruction,
                             GINT_TO_POINTER(fusion->kind));
-    for (const Value *input = step->inputs; input < step->inputs + STEP_INPUTS; input++) {
-        if (input->kind != VALUE_REGISTER)
-            continue;
-        pinning->pinned[input->index][!flushes(step)] = true;
-        pinning->pinned[input->index][flushes(step)] |= !merges_exactly(step);
-    }
 }
 
 char *pinned_text(const PtxModule *module, const Code *code, const Constants *constants,
-                  const Fusion *fusions) {
+                  const Fusion *fusions, Pins pins) {
     g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
-    g_autofree void *pinned = g_malloc0_n(code->registers->len, sizeof(bool[2]));
-    Pinning pinning = {module, NULL, code, constants, fusions, pinned, steps, kinds, NULL, NULL};
+    g_autofree bool *exposed = find_exposed(code);
+    Pinning pinning = {module,  NULL,  code,  constants, fusions, pins,
+                       exposed, steps, kinds, NULL,      NULL};
     for (unsigned at = 0; at < code->steps->len; at++)
         survey(&pinning, code_step(code, at), &fusions[at]);
     g_autoptr(PtxEdits) edits = ptx_edits_new(module);

@@ -7,7 +7,7 @@
 #include "harness/support/assets.h"
 
 /* Other predictions that are tried where the first fails, and the most code that is worth it. */
-enum { GUESS_LIMIT = 8, GUESS_STEP_LIMIT = 2048, GUESS_TEXT_LIMIT = 1 << 18 };
+enum { GUESS_LIMIT = 4, GUESS_STEP_LIMIT = 2048, GUESS_TEXT_LIMIT = 1 << 18 };
 
 /* Floats near the largest, which no program is likely to hold. */
 enum { MARK_KNOWN = 0x7f7ca5e1, MARK_UNKNOWN = 0x7f7ca5e2, MARK_EVERY = 0x7f7ca5e3 };
@@ -51,15 +51,30 @@ static bool is_approximation(const Step *step) {
            g_str_has_suffix(step->instruction->opcode, ".f32");
 }
 
+/* As a division that is approximate does, or a function that scales subnormal numbers. */
+static bool may_hide_product(const Step *step) {
+    return step->kind == STEP_COMPUTE &&
+           ((step->role == ROLE_MUL && !g_str_has_prefix(step->instruction->opcode, "mul")) ||
+            (strstr(step->instruction->opcode, ".approx") && !(step->mode & MODE_FTZ)));
+}
+
 static bool fusions_hold(Proof *proof, const Fusion *fusions) {
     unsigned scaled = 0;
     for (unsigned at = 0; at < proof->code->steps->len; at++)
         scaled += fusions[at].kind == FUSION_SCALED;
     if (!original(proof) || cubin_count_scaled(proof->original) != scaled)
         return false;
-    g_autofree char *text = pinned_text(proof->module, proof->code, proof->constants, fusions);
-    g_autoptr(GBytes) pinned = assemble(proof, text);
-    return pinned && cubin_same_code(proof->original, pinned);
+    /* .rn also sways how ptxas shares and orders work, so it is tried in each place that will do.
+     */
+    const Pins least = any_step(proof->code, may_hide_product) ? PIN_SUMS : PIN_PRODUCTS;
+    for (Pins pins = PIN_BOTH; pins >= least; pins--) {
+        g_autofree char *text =
+            pinned_text(proof->module, proof->code, proof->constants, fusions, pins);
+        g_autoptr(GBytes) pinned = assemble(proof, text);
+        if (pinned && cubin_same_code(proof->original, pinned))
+            return true;
+    }
+    return false;
 }
 
 static bool same_fusions(const Code *code, const Fusion *first, const Fusion *second) {
