@@ -142,8 +142,9 @@ static bool has_room(const Job *job) {
  * code's own text shows only after such an error, or after a warning that quotes it indented. */
 static bool was_starved(const char *output) {
     const GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_RAW;
-    return !g_regex_match_simple("\\d\\)?: (error\\b|fatal error: .*: No such file)|^ptxas.* error +: ", output, flags,
-                                 0) &&
+    return !g_regex_match_simple(
+               "\\d\\)?: (error\\b|fatal error: .*: No such file)|^ptxas.*( error|\\d; fatal) +: ",
+               output, flags, 0) &&
            g_regex_match_simple(
                "(?i)^(?!\\s|.*: warning).*((out of|allocate|mapped|enough) memory|bad_alloc|"
                "memory (exhausted|allocation)|no space|quota|file too large|size limit|"
