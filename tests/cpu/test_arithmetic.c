@@ -12,6 +12,7 @@ typedef struct {
 /* A kernel that runs each statement on the same operands, and stores y after it. */
 static Module *compile(const char *type, const char *const *statements, size_t count) {
     g_autoptr(GString) text = g_string_new(
+        ".version 8.0\n.target sm_90\n.address_size 64\n"
         ".entry k(.param .u64 record) { .reg .b64 at; .reg .pred p; .reg .TYPE a, b, c;"
         "ld.param.u64 at, [record]; ld.TYPE a, [at]; ld.TYPE b, [at+8]; ld.TYPE c, [at+16];");
     for (size_t i = 0; i < count; i++)

@@ -110,6 +110,7 @@ static void test_caveats(void) {
         {UNROLLED_SINE, "of a constant"},
         {JOINED_COMPARISON, "dropped .ftz"},
         {"mul.f32 y, a, b; add.s32 n, at, 1;", "did not assemble"},
+        {"mul.f32 y, a, b; .pragma nonsense;", "did not assemble"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_test_message("%s", cases[i][0]);
