@@ -138,9 +138,8 @@ static bool has_room(const Job *job) {
 /* Whether a compiler ran out of something or was killed, and found no ordinary error before. The
  * code's own text shows only after such an error, or after a warning that quotes it indented. */
 static bool was_starved(const char *output) {
-    return !text_matches(
-               output,
-               "(?m)\\d\\)?: (error\\b|fatal error: .*: No such file)|^ptxas.* error +: ") &&
+    return !text_matches(output, "(?m)\\d\\)?: (error\\b|fatal error: .*: No such file)|^ptxas.*( "
+                                 "error|\\d; fatal) +: ") &&
            text_matches(
                output,
                "(?im)^(?!\\s|.*: warning).*((out of|allocate|mapped|enough) memory|bad_alloc|"

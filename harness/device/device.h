@@ -97,7 +97,7 @@ struct Device {
 
     /* Sets all of a __constant__ or __device__ variable, which must have just that size. */
     bool (*fill)(Module *module, const char *symbol, const void *data, size_t size, GError **error);
-    /* Makes such a variable a texture object of floats. NULL without textures. */
+    /* Makes such a variable a texture object of floats. */
     bool (*fill_texture)(Module *module, const char *symbol, GBytes *floats, bool filtered,
                          GError **error);
 

@@ -64,10 +64,6 @@ void expression_build_all(const Device *device, const GPtrArray *methods, const 
                  NULL);
 }
 
-bool expression_fits(const Device *device, const Method *method) {
-    return method->table_kind == TABLE_ARRAY || device->fill_texture;
-}
-
 static bool fill_table(Module *module, const Method *method, const PtxModule *ptx, GError **error) {
     const char *symbol = table_variable(method, ptx, NULL)->name;
     g_autoptr(GBytes) entries = table_entries(method);

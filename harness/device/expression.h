@@ -18,6 +18,3 @@ bool expression_build(const Device *device, const Method *method, const char *ke
 /* The same for many, on all cores. Any failure is left for the loading to report. */
 void expression_build_all(const Device *device, const GPtrArray *methods, const char *kernels,
                           Progress progress);
-
-/* Whether the device has the method's kind of table, if any. */
-bool expression_fits(const Device *device, const Method *method);

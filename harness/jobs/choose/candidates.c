@@ -35,11 +35,10 @@ static int table_size_for(const Method *method, const Question *question) {
     return method->table_limit;
 }
 
-static GPtrArray *fitting_methods(const Device *device, const Question *question) {
+static GPtrArray *fitting_methods(const Question *question) {
     GPtrArray *methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
     FOR_EACH(const Method, entry, catalogue()) {
-        if (!entry->offered || !expression_fits(device, entry) ||
-            entry->target.type != question->target.type ||
+        if (!entry->offered || entry->target.type != question->target.type ||
             (entry->target.fn != question->target.fn && !entry->table))
             continue;
         Method *method = method_copy(entry);
@@ -70,7 +69,7 @@ static int faster_first(const void *a, const void *b) {
 
 bool candidates_rank(Choice *choice, const Device *device, const Question *question,
                      GError **error) {
-    g_autoptr(GPtrArray) methods = fitting_methods(device, question);
+    g_autoptr(GPtrArray) methods = fitting_methods(question);
     choice->recorded = !cost_possible(device, NULL);
     g_autoptr(Results) recorded = choice->recorded ? recorded_results(error) : NULL;
     if (choice->recorded && !recorded)

@@ -87,11 +87,6 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
 /* Appends two sweeps: one period around zero, and the whole type. */
 static bool sweep_method(const MeasureJob *job, const Method *method, Results *results,
                          GError **error) {
-    if (job->catalogue && !expression_fits(job->device, method)) {
-        job->note("%s is left out: textures need a GPU", method->name);
-        overall.done += 2;
-        return true;
-    }
     g_autoptr(Program) program = expression_program(job->device, method, error);
     if (program && program->caveat)
         job->note("%s: %s", method->name, program->caveat);
