@@ -86,7 +86,7 @@ static void write_table(const Page *page, GString *out, const GraderRecord *reco
 }
 
 static void write_opening(GString *out, const GraderRecord *record) {
-    const Format format = TYPES[TYPE_F32].format;
+    const Format format = record->type->format;
     guint valid = 0;
     g_autoptr(GString) unseen = g_string_new(NULL);
     FOR_EACH(const SolutionRecord, solution, record->solutions) {
@@ -113,7 +113,7 @@ void section_grader(const Page *page, GString *out) {
     const GraderRecord *record = NULL;
     for (size_t i = 0; i < page->dataset->run_count && !record; i++)
         record = page->dataset->runs[i].results->grader;
-    if (!record)
+    if (!record || !record->table) /* `measure` gives it the default exercise, which has one */
         return;
     write_opening(out, record);
     g_autoptr(GString) chart = g_string_new(NULL);

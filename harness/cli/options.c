@@ -29,7 +29,7 @@ const Option OPTION_MAX_ULP_DISTANCE = {
 const Option OPTION_MAX_ABS = {"max-abs", 0, "E", "fail if an absolute error exceeds E"};
 const Option OPTION_EXERCISE = {
     "exercise", 0, "DIR",
-    "an exercise's folder, or a shipped one: degrees (the default) or radians"};
+    "an exercise's folder, or a shipped one: degrees (the default), radians, radians-360, quarter-wave, polynomial or sincos"};
 const Option OPTION_JSON = {"json", 0, NULL, "print JSON"};
 const Option OPTION_OUTPUT = {"output", 'o', "FILE", "write the result to FILE"};
 

@@ -7,9 +7,11 @@
 
 #define ONLY_SAMPLES "but only at the samples tried: another input may need more."
 
-static const char *const TIER_CONTENTS[TIER_COUNT] = {
-    [TIER_TIGHT] = "an eighth of a step past each entry",
-    [TIER_LOOSE] = "table angles, their neighbours, ties, tiny values, worst inputs",
+/* Without a table, and with one. */
+static const char *const TIER_CONTENTS[2][TIER_COUNT] = {
+    {[TIER_TIGHT] = "evenly spaced", [TIER_LOOSE] = "fractions of a turn, their neighbours, every binade, worst inputs"},
+    {[TIER_TIGHT] = "an eighth of a step past each entry",
+     [TIER_LOOSE] = "table angles, their neighbours, ties, tiny values, worst inputs"},
 };
 
 /* The error, and its margin as a multiple of the tier's tolerance. */
@@ -63,10 +65,11 @@ static Text coverage(bool exhaustive, uint64_t points) {
 }
 
 void print_tolerance(const GraderRecord *record) {
-    print_wrapped("", "%s: %s with %s[%d], %s to %s %s", record->exercise, record->kernel,
-                  record->table, record->table_size,
-                  number_decimal(BINARY32, record->range.lo).text,
-                  number_decimal(BINARY32, record->range.hi).text, record->unit->title);
+    const Format format = record->type->format;
+    g_autofree char *with = record->table ? g_strdup_printf(" with %s[%d]", record->table, record->table_size) : g_strdup("");
+    print_wrapped("", "%s: %s by %s%s, %s to %s %s", record->exercise, record->fn, record->kernel, with,
+                  number_decimal(format, record->range.lo).text,
+                  number_decimal(format, record->range.hi).text, record->unit->title);
     printf("Each accepted solution ran on %s.\n\natol %g, rtol 0\n",
            coverage(record->exhaustive, record->points).text, record->tiers[TIER_LOOSE].atol);
     print_wrapped("  ", "%s", record->reason);
@@ -78,7 +81,7 @@ void print_tolerance(const GraderRecord *record) {
     for (int i = 0; i < TIER_COUNT; i++) {
         const TierRecord *tier = &record->tiers[i];
         table_row(table, "%s\t%g\t%.6g\t%s: %s", TIER_NAMES[i], tier->atol, tier->max_abs,
-                  number_count(tier->count).text, TIER_CONTENTS[i]);
+                  number_count(tier->count).text, TIER_CONTENTS[record->table != NULL][i]);
     }
     table_print(table, "");
     putchar('\n');
@@ -94,7 +97,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid) {
         g_autofree char *name = printable(found->solution->name);
         table_row(fails, "%s\tat %s\tgives %.6g\tfor %.6g\t%s", name,
-                  advice_angle(exercise, found->x).text, found->y, found->sine,
+                  advice_angle(exercise, found->x).text, found->y, found->expected,
                   found->by_table_error ? "only if the table is off" : "");
     }
     printf("  Valid solutions that it fails: %u\n", fails->len);
@@ -145,4 +148,14 @@ void print_thresholds(const SweepRecord *record, const Thresholds *thresholds) {
               number_error(thresholds->ulp, 2).text, number_error(record->max_ulp, 7).text,
               number_decimal(format, tally->max_ulp.x).text);
     table_print(table, "  ");
+}
+
+void print_method_audit(const SweepRecord *record, const MethodAudit *audit) {
+    const Format format = record->method->target.input->format;
+    printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol, audit->holds ? "it passes the method" : "FAIL");
+    if (isfinite(audit->needed_atol))
+        print_wrapped("  ", "Beside this rtol the method needs atol %s, at %s.", number_error(audit->needed_atol, 3).text,
+                      number_decimal(format, audit->x).text);
+    puts(audit->zeros_pass ? "  Outputs that are all 0 would pass too, so it tests nothing on this range."
+                           : "  Outputs that are all 0 would fail.");
 }

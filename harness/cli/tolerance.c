@@ -17,19 +17,31 @@ static const Option OPTION_RTOL = {"rtol", 0, "R", "audit this relative toleranc
 
 #define DERIVATION_OPTIONS &OPTION_SAVE, &OPTION_EXPORT, &OPTION_ATOL, &OPTION_RTOL
 
+static bool audited(const Arguments *arguments) {
+    return option_given(arguments, &OPTION_ATOL) || option_given(arguments, &OPTION_RTOL);
+}
+
+/* Reads the sweep's options, and the tolerance to audit: its rtol goes into the request. */
+static bool read_request(const Arguments *arguments, const Type *type, SweepRequest *request, double *atol, GError **error) {
+    *atol = 0;
+    return options_request(arguments, type, request, error) && option_real(arguments, &OPTION_ATOL, atol, error) &&
+           option_real(arguments, &OPTION_RTOL, &request->rtol, error);
+}
+
 static int run_method(const Arguments *arguments, GError **error) {
     if (!option_refuse(
             arguments,
-            OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, &OPTION_SAVE, &OPTION_ATOL, &OPTION_RTOL),
+            OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, &OPTION_SAVE),
             "is for an exercise, and cannot go with a METHOD", error))
         return STATUS_FAILED;
     const char *operand = *arguments_operands(arguments);
     SweepRequest request;
+    double atol;
     g_autoptr(Method) method = options_method(arguments, NULL, error);
     if (!method && operand && g_file_test(operand, G_FILE_TEST_IS_DIR))
         g_prefix_error(error, "an exercise's folder goes after --exercise; ");
     const char *path = option_text(arguments, &OPTION_EXPORT);
-    if (!method || !options_request(arguments, method->target.input, &request, error) ||
+    if (!method || !read_request(arguments, method->target.input, &request, &atol, error) ||
         !options_check_path(arguments, path, error))
         return STATUS_FAILED;
     g_autoptr(Results) recorded = recorded_results(error);
@@ -47,13 +59,20 @@ static int run_method(const Arguments *arguments, GError **error) {
     const Thresholds found = thresholds_of(record);
     const Thresholds *thresholds = record->tally->total.nonfinite ? NULL : &found;
     g_autoptr(json_t) json = thresholds_json(record, thresholds);
+    const MethodAudit audit = method_audit(record, atol);
+    if (audited(arguments))
+        json_object_set_new(json, "audit", method_audit_json(record, &audit));
     g_autofree char *text = json_text(json);
     progress_clear();
-    if (option_given(arguments, &OPTION_JSON))
+    if (option_given(arguments, &OPTION_JSON)) {
         fputs(text, stdout);
-    else
+    } else {
         print_thresholds(record, thresholds);
-    return (!path || file_write(path, text, -1, error)) && thresholds ? STATUS_DONE : STATUS_FAILED;
+        if (audited(arguments))
+            print_method_audit(record, &audit);
+    }
+    const bool holds = thresholds && (!audited(arguments) || audit.holds);
+    return (!path || file_write(path, text, -1, error)) && holds ? STATUS_DONE : STATUS_FAILED;
 }
 
 static int run_copy(const Arguments *arguments, const Exercise *exercise, GError **error) {
@@ -95,11 +114,8 @@ static bool write_tests(const Arguments *arguments, const Derivation *derivation
 static int run_exercise(const Arguments *arguments, const Exercise *exercise, GError **error) {
     const char *folder = option_text(arguments, &OPTION_EXPORT);
     SweepRequest sweep;
-    double atol = 0;
-    double rtol = 0;
-    if (!options_request(arguments, exercise->target.input, &sweep, error) ||
-        !option_real(arguments, &OPTION_ATOL, &atol, error) ||
-        !option_real(arguments, &OPTION_RTOL, &rtol, error) ||
+    double atol;
+    if (!read_request(arguments, exercise->target.input, &sweep, &atol, error) ||
         (option_given(arguments, &OPTION_SAVE) && !store_check_writable(exercise, error)) ||
         (folder && !export_check_writable(folder, error)))
         return STATUS_FAILED;
@@ -107,7 +123,6 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         g_autofree char *name = printable(skipped);
         note("warning: %s is skipped: a solution is a file that ends in .cu", name);
     }
-    sweep.rtol = rtol;
     progress_show("compiling", 0);
     g_autoptr(Device) device = options_device(arguments, error);
     g_autoptr(Derivation) derivation =
@@ -119,13 +134,16 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
     for (size_t i = 0; i < derivation->class->count; i++) {
         const Submission *submission = &derivation->class->submissions[i];
         g_autofree char *name = printable(submission->source->name);
+        if (verdict_skipped_host(&submission->verdict) && !exercise->kernels_alone && !exercise->ignores_host)
+            note("%s: the host code was not run: %s", name, submission->verdict.host);
         if (submission->verdict.caveat)
             note("%s: %s", name, submission->verdict.caveat);
     }
-    g_autoptr(Audit) audit =
-        option_given(arguments, &OPTION_ATOL) || option_given(arguments, &OPTION_RTOL)
-            ? audit_new(derivation, atol, rtol)
-            : NULL;
+    FOR_EACH(const char, remark, derivation->remarks) {
+        g_autofree char *line = printable(remark);
+        note("%s", line);
+    }
+    g_autoptr(Audit) audit = audited(arguments) ? audit_new(derivation, atol, sweep.rtol) : NULL;
     if (option_given(arguments, &OPTION_JSON)) {
         g_autoptr(json_t) json = grader_to_json(derivation->record);
         if (audit)
@@ -169,13 +187,13 @@ const Command TOLERANCE_COMMAND = {
         "tightest\n"
         "tolerance that they all meet, and builds tests that expose the rejected ones. Status 1 "
         "if\n"
-        "a solution is misjudged. Without a GPU the sweep takes minutes, and --samples is quick.\n"
+        "a solution is misjudged. Without a GPU the sweep takes a minute, and --samples is quick.\n"
         "With a METHOD, gives the atol, rtol and ULP thresholds that it meets over --range.",
     .examples = "sinescope tolerance --samples 4000000 -o hidden-tests\n"
                 "sinescope tolerance --copy-exercise my-exercise\n"
                 "sinescope tolerance --exercise my-exercise --save\n"
                 "sinescope tolerance --atol 1e-5 --rtol 1e-5\n"
-                "sinescope tolerance __sinf --range -pi:pi\n",
+                "sinescope tolerance __sinf --range -pi:pi --atol 1e-5 --rtol 1e-5\n",
     .options = OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, DERIVATION_OPTIONS, METHOD_OPTIONS,
                        &OPTION_RANGE, SAMPLE_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON),
     .run = run,

@@ -2,6 +2,7 @@
 
 #include "harness/device/cpu/cpu.h"
 #include "harness/device/gpu/gpu.h"
+#include "reference/vectors.h"
 
 /* A card that fails is reported: the CPU in its place would only seem slow. */
 static Device *open_gpu(const DeviceChoice *choice, const Nvcc *nvcc, bool or_cpu, GError **error) {
@@ -24,6 +25,8 @@ Device *device_open(const DeviceChoice *choice, GError **error) {
     const char *name = choice->name ? choice->name : "auto";
     if (!g_strv_contains((const char *const[]){"auto", "gpu", "cpu", NULL}, name))
         return fail_null(error, ERROR_INPUT, "--backend is auto, gpu or cpu, not '%s'", name);
+    if (vector_cap() == VECTORS_COUNT)
+        return fail_null(error, ERROR_INPUT, VECTORS_VARIABLE " is avx512, avx2 or portable, not '%s'", g_getenv(VECTORS_VARIABLE));
     g_autoptr(Nvcc) nvcc = nvcc_open(choice->nvcc, error);
     if (!nvcc)
         return NULL;

@@ -7,55 +7,154 @@
  * the device scores; each takes room for both signs. */
 enum { LAUNCH_POINTS = 8192, BATCH_TILES = 128, TILE_PLACES = 2 * TILE_POINTS };
 
+/* A small block gets this many threads' fuel, since each of its threads may do more. */
+enum { LEAST_FUELLED = 256 };
+
 typedef struct {
     Program program;
     Kernel kernel;
-    float *fault_input;
+    double *fault_input;
     Scoring scoring;
     Buffer *angles, *results;
 } KernelProgram;
 
-static bool launch(const Kernel *kernel, KernelArgument angles, KernelArgument results, int n,
-                   Fault *fault, GError **error) {
-    Launch launch = {kernel->symbol,       (n + kernel->threads - 1) / kernel->threads,
-                     kernel->threads,      .arguments = {angles, results, BY_VALUE(n)},
-                     .fuel = kernel->fuel, .spot_check = kernel->spot_check};
-    const bool done = kernel->module->device->launch(kernel->module, &launch, error);
-    if (fault)
-        *fault = launch.fault;
+void kernel_run_clear(KernelRun *run) {
+    g_clear_pointer(&run->trace, host_trace_free);
+}
+
+uint64_t kernel_unwritten(Format format) {
+    return format_is_wide(format) ? double_bits(NAN) | UNWRITTEN : UNWRITTEN;
+}
+
+static bool launch(const Kernel *kernel, const KernelArgument *arrays, KernelRun *run, GError **error) {
+    const Signature *signature = kernel->signature;
+    const Shape block = kernel->block;
+    Shape grid = kernel->grid;
+    grid.x = grid.x ? grid.x : (uint32_t)((run->n + block.x - 1) / block.x);
+    const uint32_t threads = block.x * block.y * block.z;
+    Launch launch = {kernel->symbol, grid.x * grid.y * grid.z, threads, .grid = grid, .block = block,
+                     .dynamic_shared = kernel->dynamic_shared,
+                     .fuel = kernel->fuel_per_thread * MAX(threads, LEAST_FUELLED),
+                     .spot_check = kernel->spot_check,
+                     .counted = run->count_writes ? arrays[kernel->output].data : NULL};
+    const uint64_t n = run->n; /* a narrower parameter takes its low bytes */
+    for (unsigned i = 0; i < signature->count; i++)
+        launch.arguments[i] = signature->order[i] == TAKES_COUNT
+                                  ? (KernelArgument){PASS_VALUE, "n", &n, kernel->count_size}
+                                  : arrays[signature->order[i]];
+    const bool done = kernel->device->launch(kernel->module, &launch, error);
+    run->fault = launch.fault;
+    run->most_written = launch.most_written;
     return done;
 }
 
-bool kernel_run(const Kernel *kernel, const float *angles, float *results, int n, Fault *fault,
-                GError **error) {
+static bool call_host(const Kernel *kernel, const KernelArgument *arrays, KernelRun *run, GError **error) {
+    HostCall call = {.n = (int64_t)run->n, .fuel_per_thread = kernel->fuel_per_thread, .spot_check = kernel->spot_check};
+    memcpy(call.buffers, arrays, sizeof call.buffers);
+    const HostTrace *trace = run->trace = host_run(kernel->host, kernel->device, &call, error);
+    if (!trace)
+        return false;
+    FOR_EACH_VALUE(const HostEvent, event, trace->events) {
+        if (event->kind != HOST_LAUNCH || event->fault.kind == FAULT_NONE)
+            continue;
+        run->fault = event->fault;
+        g_autofree char *what = fault_describe(&event->fault);
+        return fail(error, ERROR_FAULT, "%s", what);
+    }
+    return trace->ending == HOST_ENDED || fail(error, ERROR_FAULT, "the host code did not return: %s", trace->why);
+}
+
+/* Values as the code has them, and back. */
+static void *pack(Format format, const uint64_t *values, uint64_t otherwise, size_t n) {
+    if (format_is_wide(format)) {
+        uint64_t *wide = g_new(uint64_t, n);
+        for (size_t i = 0; i < n; i++)
+            wide[i] = values ? values[i] : otherwise;
+        return wide;
+    }
+    uint32_t *narrow = g_new(uint32_t, n);
+    if (values) {
 #pragma omp simd
-    for (int i = 0; i < n; i++)
-        results[i] = bits_float(UNWRITTEN);
-    return launch(kernel, BY_ARRAY(PASS_IN, angles, n), BY_ARRAY(PASS_IN_OUT, results, n), n, fault,
-                  error);
+        for (size_t i = 0; i < n; i++)
+            narrow[i] = (uint32_t)values[i];
+    } else {
+#pragma omp simd
+        for (size_t i = 0; i < n; i++)
+            narrow[i] = (uint32_t)otherwise;
+    }
+    return narrow;
+}
+
+static void unpack(Format format, const void *packed, uint64_t *values, size_t n) {
+    if (format_is_wide(format)) {
+        memcpy(values, packed, n * sizeof *values);
+        return;
+    }
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        values[i] = ((const uint32_t *)packed)[i];
+}
+
+static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
+    const Signature *signature = kernel->signature;
+    const Format format = signature->format;
+    KernelArgument arrays[TAKES_COUNT] = {0};
+    for (Parameter i = 0; i < TAKES_COUNT && signature->names[i]; i++)
+        arrays[i] = (KernelArgument){i == TAKES_ANGLES ? PASS_IN : PASS_IN_OUT, signature->names[i],
+                                     pack(format, i == TAKES_ANGLES ? run->xs : NULL, kernel_unwritten(format), run->n),
+                                     run->n * format.width / 8};
+    const bool done = (kernel->host ? call_host : launch)(kernel, arrays, run, error);
+    if (done && run->ys)
+        unpack(format, arrays[kernel->output].data, run->ys, run->n);
+    for (Parameter i = 0; i < TAKES_COUNT; i++)
+        g_free((void *)arrays[i].data);
+    return done;
+}
+
+/* The fault of a run whose angles are these `count`, over and over. */
+static Fault fault_with(const Kernel *kernel, const uint64_t *xs, size_t count, size_t n) {
+    g_autofree uint64_t *repeated = g_new(uint64_t, n);
+    for (size_t i = 0; i < n; i++)
+        repeated[i] = xs[i % count];
+    g_auto(KernelRun) run = {repeated, .n = n};
+    run_once(kernel, &run, NULL);
+    return run.fault;
+}
+
+/* A thread may take any angle, so its number does not tell which it had. Halving does. */
+static void find_culprit(const Kernel *kernel, KernelRun *run) {
+    size_t first = 0;
+    for (size_t count = run->n; count > 1;) {
+        const size_t half = count / 2;
+        const bool there = fault_with(kernel, run->xs + first, half, run->n).kind == run->fault.kind;
+        first += there ? 0 : half;
+        count = there ? half : count - half;
+    }
+    const Fault alone = fault_with(kernel, run->xs + first, 1, run->n);
+    run->has_culprit = alone.kind == run->fault.kind;
+    run->culprit = run->xs[first];
+    if (run->has_culprit)
+        run->fault = alone;
+}
+
+bool kernel_run(const Kernel *kernel, KernelRun *run, GError **error) {
+    const bool done = run_once(kernel, run, error);
+    if (run->fault.kind != FAULT_NONE && kernel->device == kernel->device->checker)
+        find_culprit(kernel, run);
+    return done;
 }
 
 static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
                      GError **error) {
     const KernelProgram *self = (KernelProgram *)program;
-    float angles[LAUNCH_POINTS];
-    float results[LAUNCH_POINTS];
-    for (size_t done = 0; done < count; done += LAUNCH_POINTS) {
-        const int n = (int)MIN(count - done, LAUNCH_POINTS);
-#pragma omp simd
-        for (int i = 0; i < n; i++)
-            angles[i] = bits_float((uint32_t)xs[done + i]);
-        Fault fault;
-        if (!kernel_run(&self->kernel, angles, results, n, &fault, error)) {
-            if (fault.kind != FAULT_NONE)
+    for (size_t done = 0; done < count; done += program->stride) {
+        g_auto(KernelRun) run = {xs + done, ys + done, .n = MIN(count - done, program->stride)};
+        if (kernel_run(&self->kernel, &run, error))
+            continue;
+        if (run.has_culprit)
 #pragma omp atomic write
-                *self->fault_input =
-                    angles[MIN((int)(fault.block * self->kernel.threads + fault.thread), n - 1)];
-            return false;
-        }
-#pragma omp simd
-        for (int i = 0; i < n; i++)
-            ys[done + i] = float_bits(results[i]);
+            *self->fault_input = bits_value(self->kernel.signature->format, run.culprit);
+        return false;
     }
     return true;
 }
@@ -66,9 +165,9 @@ static bool score(Program *program, Batch *batch, GError **error) {
     Launch spread = {"spread_tiles", n / WRAP_THREADS, WRAP_THREADS,
                      .arguments = {BY_ARRAY(PASS_IN, batch->tiles, batch->count),
                                    BY_BUFFER(self->angles), BY_BUFFER(self->results)}};
-    return self->scoring.module->device->launch(self->scoring.module, &spread, error) &&
-           launch(&self->kernel, BY_BUFFER(self->angles), BY_BUFFER(self->results), n, NULL,
-                  error) &&
+    const KernelArgument arrays[TAKES_COUNT] = {BY_BUFFER(self->angles), BY_BUFFER(self->results)};
+    return self->kernel.device->launch(self->scoring.module, &spread, error) &&
+           launch(&self->kernel, arrays, &(KernelRun){.n = (size_t)n}, error) &&
            scoring_run(&self->scoring, program->method->target, self->results, batch, error);
 }
 
@@ -92,17 +191,19 @@ static bool score_on_device(KernelProgram *self, const Device *device, GError **
            (self->results = buffer_new(device, NULL, size, error));
 }
 
-Program *kernel_program(const Kernel *kernel, const Method *method, float *fault_input,
+/* Starting host code takes a millisecond, so it gets more at once. */
+Program *kernel_program(const Kernel *kernel, const Method *method, double *fault_input,
                         GError **error) {
     KernelProgram *self = g_new(KernelProgram, 1);
-    *self =
-        (KernelProgram){program_base(method, kernel->module), *kernel, .fault_input = fault_input};
-    g_autoptr(Program) program = &self->program;
+    *self = (KernelProgram){program_base(method, kernel->module), *kernel, .fault_input = fault_input};
     self->kernel.spot_check = true;
+    g_autoptr(Program) program = &self->program;
+    program->backend = kernel->device->name;
     program->evaluate = evaluate;
-    program->stride = LAUNCH_POINTS;
+    program->stride = kernel->host ? TILE_POINTS : LAUNCH_POINTS;
     program->release = release;
-    const Device *device = kernel->module->device;
-    return !device->can_score || score_on_device(self, device, error) ? g_steal_pointer(&program)
-                                                                      : NULL;
+    const bool buffered = kernel->device->can_score && !kernel->host &&
+                          !format_is_wide(kernel->signature->format) &&
+                          !kernel->signature->names[TAKES_COSINES];
+    return !buffered || score_on_device(self, kernel->device, error) ? g_steal_pointer(&program) : NULL;
 }

@@ -1,25 +1,62 @@
-/* A whole kernel (const float *angles, float *results, int n), run as it stands. */
+/* Code that turns an array of angles into arrays of results, run as it stands: a kernel, or a host
+ * function that launches its own. */
 #pragma once
 
+#include "harness/device/host/host.h"
 #include "harness/device/program.h"
 
-/* What faults call its two arrays. */
-#define ANGLES "angles"
-#define RESULTS "results"
+/* What a parameter is for. The arrays come first, in the order of HostCall.buffers. */
+typedef enum { TAKES_ANGLES, TAKES_RESULTS, TAKES_COSINES, TAKES_COUNT, TAKES_KINDS } Parameter;
 
 typedef struct {
+    Format format;
+    unsigned count;
+    Parameter order[TAKES_KINDS];
+    const char *names[TAKES_KINDS]; /* what faults call them; NULL for one that it lacks */
+} Signature;
+
+typedef struct {
+    const Device *device;
+    const Signature *signature;
+    Parameter output; /* the array that is wanted */
+    uint64_t fuel_per_thread;
+    bool spot_check; /* as in Launch */
+
+    HostProgram *host; /* if set, its entry is called, and the rest is not used */
+
     Module *module;
     const char *symbol;
-    uint32_t threads; /* in a block; there are as many blocks as n needs */
-    uint64_t fuel;    /* as in Launch, as is the next */
-    bool spot_check;
+    size_t count_size; /* in bytes */
+    /* Where the grid's x is 0, it has as many blocks as n needs at an element for each thread. */
+    Shape grid, block;
+    size_t dynamic_shared;
 } Kernel;
 
-/* Launches it on arrays of just n floats. Results begin as UNWRITTEN. `fault` may be NULL. */
-bool kernel_run(const Kernel *kernel, const float *angles, float *results, int n, Fault *fault,
-                GError **error);
+/* One run, on arrays of just n values. */
+typedef struct {
+    const uint64_t *xs;
+    uint64_t *ys; /* they begin as kernel_unwritten */
+    size_t n;
+    bool count_writes;
 
-/* The kernel as a program for the method's target. It borrows the module and the method. Each fault
- * whose thread is known sets *fault_input to that thread's angle. */
-Program *kernel_program(const Kernel *kernel, const Method *method, float *fault_input,
+    uint32_t most_written; /* if counted: see Launch */
+    Fault fault;
+    /* Whether that fault comes of one angle, wherever it stands, and then which. */
+    bool has_culprit;
+    uint64_t culprit;
+    HostTrace *trace; /* of host code */
+} KernelRun;
+
+void kernel_run_clear(KernelRun *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelRun, kernel_run_clear)
+
+/* A NaN that no arithmetic gives. */
+uint64_t kernel_unwritten(Format format);
+
+/* Fails with ERROR_FAULT after a kernel's fault, and if host code does not return. */
+bool kernel_run(const Kernel *kernel, KernelRun *run, GError **error);
+
+/* The kernel as a program for the method's target. It borrows the method and what the kernel
+ * points to. Each fault that comes of one angle sets *fault_input to it. */
+Program *kernel_program(const Kernel *kernel, const Method *method, double *fault_input,
                         GError **error);

@@ -54,8 +54,8 @@ int grader_misjudged(const GraderRecord *record, bool valid) {
     return count;
 }
 
-static json_t *hex(uint64_t bits) {
-    return json_hex(TYPES[TYPE_F32].format, bits);
+static json_t *hex(const GraderRecord *record, uint64_t bits) {
+    return json_hex(record->type->format, bits);
 }
 
 static json_t *solution_json(const GraderRecord *record, const SolutionRecord *solution) {
@@ -67,16 +67,16 @@ static json_t *solution_json(const GraderRecord *record, const SolutionRecord *s
     }
     return json_pack("{so so sb so so so so sb so}", "name", json_text_or_null(solution->name),
                      "summary", json_text_or_null(solution->summary), "valid", solution->valid,
-                     "max_abs", json_error(solution->max_abs), "x", hex(solution->x), "tier_errors",
+                     "max_abs", json_error(solution->max_abs), "x", hex(record, solution->x), "tier_errors",
                      errors, "caught_by", json_texts(solution->caught_by), "values_catch",
                      values_catch(record, solution), "reason", json_text_or_null(solution->reason));
 }
 
 json_t *grader_to_json(const GraderRecord *record) {
     json_t *exercise = json_pack(
-        "{so ss ss si ss s{so so} sf si si}", "name", json_text_or_null(record->exercise), "kernel",
-        record->kernel, "table", record->table, "table_size", record->table_size, "unit",
-        record->unit->name, "range", "lo", hex(record->range.lo), "hi", hex(record->range.hi),
+        "{so ss sb ss ss ss? si ss s{so so} sf si si}", "name", json_text_or_null(record->exercise), "kernel",
+        record->kernel, "solve", record->solve, "fn", record->fn, "type", record->type->name, "table", record->table, "table_size", record->table_size, "unit",
+        record->unit->name, "range", "lo", hex(record, record->range.lo), "hi", hex(record, record->range.hi),
         "table_error", record->table_error, "n", record->n, "threads", record->threads);
     json_t *sweep =
         json_pack("{ss so ss ss sI sb}", "backend", record->backend, "device",
@@ -97,12 +97,12 @@ json_t *grader_to_json(const GraderRecord *record) {
                      json_text_or_null(record->reason), "tiers", tiers, "solutions", solutions);
 }
 
-static void read_solution(Field field, SolutionRecord *solution) {
+static void read_solution(Field field, const Type *type, SolutionRecord *solution) {
     solution->name = field_copy(field_required(field, "name"), "");
     solution->summary = field_copy(field_optional(field, "summary"), NULL);
     solution->valid = field_flag(field_required(field, "valid"));
     solution->max_abs = field_error(field_required(field, "max_abs"));
-    solution->x = field_finite_bits(field_required(field, "x"), &TYPES[TYPE_F32]);
+    solution->x = field_finite_bits(field_required(field, "x"), type);
     solution->reason = field_copy(field_optional(field, "reason"), NULL);
     for (int tier = 0; tier < TIER_COUNT; tier++) {
         const Field error = field_optional(field_required(field, "tier_errors"), TIER_NAMES[tier]);
@@ -114,8 +114,13 @@ static void read_solution(Field field, SolutionRecord *solution) {
 static void read_exercise(Field field, GraderRecord *record) {
     record->exercise = field_copy(field_required(field, "name"), "");
     record->kernel = field_copy(field_required(field, "kernel"), "");
-    record->table = field_copy(field_required(field, "table"), "");
-    record->table_size = (int)field_integer(field_required(field, "table_size"), 1, INT32_MAX);
+    /* The first of each is what a file without the field means. */
+    static const char *const FNS[] = {"sin", "cos", "sincos", NULL};
+    record->fn = FNS[field_choice(field_optional(field, "fn"), FNS)];
+    record->type = &TYPES[field_choice(field_optional(field, "type"), (const char *[]){"f32", "f64", NULL}) ? TYPE_F64 : TYPE_F32];
+    record->solve = field_flag(field_optional(field, "solve"));
+    record->table = field_copy(field_optional(field, "table"), NULL);
+    record->table_size = (int)field_integer(field_required(field, "table_size"), record->table != NULL, INT32_MAX);
     record->n = (int)field_integer(field_required(field, "n"), 1, INT32_MAX);
     record->threads = (int)field_integer(field_required(field, "threads"), 1, INT32_MAX);
     record->table_error = field_amount(field_required(field, "table_error"));
@@ -124,8 +129,8 @@ static void read_exercise(Field field, GraderRecord *record) {
         units[unit] = UNITS[unit].name;
     record->unit = &UNITS[field_choice(field_required(field, "unit"), units)];
     const Field range = field_required(field, "range");
-    record->range = (Range){field_finite_bits(field_required(range, "lo"), &TYPES[TYPE_F32]),
-                            field_finite_bits(field_required(range, "hi"), &TYPES[TYPE_F32])};
+    record->range = (Range){field_finite_bits(field_required(range, "lo"), record->type),
+                            field_finite_bits(field_required(range, "hi"), record->type)};
 }
 
 GraderRecord *grader_from_json(Field field) {
@@ -156,6 +161,6 @@ GraderRecord *grader_from_json(Field field) {
             field_fail(tiers, "has no %s tier with a tolerance above 0", TIER_NAMES[tier]);
     const Field solutions = field_required(field, "solutions");
     for (size_t i = 0; i < field_length(solutions, 1, MOST_SOLUTIONS); i++)
-        read_solution(field_item(solutions, i), grader_record_add(record));
+        read_solution(field_item(solutions, i), record->type, grader_record_add(record));
     return record;
 }

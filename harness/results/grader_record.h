@@ -30,7 +30,11 @@ typedef struct {
 } TierRecord;
 
 typedef struct {
-    char *exercise, *kernel, *table;
+    char *exercise, *kernel;
+    bool solve;     /* `kernel` names a host function */
+    const char *fn; /* "sin", "cos" or "sincos" */
+    const Type *type;
+    char *table; /* NULL if there is none */
     int table_size, n, threads;
     const Unit *unit;
     Range range;

@@ -18,12 +18,25 @@ static const char *without_file(const char *symbol) {
     return length < LONGEST_SYMBOL && length + 2 < strlen(end) ? end + length + 2 : symbol;
 }
 
+/* NULL for a name that is not mangled. */
+static char *demangled(const char *symbol) {
+    int status;
+    return g_str_has_prefix(symbol, "_Z") && strlen(symbol) <= LONGEST_SYMBOL
+               ? __cxa_demangle(symbol, NULL, NULL, &status)
+               : NULL;
+}
+
+GStrv ptx_parameter_types(const char *symbol) {
+    char *full = demangled(without_file(symbol));
+    const char *open = full ? strrchr(full, '(') : NULL;
+    g_autofree char *list = open ? g_strndup(open + 1, strcspn(open + 1, ")")) : g_strdup("");
+    free(full);
+    return g_strsplit(list, ", ", -1);
+}
+
 char *ptx_demangle(const char *symbol) {
     symbol = without_file(symbol);
-    int status;
-    char *full = g_str_has_prefix(symbol, "_Z") && strlen(symbol) <= LONGEST_SYMBOL
-                     ? __cxa_demangle(symbol, NULL, NULL, &status)
-                     : NULL;
+    char *full = demangled(symbol);
     if (!full)
         return g_strdup(symbol);
     /* Leaves out an enclosing function or nameless scope, a result type, and parameters. */
@@ -41,5 +54,6 @@ const char *ptx_unqualified(const char *name) {
 
 bool ptx_is_named(const char *symbol, const char *name) {
     g_autofree char *full = ptx_demangle(symbol);
+    full[strcspn(full, "<")] = 0;
     return g_str_equal(full, name) || g_str_equal(ptx_unqualified(full), name);
 }

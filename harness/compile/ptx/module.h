@@ -144,8 +144,12 @@ uint64_t ptx_number_bits(const PtxOperand *number, PtxType type);
 /* The name that the programmer wrote for a symbol: "ns::table", "lookupSine". */
 char *ptx_demangle(const char *symbol);
 
+/* The types of a function's parameters, as "float const*", if its symbol tells them; else none. */
+GStrv ptx_parameter_types(const char *symbol);
+
 /* Such a name without its namespaces. */
 const char *ptx_unqualified(const char *name);
 
-/* Whether the programmer would call the symbol so, with or without its namespaces. */
+/* Whether the programmer would call the symbol so, with or without its namespaces, and without
+ * a template's arguments. */
 bool ptx_is_named(const char *symbol, const char *name);

@@ -1,9 +1,7 @@
 #include "harness/compile/ptx/usage.h"
 
 typedef struct {
-    const PtxModule *module;
     const PtxVariable *variable;
-    GHashTable *visited; /* functions */
     PtxUsage usage;
     bool escapes; /* its address goes into memory or a call, where it is not followed */
     bool stores;  /* something is written to memory that could be the variable's */
@@ -51,14 +49,10 @@ static bool follow(Search *search, const PtxFunction *function, const PtxInstruc
 }
 
 static void visit(Search *search, const PtxFunction *function) {
-    if (!function || !g_hash_table_add(search->visited, (void *)function))
-        return;
     FOR_EACH_VALUE(const PtxOperand, operand, function->operands) {
         const bool indirect = operand->variable && points_to(operand->variable, search->variable);
         search->escapes |= indirect;
         search->usage.used |= indirect || operand->variable == search->variable;
-        if (operand->kind == OPERAND_NAME)
-            visit(search, ptx_function(search->module, operand->name));
     }
     g_autofree bool *derived = g_new0(bool, function->registers->len + 1);
     for (bool changed = true; changed;) {
@@ -68,11 +62,27 @@ static void visit(Search *search, const PtxFunction *function) {
     }
 }
 
-PtxUsage ptx_usage(const PtxModule *module, const char *const *roots, const PtxVariable *variable) {
-    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    Search search = {.module = module, .variable = variable, .visited = visited};
+static void reach(GPtrArray *reached, const PtxFunction *function) {
+    if (function && !g_ptr_array_find(reached, function, NULL))
+        g_ptr_array_add(reached, (void *)function);
+}
+
+GPtrArray *ptx_reached(const PtxModule *module, const char *const *roots) {
+    GPtrArray *reached = g_ptr_array_new();
     for (; *roots; roots++)
-        visit(&search, ptx_function(module, *roots));
+        reach(reached, ptx_function(module, *roots));
+    FOR_EACH(const PtxFunction, function, reached)
+        FOR_EACH_VALUE(const PtxOperand, operand, function->operands)
+            if (operand->kind == OPERAND_NAME)
+                reach(reached, ptx_function(module, operand->name));
+    return reached;
+}
+
+PtxUsage ptx_usage(const PtxModule *module, const char *const *roots, const PtxVariable *variable) {
+    g_autoptr(GPtrArray) reached = ptx_reached(module, roots);
+    Search search = {.variable = variable};
+    FOR_EACH(const PtxFunction, function, reached)
+        visit(&search, function);
     search.usage.written |= search.escapes && search.stores;
     return search.usage;
 }

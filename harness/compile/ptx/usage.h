@@ -10,3 +10,6 @@ typedef struct {
 
 /* `roots` names the functions, and ends with NULL. */
 PtxUsage ptx_usage(const PtxModule *module, const char *const *roots, const PtxVariable *variable);
+
+/* Those functions and all that they may call, as PtxFunction. */
+GPtrArray *ptx_reached(const PtxModule *module, const char *const *roots);

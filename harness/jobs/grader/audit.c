@@ -2,38 +2,37 @@
 
 static void audit_valid(Audit *audit, const SolutionRecord *record, const SweptSolution *one) {
     const Exercise *exercise = one->solution->exercise;
-    Misjudged found = {record, .x = bits_float((uint32_t)one->findings.excess.x)};
+    const Finding *finding = &one->findings.excess;
+    Misjudged found = {record, .x = finding_angle(finding)};
     double error;
-    found.y = derivation_result(one->solution, found.x, &error);
-    found.sine = exercise_sine(exercise, found.x);
-    found.needed_atol = error - audit->rtol * fabs(found.sine);
+    found.y = finding_result(finding, one->solution, &error);
+    found.expected = exercise_expected(finding->output, found.x);
+    found.needed_atol = error - audit->rtol * fabs(exercise_exact(finding->output, found.x));
     found.by_table_error = found.needed_atol <= audit->atol;
-    if (found.needed_atol + exercise->table_error > audit->atol)
+    if (found.needed_atol + (exercise->table ? exercise->table_error : 0) > audit->atol)
         g_array_append_val(audit->fails_valid, found);
 }
 
 static bool passes(const Solution *solution, const Suite *suite, double atol, double rtol) {
     for (const Tier *tier = suite->tiers; tier < suite->tiers + TIER_COUNT; tier++) {
         /* After a fault the values are anyone's guess, so no tolerance can be relied on. */
-        g_autofree float *results = check_results(solution, tier, NULL);
-        g_autofree double *excesses = g_new(double, tier->count);
-        if (results)
-            sweep_record_free(tier_score(solution->exercise, tier, results, rtol, excesses));
-        for (size_t i = 0; results && i < tier->count; i++)
-            if (excesses[i] > atol)
-                return false;
+        Findings findings = {0};
+        if (!isnan(findings_add_tier(&findings, solution, tier, rtol)) && findings.excess.witness.key > atol)
+            return false;
     }
     return true;
 }
 
 Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
     Audit *audit = g_new(Audit, 1);
-    *audit = (Audit){atol, rtol, g_array_new(FALSE, FALSE, sizeof(Misjudged)),
+    *audit = (Audit){exercise_format(derivation->class->exercise), atol, rtol, g_array_new(FALSE, FALSE, sizeof(Misjudged)),
                      g_array_new(FALSE, FALSE, sizeof(Misjudged))};
     const double recommended = derivation->record->tiers[TIER_LOOSE].atol;
     for (size_t i = 0; i < derivation->class->count; i++) {
-        const SolutionRecord *record = derivation->record->solutions->pdata[i];
+        const SolutionRecord *record = derivation->swept[i].record;
         const Solution *solution = derivation->swept[i].solution;
+        if (!record)
+            continue;
         if (record->valid && !*record->caught_by) {
             audit_valid(audit, record, &derivation->swept[i]);
         } else if (!record->valid && solution && passes(solution, derivation->suite, atol, rtol)) {
@@ -58,14 +57,18 @@ bool audit_holds(const Audit *audit) {
     return !audit->fails_valid->len;
 }
 
+static json_t *hex(const Audit *audit, double value) {
+    return json_hex(audit->format, exact_round_double(audit->format, value, MPFR_RNDN));
+}
+
 json_t *audit_to_json(const Audit *audit) {
     json_t *fails = json_array();
     FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid)
         json_array_append_new(fails,
                               json_pack("{ss so so so so sb}", "name", found->solution->name, "x",
-                                        json_hex(BINARY32, float_bits(found->x)), "y",
-                                        json_hex(BINARY32, float_bits(found->y)), "expected",
-                                        json_hex(BINARY32, float_bits((float)found->sine)),
+                                        hex(audit, found->x), "y",
+                                        hex(audit, found->y), "expected",
+                                        hex(audit, found->expected),
                                         "needed_atol", json_error(fmax(found->needed_atol, 0)),
                                         "by_table_error", found->by_table_error));
     json_t *wrong = json_array();

@@ -7,13 +7,13 @@
 typedef struct {
     const SolutionRecord *solution;
     /* For a valid one, the input that needs the largest atol beside the given rtol. */
-    float x, y;
-    double sine, needed_atol;
+    double x, y, expected, needed_atol;
     bool by_table_error; /* it fails only if the host's table is off, as far as it may be */
     bool avoidable;      /* for a wrong one: the recommended single atol fails it */
 } Misjudged;
 
 typedef struct {
+    Format format;
     double atol, rtol;
     GArray *fails_valid, *passes_wrong; /* Misjudged */
 } Audit;

@@ -1,8 +1,8 @@
 #include "harness/jobs/grader/class.h"
 
-Class *class_new(const Exercise *exercise, const Device *device, size_t count, Progress progress) {
+Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count, Progress progress) {
     Class *class = g_malloc0(sizeof *class + count * sizeof(Submission));
-    *class = (Class){exercise, device, progress, NULL, count};
+    *class = (Class){exercise, device, own, progress, NULL, count};
     return class;
 }
 
@@ -18,30 +18,35 @@ static bool compile_one(size_t index, void *data, GError **error) {
     Class *class = data;
     Submission *one = &class->submissions[index];
     if (one->source)
-        one->solution = solution_open(class->exercise, class->device->checker, one->source,
-                                      &one->verdict, error);
+        one->solution = solution_open(class->exercise, class->device->checker, one->source, class->own && class->exercise->kernels_alone,
+ &one->verdict, error);
     return !*error;
 }
 
+/* Flags that nvcc refuses are no solution's fault. */
 bool class_compile(Class *class, GError **error) {
+    const char *flags = class->exercise->flags;
+    const Compilation nothing = {.source = "", .flags = flags, .arch = EXERCISE_ARCH};
+    g_autofree char *ptx = flags ? nvcc_ptx(class->device->nvcc, &nothing, error) : NULL;
+    if (flags && !ptx)
+        return fail_within(error, "with the nvcc flags %s, even without a solution: ", flags);
     return parallel_for(class->count, (Loop){compile_one, class, class->progress, "compiling"},
                         error);
 }
 
-static bool check_one(size_t index, void *data, G_GNUC_UNUSED GError **error) {
+static bool check_one(size_t index, void *data, GError **error) {
     Class *class = data;
     Submission *one = &class->submissions[index];
     if (!one->solution)
         return true;
     for (Check check = CHECK_CONSTANT_MEMORY + 1; check < CHECK_COUNT; check++)
         g_clear_pointer(&one->verdict.reasons[check], g_free);
-    check_solution(one->solution, class->suite, &one->verdict);
-    return true;
+    return check_solution(one->solution, class->suite, !class->own, &one->verdict, error);
 }
 
-void class_check(Class *class, const Suite *suite) {
+bool class_check(Class *class, const Suite *suite, GError **error) {
     class->suite = suite;
-    parallel_for(class->count, (Loop){check_one, class, class->progress, "checking"}, NULL);
+    return parallel_for(class->count, (Loop){check_one, class, class->progress, "checking"}, error);
 }
 
 static bool build_one(size_t index, void *data, GError **error) {
@@ -68,7 +73,7 @@ bool class_confirm(Class *class, GError **error) {
             continue;
         if (cause->code == ERROR_FAULT)
             verdict_fail(&one->verdict, CHECK_GPU, NO_EVIDENCE,
-                         "The kernel passes with its threads run in turn but not on the GPU: %s.",
+                         "The kernel passes with its warps run in turn but not on the GPU: %s.",
                          cause->message);
         return fail(error, cause->code, "%s: %s", one->source->name, cause->message);
     }

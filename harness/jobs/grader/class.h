@@ -13,13 +13,14 @@ typedef struct {
 typedef struct {
     const Exercise *exercise;
     const Device *device;
+    bool own;          /* they are the exercise's own, and get no score */
     Progress progress;  /* may be NULL */
     const Suite *suite; /* borrowed: the one that they were last checked against */
     size_t count;
     Submission submissions[];
 } Class;
 
-Class *class_new(const Exercise *exercise, const Device *device, size_t count, Progress progress);
+Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count, Progress progress);
 void class_free(Class *class);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
 
@@ -27,8 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
 bool class_compile(Class *class, GError **error);
 
 /* Checks every solution that runs, with each access checked. An earlier call's findings are
- * dropped. */
-void class_check(Class *class, const Suite *suite);
+ * dropped. Fails only for the machine's sake. */
+bool class_check(Class *class, const Suite *suite, GError **error);
 
 /* Runs those that have passed on the device itself, unless it has just checked them. */
 bool class_confirm(Class *class, GError **error);

@@ -1,19 +1,15 @@
 #include "harness/jobs/grader/derivation.h"
 
-#include "harness/jobs/grader/advice.h"
 #include "harness/jobs/grader/threshold.h"
 
 /* Samples for the first search, and for the memory checks that go with a sweep on the card. */
 enum { SEARCH_SAMPLES = 1 << 19, MEMORY_SAMPLES = 1 << 22 };
 
-float derivation_result(const Solution *solution, float angle, double *error) {
-    float result;
-    if (!kernel_run(&solution->kernel, &angle, &result, 1, NULL, NULL))
-        result = NAN;
-    const Target target = solution->exercise->target;
-    *error = fabs(exact_score(target, float_bits(angle), float_bits(result)).error);
-    return result;
-}
+/* An accepted solution that alone makes a tolerance this many times wider is pointed out. */
+#define LOOSENING 1.5
+
+/* A rejected solution with this line is left out if nothing catches it. */
+#define MAY_BE_RIGHT "(?im)^// may be right\\b"
 
 static size_t accepted(const Derivation *self) {
     return self->class->exercise->accept->len;
@@ -77,14 +73,10 @@ static bool sweep_accepted(Derivation *self, const SweepRequest *request, GError
     return true;
 }
 
-static float worst_input(const SweptSolution *one) {
-    return bits_float((uint32_t)one->findings.worst.x);
-}
-
 /* Beside the solution's own error, a test sees the table's, and the rounding of the expected value
  * to a float. */
 static double needed_atol(const Exercise *exercise, double error, double gain) {
-    return threshold_ceiling(error) + gain * exercise->table_error + 0x1p-25;
+    return threshold_ceiling(error) + gain * exercise->table_error + ldexp(1, -exercise_format(exercise).precision - 1);
 }
 
 static char *stem(const Source *source) {
@@ -95,40 +87,68 @@ static char *stem(const Source *source) {
 static char *explain(const Derivation *self, size_t worst, double gain) {
     const Exercise *exercise = self->class->exercise;
     const SweptSolution *one = &self->swept[worst];
-    const float x = worst_input(one);
     double error;
-    derivation_result(one->solution, x, &error);
+    finding_result(&one->findings.worst, one->solution, &error);
     g_autofree char *name = stem(self->class->submissions[worst].source);
-    return g_strdup_printf(
-        "The worst valid solution, %s, errs by %.6g at %s, and the table's own error may add %g. "
-        "rtol is 0 because a table errs most where the sine crosses zero, and there a relative "
-        "tolerance allows nothing.",
-        name, error, advice_angle(exercise, x).text, gain * exercise->table_error);
+    GString *text = g_string_new(exercise->atol ? "The exercise states this tolerance. " : "");
+    g_string_append_printf(text, "The worst valid solution, %s, errs by %.6g at %s", name, error,
+                           advice_angle(exercise, finding_angle(&one->findings.worst)).text);
+    if (exercise->table)
+        g_string_append_printf(text, ", and the table's own error may add %g. rtol is 0 because a table errs most "
+                               "where the %s crosses zero, and there a relative tolerance allows nothing",
+                               gain * exercise->table_error, advice_function(exercise));
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+/* The widest tolerance that any solution needs of a tier, and the widest that any other does. */
+typedef struct {
+    double widest, next;
+    size_t solution;
+} Need;
+
+static void note_need(Need *need, double atol, size_t solution) {
+    need->next = fmax(need->next, fmin(atol, need->widest));
+    need->solution = atol > need->widest ? solution : need->solution;
+    need->widest = fmax(atol, need->widest);
+}
+
+/* Only a table's tight angles are the same for every sound solution. A tolerance from one set of
+ * polynomials at some angles would fail the next. */
+static void set_tier(Derivation *self, int tier, const Need *needs) {
+    const Exercise *exercise = self->class->exercise;
+    const Need *need = &needs[exercise->table ? tier : TIER_LOOSE];
+    const double atol = exercise->atol ? exercise->atol : threshold_round_up(need->widest);
+    self->suite->tiers[tier].atol = self->record->tiers[tier].atol = atol;
+    if (exercise->atol || need != &needs[tier] || !need->next || need->widest < LOOSENING * need->next)
+        return;
+    g_autofree char *name = exercise_relative_name(self->class->submissions[need->solution].source);
+    g_ptr_array_add(self->remarks, g_strdup_printf("warning: %s alone loosens the %s tier, from %g to %g", name,
+                                                   TIER_NAMES[tier], threshold_round_up(need->next), atol));
 }
 
 /* The loose tier takes the whole sweep's tolerance, so that it holds for any input. */
 static bool set_tolerances(Derivation *self, GError **error) {
     const Exercise *exercise = self->class->exercise;
     TierRecord *tiers = self->record->tiers;
+    Need needs[TIER_COUNT] = {0};
     for (size_t i = 0; i < accepted(self); i++) {
         const SweptSolution *one = &self->swept[i];
-        if (!is_sound(self, i) || isinf(one->findings.worst.key))
+        if (!is_sound(self, i) || isinf(one->findings.worst.witness.key))
             continue;
         const double gain = check_table_gain(one->solution, &self->suite->tiers[TIER_LOOSE]);
-        double errors[TIER_COUNT] = {[TIER_TIGHT] = findings_add_tier(
-                                         NULL, one->solution, &self->suite->tiers[TIER_TIGHT], 0),
-                                     [TIER_LOOSE] = one->findings.worst.key};
-        if (needed_atol(exercise, errors[TIER_LOOSE], gain) > tiers[TIER_LOOSE].atol) {
+        double errors[TIER_COUNT] = {[TIER_TIGHT] = findings_add_tier(NULL, one->solution, &self->suite->tiers[TIER_TIGHT], 0),
+                                     [TIER_LOOSE] = one->findings.worst.witness.key};
+        if (needed_atol(exercise, errors[TIER_LOOSE], gain) > needs[TIER_LOOSE].widest) {
             g_free(self->record->reason);
             self->record->reason = explain(self, i, gain);
         }
         for (int tier = 0; tier < TIER_COUNT; tier++) {
             tiers[tier].max_abs = fmax(tiers[tier].max_abs, errors[tier]);
-            tiers[tier].atol = fmax(tiers[tier].atol, needed_atol(exercise, errors[tier], gain));
+            note_need(&needs[tier], needed_atol(exercise, errors[tier], gain), i);
         }
     }
     for (int tier = 0; tier < TIER_COUNT; tier++)
-        self->suite->tiers[tier].atol = tiers[tier].atol = threshold_round_up(tiers[tier].atol);
+        set_tier(self, tier, needs);
     if (self->record->reason)
         return true;
     const Submission *first = &self->class->submissions[0];
@@ -140,21 +160,20 @@ static bool set_tolerances(Derivation *self, GError **error) {
 }
 
 /* Rebuilds the tests with each input that a sweep or search has singled out, and judges anew. */
-static void add_findings(Derivation *self) {
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(float));
+static bool add_findings(Derivation *self, GError **error) {
+    g_autoptr(GArray) found = angles_new();
     for (size_t i = 0; i < self->class->count; i++) {
-        const SweptSolution *one = &self->swept[i];
-        const float worst = worst_input(one);
-        if (one->findings.worst.found)
-            g_array_append_val(found, worst);
-        if (one->findings.faulted && !isnan(one->findings.fault_input))
-            g_array_append_val(found, one->findings.fault_input);
+        const Findings *findings = &self->swept[i].findings;
+        if (findings->worst.witness.found)
+            g_array_append_vals(found, &(double){finding_angle(&findings->worst)}, 1);
+        if (findings->faulted && !isnan(findings->fault_input))
+            g_array_append_val(found, findings->fault_input);
     }
     suite_free(self->suite);
     self->suite = suite_new(self->class->exercise, found);
     for (int tier = 0; tier < TIER_COUNT; tier++)
         self->suite->tiers[tier].atol = self->record->tiers[tier].atol;
-    class_check(self->class, self->suite);
+    return class_check(self->class, self->suite, error);
 }
 
 static bool search_one(size_t index, void *data, GError **error) {
@@ -173,9 +192,8 @@ static bool search_one(size_t index, void *data, GError **error) {
 static bool search_rejected(Derivation *self, const SweepRequest *request, GError **error) {
     const Class *class = self->class;
     if (!parallel_for(class->count - accepted(self),
-                      (Loop){search_one, self, class->progress, "searching"}, error))
+                      (Loop){search_one, self, class->progress, "searching"}, error) || !add_findings(self, error))
         return false;
-    add_findings(self);
     bool searched = false;
     for (size_t i = accepted(self); i < class->count; i++) {
         SweptSolution *one = &self->swept[i];
@@ -185,15 +203,19 @@ static bool search_rejected(Derivation *self, const SweepRequest *request, GErro
             return false;
         searched = true;
     }
-    if (searched)
-        add_findings(self);
-    return true;
+    return !searched || add_findings(self, error);
 }
 
 static void record_solution(Derivation *self, size_t i) {
     const Submission *submission = &self->class->submissions[i];
     SweptSolution *one = &self->swept[i];
+    if (i >= accepted(self) && is_sound(self, i) && text_matches(submission->source->text, MAY_BE_RIGHT)) {
+        g_autofree char *name = exercise_relative_name(submission->source);
+        g_ptr_array_add(self->remarks, g_strdup_printf("%s is left out: these settings make it right", name));
+        return;
+    }
     SolutionRecord *record = grader_record_add(self->record);
+    one->record = record;
     record->name = stem(submission->source);
     record->summary = source_summary(submission->source);
     record->valid = i < accepted(self);
@@ -202,11 +224,11 @@ static void record_solution(Derivation *self, size_t i) {
             findings_add_tier(NULL, one->solution, &self->suite->tiers[tier], 0);
 
     /* A wrong solution's result may depend on its place in the launch, so it is not run again. */
-    const Witness *worst = &one->findings.worst;
+    const Witness *worst = &one->findings.worst.witness;
     record->x = worst->found ? worst->x : self->record->range.lo;
     record->max_abs = worst->found ? worst->key : INFINITY;
     if (record->valid && is_sound(self, i))
-        derivation_result(one->solution, worst_input(one), &record->max_abs);
+        finding_result(&one->findings.worst, one->solution, &record->max_abs);
 
     g_autoptr(GStrvBuilder) checks = g_strv_builder_new();
     for (Check check = 0; check < CHECK_COUNT; check++) {
@@ -214,7 +236,7 @@ static void record_solution(Derivation *self, size_t i) {
         const bool misses_tier = (check == CHECK_TIGHT || check == CHECK_LOOSE) &&
                                  record->tier_errors[tier] > self->record->tiers[tier].atol;
         if (submission->verdict.reasons[check] || misses_tier)
-            g_strv_builder_add(checks, CHECK_NAMES[check]);
+            g_strv_builder_add(checks, CHECKS[check].name);
     }
     record->caught_by = g_strv_builder_end(checks);
     record->reason = g_strdup(verdict_reason(&submission->verdict));
@@ -225,7 +247,10 @@ static GraderRecord *record_new(const Device *device, const Exercise *exercise) 
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     GraderRecord *record = grader_record_new();
     *record = (GraderRecord){.exercise = g_path_get_basename(folder),
-                             .kernel = g_strdup(exercise->kernel),
+                             .kernel = g_strdup(exercise->entry),
+.solve = exercise->solve,
+.fn = exercise->fn,
+.type = exercise->target.type,
                              .table = g_strdup(exercise->table),
                              .table_size = exercise->table_size,
                              .n = exercise->n,
@@ -245,12 +270,12 @@ Derivation *derivation_run(const Exercise *exercise, const Device *device,
                            const SweepRequest *request, GError **error) {
     const size_t count = exercise->accept->len + exercise->reject->len;
     g_autoptr(Derivation) self = g_new(Derivation, 1);
-    *self = (Derivation){class_new(exercise, device, count, request->progress),
+    *self = (Derivation){class_new(exercise, device, true, count, request->progress),
                          g_new0(SweptSolution, count), suite_new(exercise, NULL),
-                         record_new(device, exercise)};
-    if (!compile_all(self, error))
+                         record_new(device, exercise), g_ptr_array_new_with_free_func(g_free)};
+    /* Without tolerances, these are the structural checks. */
+    if (!compile_all(self, error) || !class_check(self->class, self->suite, error))
         return NULL;
-    class_check(self->class, self->suite); /* without tolerances: the structural checks */
     if (!sweep_accepted(self, request, error) || !set_tolerances(self, error) ||
         !search_rejected(self, request, error) || !class_confirm(self->class, error))
         return NULL;
@@ -268,5 +293,6 @@ void derivation_free(Derivation *self) {
     g_free(self->swept);
     suite_free(self->suite);
     grader_record_free(self->record);
+    g_ptr_array_unref(self->remarks);
     g_free(self);
 }

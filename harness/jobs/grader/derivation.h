@@ -4,12 +4,17 @@
 #include "harness/jobs/grader/class.h"
 #include "harness/sweep/sweep.h"
 
+typedef struct {
+    Witness witness;
+    const Exercise *output; /* that it was found in */
+} Finding;
+
 /* A solution's worst inputs, as the sweeper finds them in tests and sweeps. */
 typedef struct {
-    Witness worst;     /* the greatest absolute error */
-    Witness excess;    /* the most that is left of an error after an rtol; without one, the same */
-    bool faulted;      /* a sweep ended in a fault, */
-    float fault_input; /* at this input; NaN if that is not known */
+    Finding worst;      /* the greatest absolute error */
+    Finding excess;     /* the most that is left of an error after an rtol; without one, the same */
+    bool faulted;       /* a sweep ended in a fault, */
+    double fault_input; /* at this input; NaN if that is not known */
 } Findings;
 
 /* Adds the results for a tier, and gives their largest error; NaN after a fault. `findings` may be
@@ -26,6 +31,7 @@ typedef struct {
     const Solution *solution; /* NULL if it cannot run; `padded` if there is one */
     Solution *padded;         /* of a wrong one that reads out of bounds: see solution_padded */
     Findings findings;
+    const SolutionRecord *record; /* NULL for a rejected one that these settings make right */
 } SweptSolution;
 
 typedef struct {
@@ -33,6 +39,7 @@ typedef struct {
     SweptSolution *swept; /* for each */
     Suite *suite;
     GraderRecord *record;
+    GPtrArray *remarks; /* strings, for the author */
 } Derivation;
 
 /* Of the request, it takes the samples, seed, rtol and progress.
@@ -43,6 +50,8 @@ Derivation *derivation_run(const Exercise *exercise, const Device *device,
 void derivation_free(Derivation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Derivation, derivation_free)
 
-/* A solution's result at one angle, with its absolute error from MPFR. NaN and infinity if there is
- * no result. */
-float derivation_result(const Solution *solution, float angle, double *error);
+/* A solution's result at a finding's angle, with its absolute error from MPFR. NaN and infinity if
+ * there is no result. */
+double finding_result(const Finding *finding, const Solution *solution, double *error);
+
+double finding_angle(const Finding *finding);

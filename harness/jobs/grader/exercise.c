@@ -1,25 +1,33 @@
 #include "harness/jobs/grader/exercise.h"
 
+#include "harness/jobs/grader/values.h"
 #include "harness/support/assets.h"
 #include "harness/support/files.h"
 #include "harness/support/order.h"
-#include "reference/exact.h"
-#include "reference/reference.h"
 
 #define SHIPPED "kernels/exercises"
 
 enum { MOST_SOLUTIONS = 256 };
 
+static bool has_assets(const char *path) {
+    g_auto(GStrv) all = asset_list(SHIPPED);
+    for (char **asset = all; *asset; asset++)
+        if (g_str_has_prefix(*asset, path) && strchr("/", (*asset)[strlen(path)]))
+            return true;
+    return false;
+}
+
+/* A shipped exercise takes what it lacks from the default one, whose solutions suit any settings. */
 static char *file_path(const Exercise *exercise, const char *name) {
-    return g_build_filename(exercise->shipped ? SHIPPED : "", exercise->name, name, NULL);
+    g_autofree char *own = g_build_filename(exercise->shipped ? SHIPPED : "", exercise->name, name, NULL);
+    if (!exercise->shipped || !name || has_assets(own) || text_matches(name, "^(" SETTINGS_FILE "|" TESTS_FILE ")$"))
+        return g_steal_pointer(&own);
+    return g_build_filename(SHIPPED, DEFAULT_EXERCISE, name, NULL);
 }
 
 bool exercise_has_file(const Exercise *exercise, const char *name) {
     g_autofree char *path = file_path(exercise, name);
-    if (!exercise->shipped)
-        return g_file_test(path, G_FILE_TEST_EXISTS);
-    g_auto(GStrv) all = asset_list(SHIPPED);
-    return g_strv_contains((const char *const *)all, path);
+    return exercise->shipped ? has_assets(path) : g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 Source *exercise_file(const Exercise *exercise, const char *name, size_t limit, GError **error) {
@@ -105,6 +113,13 @@ static char *shipped_names(void) {
     return g_string_free(names, FALSE);
 }
 
+static void set_output(Exercise *exercise, Parameter output, const Function *fn) {
+    exercise->output = output;
+    exercise->target.fn = fn;
+    exercise->method = method_new("solutions");
+    exercise->method->target = exercise->target;
+}
+
 Exercise *exercise_open(const char *name, GError **error) {
     g_autoptr(Exercise) exercise = g_new0(Exercise, 1);
     exercise->name = g_strdup(name ? name : DEFAULT_EXERCISE);
@@ -113,6 +128,7 @@ Exercise *exercise_open(const char *name, GError **error) {
     exercise->reject = g_ptr_array_new();
     exercise->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     exercise->skipped = g_ptr_array_new_with_free_func(g_free);
+    exercise->additions = g_string_new(NULL);
     if (!exercise_has_file(exercise, SETTINGS_FILE)) {
         g_autofree char *names = shipped_names();
         return fail_null(error, ERROR_INPUT,
@@ -128,16 +144,29 @@ Exercise *exercise_open(const char *name, GError **error) {
         return fail_null(error, ERROR_INPUT,
                          "%s has no .cu file in accept/, and tolerances come from those",
                          exercise->name);
-    exercise->method = method_new("solutions");
-    exercise->method->target = exercise->target;
-    exercise->entries = g_new(float, exercise->table_size);
-    exact_table(exercise->target.fn, exercise->entries, exercise->table_size);
+    if (exercise->prelude_name &&
+        !(exercise->prelude = exercise_file(exercise, exercise->prelude_name, SOURCE_LIMIT, error)))
+        return NULL;
+    if (exercise->table)
+        exercise_fill_table(exercise);
+    set_output(exercise, TAKES_RESULTS, exercise->target.fn);
+    if (exercise->signature.names[TAKES_COSINES]) {
+        exercise->next = g_memdup2(exercise, sizeof *exercise);
+        set_output(exercise->next, TAKES_COSINES, &FUNCTIONS[FN_COS]);
+    }
     return g_steal_pointer(&exercise);
 }
 
 void exercise_free(Exercise *exercise) {
+    if (exercise->next)
+        method_free(exercise->next->method);
+    g_free(exercise->next);
     g_free(exercise->name);
-    g_free(exercise->kernel);
+    g_string_free(exercise->additions, TRUE);
+    g_free(exercise->entry);
+    g_free(exercise->flags);
+    g_free(exercise->prelude_name);
+    source_free(exercise->prelude);
     g_free(exercise->table);
     method_free(exercise->method);
     g_free(exercise->entries);
@@ -148,6 +177,11 @@ void exercise_free(Exercise *exercise) {
     g_free(exercise);
 }
 
+void exercise_add_flags(Exercise *exercise, const char *flags) {
+    g_autofree char *own = exercise->flags;
+    exercise->flags = own && flags ? g_strjoin(" ", own, flags, NULL) : g_strdup(own ? own : flags);
+}
+
 bool exercise_copy(const Exercise *exercise, const char *folder, GError **error) {
     if (!exercise->shipped)
         return fail(error, ERROR_INPUT, "%s is a folder already: copy it as any other",
@@ -155,11 +189,17 @@ bool exercise_copy(const Exercise *exercise, const char *folder, GError **error)
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (!*folder || (listing && g_dir_read_name(listing)))
         return fail(error, ERROR_INPUT, "'%s' is not a new or empty folder", folder);
-    g_autofree char *root = file_path(exercise, NULL);
-    g_auto(GStrv) paths = asset_list(root);
-    for (char **path = paths; *path; path++) {
-        g_autofree char *copy = g_build_filename(folder, *path + strlen(root), NULL);
-        if (!file_write(copy, asset_text(*path), -1, error))
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(names, g_strdup(SETTINGS_FILE));
+    g_ptr_array_add(names, g_strdup(TESTS_FILE));
+    if (exercise->prelude)
+        g_ptr_array_add(names, g_strdup(exercise->prelude_name));
+    FOR_EACH(const Source, source, exercise->sources)
+        g_ptr_array_add(names, exercise_relative_name(source));
+    FOR_EACH(const char, name, names) {
+        g_autofree char *path = file_path(exercise, name);
+        g_autofree char *copy = g_build_filename(folder, name, NULL);
+        if (has_assets(path) && !file_write(copy, asset_text(path), -1, error))
             return false;
     }
     return true;
@@ -169,21 +209,4 @@ char *exercise_relative_name(const Source *source) {
     g_autofree char *parent = g_path_get_dirname(source->name);
     g_autofree char *folder = g_path_get_basename(parent);
     return g_strconcat(folder, strrchr(source->name, '/'), NULL);
-}
-
-double exercise_steps(const Exercise *exercise, double angle) {
-    return angle * exercise->table_size / unit_turn(exercise->target.unit);
-}
-
-double exercise_angle(const Exercise *exercise, double steps) {
-    return steps * unit_turn(exercise->target.unit) / exercise->table_size;
-}
-
-int exercise_wrap(const Exercise *exercise, double steps) {
-    return ((int)fmod(steps, exercise->table_size) + exercise->table_size) % exercise->table_size;
-}
-
-double exercise_sine(const Exercise *exercise, float angle) {
-    /* The error of a result of 0. */
-    return 0 - reference_score_fast(reference_for(exercise->target), float_bits(angle), 0).error;
 }

@@ -20,19 +20,21 @@ bool export_check_writable(const char *folder, GError **error) {
     return true;
 }
 
-/* The correctly rounded sines of a tier's angles. */
-static float *expected_values(const Exercise *exercise, const Tier *tier) {
-    float *expected = g_new(float, tier->count);
-    for (size_t i = 0; i < tier->count; i++)
-        expected[i] = bits_float(exact_rounded(exercise->target, float_bits(tier->angles[i])));
+/* The correctly rounded results for a tier's angles: each output's, one after the other. */
+static GArray *expected_values(const Exercise *exercise, const Tier *tier) {
+    GArray *expected = angles_new();
+    FOR_EACH_OUTPUT(output, exercise)
+        for (size_t i = 0; i < tier->count; i++)
+            g_array_append_vals(expected, &(double){exercise_expected(output, tier->angles[i])}, 1);
     return expected;
 }
 
-static char *c_values(const float *values, size_t count) {
+/* So many digits read back exactly, in C89 and C++11 too. */
+static char *c_values(const Exercise *exercise, const double *values, size_t count) {
+    const bool wide = format_is_wide(exercise_format(exercise));
     GString *text = g_string_new("   ");
-    for (size_t i = 0; i < count; i++) /* nine digits read back exactly, in C89 and C++11 too */
-        g_string_append_printf(text, "%s %.8ef,", i && i % VALUES_PER_LINE == 0 ? "\n   " : "",
-                               values[i]);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(text, "%s %.*e%s,", i && i % VALUES_PER_LINE == 0 ? "\n   " : "", wide ? 16 : 8, values[i], wide ? "" : "f");
     return g_string_free(text, FALSE);
 }
 
@@ -56,20 +58,37 @@ static void set(GPtrArray *fields, const char *tier, const char *name, char *val
     g_ptr_array_add(fields, value);
 }
 
+static void set_table(GPtrArray *fields, const Exercise *exercise) {
+    GString *block = g_string_new(NULL);
+    g_autofree char *values = c_values(exercise, exercise->entries, (size_t)exercise->table_size);
+    if (exercise->table)
+        template_fill(block, "kernels/exercises/templates/table.h.in", NULL,
+                      (const char *const[]){"table", exercise->table, "real", exercise->target.type->cuda_name, "size",
+                                            text_printf("%d", exercise->table_size).text, "values", values, NULL});
+    set(fields, "", "table_block", g_string_free(block, FALSE));
+    set(fields, "", "allowance", exercise->table ? g_strdup_printf(", and allow for a table that is off by %g", exercise->table_error) : g_strdup(""));
+}
+
 /* None needs escaping: the settings allow only plain C names, and escapers_list cleans its own. */
 static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
                              const GraderRecord *record) {
+    const Format format = exercise_format(exercise);
+    const bool both = exercise->next != NULL;
     GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
-    set(fields, "", "kernel", g_strdup(exercise->kernel));
-    set(fields, "", "table", g_strdup(exercise->table));
-    set(fields, "", "table_size", g_strdup_printf("%d", exercise->table_size));
-    set(fields, "", "table_values", c_values(exercise->entries, exercise->table_size));
-    set(fields, "", "table_error", g_strdup_printf("%g", exercise->table_error));
+    set_table(fields, exercise);
+    set(fields, "", "entry", g_strdup(exercise->entry));
+    set(fields, "", "fn", g_strdup(exercise->fn));
+    set(fields, "", "real", g_strdup(exercise->target.type->cuda_name));
+    set(fields, "", "dtype", g_strdup_printf("float%d", format.width));
+    set(fields, "", "outputs", g_strdup_printf("%d", 1 + both));
+    set(fields, "", "keys", g_strdup(both ? "\"expected\", \"cosines\"" : "\"expected\""));
+    set(fields, "", "gives", g_strdup(both ? "the sines and then the cosines, in one array" : "the results"));
+    set(fields, "", "cosines", g_strdup(both ? "results.data() + tier.count + i, " : ""));
     set(fields, "", "n", g_strdup_printf("%d", exercise->n));
     set(fields, "", "threads", g_strdup_printf("%d", exercise->threads));
     set(fields, "", "unit", g_strdup(exercise->target.unit->title));
-    set(fields, "", "lo", g_strdup(number_decimal(BINARY32, exercise->range.lo).text));
-    set(fields, "", "hi", g_strdup(number_decimal(BINARY32, exercise->range.hi).text));
+    set(fields, "", "lo", g_strdup(number_decimal(format, exercise->range.lo).text));
+    set(fields, "", "hi", g_strdup(number_decimal(format, exercise->range.hi).text));
     set(fields, "", "coverage",
         g_strdup_printf(record->exhaustive ? "all %s floats of the range"
                                            : "only %s samples of the range",
@@ -77,11 +96,11 @@ static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
     set(fields, "", "escapers", escapers_list(record));
     for (int i = 0; i < TIER_COUNT; i++) {
         const Tier *tier = &suite->tiers[i];
-        g_autofree float *expected = expected_values(exercise, tier);
+        g_autoptr(GArray) expected = expected_values(exercise, tier);
         set(fields, TIER_NAMES[i], "atol", g_strdup_printf("%g", tier->atol));
         set(fields, TIER_NAMES[i], "count", g_strdup_printf("%zu", tier->count));
-        set(fields, TIER_NAMES[i], "angles", c_values(tier->angles, tier->count));
-        set(fields, TIER_NAMES[i], "expected", c_values(expected, tier->count));
+        set(fields, TIER_NAMES[i], "angles", c_values(exercise, tier->angles, tier->count));
+        set(fields, TIER_NAMES[i], "expected", c_values(exercise, (double *)expected->data, expected->len));
     }
     g_ptr_array_add(fields, NULL);
     return fields;
@@ -91,11 +110,11 @@ static char *tests_json(const Exercise *exercise, const Suite *suite, const Grad
     json_t *tiers = json_array();
     for (int i = 0; i < TIER_COUNT; i++) {
         const Tier *tier = &suite->tiers[i];
-        g_autofree float *expected = expected_values(exercise, tier);
-        json_array_append_new(tiers, json_pack("{ss sf si so so}", "name", TIER_NAMES[i], "atol",
-                                               tier->atol, "rtol", 0, "angles",
-                                               floats_json(tier->angles, tier->count), "expected",
-                                               floats_json(expected, tier->count)));
+        g_autoptr(GArray) expected = expected_values(exercise, tier);
+        const double *values = (double *)expected->data;
+        json_array_append_new(tiers, json_pack("{ss sf si so so so*}", "name", TIER_NAMES[i], "atol", tier->atol, "rtol", 0,
+                                               "angles", values_json(exercise, tier->angles, tier->count), "expected", values_json(exercise, values, tier->count),
+                                               "cosines", exercise->next ? values_json(exercise, values + tier->count, tier->count) : NULL));
     }
     json_t *escapers = json_array();
     FOR_EACH(const SolutionRecord, solution, record->solutions)
@@ -106,7 +125,7 @@ static char *tests_json(const Exercise *exercise, const Suite *suite, const Grad
         "{si sO sO sO si so so so}", "format", EXPORT_FORMAT, "exercise",
         json_object_get(evidence, "exercise"), "sweep", json_object_get(evidence, "sweep"), "atol",
         json_object_get(evidence, "atol"), "rtol", 0, "values_cannot_catch", escapers, "table",
-        floats_json(exercise->entries, exercise->table_size), "tiers", tiers);
+        values_json(exercise, exercise->entries, exercise->table_size), "tiers", tiers);
     return json_text(json);
 }
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "harness/jobs/grader/class.h"
+#include "harness/jobs/grader/score.h"
 
 typedef struct {
     const char *file; /* borrowed */
     Verdict verdict;
+    Marking marking;
 } Grade;
 
 typedef struct {
@@ -17,8 +19,15 @@ typedef struct {
     Grade grades[];
 } Gradebook;
 
-/* Fails unless each is a file that can be read. A mistyped name is no reason to fail a student. */
-bool gradebook_check_files(const char *const *files, GError **error);
+/* The files that these names stand for: a folder, for each .cu file and archive in it or below it.
+ * `skipped` gets the names of its other files that may be code. Fails for a name that cannot be
+ * read, which is no reason to fail a student, and for an archive. */
+GStrv submissions_list(const char *const *names, GPtrArray *skipped, GError **error);
+
+/* Whether a file's name is that of an archive. */
+bool submission_is_archive(const char *name);
+
+#define UNPACK_IT "is an archive: unpack it, and grade the .cu files in it"
 
 /* Nothing that a submission does makes this fail. */
 Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Device *device,
@@ -26,7 +35,15 @@ Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Dev
 void gradebook_free(Gradebook *book);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_free)
 
-size_t gradebook_passes(const Gradebook *book);
+size_t gradebook_count(const Gradebook *book, Outcome outcome);
+
+/* What every output says beside a grade's reason: that host code was not run, and any caveat about
+ * the last bits. "" if there is nothing. */
+char *grade_notes(const Grade *grade);
 
 json_t *gradebook_json(const Gradebook *book);
 char *gradebook_csv(const Gradebook *book);
+char *gradebook_junit(const Gradebook *book);
+
+/* Gradescope's results.json for the first submission, out of so many points. */
+char *gradebook_gradescope(const Gradebook *book, double points);

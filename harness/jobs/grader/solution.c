@@ -2,176 +2,187 @@
 
 #include "harness/compile/ptx/edit.h"
 #include "harness/compile/ptx/usage.h"
-
-/* What the compiler is told that a source is called. A real name could hold anything. */
-#define STAND_IN "user-solution"
+#include "harness/jobs/grader/signature.h"
 
 /* Instructions that a thread's loops may run. Copying the whole of the largest table takes fewer,
  * and a solution that used them all in every test would still be graded in seconds. */
 enum { FUEL_PER_THREAD = 1 << 17 };
 
-enum { PADDED_BYTES = 60 << 10 };
+enum { PADDED_BYTES = 60 << 10, LEAST_TABLE_BYTES = 64 };
 
-/* The code goes to nvcc as text. Its path only tells where its own headers are. */
-static char *compile_after(const char *prelude, const Nvcc *nvcc, const Source *source,
-                           GError **error) {
-    const bool has_headers = g_regex_match_simple("#\\s*include\\s*\"", source->text, 0, 0);
-    g_autofree char *text =
-        g_strconcat(prelude, "#line 1 \"" STAND_IN "\"\n", source->text, "\n", NULL);
-    const Compilation compilation = {.source = text,
-                                     .user_files =
-                                         (const char *[]){has_headers ? source->path : NULL, NULL},
-                                     .arch = EXERCISE_ARCH,
-                                     .seconds = COMPILE_SECONDS};
-    return nvcc_ptx(nvcc, &compilation, error);
+static size_t entry_bytes(const Exercise *exercise) {
+    return exercise_format(exercise).width / 8;
 }
 
 static size_t table_bytes(const Exercise *exercise) {
-    return exercise->table_size * sizeof(float);
+    return exercise->table_size * entry_bytes(exercise);
 }
 
-static const PtxVariable *find_table(const Exercise *exercise, const PtxModule *ptx) {
-    const PtxVariable *table = NULL;
-    FOR_EACH(const PtxVariable, variable, ptx->variables)
-        if (variable->space <= PTX_SHARED && ptx_is_named(variable->name, exercise->table) &&
-            (!table || variable->space == PTX_CONST))
-            table = variable;
-    return table;
+GStrv solution_kernels(const Solution *solution) {
+    g_autoptr(GStrvBuilder) symbols = g_strv_builder_new();
+    FOR_EACH(const PtxFunction, function, solution->ptx->functions)
+        if (function->kernel && (solution->exercise->solve || function->name == solution->kernel.symbol))
+            g_strv_builder_add(symbols, function->name);
+    return g_strv_builder_end(symbols);
 }
 
-/* A bare kernel gets the statement's table. */
-static char *compile(const Exercise *exercise, const Nvcc *nvcc, const Source *source,
-                     GError **error) {
-    g_autoptr(GError) cause = NULL;
-    char *ptx = compile_after("", nvcc, source, &cause);
-    g_autofree char *undefined = g_strdup_printf("identifier \"%s\" is undefined", exercise->table);
-    if (ptx || !strstr(cause->message, undefined))
-        return ptx ? ptx : fail_null(error, cause->code, "%s", cause->message);
-    g_autofree char *table =
-        g_strdup_printf("__constant__ float %s[%d];\n", exercise->table, exercise->table_size);
-    return compile_after(table, nvcc, source, error);
+bool solution_uses(const Solution *solution, const PtxVariable *variable) {
+    g_auto(GStrv) roots = solution_kernels(solution);
+    return variable && ptx_usage(solution->ptx, (const char *const *)roots, variable).used;
 }
 
-/* So does one that declares the table extern. */
-static Solution *parse(const Exercise *exercise, const char *text, GError **error) {
-    g_autoptr(Solution) solution = g_new(Solution, 1);
-    *solution = (Solution){exercise, ptx_parse(text, error),
-                           .kernel = {.threads = exercise->threads,
-                                      .fuel = (uint64_t)FUEL_PER_THREAD * exercise->threads}};
-    if (!solution->ptx)
-        return NULL;
-    const PtxVariable *table = solution->table = find_table(exercise, solution->ptx);
-    if (!table || !table->external || table->space != PTX_CONST)
-        return g_steal_pointer(&solution);
-    g_autofree char *defined = ptx_resize(solution->ptx, table, table_bytes(exercise), 0);
-    return parse(exercise, defined, error);
-}
-
-/* An extern "C" name does not tell the types. In the others Pf and PKf are pointers to float, S0_
- * repeats one, and i and j are int and unsigned. */
-static bool has_parameters(const PtxFunction *kernel) {
-    static const uint64_t SIZES[] = {sizeof(uint64_t), sizeof(uint64_t), sizeof(int32_t)};
-    bool alike = kernel->parameters->len == G_N_ELEMENTS(SIZES);
-    for (size_t i = 0; alike && i < G_N_ELEMENTS(SIZES); i++)
-        alike = ((const PtxVariable *)kernel->parameters->pdata[i])->size == SIZES[i];
-    return alike && (!strstr(kernel->name, "_Z") ||
-                     g_regex_match_simple("(P[VK]*f|S\\d*_){2}[ij]$", kernel->name, 0, 0));
-}
-
-static bool find_kernel(Solution *solution, Verdict *verdict) {
-    const char *wanted = solution->exercise->kernel;
-    g_autoptr(GString) others = g_string_new(NULL);
-    bool named = false;
-    FOR_EACH(const PtxFunction, kernel, solution->ptx->functions) {
-        if (!kernel->kernel || !kernel->defined)
+/* The variable of the table's name; or else the one constant array that the entry reads. */
+static const PtxVariable *find_table(const Solution *solution) {
+    const Exercise *exercise = solution->exercise;
+    const PtxVariable *named = NULL;
+    const PtxVariable *other = NULL;
+    unsigned others = 0;
+    FOR_EACH(const PtxVariable, variable, solution->ptx->variables) {
+        if (!exercise->table || variable->space > PTX_SHARED)
             continue;
-        g_autofree char *name = ptx_demangle(kernel->name);
-        if (!ptx_is_named(kernel->name, wanted)) {
-            if (others->len < 200)
-                g_string_append_printf(others, "%s%s", others->len ? ", " : "; it has ", name);
-            continue;
-        }
-        named = true;
-        if (has_parameters(kernel)) {
-            solution->kernel.symbol = kernel->name;
-            return true;
+        if (ptx_is_named(variable->name, exercise->table)) {
+            named = !named || variable->space == PTX_CONST ? variable : named;
+        } else if (variable->space == PTX_CONST && (variable->size >= LEAST_TABLE_BYTES || variable->external) &&
+                   solution_uses(solution, variable)) {
+            other = variable;
+            others++;
         }
     }
-    return verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE,
-                        "%s __global__ void %s(const float *angles, float *results, int n)%s.",
-                        named ? "The kernel's parameters are not those of"
-                              : "The file does not define",
-                        wanted, named ? "" : others->str);
+    return others == 1 && (!named || named->space == PTX_SHARED) ? other : named;
 }
 
-/* False if the table cannot be filled. */
+/* False if the table cannot be filled. It may have one entry more, which spares a wrap. */
 static bool check_table(const Exercise *exercise, const PtxVariable *table, Verdict *verdict) {
+    verdict->ran[CHECK_CONSTANT_MEMORY] = table != NULL;
     if (!table)
         return true;
+    g_autofree char *name = ptx_demangle(table->name);
+    g_autofree char *right = exercise_table_declaration(exercise);
     if (table->space != PTX_CONST)
         verdict_fail(verdict, CHECK_CONSTANT_MEMORY, NO_EVIDENCE,
-                     "%s is in %s memory, not in constant memory. Declare it as __constant__ float "
-                     "%s[%d].",
-                     exercise->table, table->space == PTX_SHARED ? "shared" : "global",
-                     exercise->table, exercise->table_size);
-    if (table->size != table_bytes(exercise))
+                     "%s is in %s memory, not in constant memory. Declare it as %s.", name,
+                     table->space == PTX_SHARED ? "shared" : "global", right);
+    if (table->size != table_bytes(exercise) && table->size != table_bytes(exercise) + entry_bytes(exercise))
         return verdict_fail(verdict, CHECK_CONSTANT_MEMORY, NO_EVIDENCE,
-                            "%s holds %zu bytes, and the host fills %zu. Declare it as "
-                            "__constant__ float %s[%d].",
-                            exercise->table, (size_t)table->size, table_bytes(exercise),
-                            exercise->table, exercise->table_size);
+                            "%s holds %zu bytes, and the exercise's table has %zu. Declare it as %s.", name,
+                            (size_t)table->size, table_bytes(exercise), right);
     return table->space != PTX_SHARED;
 }
 
-static ModuleSource module_source(const Solution *solution) {
-    return (ModuleSource){solution->ptx->text, NULL, solution->kernel.symbol, .quiet = true};
+/* Parses the device code, and finds its entry and table. One that is extern gets a definition. */
+static bool take_ptx(Solution *solution, const char *text, GStrv options, Verdict *verdict, GError **error) {
+    const Exercise *exercise = solution->exercise;
+    ptx_module_free(solution->ptx);
+    if (!(solution->ptx = ptx_parse(text, error)))
+        return false;
+    solution->ptx->options = g_strdupv(options);
+    if (!exercise->solve) {
+        const PtxFunction *entry = signature_find(exercise, solution->ptx, verdict);
+        if (!entry)
+            return false;
+        solution->kernel.symbol = entry->name;
+        for (unsigned i = 0; i < exercise->signature.count; i++)
+            if (exercise->signature.order[i] == TAKES_COUNT)
+                solution->kernel.count_size = ((const PtxVariable *)entry->parameters->pdata[i])->size;
+    }
+    const PtxVariable *table = solution->table = find_table(solution);
+    if (!table || !table->external || table->space != PTX_CONST)
+        return true;
+    g_autofree char *defined = ptx_resize(solution->ptx, table, table_bytes(exercise), 0);
+    return take_ptx(solution, defined, options, verdict, error);
 }
 
-static bool load(Solution *solution, const Device *device, const float *entries, GError **error) {
+static ModuleSource module_source(const Solution *solution) {
+    return (ModuleSource){solution->ptx->text, solution->ptx->options, solution->kernel.symbol, .quiet = true};
+}
+
+static bool fill_variables(const Solution *solution, GError **error) {
+    FOR_EACH(const PtxVariable, variable, solution->ptx->variables) {
+        GBytes *value = solution->variables ? g_hash_table_lookup(solution->variables, variable->name) : NULL;
+        /* Those that start with addresses have others in this module. */
+        if (value && variable != solution->table && !variable->pointers->len &&
+            !solution->kernel.device->fill(solution->kernel.module, variable->name,
+                                           g_bytes_get_data(value, NULL), g_bytes_get_size(value), error))
+            return false;
+    }
+    return true;
+}
+
+/* Host code loads what it launches. */
+static bool load(Solution *solution, const Device *device, GError **error) {
+    solution->kernel.device = device;
+    if (solution->exercise->solve)
+        return true;
     const ModuleSource source = module_source(solution);
     solution->kernel.module = device->load(device, &source, error);
-    return solution->kernel.module && solution_fill(solution, entries, error);
+    return solution->kernel.module && solution_fill(solution, solution->entries, error) &&
+           fill_variables(solution, error);
 }
 
 static void fail_to_compile(const char *message, Verdict *verdict) {
     const char *details = strchr(message, '\n');
     if (details)
-        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile:%.4000s",
-                     details);
+        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile:%.4000s", details);
     else
-        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile: %s.",
-                     message);
+        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile: %s.", message);
 }
 
 static void fail_to_translate(const GError *cause, Verdict *verdict) {
     g_autofree char *what = text_substitute(cause->message, USE_A_GPU, "");
     if (cause->code == ERROR_UNSUPPORTED)
         verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
-                     "The kernel's memory accesses cannot be checked, so it needs grading by hand: "
-                     "%s.",
-                     what);
+                     "The kernel's memory accesses cannot be checked, so it needs grading by hand: %s.", what);
     else
         verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The kernel cannot be built: %s.", what);
 }
 
+static bool has_solve(Solution *solution, Verdict *verdict) {
+    g_autofree char *wanted = signature_text(solution->exercise);
+    solution->kernel.host = solution->build.host;
+    if (verdict->host)
+        return verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
+                            "The host code cannot be run here, so it needs grading by hand: %s.", verdict->host);
+    return solution->build.host ||
+           verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE, "The file does not define the host function %s.", wanted);
+}
+
+/* Gives false with a failure in the verdict, or with an error. */
+static bool prepare(Solution *solution, const Device *device, Verdict *verdict, GError **error) {
+    const Exercise *exercise = solution->exercise;
+    g_auto(GStrv) options = nvcc_ptxas_options(device->nvcc, exercise->flags ? exercise->flags : "", error);
+    if (!options || !build_solution(&solution->build, exercise, device->nvcc, solution->source,
+                                    !solution->kernel_alone && !exercise->ignores_host, verdict, error))
+        return false;
+    verdict->ran[CHECK_COMPILE] = true;
+    if (!take_ptx(solution, solution->build.ptx, options, verdict, error) ||
+        (exercise->solve && !has_solve(solution, verdict)))
+        return false;
+    verdict->ran[CHECK_SIGNATURE] = true;
+    return check_table(exercise, solution->table, verdict) && load(solution, device, error);
+}
+
+static double *copy_entries(const Exercise *exercise, const double *entries) {
+    return g_memdup2(entries, (exercise->table_size + 1) * sizeof *entries);
+}
+
 Solution *solution_open(const Exercise *exercise, const Device *device, const Source *source,
-                        Verdict *verdict, GError **error) {
+                        bool kernel_alone, Verdict *verdict, GError **error) {
+    g_autoptr(Solution) solution = g_new(Solution, 1);
+    *solution = (Solution){exercise, source, kernel_alone, .entries = copy_entries(exercise, exercise->entries),
+                           .kernel = {device, &exercise->signature, exercise->output, FUEL_PER_THREAD,
+                                      .grid = {0, 1, 1}, .block = {(uint32_t)exercise->threads, 1, 1}}};
     g_autoptr(GError) cause = NULL;
-    g_autofree char *text = compile(exercise, device->nvcc, source, &cause);
-    g_autoptr(Solution) solution = text ? parse(exercise, text, &cause) : NULL;
-    if (solution &&
-        (!find_kernel(solution, verdict) || !check_table(exercise, solution->table, verdict)))
-        return NULL;
-    if (solution && load(solution, device, exercise->entries, &cause)) {
-        verdict->caveat = solution->kernel.module->caveat;
+    if (prepare(solution, device, verdict, &cause)) {
+        verdict->caveat = solution->kernel.module ? solution->kernel.module->caveat : NULL;
         return g_steal_pointer(&solution);
     }
-    g_assert(cause);
+    if (!cause)
+        return NULL;
     g_autoptr(GString) message = g_string_new(cause->message);
     g_string_replace(message, STAND_IN, source->name, 0);
     if (cause->code == ERROR_MACHINE)
         return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
-    if (text)
+    if (verdict->ran[CHECK_COMPILE] || cause->code == ERROR_UNSUPPORTED)
         fail_to_translate(cause, verdict);
     else
         fail_to_compile(message->str, verdict);
@@ -183,20 +194,33 @@ void solution_free(Solution *solution) {
         return;
     module_free(solution->kernel.module);
     ptx_module_free(solution->ptx);
+    build_clear(&solution->build);
+    g_free(solution->entries);
+    g_clear_pointer(&solution->variables, g_hash_table_unref);
     g_free(solution);
 }
 
-static Solution *twin(const Solution *solution, const char *text, const Device *device,
-                      const float *entries, GError **error) {
-    g_autoptr(Solution) twin = parse(solution->exercise, text, error);
-    if (!twin)
-        return NULL;
-    twin->kernel.symbol = ptx_function(twin->ptx, solution->kernel.symbol)->name;
-    return load(twin, device, entries, error) ? g_steal_pointer(&twin) : NULL;
+Solution solution_for(const Solution *solution, const Exercise *output) {
+    Solution view = *solution;
+    view.exercise = output;
+    view.kernel.output = output->output;
+    return view;
+}
+
+static Solution *twin(const Solution *solution, const char *text, size_t padding, const Device *device, GError **error) {
+    g_autoptr(Solution) twin = g_new(Solution, 1);
+    *twin = (Solution){solution->exercise, solution->source, solution->kernel_alone, .padding = padding,
+                       .entries = copy_entries(solution->exercise, solution->entries),
+                       .variables = solution->variables ? g_hash_table_ref(solution->variables) : NULL,
+                       .kernel = solution->kernel};
+    twin->kernel.module = NULL;
+    g_auto(Verdict) unused = {0};
+    return take_ptx(twin, text, solution->ptx->options, &unused, error) && load(twin, device, error)
+               ? g_steal_pointer(&twin) : NULL;
 }
 
 Solution *solution_copy(const Solution *solution, const Device *device, GError **error) {
-    return twin(solution, solution->ptx->text, device, solution->exercise->entries, error);
+    return twin(solution, solution->ptx->text, 0, device, error);
 }
 
 bool solution_build(const Solution *solution, const Device *device, GError **error) {
@@ -205,23 +229,49 @@ bool solution_build(const Solution *solution, const Device *device, GError **err
 }
 
 Solution *solution_padded(const Solution *solution) {
-    const size_t size = table_bytes(solution->exercise);
-    if (!solution->table || size >= PADDED_BYTES)
+    const Exercise *exercise = solution->exercise;
+    if (!solution->table || exercise->solve || solution->table->size >= PADDED_BYTES)
         return NULL;
-    const size_t before = (PADDED_BYTES - size) / 32 * 16;
+    const size_t before = (PADDED_BYTES - solution->table->size) / 32 * 16;
     g_autofree char *text = ptx_resize(solution->ptx, solution->table, PADDED_BYTES, before);
-    g_autofree float *entries = g_malloc0(PADDED_BYTES);
-    memcpy(entries + before / sizeof(float), solution->exercise->entries, size);
-    return twin(solution, text, solution->kernel.module->device, entries, NULL);
+    return twin(solution, text, before / entry_bytes(exercise), solution->kernel.device, NULL);
 }
 
-bool solution_fill(const Solution *solution, const float *entries, GError **error) {
-    Module *module = solution->kernel.module;
-    return !solution->table || module->device->fill(module, solution->table->name, entries,
-                                                    solution->table->size, error);
+bool solution_fill(const Solution *solution, const double *entries, GError **error) {
+    const Exercise *exercise = solution->exercise;
+    if (!solution->table)
+        return true;
+    const size_t width = entry_bytes(exercise);
+    const size_t count = solution->padding ? (size_t)exercise->table_size : solution->table->size / width;
+    g_autofree char *bytes = g_malloc0(solution->table->size);
+    for (size_t k = 0; k < count; k++) {
+        const uint64_t bits = exercise_bits(exercise, entries[k]);
+        memcpy(bytes + (solution->padding + k) * width, &bits, width);
+    }
+    return solution->kernel.device->fill(solution->kernel.module, solution->table->name, bytes, solution->table->size, error);
 }
 
-bool solution_reads_table(const Solution *solution) {
-    const char *roots[] = {solution->kernel.symbol, NULL};
-    return solution->table && ptx_usage(solution->ptx, roots, solution->table).used;
+void solution_adopt(Solution *solution, const HostEvent *launch) {
+    g_clear_pointer(&solution->variables, g_hash_table_unref);
+    solution->variables = g_hash_table_ref(launch->variables);
+    solution->kernel.grid = (Shape){0, launch->grid.y, launch->grid.z};
+    solution->kernel.block = launch->block;
+    solution->kernel.dynamic_shared = launch->dynamic_shared;
+    fill_variables(solution, NULL);
+}
+
+bool solution_run(const Solution *solution, const double *angles, double *results, size_t n,
+                  KernelRun *run, GError **error) {
+    g_auto(KernelRun) own = {0};
+    g_autofree uint64_t *xs = g_new(uint64_t, n);
+    g_autofree uint64_t *ys = g_new(uint64_t, n);
+    for (size_t i = 0; i < n; i++)
+        xs[i] = exercise_bits(solution->exercise, angles[i]);
+    run = run ? run : &own;
+    *run = (KernelRun){xs, ys, n, .count_writes = run->count_writes};
+    const bool done = kernel_run(&solution->kernel, run, error);
+    for (size_t i = 0; done && i < n; i++)
+        results[i] = exercise_value(solution->exercise, ys[i]);
+    run->xs = run->ys = NULL;
+    return done;
 }

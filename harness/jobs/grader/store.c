@@ -6,11 +6,10 @@ enum { TESTS_LIMIT = 32 << 20, MOST_INPUTS = 1 << 20 };
 
 /* Of what the settings mean, so that comments and spelling may change. */
 static char *settings_checksum(const Exercise *exercise) {
-    g_autofree char *meaning =
-        g_strdup_printf("%s %s %d %s %08x %08x %016" G_GINT64_MODIFIER "x %d %d", exercise->kernel,
-                        exercise->table, exercise->table_size, exercise->target.unit->name,
-                        (unsigned)exercise->range.lo, (unsigned)exercise->range.hi,
-                        double_bits(exercise->table_error), exercise->n, exercise->threads);
+    g_autofree char *meaning = g_strdup_printf(
+        "%s %s %d %s %08" G_GINT64_MODIFIER "x %08" G_GINT64_MODIFIER "x %016" G_GINT64_MODIFIER "x %d %d%s", exercise->entry,
+        exercise->table ? exercise->table : "", exercise->table_size, exercise->target.unit->name, exercise->range.lo, exercise->range.hi,
+        double_bits(exercise->table_error), exercise->n, exercise->threads, exercise->additions->str);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
 }
 
@@ -18,6 +17,10 @@ static char *settings_checksum(const Exercise *exercise) {
 static json_t *checksums(const Exercise *exercise) {
     g_autofree char *settings = settings_checksum(exercise);
     json_t *json = json_pack("{ss}", SETTINGS_FILE, settings);
+    if (exercise->prelude) {
+        g_autofree char *checksum = source_checksum(exercise->prelude);
+        json_object_set_new(json, "the prelude", json_string(checksum));
+    }
     FOR_EACH(const Source, source, exercise->sources) {
         g_autofree char *name = exercise_relative_name(source);
         g_autofree char *checksum = source_checksum(source);
@@ -43,10 +46,10 @@ static char *find_change(const Exercise *exercise, json_t *stored) {
     return NULL;
 }
 
-json_t *floats_json(const float *values, size_t count) {
+json_t *values_json(const Exercise *exercise, const double *values, size_t count) {
     json_t *json = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(json, json_hex(BINARY32, float_bits(values[i])));
+        json_array_append_new(json, json_hex(exercise_format(exercise), exercise_bits(exercise, values[i])));
     return json;
 }
 
@@ -65,7 +68,7 @@ bool store_save(const Exercise *exercise, const Suite *suite, const GraderRecord
     json_t *angles = json_object();
     for (int i = 0; i < TIER_COUNT; i++)
         json_object_set_new(angles, TIER_NAMES[i],
-                            floats_json(suite->tiers[i].angles, suite->tiers[i].count));
+                            values_json(exercise, suite->tiers[i].angles, suite->tiers[i].count));
     g_autoptr(json_t) json =
         json_pack("{si so so so}", "format", TESTS_FORMAT, "checksums", checksums(exercise),
                   "tolerance", grader_to_json(record), "angles", angles);
@@ -75,18 +78,19 @@ bool store_save(const Exercise *exercise, const Suite *suite, const GraderRecord
 }
 
 static Tier read_tier(const Exercise *exercise, Field field, const TierRecord *stated) {
-    GArray *angles = g_array_new(FALSE, FALSE, sizeof(float));
+    GArray *angles = angles_new();
     const size_t count = field_length(field, 1, MOST_INPUTS);
     if (count != stated->count || count % exercise->n)
         field_fail(field, "has %zu angles, which is not what was saved", count);
     for (size_t i = 0; i < count && !*field.error; i++) {
         const Field item = field_item(field, i);
-        const float angle = bits_float((uint32_t)field_finite_bits(item, exercise->target.input));
-        if (!range_contains(BINARY32, exercise->range, float_bits(angle)))
+        const uint64_t bits = field_finite_bits(item, exercise->target.input);
+        const double angle = exercise_value(exercise, bits);
+        if (!range_contains(exercise_format(exercise), exercise->range, bits))
             field_fail(item, "is outside the exercise's range");
         g_array_append_val(angles, angle);
     }
-    return tier_take(exercise, angles, stated->atol);
+    return tier_take(angles, stated->atol);
 }
 
 static Suite *parse_tests(const Exercise *exercise, const Source *file, GraderRecord **record,

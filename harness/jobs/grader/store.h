@@ -19,7 +19,7 @@ Suite *store_load(const Exercise *exercise, GraderRecord **record, GError **erro
 GraderRecord *store_shipped_record(GError **error);
 
 /* An array of hex floats. */
-json_t *floats_json(const float *values, size_t count);
+json_t *values_json(const Exercise *exercise, const double *values, size_t count);
 
 /* The files that an export writes, for graders other than `grade`. Ends with NULL. */
 extern const char *const EXPORT_FILES[];

@@ -3,33 +3,46 @@
 #include "harness/sweep/limits.h"
 #include "harness/sweep/points.h"
 
+#include <float.h>
+
 enum { SEED = 1 };
 
-static void add(const Exercise *exercise, GArray *angles, float angle) {
-    if (range_contains(BINARY32, exercise->range, float_bits(angle)))
+GArray *angles_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(double));
+}
+
+static void add(const Exercise *exercise, GArray *angles, double angle) {
+    angle = exercise_round(exercise, angle);
+    if (isfinite(angle) && range_contains(exercise_format(exercise), exercise->range, exercise_bits(exercise, angle)))
         g_array_append_val(angles, angle);
 }
 
-static void add_with_neighbours(const Exercise *exercise, GArray *angles, float angle) {
-    add(exercise, angles, nextafterf(angle, -INFINITY));
+static void add_with_neighbours(const Exercise *exercise, GArray *angles, double angle) {
+    const bool wide = format_is_wide(exercise_format(exercise));
+    add(exercise, angles, wide ? nextafter(angle, -INFINITY) : nextafterf((float)angle, -INFINITY));
     add(exercise, angles, angle);
-    add(exercise, angles, nextafterf(angle, INFINITY));
+    add(exercise, angles, wide ? nextafter(angle, INFINITY) : nextafterf((float)angle, INFINITY));
 }
 
-static float range_end(const Exercise *exercise, bool upper) {
-    return bits_float(upper ? exercise->range.hi : exercise->range.lo);
+static double range_end(const Exercise *exercise, bool upper) {
+    return exercise_value(exercise, upper ? exercise->range.hi : exercise->range.lo);
 }
 
-/* The table angle at or just beyond an end of the range, in steps. */
-static int outer_step(const Exercise *exercise, bool upper) {
-    const double steps = exercise_steps(exercise, range_end(exercise, upper));
-    return (int)(upper ? ceil(steps) : floor(steps));
+/* The whole steps from the one at or just before the range to the one at or just after it. */
+static double first_step(const Exercise *exercise) {
+    return floor(exercise_steps(exercise, range_end(exercise, false)));
+}
+
+static int step_count(const Exercise *exercise) {
+    return (int)(ceil(exercise_steps(exercise, range_end(exercise, true))) - first_step(exercise)) + 1;
 }
 
 GArray *suite_offset_angles(const Exercise *exercise, double offset) {
-    GArray *angles = g_array_new(FALSE, FALSE, sizeof(float));
-    for (int k = outer_step(exercise, false); k <= outer_step(exercise, true); k++)
-        add(exercise, angles, (float)exercise_angle(exercise, k < 0 ? k - offset : k + offset));
+    GArray *angles = angles_new();
+    for (int i = 0; i < step_count(exercise); i++) {
+        const double k = first_step(exercise) + i;
+        add(exercise, angles, exercise_angle(exercise, k < 0 ? k - offset : k + offset));
+    }
     return angles;
 }
 
@@ -38,7 +51,7 @@ GArray *suite_offset_angles(const Exercise *exercise, double offset) {
 static GArray *tight_angles(const Exercise *exercise) {
     g_autoptr(GArray) all = suite_offset_angles(exercise, TIGHT_OFFSET);
     guint negative = 0;
-    while (negative < all->len && g_array_index(all, float, negative) < 0)
+    while (negative < all->len && g_array_index(all, double, negative) < 0)
         negative++;
     if (negative < all->len)
         g_array_remove_range(all, 0, negative);
@@ -50,13 +63,19 @@ static GArray *loose_angles(const Exercise *exercise) {
     static const float TINY[] = {0,     0x1p-149F, 0x1p-126F, 1e-30F, 1e-20F, 1e-12F, 1e-9F,
                                  1e-8F, 1e-7F,     1e-6F,     1e-5F,  1e-4F,  1e-3F,  1e-2F};
     GArray *angles = suite_offset_angles(exercise, 1 - TIGHT_OFFSET);
-    for (int k = outer_step(exercise, false); k <= outer_step(exercise, true); k++) {
-        add_with_neighbours(exercise, angles, (float)exercise_angle(exercise, k));
-        const float tie = (float)exercise_angle(exercise, k + 0.5);
-        if (exercise_wrap(exercise, k + 1) <= 1)
+    for (int i = 0; i < step_count(exercise); i++) {
+        const double k = first_step(exercise) + i;
+        add_with_neighbours(exercise, angles, exercise_angle(exercise, k));
+        const double tie = exercise_angle(exercise, k + 0.5);
+        if (fabs(remainder(k + 0.5, exercise->steps)) < 1)
             add_with_neighbours(exercise, angles, tie);
         else
             add(exercise, angles, tie);
+    }
+    /* A wide range's grid leaves out all but its largest binades. */
+    for (int exponent = -10; !exercise->table && exponent < DBL_MAX_EXP; exponent++) {
+        add(exercise, angles, ldexp(G_SQRT2, exponent));
+        add(exercise, angles, -ldexp(G_PI_2, exponent));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(TINY); i++) {
         add(exercise, angles, TINY[i]);
@@ -69,54 +88,50 @@ static GArray *loose_angles(const Exercise *exercise) {
 
 static void pad_at_random(const Exercise *exercise, GArray *angles) {
     const double lo = range_end(exercise, false);
-    const double length = range_end(exercise, true) - lo;
+    const double half = range_end(exercise, true) / 2 - lo / 2;
     for (uint64_t i = 0; angles->len % exercise->n; i++)
-        add(exercise, angles, (float)(lo + length * 0x1p-64 * (double)random_bits(SEED, i)));
+        add(exercise, angles, 2 * (lo / 2 + half * 0x1p-64 * (double)random_bits(SEED, i)));
 }
 
 void suite_pad(const Exercise *exercise, GArray *angles) {
     for (guint i = 0; angles->len % exercise->n; i++)
-        add(exercise, angles, g_array_index(angles, float, i));
+        add(exercise, angles, g_array_index(angles, double, i));
 }
 
 /* So that no result follows from its position. */
 static void shuffle(GArray *angles) {
-    float *values = (float *)angles->data;
+    double *values = (double *)angles->data;
     for (guint i = angles->len; i > 1; i--) {
         const guint other = random_bits(SEED + 1, i) % i;
-        const float kept = values[other];
+        const double kept = values[other];
         values[other] = values[i - 1];
         values[i - 1] = kept;
     }
 }
 
-Tier tier_take(const Exercise *exercise, GArray *angles, double atol) {
-    Tier tier = {.count = angles->len, .sines = g_new(double, angles->len), .atol = atol};
-    tier.angles = (float *)g_array_free(angles, FALSE);
-    for (size_t i = 0; i < tier.count; i++)
-        tier.sines[i] = exercise_sine(exercise, tier.angles[i]);
-    return tier;
+Tier tier_take(GArray *angles, double atol) {
+    const size_t count = angles->len;
+    return (Tier){count, (double *)g_array_free(angles, FALSE), atol};
 }
 
 void tier_clear(Tier *tier) {
     g_clear_pointer(&tier->angles, g_free);
-    g_clear_pointer(&tier->sines, g_free);
 }
 
-SweepRecord *tier_score(const Exercise *exercise, const Tier *tier, const float *results,
+SweepRecord *tier_score(const Exercise *exercise, const Tier *tier, const double *results,
                         double rtol, double *excesses) {
     g_autofree uint64_t *xs = g_new(uint64_t, tier->count);
     g_autofree uint64_t *ys = g_new(uint64_t, tier->count);
     g_autofree Score *scores = g_new(Score, tier->count);
     for (size_t i = 0; i < tier->count; i++) {
-        xs[i] = float_bits(tier->angles[i]);
-        ys[i] = float_bits(results[i]);
+        xs[i] = exercise_bits(exercise, tier->angles[i]);
+        ys[i] = exercise_bits(exercise, results[i]);
     }
     SweepRecord *record = sweep_record_new(exercise->method, exercise->range, NULL);
     record->rtol = rtol;
     points_score(record, &(Points){xs, ys, tier->count, .scores = scores});
     for (size_t i = 0; excesses && i < tier->count; i++)
-        excesses[i] = excess_of(BINARY32, ys[i], scores[i].error, rtol);
+        excesses[i] = excess_of(exercise_format(exercise), ys[i], scores[i].error, rtol);
     return record;
 }
 
@@ -130,7 +145,7 @@ Suite *suite_new(const Exercise *exercise, const GArray *found) {
     Suite *suite = g_new(Suite, 1);
     for (int tier = 0; tier < TIER_COUNT; tier++) {
         shuffle(angles[tier]);
-        suite->tiers[tier] = tier_take(exercise, angles[tier], INFINITY);
+        suite->tiers[tier] = tier_take(angles[tier], INFINITY);
     }
     return suite;
 }

@@ -1,15 +1,13 @@
 /* An exercise's hidden tests: tiers of inputs, each with its own tolerance. */
 #pragma once
 
-#include "harness/jobs/grader/exercise.h"
+#include "harness/jobs/grader/values.h"
 #include "harness/results/grader_record.h"
 #include "harness/results/sweep_record.h"
 
-/* Angles with their sines. */
 typedef struct {
     size_t count;
-    float *angles;
-    double *sines;
+    double *angles;
     double atol;
 } Tier;
 
@@ -18,22 +16,25 @@ typedef struct {
 } Suite;
 
 /* The tests of an exercise, with infinite tolerances. The loose tier also holds `found`, an array
- * of floats that may be NULL. Each tier is a whole number of launches. */
+ * of doubles that may be NULL. Each tier is a whole number of launches. */
 Suite *suite_new(const Exercise *exercise, const GArray *found);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 
-/* Makes a tier of an array of floats, which it frees. */
-Tier tier_take(const Exercise *exercise, GArray *angles, double atol);
+/* Makes a tier of an array of doubles, which it frees. */
+Tier tier_take(GArray *angles, double atol);
 void tier_clear(Tier *tier);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tier, tier_clear)
 
 /* Scores results for a tier's angles. Unless `excesses` is NULL, it gets for each result the least
  * atol that passes it beside `rtol`; for an rtol of 0, that is its error. */
-SweepRecord *tier_score(const Exercise *exercise, const Tier *tier, const float *results,
+SweepRecord *tier_score(const Exercise *exercise, const Tier *tier, const double *results,
                         double rtol, double *excesses);
 
-/* The angles in the range that lie `offset` steps further from zero than a table angle. */
+/* An empty array of doubles. */
+GArray *angles_new(void);
+
+/* The angles in the range that lie `offset` steps further from zero than a whole step. */
 GArray *suite_offset_angles(const Exercise *exercise, double offset);
 
 /* Repeats angles until they fill a whole number of launches. */

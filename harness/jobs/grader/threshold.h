@@ -24,3 +24,16 @@ Thresholds thresholds_of(const SweepRecord *record);
 
 /* What `tolerance METHOD --json` prints. `thresholds` is NULL if a result was NaN or infinite. */
 json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds);
+
+/* What |y - f| <= atol + rtol |f| makes of a method. */
+typedef struct {
+    double atol, rtol;
+    bool holds;
+    double needed_atol; /* beside that rtol, at x; infinite if a result is NaN or infinite */
+    uint64_t x;
+    bool zeros_pass; /* so would a result of 0 for every input */
+} MethodAudit;
+
+/* The sweep must have been run with the rtol. */
+MethodAudit method_audit(const SweepRecord *record, double atol);
+json_t *method_audit_json(const SweepRecord *record, const MethodAudit *audit);
