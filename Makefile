@@ -52,7 +52,7 @@ $(BUILD)/%.o: %.c Makefile | check-libraries
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/reference/tile_score.o: PROJECT_CFLAGS += -ftree-vectorize
+$(BUILD)/reference/tile_%.o: PROJECT_CFLAGS += -ftree-vectorize
 
 # Rewritten only when the list changes, so that a removed asset is noticed too.
 $(BUILD)/assets.xml: FORCE

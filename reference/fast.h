@@ -68,14 +68,19 @@ PORTABLE bool fast_anchored(const Reduction *reduction, double value, double slo
            ((a == 0) & ((value == 0) | (fabs(value) == 0.5)));
 }
 
-/* For significands of up to 24 bits. With u = 2^-53: the three FMAs leave 3u in `rest` (the first
+/* The whole degrees nearest the angle of an m of up to 24 bits. They rise or fall with m. */
+PORTABLE double fast_narrow_whole(const Reduction *reduction, double m) {
+    return fma(m, reduction->degrees[0], ROUNDER) - ROUNDER;
+}
+
+/* For such an m, given those degrees. With u = 2^-53: the three FMAs leave 3u in `rest` (the first
  * is exact when it cancels, and the constant's truncation is 2^-127 degrees, nothing beside fact
  * 2); its conversion makes 5u in a, and the table 6u in slope * a. The table's value adds 2.01u of
  * f by fact 1, rounding the head u, the sine's missing term a^6/5040 another u, and the roundings
  * in a tail of at most 2^-13 |f| nothing to speak of. In all, under 11u < 2^-49. */
-PORTABLE Estimate fast_narrow(const Nodes *nodes, const Reduction *reduction, double m) {
+PORTABLE Estimate fast_narrow(const Nodes *nodes, const Reduction *reduction, double m,
+                              double whole) {
     const double *degrees = reduction->degrees;
-    const double whole = fma(m, degrees[0], ROUNDER) - ROUNDER;
     const double rest = fma(m, degrees[2], fma(m, degrees[1], fma(m, degrees[0], -whole)));
     const int64_t node = fast_node(whole);
     const double value = nodes->value[node];
@@ -146,6 +151,7 @@ PORTABLE Estimate fast_wide(const Nodes *nodes, const Reduction *reduction, doub
 PORTABLE Estimate fast_estimate(Format format, const Nodes *nodes, const Reduction *reduction,
                                 uint64_t bits) {
     const double m = fast_significand(format, reduction, bits);
-    return format_is_wide(format) ? fast_wide(nodes, reduction, m)
-                                  : fast_narrow(nodes, reduction, m);
+    return format_is_wide(format)
+               ? fast_wide(nodes, reduction, m)
+               : fast_narrow(nodes, reduction, m, fast_narrow_whole(reduction, m));
 }

@@ -16,10 +16,21 @@ PORTABLE int64_t larger(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+enum { EXPONENT_BIAS = 1023 };
+
+/* The exponent of a double, from the pattern of its magnitude. */
+PORTABLE int64_t pattern_exponent(uint64_t magnitude) {
+    return (int64_t)(magnitude >> 52) - EXPONENT_BIAS;
+}
+
+PORTABLE bool sign_bits_differ(double a, double b) {
+    return (int64_t)(double_bits(a) ^ double_bits(b)) < 0;
+}
+
 /* floor(log2 |f.hi + f.lo|), where f.hi is the double nearest that sum; -1023 for zero. */
 PORTABLE int64_t score_exponent(Pair f) {
-    const bool below = (f.lo != 0) & ((int64_t)(double_bits(f.hi) ^ double_bits(f.lo)) < 0);
-    return (int64_t)((double_bits(fabs(f.hi)) - below) >> 52) - 1023;
+    const bool below = (f.lo != 0) & sign_bits_differ(f.hi, f.lo);
+    return pattern_exponent(double_bits(fabs(f.hi)) - below);
 }
 
 /* Steps between y and the value that lies `ordinal` steps from zero on the side of `f`. */
@@ -36,22 +47,29 @@ PORTABLE uint32_t high_word(double value) {
 }
 
 /* A binade is held as the high word of the power of two that begins it: its exponent field. */
-enum { BINADE_SHIFT = 20, BINADE_MASK = 0x7FF00000, EXPONENT_BIAS = 1023 };
+enum { BINADE_SHIFT = 20, BINADE_MASK = 0x7FF00000 };
 
 /* The binade that begins at 2^exponent. */
 PORTABLE uint32_t binade_word(int64_t exponent) {
     return (uint32_t)(exponent + EXPONENT_BIAS) << BINADE_SHIFT;
 }
 
-/* 2^exponent divided by the power of two that begins the binade. Fields subtract as exponents do.
- */
+/* 2^exponent over the power of two that begins the binade. Fields subtract as exponents do. */
 PORTABLE double power_over_binade(int exponent, uint32_t binade) {
     return bits_double((uint64_t)(binade_word(exponent + EXPONENT_BIAS) - binade) << 32);
 }
 
-/* Negative just where a narrow pattern and a double have different sign bits. */
-PORTABLE int32_t sign_product(Format format, uint32_t y, double f) {
-    return (int32_t)((y << (32 - format.width)) ^ high_word(f));
+/* How many values of the format lie from the start of one normal binade to that of a higher one. */
+PORTABLE uint32_t values_between(Format format, uint32_t low, uint32_t high) {
+    return (high - low) >> BINADE_SHIFT << (format.precision - 1);
+}
+
+/* Adding this rounds a number in [0, 2^52) to an integer, which is the sum's fraction field. */
+#define UNSIGNED_ROUNDER 0x1p52
+
+/* Whether a narrow pattern and a double have different sign bits. */
+PORTABLE bool narrow_sign_differs(Format format, uint32_t y, double f) {
+    return (int32_t)((y << (32 - format.width)) ^ high_word(f)) < 0;
 }
 
 /* The binade that holds head + tail. */
@@ -68,10 +86,7 @@ PORTABLE double score_narrow_result(Format format, uint32_t y) {
     const bool finite = (y & (uint32_t)format_infinity(format)) != format_infinity(format);
     if (format.width != 32)
         return finite ? bits_finite_value(format, y) : INFINITY;
-    float value;
-    y = finite ? y : (uint32_t)format_infinity(format);
-    memcpy(&value, &y, sizeof value);
-    return value;
+    return bits_float(finite ? y : (uint32_t)format_infinity(format));
 }
 
 PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
@@ -83,17 +98,17 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
 
     /* |f| in ULPs is at most 2^precision, so it is off by under half of this margin. */
     const double margin = 2 * FAST_NARROW_BOUND * power_of_two(format.precision);
-    const double rounded = fma(fabs(f), per_ulp, 0x1p52);
-    const bool near_midpoint = fabs(fma(fabs(f), per_ulp, 0x1p52 - rounded)) > 0.5 - margin;
-    const double unit = fabs(f) * power_over_binade(0, own);
+    const double rounded = fma(fabs(f), per_ulp, UNSIGNED_ROUNDER);
+    const bool near_midpoint =
+        fabs(fma(fabs(f), per_ulp, UNSIGNED_ROUNDER - rounded)) > 0.5 - margin;
+    const double significand = fabs(f) * power_over_binade(0, own);
     /* That is in [1, 2], or 0 for f = 0, which is anchored. */
-    const bool near_power = fabs(unit - 1.5) > 0.5 - 4 * FAST_NARROW_BOUND;
+    const bool near_power = fabs(significand - 1.5) > 0.5 - 4 * FAST_NARROW_BOUND;
 
-    /* Adding 2^52 left the whole ULPs in the low word. Each binade below adds its own values. */
-    const uint32_t want = (uint32_t)double_bits(rounded) +
-                          (((binade - lowest) >> BINADE_SHIFT) << (format.precision - 1));
+    const uint32_t whole_ulps = (uint32_t)double_bits(rounded);
+    const uint32_t want = whole_ulps + values_between(format, lowest, binade);
     const uint32_t got = (uint32_t)bits_magnitude(format, y);
-    const bool opposed = sign_product(format, y, f) < 0;
+    const bool opposed = narrow_sign_differs(format, y, f);
     const uint32_t distance = opposed ? got + want : got > want ? got - want : want - got;
 
     const double error = (score_narrow_result(format, y) - estimate.head) - estimate.tail;
@@ -102,9 +117,14 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
     return score;
 }
 
+/* floor(n / 2) for n >= -2048, by a logical shift: AVX2 has no arithmetic one for 64 bits. */
+PORTABLE int64_t floor_half(int64_t n) {
+    return (int64_t)((uint64_t)(n + 2048) >> 1) - 1024;
+}
+
 /* value * 2^exponent, for exponent in [-2044, 2046]. */
 PORTABLE double score_scale(double value, int64_t exponent) {
-    const int64_t half = (int64_t)((uint64_t)(exponent + 2048) >> 1) - 1024;
+    const int64_t half = floor_half(exponent);
     return value * power_of_two(half) * power_of_two(exponent - half);
 }
 
@@ -126,15 +146,17 @@ PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, uint6
     const Pair steps = pair_of(f.hi * per_ulp, f.lo * per_ulp);
 
     /* From 2^52 on, a double is whole already. */
-    const double lift = fabs(steps.hi) < 0x1p52 ? 0x1p52 : 0;
+    const double lift = fabs(steps.hi) < UNSIGNED_ROUNDER ? UNSIGNED_ROUNDER : 0;
     const double lifted = fabs(steps.hi) + lift;
     const double rest = (fabs(steps.hi) - (lifted - lift)) + (f.hi < 0 ? -steps.lo : steps.lo);
     const double carry = rest + ROUNDER;
     const bool near_midpoint = fabs(rest - (carry - ROUNDER)) > 0.5 - 0x1p54 * FAST_WIDE_BOUND;
     const bool near_power =
         fraction_is_zero(f.hi) & (fabs(f.lo) <= 2 * FAST_WIDE_BOUND * fabs(f.hi));
-    const int64_t ordinal = whole_above(lifted, 0x1p52) + (lift == 0 ? (int64_t)1 << 52 : 0) +
-                            whole_above(carry, ROUNDER) + ((exponent - format_emin(format)) << 52);
+    const int64_t per_binade = (int64_t)format_min_normal(format);
+    const int64_t whole_steps = whole_above(lifted, UNSIGNED_ROUNDER) +
+                                (lift == 0 ? per_binade : 0) + whole_above(carry, ROUNDER);
+    const int64_t ordinal = whole_steps + (exponent - format_emin(format)) * per_binade;
 
     const double got = bits_finite(format, y) ? bits_double(y) : INFINITY;
     const double ulps = (score_scale(got, 52 - exponent) - steps.hi) - steps.lo;
@@ -156,6 +178,6 @@ PORTABLE Score score_magnitude(Format format, const Nodes *nodes, const Reductio
 /* The magnitude of an error rounded to 24 bits. Worst inputs are ranked by this, so that the
  * reference's last bits do not choose among near-ties. */
 PORTABLE double score_key(double error) {
-    const uint64_t half = (uint64_t)1 << 28;
-    return bits_double((double_bits(fabs(error)) + half) & ~(2 * half - 1));
+    const uint64_t last_kept_bit = (uint64_t)1 << (53 - 24);
+    return bits_double((double_bits(fabs(error)) + last_kept_bit / 2) & ~(last_kept_bit - 1));
 }

@@ -36,9 +36,12 @@ typedef struct {
 /* What a kernel's results hold before its launch: a binary32 NaN that no arithmetic gives. */
 enum { UNWRITTEN = 0x7FC5E75E };
 
+/* What each step adds to the state of random_bits. */
+#define RANDOM_STEP ((uint64_t)0x9E3779B97F4A7C15)
+
 /* The SplitMix64 generator's output for step `index` of stream `seed`. */
 PORTABLE uint64_t random_bits(uint64_t seed, uint64_t index) {
-    uint64_t z = seed + (index + 1) * 0x9E3779B97F4A7C15;
+    uint64_t z = seed + (index + 1) * RANDOM_STEP;
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
     z = (z ^ z >> 27) * 0x94D049BB133111EB;
     return z ^ z >> 31;

@@ -2,190 +2,295 @@
 #include "reference/tile_score.h"
 
 #include "reference/exact.h"
+#include "reference/float_score.h"
 
-/* A stretch's scores, member by member, as vector code writes them. */
+void tile_scorer_init(TileScorer *scorer, const Reference *reference, VectorLevel level) {
+    scorer->reference = reference;
+    scorer->level = level;
+    scorer->negligible = 0;
+    scorer->score = (TileScore){.figures = figures_empty()};
+}
+
+/* One sign of a stretch. */
 typedef struct {
-    double error[STRETCH_POINTS], ulps[STRETCH_POINTS];
-    uint64_t distance[STRETCH_POINTS], open[STRETCH_POINTS];
-} Scores;
+    const uint64_t *ys;
+    uint64_t flip; /* makes them the results for |x| */
+    TileScore *sums;
+} Side;
 
-void tile_inputs(const Tile *tile, uint32_t start, size_t count, uint64_t *xs) {
-    const Tile copy = *tile; /* xs cannot alias this one */
-    if (tile_is_dense(&copy)) {
-#pragma omp simd
-        for (size_t i = 0; i < count; i++)
-            xs[i] = (copy.first | copy.sign) + start + i;
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        xs[i] = tile_input(&copy, start + (uint32_t)i);
+/* Gives how many sides must be scored: one, for as long as the other has been its mirror image. */
+PORTABLE int sides_of(TileScorer *scorer, const Stretch *stretch, Side sides[2]) {
+    const uint64_t mirror = target_mirror(scorer->reference->target);
+    sides[0] = (Side){stretch->ys, stretch->xs[0] & mirror, &scorer->score};
+    sides[1] = (Side){stretch->mirror_ys, mirror, &scorer->negative};
+    return stretch->mirror_ys && scorer->score.asymmetric ? 2 : 1;
 }
 
-void tile_score_init(TileScore *score) {
-    *score = (TileScore){.figures = figures_empty()};
-}
-
-/* The flip that makes a stretch's results those of |x|. */
-static uint64_t stretch_flip(Target target, const Stretch *stretch) {
-    return stretch->xs[0] & target_mirror(target);
-}
-
-PORTABLE void store_score(Scores *scores, size_t i, Score score) {
-    scores->error[i] = score.error;
-    scores->ulps[i] = score.ulps;
-    scores->distance[i] = score.distance;
-    scores->open[i] = score.open;
-}
-
-/* The digest of the points (xs[i] | sign, ys[i]) that are not open. */
-PORTABLE uint64_t digest_of(Format format, const Stretch *stretch, uint64_t sign,
-                            const uint64_t *ys, const Scores *scores) {
-    uint64_t digest = 0;
-    for (size_t i = 0; i < stretch->count; i++)
-        digest += digest_term(format, stretch->xs[i] | sign, ys[i]) & (scores->open[i] - 1);
-    return digest;
-}
-
-PORTABLE void add_mirror(TileScore *tile, Format format, uint64_t mirror, const Stretch *stretch,
-                         const Scores *scores) {
-    tile->mirror_digest +=
-        digest_of(format, stretch, format_sign(format), stretch->mirror_ys, scores);
+PORTABLE void compare_sides(TileScorer *scorer, Format format, Stretch stretch) {
+    const uint64_t mirror = target_mirror(scorer->reference->target);
     uint64_t differing = 0;
-    for (size_t i = 0; i < stretch->count; i++)
-        differing |= stretch->mirror_ys[i] ^ mirror ^ stretch->ys[i];
-    for (size_t i = 0; differing && i < stretch->count; i++)
-        tile->asymmetric +=
-            !bits_same_value(format, stretch->mirror_ys[i] ^ mirror, stretch->ys[i]);
+    for (size_t i = 0; stretch.mirror_ys && i < stretch.count; i++)
+        differing |= stretch.mirror_ys[i] ^ mirror ^ stretch.ys[i];
+    uint32_t pairs = 0;
+    for (size_t i = 0; differing && i < stretch.count; i++)
+        pairs += !bits_same_value(format, stretch.mirror_ys[i] ^ mirror, stretch.ys[i]);
+    if (pairs && !scorer->score.asymmetric)
+        scorer->negative = scorer->score;
+    scorer->score.asymmetric += pairs;
 }
 
-PORTABLE size_t add_one_by_one(TileScore *tile, Format format, const Stretch *stretch,
-                               const Scores *scores, uint32_t *open) {
-    Figures figures = tile->figures;
-    size_t open_count = 0;
-    for (size_t i = 0; i < stretch->count; i++) {
-        const Score score = {scores->error[i], scores->ulps[i], scores->distance[i],
-                             scores->open[i]};
-        if (score.open) {
-            open[open_count++] = (uint32_t)i;
-            continue;
-        }
-        figures_add(&figures, format, stretch->xs[i], stretch->ys[i], score);
-        tile->squares += score.error * score.error;
-        tile->histogram[histogram_bin(score.ulps)]++;
-    }
-    tile->figures = figures;
-    return open_count;
-}
-
-/* Neighbours mostly share a bin, and adding to one counter again and again is slow. */
-PORTABLE void add_histogram(uint32_t *histogram, const double *ulps, size_t count) {
-    enum { WAYS = 4 };
-    int bins[STRETCH_POINTS];
-    int spread = 0;
-    for (size_t i = 0; i < count; i++) {
-        bins[i] = histogram_bin(ulps[i]);
-        spread |= bins[i] ^ histogram_bin(ulps[0]);
-    }
-    if (spread == 0) {
-        histogram[histogram_bin(ulps[0])] += (uint32_t)count;
-        return;
-    }
-    uint16_t ways[WAYS][HISTOGRAM_BINS] = {{0}};
-    for (size_t i = 0; i < count; i++)
-        ways[i % WAYS][bins[i]]++;
-    for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
-        histogram[bin] += ways[0][bin] + ways[1][bin] + ways[2][bin] + ways[3][bin];
-}
-
-/* The same sums, for the usual stretch: no point is open, and every result lies in [-1, 1]. */
-PORTABLE void add_at_once(TileScore *tile, Format format, const Stretch *stretch,
-                          const Scores *scores) {
+/* Scores one side of any stretch, and tells whether no point is open. */
+PORTABLE bool score_side(StretchScores *restrict scores, Format format, const Nodes *nodes,
+                         Reduction reduction, Stretch stretch, Side side) {
+    uint64_t open = 0;
     uint64_t misrounded = 0;
-    int64_t max_distance = 0;
+    uint64_t beyond_one = 0;
+    uint64_t nonfinite = 0;
+    uint64_t max_distance = 0;
+    for (size_t i = 0; i < stretch.count; i++) {
+        const uint64_t y = side.ys[i] ^ side.flip;
+        const Score score = score_magnitude(format, nodes, &reduction, stretch.xs[i], y);
+        scores->error[i] = score.error;
+        scores->ulps[i] = score.ulps;
+        open |= score.open;
+        misrounded += score.distance != 0;
+        beyond_one += bits_beyond(format, y, format_one(format));
+        nonfinite += !bits_finite(format, y);
+        max_distance = score.distance > max_distance ? score.distance : max_distance;
+    }
+    scores->figures = (Figures){.points = stretch.count,
+                                .misrounded = misrounded,
+                                .nonfinite = nonfinite,
+                                .outside = beyond_one - nonfinite,
+                                .max_distance = nonfinite ? INT64_MAX : max_distance};
+    return !open;
+}
+
+/* The order of the additions is fixed, whatever a vector's width. Clears the unused errors. */
+PORTABLE double sum_of_squares(double *errors, size_t count) {
+    enum { LANES = 32 };
+    for (size_t i = count; i < STRETCH_POINTS; i++)
+        errors[i] = 0;
+    double sums[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        sums[lane] = 0;
+#pragma GCC unroll 8
+        for (size_t start = 0; start < STRETCH_POINTS; start += LANES)
+            sums[lane] += errors[start + lane] * errors[start + lane];
+    }
+#pragma GCC unroll 5
+    for (size_t half = LANES / 2; half > 0; half /= 2)
+        for (size_t lane = 0; lane < half; lane++)
+            sums[lane] += sums[lane + half];
+    return sums[0];
+}
+
+/* A double's exponent field and first fraction bit, rounded up: they rise as the bins do. */
+PORTABLE int16_t half_octave(double ulps) {
+    const uint64_t lower_bits = ((uint64_t)1 << 51) - 1;
+    return (int16_t)((double_bits(ulps) + lower_bits) >> 51);
+}
+
+/* A stretch fills few bins, so counting what lies above each edge beats a visit to a counter for
+ * each point. */
+PORTABLE void add_histogram(uint32_t *histogram, const double *ulps, size_t count, int first_bin,
+                            int last_bin) {
+    POINT_ARRAY(int16_t, keys);
+    for (size_t i = 0; first_bin < last_bin && i < count; i++)
+        keys[i] = half_octave(ulps[i]);
+    uint32_t left = (uint32_t)count;
+    for (int bin = first_bin; bin < last_bin; bin++) {
+        const int16_t edge = half_octave(histogram_edge(bin));
+        uint16_t above = 0;
+        for (size_t i = 0; i < count; i++)
+            above += keys[i] > edge;
+        histogram[bin] += left - above;
+        left = above;
+    }
+    histogram[last_bin] += left;
+}
+
+PORTABLE void add_scores(TileScore *sums, StretchScores *scores, size_t count) {
+    double min_ulps = INFINITY;
     double max_ulps = 0;
     double min_error = INFINITY;
     double max_error = -INFINITY;
-    double squares = 0;
-#pragma omp simd reduction(+ : misrounded, squares) reduction(max : max_distance, max_ulps, max_error) reduction(min : min_error)
-    for (size_t i = 0; i < stretch->count; i++) {
+#pragma omp simd reduction(max : max_ulps, max_error) reduction(min : min_ulps, min_error)
+    for (size_t i = 0; i < count; i++) {
         const double error = scores->error[i];
-        misrounded += scores->distance[i] != 0;
-        max_distance = larger(max_distance, (int64_t)scores->distance[i]);
-        max_ulps = max_ulps > scores->ulps[i] ? max_ulps : scores->ulps[i];
+        const double ulps = scores->ulps[i];
+        min_ulps = min_ulps < ulps ? min_ulps : ulps;
+        max_ulps = max_ulps > ulps ? max_ulps : ulps;
         min_error = min_error < error ? min_error : error;
         max_error = max_error > error ? max_error : error;
-        squares += error * error;
     }
-    const Figures figures = {.points = stretch->count,
-                             .misrounded = misrounded,
-                             .max_distance = (uint64_t)max_distance,
-                             .digest = digest_of(format, stretch, 0, stretch->ys, scores),
-                             .max_ulps = max_ulps,
-                             .min_error = min_error,
-                             .max_error = max_error};
-    figures_merge(&tile->figures, &figures);
-    tile->squares += squares;
-    add_histogram(tile->histogram, scores->ulps, stretch->count);
+    /* Which of two zeros wins depends on the vectors' width. Adding 0 makes either one +0. */
+    scores->figures.min_error = min_error + 0.0;
+    scores->figures.max_error = max_error + 0.0;
+    scores->figures.max_ulps = max_ulps;
+    figures_merge(&sums->figures, &scores->figures);
+    sums->squares += sum_of_squares(scores->error, count);
+    add_histogram(sums->histogram, scores->ulps, count, histogram_bin(min_ulps),
+                  histogram_bin(max_ulps));
 }
 
-PORTABLE size_t add_in_format(TileScore *tile, Format format, const Reference *reference,
-                              Stretch stretch, uint32_t *open) {
-    const Reduction reduction = reference->reductions[bits_field(format, stretch.xs[0])];
-    const uint64_t flip = stretch_flip(reference->target, &stretch);
-    Scores scores;
-    uint64_t unusual = 0;
-    for (size_t i = 0; i < stretch.count; i++) {
-        const Score score = score_magnitude(format, &reference->nodes, &reduction, stretch.xs[i],
-                                            stretch.ys[i] ^ flip);
-        store_score(&scores, i, score);
-        unusual |= score.open | bits_beyond(format, stretch.ys[i], format_one(format));
+/* The digest of the points (xs[i] | sign, ys[i]). Consecutive inputs save a multiplication. */
+PORTABLE uint64_t digest_of(Format format, Stretch stretch, uint64_t sign, const uint64_t *ys,
+                            bool all_finite) {
+    const uint64_t *xs = stretch.xs;
+    uint64_t digest = 0;
+    if (all_finite && xs[stretch.count - 1] - xs[0] == stretch.count - 1) {
+        uint64_t product = (xs[0] | sign) * DIGEST_FACTOR;
+        for (size_t i = 0; i < stretch.count; i++, product += DIGEST_FACTOR)
+            digest += digest_mix(product + ys[i]);
+    } else {
+        for (size_t i = 0; i < stretch.count; i++)
+            digest += all_finite ? digest_mix((xs[i] | sign) * DIGEST_FACTOR + ys[i])
+                                 : digest_term(format, xs[i] | sign, ys[i]);
     }
+    return digest;
+}
+
+PORTABLE void add_digests(TileScore *sums, Format format, Stretch stretch, bool all_finite) {
+    sums->figures.digest += digest_of(format, stretch, 0, stretch.ys, all_finite);
     if (stretch.mirror_ys)
-        add_mirror(tile, format, target_mirror(reference->target), &stretch, &scores);
-    if (unusual)
-        return add_one_by_one(tile, format, &stretch, &scores, open);
-    add_at_once(tile, format, &stretch, &scores);
-    return 0;
+        sums->mirror_digest +=
+            digest_of(format, stretch, format_sign(format), stretch.mirror_ys, all_finite);
 }
 
-/* A constant format gives each of the two common types loops of its own. */
-PORTABLE size_t add_any(TileScore *tile, const Reference *reference, const Stretch *stretch,
-                        uint32_t *open) {
-    const Format format = reference->target.type->format;
+/* Adds a stretch whose sides have been compared, or adds nothing and gives false: if a point is
+ * open, or `by_float_score` is set and that gives up. */
+PORTABLE bool try_stretch(TileScorer *scorer, Format format, Stretch stretch, bool by_float_score) {
+    const Nodes *nodes = &scorer->reference->nodes;
+    const Reduction reduction = scorer->reference->reductions[bits_field(format, stretch.xs[0])];
+    Expected expected;
+    if (by_float_score && !float_expect(&expected, nodes, reduction, stretch.xs))
+        return false;
+    Side sides[2];
+    StretchScores scores[2];
+    const int count = sides_of(scorer, &stretch, sides);
+    for (int i = 0; i < count; i++)
+        if (by_float_score
+                ? !float_score(&scores[i], &expected, sides[i].ys, (uint32_t)sides[i].flip)
+                : !score_side(&scores[i], format, nodes, reduction, stretch, sides[i]))
+            return false;
+    for (int i = 0; i < count; i++)
+        add_scores(sides[i].sums, &scores[i], stretch.count);
+    add_digests(&scorer->score, format, stretch, by_float_score);
+    return true;
+}
+
+/* Whether all errors of a full binary32 stretch are surely negligible. f strays from its first
+ * value by no more than the angle does; 2^-20 of each term covers the roundings to float. */
+PORTABLE bool is_negligible(TileScorer *scorer, Stretch stretch) {
+    const Reference *reference = scorer->reference;
+    const uint64_t first = stretch.xs[0];
+    const Estimate f = fast_estimate(BINARY32, &reference->nodes,
+                                     &reference->reductions[bits_field(BINARY32, first)], first);
+    const float centre = (float)(f.head + f.tail);
+    const double length = bits_finite_value(BINARY32, stretch.xs[STRETCH_POINTS - 1]) -
+                          bits_finite_value(BINARY32, first);
+    const double angle = fabs(length) * (2 * M_PI / unit_turn(reference->target.unit));
+    const double slack = 0x1p-20 * (fabsf(centre) + angle) + 0x1p-148;
+    const float room = (float)(scorer->negligible * (1 - 0x1p-20) - angle - slack);
+
+    Side sides[2];
+    sides_of(scorer, &stretch, sides);
+    uint32_t near = 0;
+    for (int side = 0; side < 2 && sides[side].ys; side++) {
+        for (size_t i = 0; i < STRETCH_POINTS; i++)
+            near +=
+                fabsf(bits_float((uint32_t)(sides[side].ys[i] ^ sides[side].flip)) - centre) < room;
+    }
+    return near == (stretch.mirror_ys ? 2 : 1) * STRETCH_POINTS;
+}
+
+typedef struct {
+    TileScorer *scorer;
+    Stretch stretch;
+    bool added;
+} Work;
+
+/* The usual stretch: a full one of binary32. Its sides are compared even if it is not added. */
+PORTABLE void add_floats(Work *work) {
+    TileScorer *scorer = work->scorer;
+    Stretch stretch = work->stretch;
+    stretch.count = STRETCH_POINTS; /* as a constant, which spares the loops their remainders */
+    if (scorer->negligible > 0 && is_negligible(scorer, stretch)) {
+        scorer->score.figures.points += STRETCH_POINTS;
+        if (scorer->score.asymmetric)
+            scorer->negative.figures.points += STRETCH_POINTS;
+        work->added = true;
+        return;
+    }
+    compare_sides(scorer, BINARY32, stretch);
+    work->added = try_stretch(scorer, BINARY32, stretch, true);
+}
+
+/* Any other. A constant format gives each of the two common types loops of its own. */
+PORTABLE void add_any(Work *work) {
+    const Format format = work->scorer->reference->target.type->format;
     if (format.width == 32)
-        return add_in_format(tile, (Format){32, 24}, reference, *stretch, open);
-    if (format.width == 64)
-        return add_in_format(tile, (Format){64, 53}, reference, *stretch, open);
-    return add_in_format(tile, (Format){16, format.precision}, reference, *stretch, open);
+        work->added = try_stretch(work->scorer, BINARY32, work->stretch, false);
+    else if (format.width == 64)
+        work->added = try_stretch(work->scorer, (Format){64, 53}, work->stretch, false);
+    else
+        work->added =
+            try_stretch(work->scorer, (Format){16, format.precision}, work->stretch, false);
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx2,fma,bmi2"))) static size_t
-add_avx2(TileScore *tile, const Reference *reference, const Stretch *stretch, uint32_t *open) {
-    return add_any(tile, reference, stretch, open);
-}
-#endif
+VECTOR_CLONES(add_floats)
+VECTOR_CLONES(add_any)
 
-size_t tile_score_add(TileScore *score, const Reference *reference, const Stretch *stretch,
-                      uint32_t open[STRETCH_POINTS]) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi2"))
-        return add_avx2(score, reference, stretch, open);
-#endif
-    return add_any(score, reference, stretch, open);
+/* Adds the points from `start` up to `end`, unless one of them is open. */
+static bool add_part(TileScorer *scorer, const Stretch *stretch, size_t start, size_t end) {
+    const uint64_t *mirror_ys = stretch->mirror_ys ? stretch->mirror_ys + start : NULL;
+    Work work = {scorer, {stretch->xs + start, stretch->ys + start, mirror_ys, end - start}, true};
+    if (start < end)
+        add_any_at(scorer->level, &work);
+    return work.added;
 }
 
-void tile_score_add_exact(TileScore *score, Target target, const Stretch *stretch) {
+size_t tile_score_add(TileScorer *scorer, const Stretch *stretch, uint32_t open[STRETCH_POINTS]) {
+    const Format format = scorer->reference->target.type->format;
+    Work work = {scorer, *stretch, false};
+    if (format.width == 32 && stretch->count == STRETCH_POINTS)
+        add_floats_at(scorer->level, &work);
+    else
+        compare_sides(scorer, format, *stretch);
+    if (work.added || add_part(scorer, stretch, 0, stretch->count))
+        return 0;
+
+    size_t open_count = 0;
+    size_t start = 0;
+    for (size_t i = 0; i < stretch->count; i++) {
+        if (!reference_score_fast(scorer->reference, stretch->xs[i], stretch->ys[i]).open)
+            continue;
+        open[open_count++] = (uint32_t)i;
+        add_part(scorer, stretch, start, i);
+        start = i + 1;
+    }
+    add_part(scorer, stretch, start, stretch->count);
+    return open_count;
+}
+
+void tile_score_add_exact(TileScorer *scorer, const Stretch *stretch) {
+    const Target target = scorer->reference->target;
     const Format format = target.type->format;
-    const uint64_t flip = stretch_flip(target, stretch);
-    Scores scores;
-    uint32_t open[STRETCH_POINTS];
-    for (size_t i = 0; i < stretch->count; i++)
-        store_score(
-            &scores, i,
-            exact_score(target, bits_magnitude(format, stretch->xs[i]), stretch->ys[i] ^ flip));
+    compare_sides(scorer, format, *stretch);
+    Side sides[2];
+    const int count = sides_of(scorer, stretch, sides);
+    for (const Side *side = sides; side < sides + count; side++) {
+        for (size_t i = 0; i < stretch->count; i++) {
+            const uint64_t x = stretch->xs[i];
+            const Score score =
+                exact_score(target, bits_magnitude(format, x), side->ys[i] ^ side->flip);
+            figures_add(&side->sums->figures, format, x, side->ys[i], score);
+            side->sums->squares += score.error * score.error;
+            side->sums->histogram[histogram_bin(score.ulps)]++;
+        }
+    }
     if (stretch->mirror_ys)
-        add_mirror(score, format, target_mirror(target), stretch, &scores);
-    add_one_by_one(score, format, stretch, &scores, open);
+        scorer->score.mirror_digest +=
+            digest_of(format, *stretch, format_sign(format), stretch->mirror_ys, false);
 }

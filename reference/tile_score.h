@@ -1,28 +1,28 @@
-/* Scores a tile on the host, as kernels/wrap/sweep.cu does on the card. */
+/* Scores a tile on the host, as kernels/wrap/score_tiles.cuh does on the card. */
 #pragma once
 
 #include "reference/reference.h"
+#include "reference/stretch.h"
 #include "reference/tile.h"
+#include "reference/vectors.h"
 
-/* A stretch of a tile, with the method's results. */
+/* Adds up the stretches of one tile. Its sums are the same bits at every level. */
 typedef struct {
-    const uint64_t *xs, *ys;
-    const uint64_t *mirror_ys; /* the results for -xs[i] in a mirrored tile; else NULL */
-    size_t count;              /* at most STRETCH_POINTS */
-} Stretch;
+    const Reference *reference;
+    VectorLevel level;
+    /* For those who want only the greatest absolute error: a stretch whose errors are all under
+     * this may count in `points` alone. 0 keeps every figure whole. */
+    double negligible;
+    TileScore score;
+    TileScore negative; /* once score.asymmetric is not 0: that of the points -x, but the digest */
+} TileScorer;
 
-/* Few enough to stay in the first-level cache. */
-enum { STRETCH_POINTS = 256 };
+/* One with no points yet, to which no error is negligible. */
+void tile_scorer_init(TileScorer *scorer, const Reference *reference, VectorLevel level);
 
-/* Sets xs[i] to the tile's point start + i. */
-void tile_inputs(const Tile *tile, uint32_t start, size_t count, uint64_t *xs);
-
-void tile_score_init(TileScore *score);
-
-/* Adds a stretch to `score`, with vector instructions where the processor has them. Returns how
+/* Adds a stretch, each point with the very score that reference_score_fast gives it. Returns how
  * many of its points are open, and puts their positions within the stretch in `open`. */
-size_t tile_score_add(TileScore *score, const Reference *reference, const Stretch *stretch,
-                      uint32_t open[STRETCH_POINTS]);
+size_t tile_score_add(TileScorer *scorer, const Stretch *stretch, uint32_t open[STRETCH_POINTS]);
 
 /* The same with MPFR scoring every point, so none is open. */
-void tile_score_add_exact(TileScore *score, Target target, const Stretch *stretch);
+void tile_score_add_exact(TileScorer *scorer, const Stretch *stretch);

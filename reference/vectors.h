@@ -18,3 +18,25 @@ VectorLevel vector_cap(void);
 
 /* The best level that this processor has, up to that cap. */
 VectorLevel vector_level(void);
+
+/* Defines `void BODY_at(VectorLevel level, void *work)`, which runs BODY(work) as compiled for that
+ * level. Only what is inlined into BODY gets the level's instructions. */
+#define VECTOR_CLONES(body)                                                                        \
+    VECTOR_CLONE(body, portable, )                                                                 \
+    VECTOR_CLONE(body, avx2, VECTOR_TARGET(VECTORS_AVX2_FEATURES))                                 \
+    VECTOR_CLONE(body, avx512, VECTOR_TARGET(VECTORS_AVX512_FEATURES))                             \
+    static void body##_at(VectorLevel level, void *work) {                                         \
+        static void (*const clones[])(void *) = {body##_portable, body##_avx2, body##_avx512};     \
+        clones[level](work);                                                                       \
+    }
+
+#define VECTOR_CLONE(body, level, attributes)                                                      \
+    attributes static void body##_##level(void *work) {                                            \
+        body(work);                                                                                \
+    }
+
+#ifdef __x86_64__
+#define VECTOR_TARGET(features) __attribute__((target(features)))
+#else
+#define VECTOR_TARGET(features)
+#endif

@@ -2,15 +2,18 @@
 
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
+#include "reference/tile_inputs.h"
 #include "reference/tile_score.h"
 
 typedef struct {
     uint64_t xs[TILE_POINTS], ys[TILE_POINTS];
+    VectorLevel level;
 } Evaluated;
 
 static Evaluated *evaluate_tile(Program *program, const Tile *tile, GError **error) {
     g_autofree Evaluated *points = g_new(Evaluated, 1);
-    tile_inputs(tile, 0, tile->count, points->xs);
+    points->level = vector_level();
+    tile_inputs(points->level, tile, 0, tile->count, points->xs);
     return program->evaluate(program, points->xs, points->ys, tile->count, error)
                ? g_steal_pointer(&points)
                : NULL;
@@ -22,12 +25,13 @@ static Stretch stretch_at(const Evaluated *points, const Tile *tile, uint32_t st
 }
 
 /* The figures of a stretch by the fast reference, which rule most of a tile out cheaply. */
-static Figures stretch_figures(const Reference *reference, const Stretch *stretch) {
-    TileScore score;
+static Figures stretch_figures(const Reference *reference, VectorLevel level,
+                               const Stretch *stretch) {
+    TileScorer scorer;
     uint32_t open[STRETCH_POINTS];
-    tile_score_init(&score);
-    tile_score_add(&score, reference, stretch, open);
-    return score.figures;
+    tile_scorer_init(&scorer, reference, level);
+    tile_score_add(&scorer, stretch, open);
+    return scorer.score.figures;
 }
 
 bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, double key,
@@ -38,7 +42,7 @@ bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, 
     const Target target = program->method->target;
     for (uint32_t start = 0; start < tile->count; start += STRETCH_POINTS) {
         const Stretch stretch = stretch_at(points, tile, start);
-        const Figures figures = stretch_figures(program->reference, &stretch);
+        const Figures figures = stretch_figures(program->reference, points->level, &stretch);
         if (!mpfr && score_key(in_ulps ? figures.max_ulps : figures_max_abs(&figures)) != key)
             continue;
         for (size_t i = 0; i < stretch.count; i++) {
@@ -65,7 +69,7 @@ bool revisit_limit(Program *program, const Tile *tile, Limit *limit, GError **er
     const Reference *reference = program->reference;
     for (uint32_t start = 0; start < tile->count; start += STRETCH_POINTS) {
         const Stretch stretch = stretch_at(points, tile, start);
-        const Figures figures = stretch_figures(reference, &stretch);
+        const Figures figures = stretch_figures(reference, points->level, &stretch);
         const size_t count =
             limit_at_risk(limit, reference, tile->first, &figures) ? stretch.count : 0;
         for (size_t i = 0; i < count; i++) {
@@ -86,7 +90,7 @@ bool revisit_excess(Program *program, const Tile *tile, double rtol, Witness *wi
     const Target target = program->method->target;
     for (uint32_t start = 0; points && start < tile->count; start += STRETCH_POINTS) {
         const Stretch stretch = stretch_at(points, tile, start);
-        const Figures figures = stretch_figures(program->reference, &stretch);
+        const Figures figures = stretch_figures(program->reference, points->level, &stretch);
         if (witness->found && score_key(excess_bound(target, &figures, rtol)) < witness->key)
             continue;
         for (size_t i = 0; i < stretch.count; i++)

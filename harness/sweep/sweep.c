@@ -59,6 +59,8 @@ static bool score_hard_inputs(Sweeper *sweeper, const Plan *plan, Target target,
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error) {
     g_autoptr(SweepRecord) record = sweep_record_for(program, request);
     g_autoptr(Sweeper) sweeper = sweeper_new(program, record);
+    if (request->plain)
+        sweeper_want_only_max_abs(sweeper);
     if (program->rows) {
         record->scope = SCOPE_DUMP;
         return sweeper_add_rows(sweeper, request->progress, error) && sweeper_finish(sweeper, error)

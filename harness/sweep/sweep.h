@@ -14,7 +14,8 @@ typedef struct {
     const GArray *limits; /* Limit values whose first failures are wanted; may be NULL */
     bool stop_at_failure; /* end once the first failure is known, leaving the tally incomplete */
     /* Only the plan's inputs, with no hard or special ones; and the largest first, so that a fault
-     * shows at an ordinary angle. */
+     * shows at an ordinary angle. Of the tally, only `points`, `nonfinite` and `max_abs` are right.
+     */
     bool plain;
     double rtol;       /* see SweepRecord */
     Progress progress; /* may be NULL */

@@ -27,7 +27,9 @@ struct Sweeper {
     /* For each sign, since which of two tiles has the smaller worst |x| shows only on a revisit. */
     WorstTile worst_ulp[2], worst_abs[2];
     GArray *by_excess; /* WorstTile: with an rtol, all tiles, by what their excess can be */
+    bool only_max_abs;
     TileScore *scores;
+    TileScore *negatives; /* as in HostScoring; NULL if the device scores */
     OpenPoint *open;
     GArray *listed, *listed_weights; /* inputs that are scored one by one, and a double for each */
 };
@@ -46,6 +48,7 @@ Sweeper *sweeper_new(Program *program, SweepRecord *record) {
         .batch_size = least,
         .by_excess = g_array_new(FALSE, FALSE, sizeof(WorstTile)),
         .scores = g_new(TileScore, most),
+        .negatives = on_host ? g_new(TileScore, most) : NULL,
         .open = g_new(OpenPoint, OPEN_CAPACITY),
         .listed = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .listed_weights = g_array_new(FALSE, FALSE, sizeof(double)),
@@ -58,10 +61,15 @@ void sweeper_free(Sweeper *sweeper) {
         return;
     g_array_unref(sweeper->by_excess);
     g_free(sweeper->scores);
+    g_free(sweeper->negatives);
     g_free(sweeper->open);
     g_array_unref(sweeper->listed);
     g_array_unref(sweeper->listed_weights);
     g_free(sweeper);
+}
+
+void sweeper_want_only_max_abs(Sweeper *sweeper) {
+    sweeper->only_max_abs = true;
 }
 
 static Format format_of(const Sweeper *sweeper) {
@@ -137,7 +145,7 @@ void work_add(Work *work, Tile tile, double weight) {
 }
 
 /* A mirrored tile's score serves for -x too where every result was the mirror image of that for x.
- * If not, its negative side joins `again`. */
+ * If not, the host has scored its negative side too, and a device leaves that to `again`. */
 static bool add_batch(Sweeper *sweeper, const Batch *batch, const double *weights, Work *again,
                       GError **error) {
     const uint64_t sign = format_sign(format_of(sweeper));
@@ -146,7 +154,7 @@ static bool add_batch(Sweeper *sweeper, const Batch *batch, const double *weight
         const uint32_t t = batch->open[i].tile;
         const uint64_t x = tile_input(&batch->tiles[t], batch->open[i].index);
         list_input(sweeper, x, weights[t]);
-        if (batch->tiles[t].mirrored && !batch->scores[t].asymmetric)
+        if (batch->tiles[t].mirrored && (sweeper->negatives || !batch->scores[t].asymmetric))
             list_input(sweeper, x | sign, weights[t]);
     }
     for (size_t t = 0; t < batch->count; t++) {
@@ -160,13 +168,28 @@ static bool add_batch(Sweeper *sweeper, const Batch *batch, const double *weight
         tally->mirrored += side.count;
         tally->asymmetric += score->asymmetric;
         side.sign = sign;
-        score->figures.digest = score->mirror_digest;
-        if (score->asymmetric)
-            work_add(again, side, weights[t]);
-        else /* every worst point and failure here has a positive twin, which comes first */
+        if (!score->asymmetric) {
+            /* Every worst point and failure here has a positive twin, which comes first. */
+            score->figures.digest = score->mirror_digest;
             tally_add_tile(tally, &side, score, weights[t]);
+        } else if (!sweeper->negatives) {
+            work_add(again, side, weights[t]);
+        } else {
+            sweeper->negatives[t].figures.digest = score->mirror_digest;
+            if (!add_side(sweeper, &side, &sweeper->negatives[t], weights[t], error))
+                return false;
+        }
     }
     return score_listed(sweeper, error);
+}
+
+/* An error under this cannot change what is wanted. Since |f| is at most 1, the worst point so far
+ * has an excess of at least its error less rtol. */
+static double negligible_error(const Sweeper *sweeper) {
+    const SweepRecord *record = sweeper->record;
+    if (!sweeper->only_max_abs || record->limits->len > 0)
+        return 0;
+    return fmax(figures_max_abs(&record->tally->total) - record->rtol, 0);
 }
 
 /* Scores tiles in one launch if their open points fit, as those of a single tile always do. */
@@ -175,9 +198,9 @@ static bool score_batch(Sweeper *sweeper, const Tile *tiles, const double *weigh
     Program *program = sweeper->program;
     Batch batch = {
         .tiles = tiles, .count = count, .scores = sweeper->scores, .open = sweeper->open};
-    const bool mpfr = sweeper->record->mpfr;
-    if (program->score && !mpfr ? !program->score(program, &batch, error)
-                                : !host_score(program, mpfr, &batch, error))
+    const HostScoring how = {sweeper->record->mpfr, negligible_error(sweeper), sweeper->negatives};
+    if (sweeper->negatives ? !host_score(program, how, &batch, error)
+                           : !program->score(program, &batch, error))
         return false;
     sweeper->record->device_seconds += batch.device_seconds;
     if (batch.open_count > OPEN_CAPACITY) {

@@ -21,6 +21,11 @@ Sweeper *sweeper_new(Program *program, SweepRecord *record);
 void sweeper_free(Sweeper *sweeper);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweeper, sweeper_free)
 
+/* Lets it pass over points that cannot have the greatest absolute error or excess. Those two, the
+ * limits and the counts of points and of results that are not finite stay right; nothing else does.
+ */
+void sweeper_want_only_max_abs(Sweeper *sweeper);
+
 /* Adds tiles, in as many launches as keeps each of them short. Unless `max_ulps` is NULL, it gets
  * the greatest ULP error of each tile, its open points aside. */
 bool sweeper_add_tiles(Sweeper *sweeper, const Work *work, double *max_ulps, GError **error);
