@@ -73,19 +73,19 @@ PORTABLE double fast_narrow_whole(const Reduction *reduction, double m) {
     return fma(m, reduction->degrees[0], ROUNDER) - ROUNDER;
 }
 
-/* For such an m, given those degrees. With u = 2^-53: the three FMAs leave 3u in `rest` (the first
- * is exact when it cancels, and the constant's truncation is 2^-127 degrees, nothing beside fact
- * 2); its conversion makes 5u in a, and the table 6u in slope * a. The table's value adds 2.01u of
- * f by fact 1, rounding the head u, the sine's missing term a^6/5040 another u, and the roundings
- * in a tail of at most 2^-13 |f| nothing to speak of. In all, under 11u < 2^-49. */
-PORTABLE Estimate fast_narrow(const Nodes *nodes, const Reduction *reduction, double m,
-                              double whole) {
+/* What is left of that angle beside them. */
+PORTABLE double fast_narrow_rest(const Reduction *reduction, double m, double whole) {
     const double *degrees = reduction->degrees;
-    const double rest = fma(m, degrees[2], fma(m, degrees[1], fma(m, degrees[0], -whole)));
-    const int64_t node = fast_node(whole);
-    const double value = nodes->value[node];
-    const double slope = nodes->slope[node];
+    return fma(m, degrees[2], fma(m, degrees[1], fma(m, degrees[0], -whole)));
+}
 
+/* f from that rest and the row of the table. With u = 2^-53: the three FMAs leave 3u in `rest` (the
+ * first is exact when it cancels, and the constant's truncation is 2^-127 degrees, nothing beside
+ * fact 2); its conversion makes 5u in a, and the table 6u in slope * a. The table's value
+ * adds 2.01u of f by fact 1, rounding the head u, the sine's missing term a^6/5040 another u, and
+ * the roundings in a tail of at most 2^-13 |f| nothing to speak of. In all, under 11u < 2^-49. */
+PORTABLE Estimate fast_narrow_series(const Reduction *reduction, double rest, double value,
+                                     double slope) {
     const double a = rest * reduction->radians.hi;
     const double z = a * a;
     const double sin_series = fma(z, 1.0 / 120, -1.0 / 6);
@@ -94,6 +94,14 @@ PORTABLE Estimate fast_narrow(const Nodes *nodes, const Reduction *reduction, do
                                z * fma(slope * a, sin_series, value * cos_series),
                                fast_anchored(reduction, value, slope, a)};
     return estimate;
+}
+
+/* For significands of up to 24 bits. */
+PORTABLE Estimate fast_narrow(const Nodes *nodes, const Reduction *reduction, double m) {
+    const double whole = fast_narrow_whole(reduction, m);
+    const double rest = fast_narrow_rest(reduction, m, whole);
+    const int64_t node = fast_node(whole);
+    return fast_narrow_series(reduction, rest, nodes->value[node], nodes->slope[node]);
 }
 
 /* Splits the angle of a 53-bit m into *whole degrees and a rest. Every step is exact but the sum
@@ -151,7 +159,6 @@ PORTABLE Estimate fast_wide(const Nodes *nodes, const Reduction *reduction, doub
 PORTABLE Estimate fast_estimate(Format format, const Nodes *nodes, const Reduction *reduction,
                                 uint64_t bits) {
     const double m = fast_significand(format, reduction, bits);
-    return format_is_wide(format)
-               ? fast_wide(nodes, reduction, m)
-               : fast_narrow(nodes, reduction, m, fast_narrow_whole(reduction, m));
+    return format_is_wide(format) ? fast_wide(nodes, reduction, m)
+                                  : fast_narrow(nodes, reduction, m);
 }

@@ -16,8 +16,10 @@ typedef struct {
     POINT_ARRAY(uint32_t, rounded);
 } Expected;
 
-PORTABLE double float_whole(const Reduction *reduction, uint64_t x) {
-    return fast_narrow_whole(reduction, fast_significand(BINARY32, reduction, x));
+/* The whole degrees of an input. Were the read not volatile, GCC would reuse this work for the
+ * first turn of a loop over the inputs, and could then not vectorise that loop. */
+PORTABLE double float_whole(const Reduction *reduction, const volatile uint64_t *x) {
+    return fast_narrow_whole(reduction, fast_significand(BINARY32, reduction, *x));
 }
 
 PORTABLE void store_estimate(Expected *expected, size_t i, Estimate estimate) {
@@ -25,20 +27,38 @@ PORTABLE void store_estimate(Expected *expected, size_t i, Estimate estimate) {
     expected->tail[i] = estimate.tail;
 }
 
-/* Most stretches lie within one degree, and so read one row of the table. */
-PORTABLE void float_estimate(Expected *restrict expected, const Nodes *restrict nodes,
-                             Reduction reduction, const uint64_t *restrict xs) {
-    const double whole = float_whole(&reduction, xs[0]);
-    if (whole == float_whole(&reduction, xs[STRETCH_POINTS - 1])) {
-        for (size_t i = 0; i < STRETCH_POINTS; i++) {
-            const double m = fast_significand(BINARY32, &reduction, xs[i]);
-            store_estimate(expected, i, fast_narrow(nodes, &reduction, m, whole));
-        }
-        return;
-    }
-#pragma omp simd
+/* For inputs that share their whole degrees, as those of most stretches do. */
+PORTABLE void estimate_at_node(Expected *restrict expected, const Nodes *nodes, Reduction reduction,
+                               const uint64_t *restrict xs, double whole) {
+    const double value = nodes->value[fast_node(whole)];
+    const double slope = nodes->slope[fast_node(whole)];
+    POINT_ARRAY(double, rests);
     for (size_t i = 0; i < STRETCH_POINTS; i++)
-        store_estimate(expected, i, fast_estimate(BINARY32, nodes, &reduction, xs[i]));
+        rests[i] =
+            fast_narrow_rest(&reduction, fast_significand(BINARY32, &reduction, xs[i]), whole);
+    for (size_t i = 0; i < STRETCH_POINTS; i++)
+        store_estimate(expected, i, fast_narrow_series(&reduction, rests[i], value, slope));
+}
+
+/* For any. The table is read in a loop of its own, which leaves the other two to vectors. */
+PORTABLE void estimate_anywhere(Expected *restrict expected, const Nodes *nodes,
+                                Reduction reduction, const uint64_t *restrict xs) {
+    POINT_ARRAY(double, rests);
+    POINT_ARRAY(uint64_t, rows);
+    POINT_ARRAY(double, values);
+    POINT_ARRAY(double, slopes);
+    for (size_t i = 0; i < STRETCH_POINTS; i++) {
+        const double m = fast_significand(BINARY32, &reduction, xs[i]);
+        const double whole = fast_narrow_whole(&reduction, m);
+        rests[i] = fast_narrow_rest(&reduction, m, whole);
+        rows[i] = fast_node(whole);
+    }
+    for (size_t i = 0; i < STRETCH_POINTS; i++) {
+        values[i] = nodes->value[rows[i]];
+        slopes[i] = nodes->slope[rows[i]];
+    }
+    for (size_t i = 0; i < STRETCH_POINTS; i++)
+        store_estimate(expected, i, fast_narrow_series(&reduction, rests[i], values[i], slopes[i]));
 }
 
 /* Twice the steps of a double by which an open f can miss a midpoint or a power of two, from the
@@ -68,7 +88,7 @@ PORTABLE bool float_round(Expected *expected, uint64_t margin) {
     uint64_t changes = 0;
     for (size_t i = 0; i < STRETCH_POINTS; i++) {
         const uint64_t f = double_bits(expected->head[i] + expected->tail[i]);
-        const uint64_t move = expected->tail[i] != 0 ? margin : 0;
+        const uint64_t move = margin & -(uint64_t)(expected->tail[i] != 0);
         const double inner = bits_double(f - move);
         const double outer = bits_double(f + move);
         const double binade = binade_floor(inner);
@@ -84,7 +104,11 @@ PORTABLE bool float_round(Expected *expected, uint64_t margin) {
 /* Fills `expected` for the inputs xs, unless it gives up. */
 PORTABLE bool float_expect(Expected *expected, const Nodes *nodes, Reduction reduction,
                            const uint64_t *xs) {
-    float_estimate(expected, nodes, reduction, xs);
+    const double whole = float_whole(&reduction, &xs[0]);
+    if (whole == float_whole(&reduction, &xs[STRETCH_POINTS - 1]))
+        estimate_at_node(expected, nodes, reduction, xs, whole);
+    else
+        estimate_anywhere(expected, nodes, reduction, xs);
     return float_round(expected, float_margin(xs[0]));
 }
 

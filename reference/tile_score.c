@@ -26,6 +26,13 @@ PORTABLE int sides_of(TileScorer *scorer, const Stretch *stretch, Side sides[2])
     return stretch->mirror_ys && scorer->score.asymmetric ? 2 : 1;
 }
 
+/* !bits_same_value, without the branches. */
+PORTABLE bool values_differ(Format format, uint64_t a, uint64_t b) {
+    const bool both_nan = bits_nan(format, a) & bits_nan(format, b);
+    const bool unequal = format_is_wide(format) ? a != b : (uint32_t)a != (uint32_t)b;
+    return unequal & bits_beyond(format, a | b, 0) & !both_nan;
+}
+
 PORTABLE void compare_sides(TileScorer *scorer, Format format, Stretch stretch) {
     const uint64_t mirror = target_mirror(scorer->reference->target);
     uint64_t differing = 0;
@@ -33,7 +40,7 @@ PORTABLE void compare_sides(TileScorer *scorer, Format format, Stretch stretch) 
         differing |= stretch.mirror_ys[i] ^ mirror ^ stretch.ys[i];
     uint32_t pairs = 0;
     for (size_t i = 0; differing && i < stretch.count; i++)
-        pairs += !bits_same_value(format, stretch.mirror_ys[i] ^ mirror, stretch.ys[i]);
+        pairs += values_differ(format, stretch.mirror_ys[i] ^ mirror, stretch.ys[i]);
     if (pairs && !scorer->score.asymmetric)
         scorer->negative = scorer->score;
     scorer->score.asymmetric += pairs;
