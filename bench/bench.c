@@ -9,14 +9,16 @@
 #include "harness/sweep/plan.h"
 #include "harness/sweep/sweep.h"
 #include "harness/sweep/sweeper.h"
-#include "reference/exact.h"
+#include "reference/vectors.h"
 
+#include <float.h>
+#include <mpfr.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { REPEATS = 5 };
+enum { REPEATS = 5, CPU_SAMPLES = 1 << 24 };
 
 static const double ALL_FLOATS = 4278190080.0;
 
@@ -27,17 +29,18 @@ static void require(bool succeeded, const GError *error) {
     }
 }
 
-static double median(double *values) {
-    qsort(values, REPEATS, sizeof *values, order_doubles);
-    return values[REPEATS / 2];
+static double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, order_doubles);
+    return values[count / 2];
 }
 
 typedef struct {
     double wall, device, points;
 } Timing;
 
+/* The medians of up to REPEATS sweeps. */
 static Timing time_sweep(const Device *device, const char *name, const char *range,
-                         uint64_t samples) {
+                         uint64_t samples, size_t repeats) {
     g_autoptr(GError) error = NULL;
     const Method *method = catalogue_find(name, NULL);
     g_autoptr(Program) program = expression_program(device, method, &error);
@@ -46,14 +49,14 @@ static Timing time_sweep(const Device *device, const char *name, const char *ran
     double wall[REPEATS];
     double on_card[REPEATS];
     double points = 0;
-    for (int i = 0; i < REPEATS; i++) {
+    for (size_t i = 0; i < repeats; i++) {
         g_autoptr(SweepRecord) record = sweep_run(program, &request, &error);
         require(record, error);
         wall[i] = record->seconds;
         on_card[i] = record->device_seconds;
         points = (double)record->tally->total.points;
     }
-    return (Timing){median(wall), median(on_card), points};
+    return (Timing){median(wall, repeats), median(on_card, repeats), points};
 }
 
 /* The median time of a kernel (inputs in each block, word) that is joined to a method. */
@@ -70,7 +73,7 @@ static double time_kernel(const Device *gpu, const char *name, const char *file,
         require(gpu->launch(module, &launch, &error), error);
         seconds[i] = launch.seconds;
     }
-    return median(seconds);
+    return median(seconds, REPEATS);
 }
 
 /* Seconds to evaluate a method on all 2^32 patterns without scoring. */
@@ -84,14 +87,17 @@ static double time_plain_series(const Device *gpu, double *max_ulps) {
     return 0x1p30 / time_kernel(gpu, "sin", "plain_series.cu", "score_plainly", 1 << 14, max_ulps);
 }
 
-/* Seconds that one core takes for a correctly rounded binary32 sine from MPFR, over all binades. */
+/* Seconds a point on one core for a plain loop of mpfr_sin at 24 bits, over all binades. */
 static double time_mpfr(void) {
     enum { POINTS = 1 << 19 };
-    const Target target = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]);
-    const uint64_t step = format_infinity(target.type->format) / POINTS - 1;
+    const uint32_t step = (uint32_t)format_infinity(TYPES[TYPE_F32].format) / POINTS - 1;
+    MPFR_DECL_INIT(x, FLT_MANT_DIG);
+    MPFR_DECL_INIT(y, FLT_MANT_DIG);
     const double start = omp_get_wtime();
-    for (uint64_t i = 0; i < POINTS; i++)
-        exact_rounded(target, i * step);
+    for (uint32_t i = 0; i < POINTS; i++) {
+        mpfr_set_flt(x, bits_float(i * step), MPFR_RNDN);
+        mpfr_sin(y, x, MPFR_RNDN);
+    }
     return (omp_get_wtime() - start) / POINTS;
 }
 
@@ -113,8 +119,8 @@ static double time_libm(void) {
 }
 
 /* Seconds a point for sinf in the middle of every binade, with both signs, as its exhaustive sweep
- * has them. The whole of that would take one core a minute. */
-static double time_cpu_slices(const Device *device, int cores) {
+ * has them. They are a sixty-fourth of that sweep. */
+static double time_cpu_slices(const Device *device) {
     g_autoptr(GError) error = NULL;
     const Method *method = catalogue_find("sinf", NULL);
     const Format format = method->target.type->format;
@@ -127,7 +133,6 @@ static double time_cpu_slices(const Device *device, int cores) {
         tile.mirrored = true;
         work_add(&work, tile, 0);
     }
-    omp_set_num_threads(cores);
     double seconds[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
         g_autoptr(SweepRecord) record =
@@ -137,26 +142,7 @@ static double time_cpu_slices(const Device *device, int cores) {
                 error);
         seconds[i] = record->seconds / (double)record->tally->total.points;
     }
-    omp_set_num_threads(omp_get_num_procs());
-    return median(seconds);
-}
-
-static void bench_cpu(Table *table, double mpfr) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Device) cpu = device_open(&(DeviceChoice){.name = "cpu"}, &error);
-    require(cpu, error);
-    const double one = time_cpu_slices(cpu, 1);
-    const double all = time_cpu_slices(cpu, omp_get_num_procs());
-    table_row(table, "%s: sinf over all binades, for each point", cpu->model);
-    table_row(table, "MPFR loop, one core\t%.0f ns\tthe correctly rounded value alone", mpfr * 1e9);
-    table_row(table,
-              "libm loop, one core\t%.1f ns\tthe host's sinf against its sin; the maximum alone",
-              time_libm() * 1e9);
-    table_row(table,
-              "CPU backend, one core\t%.1f ns\tall statistics; %.0f times as fast as the MPFR loop",
-              one * 1e9, mpfr / one);
-    table_row(table, "CPU backend, %d cores\t%.2f ns\tevery float would take %.1f s",
-              omp_get_num_procs(), all * 1e9, all * ALL_FLOATS);
+    return median(seconds, REPEATS);
 }
 
 static double time_process(const char *const *argv) {
@@ -168,31 +154,86 @@ static double time_process(const char *const *argv) {
     return omp_get_wtime() - start;
 }
 
+static Device *open_cpu(void) {
+    g_autoptr(GError) error = NULL;
+    Device *cpu = device_open(&(DeviceChoice){.name = "cpu"}, &error);
+    require(cpu, error);
+    return cpu;
+}
+
+static void add_cpu_row(Table *table, const char *work, double seconds, double mpfr) {
+    table_row(table, "%s, %s\t%.1f ns\t%.0f times as fast as the MPFR loop",
+              VECTOR_NAMES[vector_level()], work, seconds * 1e9, mpfr / seconds);
+}
+
+/* Each level that the machine has, on one core. It ends with the best, which stays in force. */
+static void bench_levels(Table *table, double mpfr) {
+    const VectorLevel best = vector_level();
+    for (VectorLevel level = 0; level <= best; level++) {
+        g_setenv(VECTORS_VARIABLE, VECTOR_NAMES[level], true);
+        g_autoptr(Device) cpu = open_cpu();
+        add_cpu_row(table, "every float, from slices", time_cpu_slices(cpu), mpfr);
+        const Timing sampled = time_sweep(cpu, "sinf", "all", CPU_SAMPLES, REPEATS);
+        add_cpu_row(table, "sampled", sampled.wall / sampled.points, mpfr);
+    }
+}
+
+static void bench_cpu(Table *table, double mpfr, bool whole) {
+    g_autoptr(Device) cpu = open_cpu();
+    table_row(table, "%s: sinf with all statistics, for each point, on one core", cpu->model);
+    table_row(table, "MPFR loop\t%.0f ns\tmpfr_sin alone", mpfr * 1e9);
+    table_row(table, "libm loop\t%.1f ns\tthe host's sinf against its sin; the maximum alone",
+              time_libm() * 1e9);
+    const int cores = omp_get_max_threads();
+    omp_set_num_threads(1);
+    bench_levels(table, mpfr);
+    if (whole) {
+        const Timing sweep = time_sweep(cpu, "sinf", "all", 0, 1);
+        add_cpu_row(table, "every float", sweep.wall / sweep.points, mpfr);
+    }
+    omp_set_num_threads(cores);
+    const double all = time_cpu_slices(cpu);
+    table_row(table, "the slices on %d cores\t%.2f ns\tevery float would take %.1f s", cores,
+              all * 1e9, all * ALL_FLOATS);
+}
+
+/* A first run on samples fills the cache, so that the compilers are not timed. */
+static void bench_tolerance(Table *table, const char *program) {
+    time_process((const char *[]){program, "tolerance", "--backend=cpu", "--samples=1000", NULL});
+    const double seconds = time_process(
+        (const char *[]){"env", "OMP_NUM_THREADS=2", program, "tolerance", "--backend=cpu", NULL});
+    table_row(table, "\nsinescope tolerance, two CPU cores\t%.1f s\texhaustive; warm cache",
+              seconds);
+}
+
 static void bench_processes(Table *table, const char *program) {
     const char *sweep[] = {program, "sweep", "sinf", NULL};
     double seconds[REPEATS];
     for (int i = 0; i < REPEATS; i++)
         seconds[i] = time_process(sweep);
     table_row(table, "sinescope sweep sinf, warm cache\t%.2f s\tthe whole process",
-              median(seconds));
+              median(seconds, REPEATS));
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) cache = scratch_new(&error);
     require(cache, error);
     g_autofree char *setting = g_strconcat("SINESCOPE_CACHE=", cache->path, NULL);
-    const double cold = time_process((const char *[]){"env", setting, program, "measure", NULL});
+    const char *measure[] = {"env", setting, program, "measure", NULL};
+    const double cold = time_process(measure);
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
     table_row(table,
               "sinescope measure, cold cache\t%.1f s\t%u methods; the largest process took %ld MB",
               cold, catalogue()->len, usage.ru_maxrss / 1024);
+    table_row(table, "sinescope measure, warm cache\t%.1f s\tthe same run again",
+              time_process(measure));
 }
 
 static void bench_gpu(Table *table, const Device *device, double mpfr, const char *program) {
     static const char *const NAMES[] = {"sinf", "__sinf"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
         const double least = time_floor(device, NAMES[i]);
-        const Timing sweep = time_sweep(device, NAMES[i], "all", 0);
+        const Timing sweep = time_sweep(device, NAMES[i], "all", 0, REPEATS);
         table_row(table, "%s, every float, no scoring\t%.1f ms\tthe floor", NAMES[i], least * 1e3);
         table_row(table,
                   "%s, every float, all statistics\t%.1f ms\t%.2f times the floor; %.1f ms with "
@@ -204,7 +245,7 @@ static void bench_gpu(Table *table, const Device *device, double mpfr, const cha
     table_row(table,
               "sin, plain double-double series\t%.1f G/s\tthe maximum alone, which is %.3f ULP",
               plain / 1e9, max_ulps);
-    const Timing wide = time_sweep(device, "sin", "0.5:0x1.fffffffffffffp+30", 0);
+    const Timing wide = time_sweep(device, "sin", "0.5:0x1.fffffffffffffp+30", 0, REPEATS);
     table_row(table, "sin, 2^32 samples of [0.5, 2^31)\t%.1f G/s\t%.1f G/s with the host's part",
               wide.points / wide.device / 1e9, wide.points / wide.wall / 1e9);
     table_row(table, "MPFR loop, every float\t%.0f s\tscaled from 2^19 points to %d cores",
@@ -217,13 +258,14 @@ static void bench_gpu(Table *table, const Device *device, double mpfr, const cha
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2) {
-        fputs("usage: bench PATH-OF-SINESCOPE\n", stderr);
+    const bool is_long = argc == 3 && g_str_equal(argv[2], "--long");
+    if (argc != 2 && !is_long) {
+        fputs("usage: bench PATH-OF-SINESCOPE [--long]\n", stderr);
         return EXIT_FAILURE;
     }
     g_autoptr(Table) table = table_new();
     const double mpfr = time_mpfr();
-    bench_cpu(table, mpfr);
+    bench_cpu(table, mpfr, is_long);
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Device) gpu = device_open(&(DeviceChoice){.name = "gpu"}, &error);
@@ -233,6 +275,8 @@ int main(int argc, char **argv) {
     } else {
         table_row(table, "\nNo GPU figures: %s", error->message);
     }
+    if (is_long) /* last, so that its memory does not count as that of `measure` */
+        bench_tolerance(table, argv[1]);
     table_print(table, "");
     return EXIT_SUCCESS;
 }

@@ -23,13 +23,12 @@ PORTABLE int64_t pattern_exponent(uint64_t magnitude) {
     return (int64_t)(magnitude >> 52) - EXPONENT_BIAS;
 }
 
-PORTABLE bool sign_bits_differ(double a, double b) {
-    return (int64_t)(double_bits(a) ^ double_bits(b)) < 0;
-}
-
 /* floor(log2 |f.hi + f.lo|), where f.hi is the double nearest that sum; -1023 for zero. */
 PORTABLE int64_t score_exponent(Pair f) {
-    const bool below = (f.lo != 0) & sign_bits_differ(f.hi, f.lo);
+    const bool has_lo = f.lo != 0;
+    const bool signs_differ = (int64_t)(double_bits(f.hi) ^ double_bits(f.lo)) < 0;
+    const bool below = has_lo & signs_differ;
+    /* The pattern before a power of two lies in the binade under it. */
     return pattern_exponent(double_bits(fabs(f.hi)) - below);
 }
 
@@ -67,9 +66,9 @@ PORTABLE uint32_t values_between(Format format, uint32_t low, uint32_t high) {
 /* Adding this rounds a number in [0, 2^52) to an integer, which is the sum's fraction field. */
 #define UNSIGNED_ROUNDER 0x1p52
 
-/* Whether a narrow pattern and a double have different sign bits. */
-PORTABLE bool narrow_sign_differs(Format format, uint32_t y, double f) {
-    return (int32_t)((y << (32 - format.width)) ^ high_word(f)) < 0;
+/* Negative just where a narrow pattern and a double have different sign bits. */
+PORTABLE int32_t sign_product(Format format, uint32_t y, double f) {
+    return (int32_t)((y << (32 - format.width)) ^ high_word(f));
 }
 
 /* The binade that holds head + tail. */
@@ -108,7 +107,7 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
     const uint32_t whole_ulps = (uint32_t)double_bits(rounded);
     const uint32_t want = whole_ulps + values_between(format, lowest, binade);
     const uint32_t got = (uint32_t)bits_magnitude(format, y);
-    const bool opposed = narrow_sign_differs(format, y, f);
+    const bool opposed = sign_product(format, y, f) < 0;
     const uint32_t distance = opposed ? got + want : got > want ? got - want : want - got;
 
     const double error = (score_narrow_result(format, y) - estimate.head) - estimate.tail;
