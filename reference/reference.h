@@ -4,6 +4,8 @@
 #include "reference/figures.h"
 #include "reference/target.h"
 
+#include <float.h>
+
 typedef struct {
     Target target;
     Nodes nodes;
@@ -19,6 +21,24 @@ size_t reference_fields(Format format);
 
 /* The relative error bound of the fast reference for a format. */
 double reference_bound(Format format);
+
+/* An interval of reals. */
+typedef struct {
+    double centre, radius;
+} Enclosure;
+
+/* One that holds f(|x|) for every x from `first` to `last`, which are finite and have one sign: f
+ * moves by no more than the angle does. The small terms cover the reference's error and underflow.
+ */
+PORTABLE Enclosure reference_enclose(const Reference *reference, Format format, uint64_t first,
+                                     uint64_t last) {
+    const Reduction *reduction = &reference->reductions[bits_field(format, first)];
+    const Estimate f = fast_estimate(format, &reference->nodes, reduction, first);
+    const double centre = score_scale(f.head + f.tail, reduction->scale);
+    const double length = bits_finite_value(format, last) - bits_finite_value(format, first);
+    const double angle = fabs(length) * (2 * M_PI / unit_turn(reference->target.unit));
+    return (Enclosure){centre, angle + 0x1p-40 * (angle + fabs(centre)) + DBL_MIN};
+}
 
 /* Scores y as the result for the finite x by the fast reference alone; the score may be open. */
 Score reference_score_fast(const Reference *reference, uint64_t x, uint64_t y);

@@ -183,23 +183,20 @@ PORTABLE bool try_stretch(TileScorer *scorer, Format format, Stretch stretch, bo
             return false;
     for (int i = 0; i < count; i++)
         add_scores(sides[i].sums, &scores[i], stretch.count);
-    add_digests(&scorer->score, format, stretch, by_float_score);
+    if (scorer->negligible == 0)
+        add_digests(&scorer->score, format, stretch, by_float_score);
     return true;
 }
 
-/* Whether all errors of a full binary32 stretch are surely negligible. f strays from its first
- * value by no more than the angle does; 2^-20 of each term covers the roundings to float. */
+/* Whether all errors of a full binary32 stretch are surely negligible. */
 PORTABLE bool is_negligible(TileScorer *scorer, Stretch stretch) {
-    const Reference *reference = scorer->reference;
-    const uint64_t first = stretch.xs[0];
-    const Estimate f = fast_estimate(BINARY32, &reference->nodes,
-                                     &reference->reductions[bits_field(BINARY32, first)], first);
-    const float centre = (float)(f.head + f.tail);
-    const double length = bits_finite_value(BINARY32, stretch.xs[STRETCH_POINTS - 1]) -
-                          bits_finite_value(BINARY32, first);
-    const double angle = fabs(length) * (2 * M_PI / unit_turn(reference->target.unit));
-    const double slack = 0x1p-20 * (fabsf(centre) + angle) + 0x1p-148;
-    const float room = (float)(scorer->negligible * (1 - 0x1p-20) - angle - slack);
+    const Enclosure f = reference_enclose(scorer->reference, BINARY32, stretch.xs[0],
+                                          stretch.xs[STRETCH_POINTS - 1]);
+    const double negligible = scorer->negligible < FLT_MAX ? scorer->negligible : FLT_MAX;
+    /* This covers three roundings to float, and keeps the errors smaller by score_key too. */
+    const double slack = 0x1p-20 * (fabs(f.centre) + negligible) + 2 * FLT_TRUE_MIN;
+    const float centre = (float)f.centre;
+    const float room = (float)(negligible - f.radius - slack);
 
     Side sides[2];
     sides_of(scorer, &stretch, sides);

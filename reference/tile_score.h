@@ -11,7 +11,7 @@ typedef struct {
     const Reference *reference;
     VectorLevel level;
     /* For those who want only the greatest absolute error: a stretch whose errors are all under
-     * this may count in `points` alone. 0 keeps every figure whole. */
+     * this may count in `points` alone, and no digest is kept. 0 keeps every figure whole. */
     double negligible;
     TileScore score;
     TileScore negative; /* once score.asymmetric is not 0: that of the points -x, but the digest */

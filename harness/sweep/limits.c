@@ -77,10 +77,26 @@ void excess_add_point(Witness *witness, Target target, double rtol, uint64_t x, 
 
 /* An error of e ULPs is at most e 2^(1 - precision) |f| where f is normal, and elsewhere at most e
  * of the least subnormal. */
-double excess_bound(Target target, const Figures *figures, double rtol) {
-    const Format format = target.type->format;
+static double excess_bound_by_ulps(Format format, const Figures *figures, double rtol) {
     const double largest = figures_max_abs(figures);
     const double relative = ldexp(figures->max_ulps, 1 - format.precision) * (1 + 0x1p-40);
     const double subnormal = fmin(largest, ldexp(figures->max_ulps, format_etiny(format)));
     return fmax(relative > rtol ? largest * (1 - rtol / relative) : 0, subnormal);
+}
+
+/* Near a zero of f the ULPs give the tighter bound, and elsewhere the least |f| does. */
+double excess_bound(const Reference *reference, uint64_t first, uint64_t last,
+                    const Figures *figures, double rtol) {
+    const Format format = reference->target.type->format;
+    const Enclosure f = reference_enclose(reference, format, first, last);
+    const double least_f = fmax(fabs(f.centre) - f.radius, 0);
+    const double roundings = 1 + 0x1p-48 * (1 + rtol); /* of excess_of */
+    const double by_value = fmax(figures_max_abs(figures) * roundings - rtol * least_f, 0);
+    return fmin(by_value, excess_bound_by_ulps(format, figures, rtol));
+}
+
+bool excess_could_win(Format format, const Witness *best, const Witness *rank) {
+    Witness winner = *best;
+    witness_merge(format, &winner, rank);
+    return winner.key == rank->key && winner.x == rank->x;
 }

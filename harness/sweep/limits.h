@@ -33,5 +33,11 @@ double excess_of(Format format, uint64_t y, double error, double rtol);
 void excess_add_point(Witness *witness, Target target, double rtol, uint64_t x, uint64_t y,
                       Score score);
 
-/* The most that it can be among the points of these figures. */
-double excess_bound(Target target, const Figures *figures, double rtol);
+/* The most that it can be among the points of these figures, whose inputs lie from `first` to
+ * `last`. */
+double excess_bound(const Reference *reference, uint64_t first, uint64_t last,
+                    const Figures *figures, double rtol);
+
+/* Whether points could take the place of `best`, given their first input and the key of that bound
+ * as `rank`. */
+bool excess_could_win(Format format, const Witness *best, const Witness *rank);

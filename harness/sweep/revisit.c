@@ -91,7 +91,10 @@ bool revisit_excess(Program *program, const Tile *tile, double rtol, Witness *wi
     for (uint32_t start = 0; points && start < tile->count; start += STRETCH_POINTS) {
         const Stretch stretch = stretch_at(points, tile, start);
         const Figures figures = stretch_figures(program->reference, points->level, &stretch);
-        if (witness->found && score_key(excess_bound(target, &figures, rtol)) < witness->key)
+        const double bound = excess_bound(program->reference, stretch.xs[0],
+                                          stretch.xs[stretch.count - 1], &figures, rtol);
+        if (!excess_could_win(target.input->format, witness,
+                              &(Witness){true, stretch.xs[0], 0, score_key(bound)}))
             continue;
         for (size_t i = 0; i < stretch.count; i++)
             excess_add_point(

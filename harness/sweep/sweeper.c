@@ -114,9 +114,10 @@ static bool add_side(Sweeper *sweeper, const Tile *tile, const TileScore *score,
     }
     if (sweeper->record->rtol > 0) {
         WorstTile ranked = {0};
-        rank_tile(
-            format, &ranked, tile,
-            excess_bound(sweeper->record->tally->target, &score->figures, sweeper->record->rtol));
+        rank_tile(format, &ranked, tile,
+                  excess_bound(sweeper->program->reference, tile->first | tile->sign,
+                               tile_input(tile, tile->count - 1), &score->figures,
+                               sweeper->record->rtol));
         g_array_append_val(sweeper->by_excess, ranked);
     }
     for (guint i = 0; i < sweeper->record->limits->len; i++) {
@@ -301,9 +302,7 @@ static bool find_excess(Sweeper *sweeper, GError **error) {
     g_array_sort(sweeper->by_excess, worse_first);
     for (guint i = 0; i < sweeper->by_excess->len; i++) {
         const WorstTile *next = &g_array_index(sweeper->by_excess, WorstTile, i);
-        Witness winner = *best;
-        witness_merge(format_of(sweeper), &winner, &next->rank);
-        if (winner.key == next->rank.key && winner.x == next->rank.x &&
+        if (excess_could_win(format_of(sweeper), best, &next->rank) &&
             !revisit_excess(sweeper->program, &next->tile, sweeper->record->rtol, best, error))
             return false;
     }

@@ -90,6 +90,22 @@ static void test_verdicts(const void *index) {
     }
 }
 
+/* The ends of a run are where f can be farthest from its first value. */
+static void test_enclosures(const void *index) {
+    const Target target = target_at(*(const int *)index);
+    const Format format = target.type->format;
+    g_autoptr(GArray) inputs = inputs_for(target, 0);
+    for (guint i = 0; i < inputs->len; i += 1 + inputs->len / 300) {
+        const uint64_t first = g_array_index(inputs, uint64_t, i);
+        const uint64_t last = MIN(first + i % 100, format_infinity(format) - 1);
+        const Enclosure f = reference_enclose(reference_for(target), format, first, last);
+        MPFR_DECL_INIT(gap, 128);
+        exact_value(gap, target, last);
+        mpfr_sub_d(gap, gap, f.centre, MPFR_RNDN);
+        assert_at(fabs(mpfr_get_d(gap, MPFR_RNDA)) <= f.radius, target, first, last);
+    }
+}
+
 /* Inputs like these come by the billion, so the fast reference must settle them. */
 static void check_settled(Target target, double angle) {
     const Format format = target.type->format;
@@ -161,6 +177,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     add_for_each_target("/reference/scores", test_scores);
     add_for_each_target("/reference/verdicts", test_verdicts);
+    add_for_each_target("/reference/enclosures", test_enclosures);
     add_for_each_target("/reference/tiny-arguments", test_tiny_arguments);
     g_test_add_func("/reference/exact-cases", test_exact_cases);
     g_test_add_func("/reference/near-midpoints", test_near_midpoints);

@@ -1,4 +1,5 @@
 /* The sweep, on stand-in methods that run on the host, against a plain loop over MPFR. */
+#include "harness/sweep/limits.h"
 #include "reference/exact.h"
 #include "tests/common/devices.h"
 
@@ -247,6 +248,55 @@ static void test_many_open_points(void) {
     g_assert_cmpuint(record->tally->total.misrounded, ==, 1000);
 }
 
+/* Tables of whole degrees: the entry below, which is not symmetric, and a line between entries. */
+static uint64_t entry_below(Target target G_GNUC_UNUSED, uint64_t x) {
+    return float_bits((float)sin(floorf(bits_float(x)) * (M_PI / 180)));
+}
+
+static uint64_t interpolated(Target target, uint64_t x) {
+    const float below = floorf(bits_float(x));
+    const float low = bits_float(entry_below(target, x));
+    const float high = bits_float(entry_below(target, float_bits(below + 1)));
+    return float_bits(low + (bits_float(x) - below) * (high - low));
+}
+
+/* A plain sweep passes over most points, and the search for the excess over most tiles. */
+static void test_plain_sweep(void) {
+    static const struct {
+        const char *range;
+        StandIn function;
+        double rtol;
+    } ROWS[] = {
+        {"172:188", entry_below, 0},   {"172:188", entry_below, 0.1},
+        {"82:90", interpolated, 1e-5}, {"-188:-172", interpolated, 1e-3},
+        {"82:90", interpolated, 1e-3}, {"-1e-39:1e-39", entry_below, 1e-5},
+    };
+    const Target target = target_numbered(FN_SIN, TYPE_F32, UNIT_DEG);
+    const Format format = target.type->format;
+    const Reference *reference = reference_for(target);
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        const Range range = fixture_range(ROWS[i].range, target.type);
+        Witness max_abs = {0};
+        Witness max_excess = {0};
+        for (int negative = 0; negative < 2; negative++) {
+            const Span side = range_side(format, range, negative);
+            for (uint64_t k = 0; k < side.count; k++) {
+                const uint64_t x = (side.first + k) | (negative ? format_sign(format) : 0);
+                const uint64_t y = ROWS[i].function(target, x);
+                const Score score = reference_score(reference, x, y);
+                witness_merge(format, &max_abs, &(Witness){true, x, y, score_key(score.error)});
+                excess_add_point(&max_excess, target, ROWS[i].rtol, x, y, score);
+            }
+        }
+        const SweepRequest request = {.range = range, .plain = true, .rtol = ROWS[i].rtol};
+        g_autoptr(SweepRecord) got = sweep(target, ROWS[i].function, &request);
+        g_assert_cmpuint(got->tally->total.points, ==, range_count(format, range));
+        assert_same_witness(&got->tally->max_abs, &max_abs);
+        if (ROWS[i].rtol > 0)
+            assert_same_witness(&got->max_excess, &max_excess);
+    }
+}
+
 static uint64_t restless(Target target, uint64_t x) {
     static int calls;
     return exact_rounded(target, x) + (g_atomic_int_add(&calls, 1) == 0 ? 9 : 0);
@@ -271,6 +321,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/sweep/no-input-counts-twice", test_no_input_counts_twice);
     g_test_add_func("/sweep/tiny-bounds", test_tiny_bounds);
     g_test_add_func("/sweep/many-open-points", test_many_open_points);
+    g_test_add_func("/sweep/plain", test_plain_sweep);
     g_test_add_func("/sweep/results-must-repeat", test_results_must_repeat);
     return g_test_run();
 }
