@@ -28,9 +28,11 @@ PORTABLE int sides_of(TileScorer *scorer, const Stretch *stretch, Side sides[2])
 
 /* !bits_same_value, without the branches. */
 PORTABLE bool values_differ(Format format, uint64_t a, uint64_t b) {
-    const bool both_nan = bits_nan(format, a) & bits_nan(format, b);
+    const bool a_is_nan = bits_nan(format, a);
+    const bool b_is_nan = bits_nan(format, b);
+    const bool both_zero = !bits_beyond(format, a | b, 0);
     const bool unequal = format_is_wide(format) ? a != b : (uint32_t)a != (uint32_t)b;
-    return unequal & bits_beyond(format, a | b, 0) & !both_nan;
+    return unequal & !both_zero & !(a_is_nan & b_is_nan);
 }
 
 PORTABLE void compare_sides(TileScorer *scorer, Format format, Stretch stretch) {
@@ -176,11 +178,14 @@ PORTABLE bool try_stretch(TileScorer *scorer, Format format, Stretch stretch, bo
     Side sides[2];
     StretchScores scores[2];
     const int count = sides_of(scorer, &stretch, sides);
-    for (int i = 0; i < count; i++)
-        if (by_float_score
-                ? !float_score(&scores[i], &expected, sides[i].ys, (uint32_t)sides[i].flip)
-                : !score_side(&scores[i], format, nodes, reduction, stretch, sides[i]))
+    for (int i = 0; i < count; i++) {
+        const Side side = sides[i];
+        const bool scored = by_float_score
+                                ? float_score(&scores[i], &expected, side.ys, (uint32_t)side.flip)
+                                : score_side(&scores[i], format, nodes, reduction, stretch, side);
+        if (!scored)
             return false;
+    }
     for (int i = 0; i < count; i++)
         add_scores(sides[i].sums, &scores[i], stretch.count);
     if (scorer->negligible == 0)
@@ -200,13 +205,15 @@ PORTABLE bool is_negligible(TileScorer *scorer, Stretch stretch) {
 
     Side sides[2];
     sides_of(scorer, &stretch, sides);
+    const uint32_t count = stretch.mirror_ys ? 2 : 1;
     uint32_t near = 0;
-    for (int side = 0; side < 2 && sides[side].ys; side++) {
-        for (size_t i = 0; i < STRETCH_POINTS; i++)
-            near +=
-                fabsf(bits_float((uint32_t)(sides[side].ys[i] ^ sides[side].flip)) - centre) < room;
+    for (const Side *side = sides; side < sides + count; side++) {
+        for (size_t i = 0; i < STRETCH_POINTS; i++) {
+            const float y = bits_float((uint32_t)side->ys[i] ^ (uint32_t)side->flip);
+            near += fabsf(y - centre) < room;
+        }
     }
-    return near == (stretch.mirror_ys ? 2 : 1) * STRETCH_POINTS;
+    return near == count * STRETCH_POINTS;
 }
 
 typedef struct {

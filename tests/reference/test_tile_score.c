@@ -1,5 +1,6 @@
 /* The host's vector loops, at every level that this processor has, against scoring one point at a
  * time. test_reference.c holds that to MPFR. */
+#include "reference/float_score.h"
 #include "reference/tile_inputs.h"
 #include "reference/tile_score.h"
 #include "tests/reference/targets.h"
@@ -118,6 +119,7 @@ static bool same_sums(const TileScore *got, const TileScore *want) {
 
 static void check_stretch(const Reference *reference, const Stretch *stretch) {
     const Target target = reference->target;
+    g_assert(stretch->count > 0);
     const uint64_t x = stretch->xs[0];
     g_autoptr(GArray) want_open = g_array_new(false, false, sizeof(uint32_t));
     const TileScore want = one_by_one(reference, stretch, false, want_open);
@@ -183,6 +185,19 @@ static void test_open_points(void) {
     g_assert_cmpuint(found, >, 0);
 }
 
+/* An f that is open for lying near a power of two is too rare to search for, so one is planted. */
+static void test_near_power(void) {
+    static Expected expected;
+    const uint64_t margin = float_margin(float_bits(1));
+    g_assert_true(float_round(&expected, margin));
+    for (int side = -1; side <= 1; side += 2) {
+        const Estimate f = {0.25, side * 0x1p-51, false};
+        g_assert_true(score_narrow(BINARY32, f, 0).open);
+        store_estimate(&expected, 7, f);
+        g_assert_false(float_round(&expected, margin));
+    }
+}
+
 /* It takes whole degrees to be settled. From 2^23 on, consecutive floats are all of them. */
 static void test_whole_degrees(void) {
     Points points;
@@ -235,6 +250,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tile-score/inputs", test_inputs);
     add_for_each_target("/tile-score/stretches", test_stretches);
     g_test_add_func("/tile-score/open-points", test_open_points);
+    g_test_add_func("/tile-score/near-power", test_near_power);
     g_test_add_func("/tile-score/whole-degrees", test_whole_degrees);
     g_test_add_func("/tile-score/negligible", test_negligible);
     return g_test_run();
