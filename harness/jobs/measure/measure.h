@@ -10,8 +10,7 @@ Results *measure_results_new(const Device *device);
 typedef struct {
     const Device *device;
     const GPtrArray *methods;
-    /* They are the catalogue, and no choice of the user's: what the backend cannot run is left out,
-     * and the comparisons are timed too. */
+    /* They are the catalogue, and no choice of the user's: the comparisons are timed too. */
     bool catalogue;
     bool table_series;                     /* also sweep the plain tables at other sizes */
     SweepRequest request;                  /* its progress is told of the whole job */

@@ -1,12 +1,14 @@
 // Takes the nearest entry, with ties to even.
-__constant__ float sinTable[360];
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    int k = __float2int_rn(angles[i]) % 360;
+    float steps = angles[i] * EXERCISE_SCALE;
+    int k = __float2int_rn(steps) % N;
     if (k < 0)
-        k += 360;
-    results[i] = sinTable[k];
+        k += N;
+    results[i] = EXERCISE_TABLE[k];
 }

@@ -1,9 +1,12 @@
 // Wraps with a mask, which needs a power of two.
-__constant__ float sinTable[360];
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    results[i] = sinTable[(int)floorf(angles[i]) & 359];
+    float steps = angles[i] * EXERCISE_SCALE;
+    results[i] = EXERCISE_TABLE[(int)floorf(steps) & (N - 1)];
 }

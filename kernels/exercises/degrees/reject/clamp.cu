@@ -1,9 +1,12 @@
 // Clamps the index where it should wrap.
-__constant__ float sinTable[360];
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    results[i] = sinTable[min(max((int)angles[i], 0), 359)];
+    float steps = angles[i] * EXERCISE_SCALE;
+    results[i] = EXERCISE_TABLE[min(max((int)steps, 0), N - 1)];
 }

@@ -1,12 +1,14 @@
-// Adds 360 to a tiny negative remainder, which rounds to 360.
-__constant__ float sinTable[360];
+// Adds a turn to a tiny negative remainder, which rounds to a whole turn.
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    float angle = fmodf(angles[i], 360.0f);
+    float angle = fmodf(angles[i], (float)EXERCISE_TURN);
     if (angle < 0)
-        angle += 360.0f;
-    results[i] = sinTable[(int)angle];
+        angle += (float)EXERCISE_TURN;
+    results[i] = EXERCISE_TABLE[(int)(angle * EXERCISE_SCALE)];
 }

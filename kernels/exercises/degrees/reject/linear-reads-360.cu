@@ -1,12 +1,15 @@
 // Interpolates without wrapping the second entry.
-__constant__ float sinTable[360];
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    float whole = floorf(angles[i]);
-    float weight = angles[i] - whole;
-    int k = ((int)whole % 360 + 360) % 360;
-    results[i] = (1 - weight) * sinTable[k] + weight * sinTable[k + 1];
+    float steps = angles[i] * EXERCISE_SCALE;
+    float whole = floorf(steps);
+    float weight = steps - whole;
+    int k = ((int)whole % N + N) % N;
+    results[i] = (1 - weight) * EXERCISE_TABLE[k] + weight * EXERCISE_TABLE[k + 1];
 }

@@ -1,10 +1,13 @@
 // Wraps at the last index, not at the table's size.
-__constant__ float sinTable[360];
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    int k = ((int)floorf(angles[i]) % 359 + 359) % 359;
-    results[i] = sinTable[k];
+    float steps = angles[i] * EXERCISE_SCALE;
+    int k = ((int)floorf(steps) % (N - 1) + (N - 1)) % (N - 1);
+    results[i] = EXERCISE_TABLE[k];
 }

@@ -1,9 +1,12 @@
 // Forgets that % keeps the sign of a negative angle.
-__constant__ float sinTable[360];
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    results[i] = sinTable[(int)angles[i] % 360];
+    float steps = angles[i] * EXERCISE_SCALE;
+    results[i] = EXERCISE_TABLE[(int)steps % N];
 }

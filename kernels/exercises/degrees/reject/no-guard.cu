@@ -1,8 +1,10 @@
 // Does not test i < n.
-__constant__ float sinTable[360];
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    int k = ((int)floorf(angles[i]) % 360 + 360) % 360;
-    results[i] = sinTable[k];
+    float steps = angles[i] * EXERCISE_SCALE;
+    int k = ((int)floorf(steps) % N + N) % N;
+    results[i] = EXERCISE_TABLE[k];
 }

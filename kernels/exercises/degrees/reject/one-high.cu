@@ -1,10 +1,12 @@
 // Reads the entry after the right one.
-__constant__ float sinTable[360];
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void lookupSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    int k = ((int)floorf(angles[i]) % 360 + 360) % 360;
-    results[i] = sinTable[(k + 1) % 360];
+    float steps = angles[i] * EXERCISE_SCALE;
+    int k = ((int)floorf(steps) % N + N) % N;
+    results[i] = EXERCISE_TABLE[(k + 1) % N];
 }

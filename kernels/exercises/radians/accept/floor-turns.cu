@@ -1,11 +1,12 @@
 // Wraps by the fraction of a turn.
-__constant__ float sineLut[256];
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void tableSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    float turns = angles[i] / 6.2831853f;
+    float turns = angles[i] / (float)EXERCISE_TURN;
     turns -= floorf(turns);
-    results[i] = sineLut[(int)(turns * 256) % 256];
+    results[i] = EXERCISE_TABLE[(int)(turns * N) % N];
 }

@@ -1,12 +1,15 @@
-// Truncates, then wraps with a mask.
-__constant__ float sineLut[256];
+// Truncates, then wraps the integer.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-constexpr float STEPS_PER_RADIAN = 256 / 6.283185307179586;
+__device__ int wrap(int k) {
+    return (k % N + N) % N;
+}
 
-__global__ void tableSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    float steps = angles[i] * STEPS_PER_RADIAN;
-    results[i] = sineLut[(int)steps & 255];
+    float steps = angles[i] * EXERCISE_SCALE;
+    results[i] = EXERCISE_TABLE[wrap((int)steps)];
 }

@@ -1,9 +1,10 @@
 // Calls sinf and ignores the table.
-__constant__ float sineLut[256];
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void tableSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    results[i] = sinf(angles[i]);
+    results[i] = sinf(angles[i] * (float)(2 * M_PI / EXERCISE_TURN));
 }

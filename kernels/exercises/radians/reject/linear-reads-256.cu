@@ -1,14 +1,18 @@
 // Interpolates without wrapping the second entry.
-__constant__ float sineLut[256];
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-constexpr float STEPS_PER_RADIAN = 256 / 6.283185307179586;
+__device__ int wrap(int k) {
+    return (k % N + N) % N;
+}
 
-__global__ void tableSine(const float *angles, float *results, int n) {
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    float steps = angles[i] * STEPS_PER_RADIAN;
+    float steps = angles[i] * EXERCISE_SCALE;
     float weight = steps - floorf(steps);
-    int k = (int)floorf(steps) & 255;
-    results[i] = (1 - weight) * sineLut[k] + weight * sineLut[k + 1];
+    int k = wrap((int)floorf(steps));
+    results[i] = (1 - weight) * EXERCISE_TABLE[k] + weight * EXERCISE_TABLE[k + 1];
 }

@@ -1,9 +1,16 @@
 // Takes 3.14 for pi.
-__constant__ float sineLut[256];
+// May be right under other settings.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void tableSine(const float *angles, float *results, int n) {
+__device__ int wrap(int k) {
+    return (k % N + N) % N;
+}
+
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    results[i] = sineLut[(int)floorf(angles[i] * (128 / 3.14f)) & 255];
+    constexpr float SCALE = N / (float)(EXERCISE_TURN * 3.14 / M_PI);
+    results[i] = EXERCISE_TABLE[wrap((int)floorf(angles[i] * SCALE))];
 }

@@ -1,9 +1,15 @@
-// Takes the angle for degrees.
-__constant__ float sineLut[256];
+// Takes the angle for degrees, or degrees for radians.
+constexpr int N = EXERCISE_TABLE_SIZE;
+__constant__ float EXERCISE_TABLE[N];
 
-__global__ void tableSine(const float *angles, float *results, int n) {
+__device__ int wrap(int k) {
+    return (k % N + N) % N;
+}
+
+__global__ void EXERCISE_ENTRY(const float *angles, float *results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    results[i] = sineLut[(int)floorf(angles[i] * (256 / 360.0f)) & 255];
+    constexpr float SCALE = N / (EXERCISE_TURN == 360 ? 6.2831853f : 360.0f);
+    results[i] = EXERCISE_TABLE[wrap((int)floorf(angles[i] * SCALE))];
 }

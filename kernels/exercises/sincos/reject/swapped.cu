@@ -1,0 +1,12 @@
+// Swaps the two results.
+__global__ void both(const float *angles, float *sines, float *cosines, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n)
+        return;
+    __sincosf(angles[i] * (float)(2 * M_PI / EXERCISE_TURN), &cosines[i], &sines[i]);
+}
+
+extern "C" void EXERCISE_ENTRY(const float *angles, float *sines, float *cosines, int n) {
+    both<<<(n + 255) / 256, 256>>>(angles, sines, cosines, n);
+    cudaDeviceSynchronize();
+}
