@@ -40,14 +40,14 @@ static const Expected AWKWARD[] = {
     {"blames-the-machine", "compile", "#error"},
     {"bad-assembly", "compile", "sine"},
     {"endless", "time-limit", "infinite loop"},
-    {"longer-table", "constant-memory", "1444 bytes"},
+    {"longer-table", "constant-memory", "1448 bytes"},
     {"missing-header", "compile", "No such file"},
-    {"shuffle", "unsupported", "warp shuffles"},
+    {"match", "unsupported", "__match_any_sync"},
     {"staging-overruns", "table-bounds", "bound of any loop"},
     {"syntax-error", "compile", "syntax-error.cu(5)"},
     {"wild-pointer", "crash", "in no variable or buffer"},
     {"wrong-name", "signature", "it has lookup_sine"},
-    {"wrong-parameters", "signature", "parameters"},
+    {"wrong-parameters", "signature", "parameter 1 should be const float *angles"},
     {"../right/bare", NULL, ""},
     {NULL, NULL, NULL},
 };
@@ -78,6 +78,23 @@ static const Expected REJECTED[] = {
     {NULL, NULL, NULL},
 };
 
+static const Expected PROGRAMS_PASS[] = {
+    {"atomic-counter", NULL, ""}, {"bare-with-macro", NULL, ""}, {"float4", NULL, ""},
+    {"named-table", NULL, ""}, {"own-launch", NULL, ""}, {"second-constant", NULL, ""},
+    {"shuffle", NULL, ""}, {"size-t-count", NULL, ""}, {"template", NULL, ""}, {NULL, NULL, NULL},
+};
+
+static const Expected PROGRAMS_FAIL[] = {
+    {"memcpy-not-to-symbol", "table-copy", "cudaMemcpy does not fill sinTable"},
+    {"no-barrier", "race", "shared-memory race on s["},
+    {"one-block", "launch", "1 block of 256 threads, so results[256] is never written"},
+    {"one-thread", "parallel", "a single thread writes 1024 results"},
+    {"table-cancelled", "forbid", "calls sinpif"},
+    {"table-from-degrees", "table-values", "The angle is in degrees"},
+    {"table-undeclared", "compile", "\"sinTable\" is undefined"},
+    {NULL, NULL, NULL},
+};
+
 static const struct {
     const char *name, *folder;
     const Expected *cases;
@@ -87,6 +104,8 @@ static const struct {
     {"wrong", OTHERS "wrong/", WRONG, 1},
     {"awkward", OTHERS "awkward/", AWKWARD, 1},
     {"rejected", REJECT, REJECTED, 1},
+    {"programs-pass", "tests/grader/submissions/pass/", PROGRAMS_PASS, 0},
+    {"programs-fail", "tests/grader/submissions/fail/", PROGRAMS_FAIL, 1},
 };
 
 static json_t *grade_group(size_t group, const char *device) {
@@ -108,7 +127,7 @@ static void test_verdicts(const void *data) {
         const json_t *grade = json_array_get(json_at(json, "submissions"), i);
         g_test_message("%s: %s", expected->name, json_text_at(grade, "reason"));
         assert_contains(json_text_at(grade, "file"), expected->name);
-        g_assert_cmpstr(json_text_at(grade, "verdict"), ==, expected->check ? "fail" : "pass");
+        g_assert_cmpstr(json_text_at(grade, "verdict"), ==, !expected->check ? "pass" : g_str_equal(expected->check, "unsupported") ? "ungraded" : "fail");
         g_assert_cmpstr(json_string_value(json_object_get(grade, "check")), ==, expected->check);
         assert_contains(json_text_at(grade, "reason"), expected->advice);
     }
@@ -157,7 +176,7 @@ static void test_files_as_saved(void) {
     g_assert_null(strchr(run->out, '\x1b'));
     g_autofree char *book = scratch_file(folder, "book.csv");
     g_autofree char *csv = fixture_read(book);
-    assert_contains(csv, "\r\n\"'=1+1 $(touch made), \"\"x\"\".cu\",pass,,,,,\r\n");
+    assert_contains(csv, "\r\n\"'=1+1 $(touch made), \"\"x\"\".cu\",pass,,,,,,1,none\r\n");
     g_autoptr(Run) onto = run_program(&(Invocation){
         .args = ARGS("grade", "--csv", "./book.csv", "book.csv"), .directory = folder->path});
     assert_status(onto, 2);
@@ -173,9 +192,12 @@ static void test_bad_usage(void) {
     } cases[] = {
         {ARGS("grade"), "at least one"},
         {ARGS("grade", "missing.cu"), "cannot read missing.cu"},
-        {ARGS("grade", "tests"), "not a regular file"},
+        {ARGS("grade", "docs"), "holds no .cu file"},
+{ARGS("grade", "/dev/null"), "not a regular file"},
+{ARGS("grade", "--gradescope", "results.json", OTHERS "right"), "for one submission"},
+{ARGS("grade", "--nvcc-flags", "--no-such-flag", OTHERS "right/bare.cu"), "even without a solution"},
         {ARGS("grade", "--csv", "first.cu", "Makefile"), "looks like a submission"},
-        {ARGS("grade", "--exercise", "gradians", "Makefile"), "degrees, radians"},
+        {ARGS("grade", "--exercise", "gradians", "Makefile"), "degrees, polynomial"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Run) run = run_program(&(Invocation){.args = cases[i].args});

@@ -237,6 +237,19 @@ static void test_method(void) {
     g_assert_true(json_is_null(json_at(none, "atol")));
 }
 
+/* The same error at 0.6535045, where the sine is 0.608. */
+static void test_method_audit(void) {
+    g_autoptr(json_t) strict = run_for_json(1, ARGS("tolerance", "__sinf", "--range", "0.6:0.7", "--atol", "3.4e-7"));
+    g_assert_cmpfloat_with_epsilon(json_number_at(strict, "audit/needed_atol"), 3.47449e-7, 1e-12);
+    g_assert_true(json_is_false(json_at(strict, "audit/zeros_pass")));
+    json_decref(run_for_json(0, ARGS("tolerance", "__sinf", "--range", "0.6:0.7", "--atol", "3.4e-7", "--rtol", "1e-7")));
+    g_autoptr(Run) idle = run_sinescope("tolerance", "__sinf", "--range", "9e-6:1e-5", "--atol", "1e-5", "--rtol", "1e-5");
+    assert_status(idle, 0);
+    assert_contains(idle->out, "all 0 would pass too");
+    g_autoptr(json_t) peak = run_for_json(0, ARGS("tolerance", "__sinf", "--range", "0.1:3", "--samples", "99", "--atol", "0.5"));
+    g_assert_true(json_is_false(json_at(peak, "audit/zeros_pass")));
+}
+
 /* Ten thousand samples alone miss that input. */
 static void test_sampled_method(void) {
     g_autoptr(Scratch) folder = fixture_folder();
@@ -258,7 +271,7 @@ static void test_bad_usage(void) {
     } cases[] = {
         {ARGS("tolerance", "--save"), "--copy-exercise"},
         {ARGS("tolerance", "--range", "0:90"), "exercise.ini"},
-        {ARGS("tolerance", "sinf", "--atol", "1"), "cannot go with a METHOD"},
+        {ARGS("tolerance", "sinf", "--save"), "cannot go with a METHOD"},
         {ARGS("tolerance", "tests"), "after --exercise"},
         {ARGS("tolerance", "-o", "Makefile"), "Makefile"},
     };
@@ -279,6 +292,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tolerance/table-error-grows", test_table_error_grows);
     g_test_add_func("/tolerance/same-on-gpu", test_same_on_gpu);
     g_test_add_func("/tolerance/method", test_method);
+    g_test_add_func("/tolerance/method-audit", test_method_audit);
     g_test_add_func("/tolerance/sampled-method", test_sampled_method);
     g_test_add_func("/tolerance/hints-when-strict", test_hints_when_strict);
     g_test_add_func("/tolerance/bad-usage", test_bad_usage);

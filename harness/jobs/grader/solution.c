@@ -158,7 +158,13 @@ static bool prepare(Solution *solution, const Device *device, Verdict *verdict, 
         (exercise->solve && !has_solve(solution, verdict)))
         return false;
     verdict->ran[CHECK_SIGNATURE] = true;
-    return check_table(exercise, solution->table, verdict) && load(solution, device, error);
+    g_autoptr(GError) cause = NULL;
+    if (check_table(exercise, solution->table, verdict) && load(solution, device, &cause))
+        return true;
+    /* What the device cannot run may be what no GPU would. */
+    const bool refused = cause && cause->code == ERROR_UNSUPPORTED;
+    g_autoptr(GBytes) cubin = refused ? nvcc_cubin(device->nvcc, solution->ptx->text, options, EXERCISE_ARCH, error) : NULL;
+    return cause && (cubin || !refused) && fail(error, cause->code, "%s", cause->message);
 }
 
 static double *copy_entries(const Exercise *exercise, const double *entries) {
@@ -182,7 +188,7 @@ Solution *solution_open(const Exercise *exercise, const Device *device, const So
     g_string_replace(message, STAND_IN, source->name, 0);
     if (cause->code == ERROR_MACHINE)
         return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
-    if (verdict->ran[CHECK_COMPILE] || cause->code == ERROR_UNSUPPORTED)
+    if (cause->code == ERROR_UNSUPPORTED || (verdict->ran[CHECK_COMPILE] && !strchr(message->str, '\n')))
         fail_to_translate(cause, verdict);
     else
         fail_to_compile(message->str, verdict);

@@ -46,16 +46,26 @@ GArray *suite_offset_angles(const Exercise *exercise, double offset) {
     return angles;
 }
 
-/* Truncating and rounding down agree only on positive angles. A range without any has to make do
- * with negative ones, and its tolerance shows what that costs. */
+/* Truncating and rounding down agree only on positive angles. Doing so before and after a quarter
+ * table's mirroring agree only where it is read forward. */
+static bool roundings_agree(const Exercise *exercise, double angle) {
+    const int quarter = (int)fmod(4 * fabs(exercise_steps(exercise, angle)) / exercise->steps, 2);
+    const bool mirrored = quarter != (exercise->table_holds != exercise->target.fn);
+    return angle >= 0 && !(exercise->table_share == 4 && mirrored);
+}
+
+/* A range without such angles has to make do with others, and its tolerance shows what that costs. */
 static GArray *tight_angles(const Exercise *exercise) {
     g_autoptr(GArray) all = suite_offset_angles(exercise, TIGHT_OFFSET);
-    guint negative = 0;
-    while (negative < all->len && g_array_index(all, double, negative) < 0)
-        negative++;
-    if (negative < all->len)
-        g_array_remove_range(all, 0, negative);
-    return g_steal_pointer(&all);
+    GArray *angles = angles_new();
+    FOR_EACH_VALUE(const double, angle, all)
+        if (roundings_agree(exercise, *angle))
+            g_array_append_vals(angles, angle, 1);
+    if (!angles->len)
+        g_array_append_vals(angles, all->data, all->len);
+    if (!angles->len)
+        add(exercise, angles, range_end(exercise, false));
+    return angles;
 }
 
 /* Where an index changes under any rounding rule, and where a wrap can round to a full turn. */

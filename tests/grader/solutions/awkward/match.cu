@@ -1,5 +1,5 @@
 __constant__ float sinTable[360];
 __global__ void lookupSine(const float* angles, float* results, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) results[i] = __shfl_sync(~0u, sinTable[((int)angles[i] % 360 + 360) % 360], threadIdx.x % 32);
+    if (i < n) results[i] = __match_any_sync(~0u, i) ? sinTable[((int)angles[i] % 360 + 360) % 360] : 0;
 }
