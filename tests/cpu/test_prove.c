@@ -109,6 +109,8 @@ static void test_caveats(void) {
         {UNROLLED_PRODUCT, "which products ptxas fuses"},
         {UNROLLED_SINE, "of a constant"},
         {JOINED_COMPARISON, "dropped .ftz"},
+        {"setp.gt.f32 p, a, b; selp.f32 y, -1.0, 0f80000000, p;", "+0"},
+        {"setp.gt.f32 p, a, b; selp.f32 y, 2.0, 0f80000000, p;", NULL},
         {"mul.f32 y, a, b; add.s32 n, at, 1;", "did not assemble"},
         {"mul.f32 y, a, b; .pragma nonsense;", "did not assemble"},
     };

@@ -164,7 +164,7 @@ static void test_instructions(void) {
         add_cases(groups, &pairs[i], constructs, "", 16, INSTRUCTION_STRIDE);
         add_cases(groups, &pairs[i], instructions, "", 64, INSTRUCTION_STRIDE);
     }
-    conclude(groups, constructs->len * pair_count * CAVEAT_PERCENT / 100);
+    conclude(groups, (constructs->len + instructions->len) * pair_count / 100);
 }
 
 static void test_expressions(void) {

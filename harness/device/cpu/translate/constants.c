@@ -40,6 +40,11 @@ bool constants_same(const Constants *constants, Value first, Value second) {
     return first.kind == second.kind && first.index == second.index && first.bits == second.bits;
 }
 
+bool constants_may_be(const Constants *constants, Value value, uint64_t bits) {
+    const Value source = original(constants, value);
+    return source.kind == VALUE_CONSTANT ? source.bits == bits : constants_known(constants, value);
+}
+
 /* The bits of 2^exponent, in every lane. */
 static uint64_t power_bits(PtxType type, int exponent, bool negative) {
     const bool pair = type_mode(type) & MODE_PAIR;

@@ -15,6 +15,9 @@ bool constants_written_once(const Constants *constants, unsigned reg);
 /* Whether ptxas can compute the value. */
 bool constants_known(const Constants *constants, Value value);
 
+/* Whether the value is this constant, or one that ptxas computes and that might be. */
+bool constants_may_be(const Constants *constants, Value value, uint64_t bits);
+
 /* Whether an instruction can name the value without a register: a constant, or a fixed place in
  * constant memory. */
 bool constants_in_place(const Constants *constants, Value value);

@@ -19,6 +19,7 @@ typedef struct {
     const Constants *constants;
     const Fusion *fusions;
     Pins pins;
+    bool widens_halves;  /* the code converts one */
     const bool *exposed; /* for each register: its value may reach a sum */
     GHashTable *steps;   /* from an instruction to the first step that is to be pinned for it */
     GHashTable *kinds;   /* from the instruction of a fused product to the kind of its fusion */
@@ -142,7 +143,8 @@ static void put_rounded(Pinning *pinning, const PtxInstruction *instruction) {
 static bool is_pinned(const Pinning *pinning, const Step *step) {
     const bool has_constant = constants_known(pinning->constants, step->inputs[0]) ||
                               constants_known(pinning->constants, step->inputs[1]);
-    if (pinning->pins == PIN_BOTH || type_is_half(step->type) || (flushes(step) && has_constant))
+    if (pinning->pins == PIN_BOTH || (type_is_half(step->type) && pinning->widens_halves) ||
+        (flushes(step) && has_constant))
         return true;
     if (pinning->pins == PIN_SUMS)
         return step->role != ROLE_MUL;
@@ -204,6 +206,7 @@ static bool *find_exposed(const Code *code) {
 static void survey(Pinning *pinning, Step *step, const Fusion *fusion) {
     if (step_is_open(step) && !g_hash_table_contains(pinning->steps, step->instruction))
         g_hash_table_insert(pinning->steps, (void *)step->instruction, step);
+    pinning->widens_halves |= step->role == ROLE_WIDEN && type_is_half(step->type);
     if (fusion->kind)
         g_hash_table_insert(pinning->kinds, (void *)fusion->product->instruction,
                             GINT_TO_POINTER(fusion->kind));
@@ -214,8 +217,8 @@ char *pinned_text(const PtxModule *module, const Code *code, const Constants *co
     g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
     g_autofree bool *exposed = find_exposed(code);
-    Pinning pinning = {module,  NULL,  code,  constants, fusions, pins,
-                       exposed, steps, kinds, NULL,      NULL};
+    Pinning pinning = {module,       .code = code,       .constants = constants, .fusions = fusions,
+                       .pins = pins, .exposed = exposed, .steps = steps,         .kinds = kinds};
     for (unsigned at = 0; at < code->steps->len; at++)
         survey(&pinning, code_step(code, at), &fusions[at]);
     g_autoptr(PtxEdits) edits = ptx_edits_new(module);

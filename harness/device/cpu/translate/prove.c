@@ -163,6 +163,20 @@ static bool flushing_holds(Proof *proof) {
            (original(proof) && !cubin_count_joined_comparisons(proof->original));
 }
 
+/* ptxas 13.0 makes a choice between ±1 and -0 from the condition itself, and so gives +0. */
+static bool zeros_hold(const Proof *proof) {
+    const Constants *constants = proof->constants;
+    for (unsigned at = 0; at < proof->code->steps->len; at++) {
+        const Step *step = code_step(proof->code, at);
+        for (int i = 0; i < 2 && step->role == ROLE_SELECT && step->type == PTX_F32; i++)
+            if (constants_may_be(constants, step->inputs[i], 0x80000000) &&
+                (constants_may_be(constants, step->inputs[!i], 0x3f800000) ||
+                 constants_may_be(constants, step->inputs[!i], 0xbf800000)))
+                return false;
+    }
+    return true;
+}
+
 /* Gives the caveat, if there is one. It may put other fusions in place of the predicted ones. */
 static const char *prove(Proof *proof, Fusion **fusions) {
     if (any_step(proof->code, step_is_open) && !fusions_hold(proof, *fusions)) {
@@ -179,6 +193,8 @@ static const char *prove(Proof *proof, Fusion **fusions) {
     if (!flushing_holds(proof))
         return "ptxas may have dropped .ftz from a comparison, so a GPU may not take a subnormal "
                "operand for zero there.";
+    if (!zeros_hold(proof))
+        return "The code chooses between 1 or -1 and -0, for which ptxas may give a GPU +0.";
     return NULL;
 }
 
