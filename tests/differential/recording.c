@@ -53,8 +53,8 @@ char *recording_key(const Device *device, const char *flags, const Case *item) {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (void *)item);
     g_autofree char *source = cases_source(alone);
-    g_autofree char *text =
-        g_strdup_printf("%s sm_%d %s\n%s", device->nvcc->version, device->arch, flags, source);
+    g_autofree char *text = g_strdup_printf("%s sm_%d %s %s\n%s", device->nvcc->version,
+                                            device->arch, flags, item->result->name, source);
     g_autofree uint64_t *inputs = g_new(uint64_t, POINTS);
     for (unsigned i = 0; i < POINTS; i++)
         inputs[i] = case_input(item, 0, i);

@@ -13,7 +13,7 @@
 enum { SAMPLES = 1 << 18, EXPRESSIONS = 320, CAVEAT_PERCENT = 5 };
 
 /* A quick replay takes one case in so many. */
-enum { INSTRUCTION_STRIDE = 7, EXPRESSION_STRIDE = 7 };
+enum { INSTRUCTION_STRIDE = 17, EXPRESSION_STRIDE = 16 };
 
 #define RECORDING "tests/data/differential.tsv"
 
