@@ -60,11 +60,12 @@ INLINE u64 int_from_integer(u64 a, Mode mode) {
     return a > int_largest(mode) ? int_largest(mode) : a;
 }
 
-/* Always saturates. What a NaN becomes depends on both types. */
+/* Always saturates. What a NaN becomes depends on both types. Adding 0 turns -0 into +0: gcc
+ * drops a conversion of a whole number to an integer and back, which would keep that sign. */
 #define SATURATED(Real, whole, Signed, Unsigned)                                                   \
     const Real least = (Real)(s64)int_smallest(mode);                                              \
     const Real beyond = 2 * (Real)(int_largest(mode) / 2 + 1);                                     \
-    const Real above = (whole) > least ? (whole) : least;                                          \
+    const Real above = (whole) > least ? (whole) + 0 : least;                                      \
     const Real within = above < beyond ? above : least;                                            \
     const Unsigned nan =                                                                           \
         mode & MODE_FROM_64 || is_wide(mode) ? (u64)1 << (width_of(mode) - 1) : 0;                 \
