@@ -64,8 +64,7 @@ static void test_wrong_predictions(void) {
         "div.approx.ftz.f32 t, a, b; add.ftz.f32 y, t, c;",
         "div.full.f32 t, a, 3.0; sub.f32 y, t, c;",
         "mul.f32 t, a, 2.0; sub.f32 y, t, a;",
-        ".reg .f16x2 h, i; mov.b32 h, a; mov.b32 i, b; mul.f16x2 i, h, i; add.f16x2 h, i, h; "
-        "mov.b32 y, h;",
+        ".reg .b32 h, i; mov.b32 h, a; mul.f16x2 i, h, h; add.f16x2 i, i, h; mov.b32 y, i;",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
         g_test_message("%s", bodies[i]);
