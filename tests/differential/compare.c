@@ -180,10 +180,33 @@ static bool drop_named(const Group *group, GPtrArray *next, Outcome *outcome) {
     return named > 0;
 }
 
+/* Whether a replay finds every case as recorded. A caveat then has nothing to excuse, and the slow
+ * search for its case is spared. */
+static bool is_as_recorded(const Group *group, Program *cpu) {
+    const DevicePair *pair = group->pair;
+    g_autofree uint64_t *xs = g_new(uint64_t, 2 * POINTS);
+    bool same = !pair->gpu && pair->recording;
+    for (guint n = 0; same && n < group->cases->len; n++) {
+        const Case *item = group->cases->pdata[n];
+        for (unsigned i = 0; i < POINTS; i++)
+            xs[i] = case_input(item, n, i);
+        if (!cpu->evaluate(cpu, xs, xs + POINTS, POINTS, NULL))
+            return false;
+        g_autofree char *key = recording_key(pair->cpu, group->flags, item);
+        g_autofree char *digest = recording_digest(item, xs + POINTS);
+        same = g_strcmp0(g_hash_table_lookup(pair->recording, key), digest) == 0;
+    }
+    return same;
+}
+
 static void compare_group(Group *group, GPtrArray *next, unsigned *spare, Outcome *outcome) {
     const DevicePair *pair = group->pair;
     g_autoptr(Program) cpu =
         group->error ? NULL : group->pair->open(pair->cpu, group->method, &group->error);
+    if (cpu && cpu->caveat && is_as_recorded(group, cpu)) {
+        outcome->compared += group->cases->len;
+        return;
+    }
     if (cpu && cpu->caveat && split(group, next, spare))
         return;
     g_autoptr(Program) gpu =

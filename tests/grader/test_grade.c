@@ -111,6 +111,7 @@ static void test_verdicts(const void *data) {
         g_assert_cmpstr(json_text_at(grade, "verdict"), ==, expected->check ? "fail" : "pass");
         g_assert_cmpstr(json_string_value(json_object_get(grade, "check")), ==, expected->check);
         assert_contains(json_text_at(grade, "reason"), expected->advice);
+        g_assert_true(expected->check || !json_object_get(grade, "caveat"));
     }
 }
 
