@@ -3,8 +3,7 @@
 struct Flow {
     const Code *code;
     GSList **before; /* for each step, those that can be reached and lead to it */
-    bool *in_loop;
-    uint64_t *live; /* a row of bits for each register, one for each step */
+    uint64_t *live;  /* a row of bits for each register, one for each step */
     size_t row_words;
 };
 
@@ -27,8 +26,6 @@ static void link_steps(Flow *flow, unsigned *stack) {
             if (next[i] && !flow->before[next[i]])
                 stack[depth++] = next[i];
             flow->before[next[i]] = g_slist_prepend(flow->before[next[i]], GUINT_TO_POINTER(step));
-            if (next[i] <= step)
-                memset(&flow->in_loop[next[i]], true, step - next[i] + 1);
         }
     }
 }
@@ -62,7 +59,7 @@ Flow *flow_new(const Code *code) {
     const unsigned count = code->steps->len;
     const size_t row_words = count / 64 + 1;
     Flow *flow = g_new(Flow, 1);
-    *flow = (Flow){code, g_new0(GSList *, count + 1), g_new0(bool, count + 1),
+    *flow = (Flow){code, g_new0(GSList *, count + 1),
                    g_new0(uint64_t, row_words * code->registers->len), row_words};
     g_autofree unsigned *stack = g_new(unsigned, count + 1);
     link_steps(flow, stack);
@@ -77,7 +74,6 @@ void flow_free(Flow *flow) {
     for (unsigned step = 0; step < flow->code->steps->len; step++)
         g_slist_free(flow->before[step]);
     g_free(flow->before);
-    g_free(flow->in_loop);
     g_free(flow->live);
     g_free(flow);
 }
@@ -96,8 +92,4 @@ unsigned flow_next_in_block(const Flow *flow, unsigned step) {
         return 0;
     const GSList *before = flow->before[next[0]];
     return before && !before->next && GPOINTER_TO_UINT(before->data) == step ? next[0] : 0;
-}
-
-bool flow_in_loop(const Flow *flow, unsigned step) {
-    return flow->in_loop[step];
 }

@@ -16,6 +16,3 @@ bool flow_live_after(const Flow *flow, unsigned step, unsigned reg);
 
 /* The step that always follows this one and follows no other; 0 where a basic block ends. */
 unsigned flow_next_in_block(const Flow *flow, unsigned step);
-
-/* Whether the step lies between a backward branch and its target. */
-bool flow_in_loop(const Flow *flow, unsigned step);
