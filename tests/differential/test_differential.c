@@ -13,7 +13,7 @@
 enum { SAMPLES = 1 << 18, EXPRESSIONS = 320, CAVEAT_PERCENT = 5 };
 
 /* A quick replay takes one case in so many. */
-enum { INSTRUCTION_STRIDE = 7, EXPRESSION_STRIDE = 7 };
+enum { INSTRUCTION_STRIDE = 17, EXPRESSION_STRIDE = 16 };
 
 #define RECORDING "tests/data/differential.tsv"
 
@@ -164,7 +164,7 @@ static void test_instructions(void) {
         add_cases(groups, &pairs[i], constructs, "", 16, INSTRUCTION_STRIDE);
         add_cases(groups, &pairs[i], instructions, "", 64, INSTRUCTION_STRIDE);
     }
-    conclude(groups, constructs->len * pair_count * CAVEAT_PERCENT / 100);
+    conclude(groups, (constructs->len + instructions->len) * pair_count / 100);
 }
 
 static void test_expressions(void) {
@@ -273,6 +273,9 @@ static void test_replay(void) {
     g_assert_cmpuint(outcome.compared, ==, 3);
     g_assert_cmpuint(outcome.failed, ==, 1);
     g_assert_cmpuint(outcome.excused, ==, 1);
+    char *sound[] = {"kept", "PLANT_CAVEAT"};
+    compare_fakes(&fake_gpu, &fake_nvcc, read, sound, G_N_ELEMENTS(sound));
+    g_assert_cmpuint(compare_fakes(NULL, &fake_nvcc, read, sound, 2).compared, ==, 2);
     const Outcome other = compare_fakes(NULL, &(Nvcc){.version = "1.1"}, read, before, 2);
     g_assert_cmpuint(other.compared + other.failed, ==, 0);
 

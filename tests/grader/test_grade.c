@@ -130,6 +130,7 @@ static void test_verdicts(const void *data) {
         g_assert_cmpstr(json_text_at(grade, "verdict"), ==, !expected->check ? "pass" : g_str_equal(expected->check, "unsupported") ? "ungraded" : "fail");
         g_assert_cmpstr(json_string_value(json_object_get(grade, "check")), ==, expected->check);
         assert_contains(json_text_at(grade, "reason"), expected->advice);
+        g_assert_true(expected->check || !json_object_get(grade, "caveat"));
     }
 }
 
