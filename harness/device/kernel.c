@@ -2,6 +2,7 @@
 
 #include "harness/compile/join.h"
 #include "harness/device/scoring.h"
+#include "reference/vectors.h"
 
 /* Inputs in one launch, which with their results stay in a core's cache. Tiles in one batch where
  * the device scores; each takes room for both signs. */
@@ -26,13 +27,18 @@ uint64_t kernel_unwritten(Format format) {
     return format_is_wide(format) ? double_bits(NAN) | UNWRITTEN : UNWRITTEN;
 }
 
-static bool launch(const Kernel *kernel, const KernelArgument *arrays, KernelRun *run, GError **error) {
+static bool launch(const Kernel *kernel, const KernelArgument *arrays, KernelRun *run,
+                   GError **error) {
     const Signature *signature = kernel->signature;
     const Shape block = kernel->block;
     Shape grid = kernel->grid;
     grid.x = grid.x ? grid.x : (uint32_t)((run->n + block.x - 1) / block.x);
     const uint32_t threads = block.x * block.y * block.z;
-    Launch launch = {kernel->symbol, grid.x * grid.y * grid.z, threads, .grid = grid, .block = block,
+    Launch launch = {kernel->symbol,
+                     grid.x * grid.y * grid.z,
+                     threads,
+                     .grid = grid,
+                     .block = block,
                      .dynamic_shared = kernel->dynamic_shared,
                      .fuel = kernel->fuel_per_thread * MAX(threads, LEAST_FUELLED),
                      .spot_check = kernel->spot_check,
@@ -48,8 +54,11 @@ static bool launch(const Kernel *kernel, const KernelArgument *arrays, KernelRun
     return done;
 }
 
-static bool call_host(const Kernel *kernel, const KernelArgument *arrays, KernelRun *run, GError **error) {
-    HostCall call = {.n = (int64_t)run->n, .fuel_per_thread = kernel->fuel_per_thread, .spot_check = kernel->spot_check};
+static bool call_host(const Kernel *kernel, const KernelArgument *arrays, KernelRun *run,
+                      GError **error) {
+    HostCall call = {.n = (int64_t)run->n,
+                     .fuel_per_thread = kernel->fuel_per_thread,
+                     .spot_check = kernel->spot_check};
     memcpy(call.buffers, arrays, sizeof call.buffers);
     const HostTrace *trace = run->trace = host_run(kernel->host, kernel->device, &call, error);
     if (!trace)
@@ -61,53 +70,63 @@ static bool call_host(const Kernel *kernel, const KernelArgument *arrays, Kernel
         g_autofree char *what = fault_describe(&event->fault);
         return fail(error, ERROR_FAULT, "%s", what);
     }
-    return trace->ending == HOST_ENDED || fail(error, ERROR_FAULT, "the host code did not return: %s", trace->why);
+    return trace->ending == HOST_ENDED ||
+           fail(error, ERROR_FAULT, "the host code did not return: %s", trace->why);
 }
 
-/* Values as the code has them, and back. */
-static void *pack(Format format, const uint64_t *values, uint64_t otherwise, size_t n) {
-    if (format_is_wide(format)) {
-        uint64_t *wide = g_new(uint64_t, n);
-        for (size_t i = 0; i < n; i++)
-            wide[i] = values ? values[i] : otherwise;
-        return wide;
-    }
-    uint32_t *narrow = g_new(uint32_t, n);
-    if (values) {
+/* Between bit patterns and an array as the code has it. Without `from`, it is filled as unwritten.
+ */
+typedef struct {
+    Format format;
+    size_t n;
+    const void *from;
+    void *to;
+    bool packs;
+} Conversion;
+
+static inline __attribute__((always_inline)) void convert(void *work) {
+    const Conversion job = *(Conversion *)work;
+    uint32_t *narrow = job.to;
+    uint64_t *wide = job.to;
+    if (format_is_wide(job.format)) {
+        for (size_t i = 0; i < job.n; i++)
+            wide[i] = job.from ? ((const uint64_t *)job.from)[i] : kernel_unwritten(job.format);
+    } else if (!job.from) {
 #pragma omp simd
-        for (size_t i = 0; i < n; i++)
-            narrow[i] = (uint32_t)values[i];
+        for (size_t i = 0; i < job.n; i++)
+            narrow[i] = UNWRITTEN;
+    } else if (job.packs) {
+#pragma omp simd
+        for (size_t i = 0; i < job.n; i++)
+            narrow[i] = (uint32_t)((const uint64_t *)job.from)[i];
     } else {
 #pragma omp simd
-        for (size_t i = 0; i < n; i++)
-            narrow[i] = (uint32_t)otherwise;
+        for (size_t i = 0; i < job.n; i++)
+            wide[i] = ((const uint32_t *)job.from)[i];
     }
-    return narrow;
 }
 
-static void unpack(Format format, const void *packed, uint64_t *values, size_t n) {
-    if (format_is_wide(format)) {
-        memcpy(values, packed, n * sizeof *values);
-        return;
-    }
-#pragma omp simd
-    for (size_t i = 0; i < n; i++)
-        values[i] = ((const uint32_t *)packed)[i];
-}
+VECTOR_CLONES(convert)
 
 static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
     const Signature *signature = kernel->signature;
     const Format format = signature->format;
+    const VectorLevel level = vector_level();
+    const size_t size = run->n * format.width / 8;
     KernelArgument arrays[TAKES_COUNT] = {0};
-    for (Parameter i = 0; i < TAKES_COUNT && signature->names[i]; i++)
+    for (Parameter i = 0; i < TAKES_COUNT && signature->names[i]; i++) {
+        void *data = g_aligned_alloc(1, size, 64);
+        convert_at(level,
+                   &(Conversion){format, run->n, i == TAKES_ANGLES ? run->xs : NULL, data, true});
         arrays[i] = (KernelArgument){i == TAKES_ANGLES ? PASS_IN : PASS_IN_OUT, signature->names[i],
-                                     pack(format, i == TAKES_ANGLES ? run->xs : NULL, kernel_unwritten(format), run->n),
-                                     run->n * format.width / 8};
+                                     data, size};
+    }
     const bool done = (kernel->host ? call_host : launch)(kernel, arrays, run, error);
     if (done && run->ys)
-        unpack(format, arrays[kernel->output].data, run->ys, run->n);
+        convert_at(level,
+                   &(Conversion){format, run->n, arrays[kernel->output].data, run->ys, false});
     for (Parameter i = 0; i < TAKES_COUNT; i++)
-        g_free((void *)arrays[i].data);
+        g_aligned_free((void *)arrays[i].data);
     return done;
 }
 
@@ -126,7 +145,8 @@ static void find_culprit(const Kernel *kernel, KernelRun *run) {
     size_t first = 0;
     for (size_t count = run->n; count > 1;) {
         const size_t half = count / 2;
-        const bool there = fault_with(kernel, run->xs + first, half, run->n).kind == run->fault.kind;
+        const bool there =
+            fault_with(kernel, run->xs + first, half, run->n).kind == run->fault.kind;
         first += there ? 0 : half;
         count = there ? half : count - half;
     }
@@ -195,7 +215,8 @@ static bool score_on_device(KernelProgram *self, const Device *device, GError **
 Program *kernel_program(const Kernel *kernel, const Method *method, double *fault_input,
                         GError **error) {
     KernelProgram *self = g_new(KernelProgram, 1);
-    *self = (KernelProgram){program_base(method, kernel->module), *kernel, .fault_input = fault_input};
+    *self =
+        (KernelProgram){program_base(method, kernel->module), *kernel, .fault_input = fault_input};
     self->kernel.spot_check = true;
     g_autoptr(Program) program = &self->program;
     program->backend = kernel->device->name;
@@ -205,5 +226,6 @@ Program *kernel_program(const Kernel *kernel, const Method *method, double *faul
     const bool buffered = kernel->device->can_score && !kernel->host &&
                           !format_is_wide(kernel->signature->format) &&
                           !kernel->signature->names[TAKES_COSINES];
-    return !buffered || score_on_device(self, kernel->device, error) ? g_steal_pointer(&program) : NULL;
+    return !buffered || score_on_device(self, kernel->device, error) ? g_steal_pointer(&program)
+                                                                     : NULL;
 }

@@ -29,13 +29,18 @@ struct Library {
     "-fno-trapping-math -fno-builtin -fPIC -shared -pipe -w -I. -o code.so code.c -lm"
 #define AVX2 COMMAND " -mavx2 -mfma -mbmi2"
 
-static const char *command(void) {
+/* These passes of gcc copy the steps after a conditional into its arms, all of which vectors run.
+ */
+#define FOR_GCC " -fno-thread-jumps -fno-tree-pre"
+
+static char *command(const char *toolchain) {
     static const char *const commands[VECTORS_COUNT] = {
         [VECTORS_PORTABLE] = COMMAND,
         [VECTORS_AVX2] = AVX2,
         [VECTORS_AVX512] =
             AVX2 " -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512"};
-    return commands[vector_level()];
+    return g_strconcat(commands[vector_level()], strstr(toolchain, "gcc version") ? FOR_GCC : "",
+                       NULL);
 }
 
 static char *run_compiler(const char *words, const char *directory, GError **error) {
@@ -73,15 +78,16 @@ static const char *toolchain(GError **error) {
     g_auto(GStrv) paths = asset_list(INCLUDED_FOLDER);
     for (size_t i = 0; paths[i]; i++)
         g_string_append(runtime, asset_text(paths[i]));
-    return identity = cache_key(version, runtime->str, NULL);
+    g_autofree char *sum = cache_key(runtime->str, NULL);
+    return identity = g_strconcat(version, sum, NULL);
 }
 
-static GBytes *compile(const char *source, GError **error) {
+static GBytes *compile(const char *words, const char *source, GError **error) {
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch || !asset_extract(INCLUDED_FOLDER, scratch->path, error) ||
         !scratch_write(scratch, "code.c", source, -1, error))
         return NULL;
-    g_autofree char *output = run_compiler(command(), scratch->path, error);
+    g_autofree char *output = run_compiler(words, scratch->path, error);
     g_autofree char *path = scratch_file(scratch, "code.so");
     return output ? file_read(path, error) : NULL;
 }
@@ -90,9 +96,10 @@ GBytes *library_build(const char *source, GError **error) {
     const char *identity = toolchain(error);
     if (!identity)
         return NULL;
-    g_autofree char *key = cache_key("library", command(), identity, source, NULL);
+    g_autofree char *words = command(identity);
+    g_autofree char *key = cache_key("library", words, identity, source, NULL);
     GBytes *bytes = cache_get(key);
-    if (!bytes && (bytes = compile(source, error)))
+    if (!bytes && (bytes = compile(words, source, error)))
         cache_put(key, bytes);
     return bytes;
 }

@@ -30,7 +30,8 @@ INLINE bool is_wide(Mode mode) {
             return (result);                                                                       \
         }                                                                                          \
         typedef u32 Word;                                                                          \
-        return (result);                                                                           \
+        const Word narrow = (result);                                                              \
+        return narrow;                                                                             \
     }
 #define WORDWISE2(name, sign) WORDWISE(name, (Word)a sign(Word) b, u64 a, u64 b)
 
@@ -65,12 +66,12 @@ INLINE u64 int_from_integer(u64 a, Mode mode) {
 #define SATURATED(Real, whole, Signed, Unsigned)                                                   \
     const Real least = (Real)(s64)int_smallest(mode);                                              \
     const Real beyond = 2 * (Real)(int_largest(mode) / 2 + 1);                                     \
-    const Real above = (whole) > least ? (whole) + 0 : least;                                      \
-    const Real within = above < beyond ? above : least;                                            \
-    const Unsigned nan =                                                                           \
-        mode & MODE_FROM_64 || is_wide(mode) ? (u64)1 << (width_of(mode) - 1) : 0;                 \
+    const Real within = (whole) > least && (whole) < beyond ? (whole) + 0 : least;                 \
     const Unsigned value = mode & MODE_SIGNED ? (Unsigned)(Signed)within : (Unsigned)within;       \
-    return (whole) != (whole) ? nan : above < beyond ? value : (Unsigned)int_largest(mode)
+    const Unsigned above = -(Unsigned)((whole) >= beyond), nan = -(Unsigned)((whole) != (whole));  \
+    const Unsigned top = (Unsigned)1 << (width_of(mode) - 1);                                      \
+    const Unsigned number = (value & ~above) | ((Unsigned)int_largest(mode) & above);              \
+    return (number & ~nan) | (mode & MODE_FROM_64 || is_wide(mode) ? top & nan : 0)
 
 INLINE u64 int_from_real(f64 a, Mode mode) {
     if (is_wide(mode)) {
