@@ -1,5 +1,5 @@
 /* What `tolerance` found for an exercise. It is printed as JSON, stored with the hidden tests, and
- * carried in a results file for the report. docs/grader.md gives the fields. */
+ * carried in a results file for the report. docs/exercises.md gives the fields. */
 #pragma once
 
 #include "harness/results/field.h"
