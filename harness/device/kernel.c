@@ -151,7 +151,13 @@ static void find_culprit(const Kernel *kernel, KernelRun *run) {
         count = there ? half : count - half;
     }
     const Fault alone = fault_with(kernel, run->xs + first, 1, run->n);
-    run->has_culprit = alone.kind == run->fault.kind;
+    bool with_any = run->n > 2;
+    for (size_t third = 1; with_any && third < 3; third++) {
+        const Fault other =
+            fault_with(kernel, run->xs + (first + third * run->n / 3) % run->n, 1, run->n);
+        with_any = other.kind == alone.kind && other.offset == alone.offset;
+    }
+    run->has_culprit = alone.kind == run->fault.kind && !with_any;
     run->culprit = run->xs[first];
     if (run->has_culprit)
         run->fault = alone;

@@ -81,7 +81,8 @@ static void test_first_of_two_faults(void) {
 
 /* An integer has no -0, though the C compiler would drop a conversion there and back. */
 static void test_zero_through_an_integer(void) {
-    g_autoptr(json_t) json = run_for_json(0, ARGS("eval", "--backend", "cpu", "--expr", "-(fabsf(x + 1) * float(int(x))) + 2 * x", "--", "-0"));
+    g_autoptr(json_t) json = run_for_json(0, ARGS("eval", "--backend", "cpu", "--expr",
+                                                  "-(fabsf(x + 1) * float(int(x))) + 2 * x", "-0"));
     g_assert_cmpstr(json_text_at(json, "points/0/y"), ==, "-0x0p+0");
 }
 

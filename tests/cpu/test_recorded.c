@@ -71,9 +71,14 @@ static void test_method(const void *data) {
     g_assert_no_error(error);
     g_assert_null(program->caveat);
 
-    /* Within the first period; far out, but before any slow path; on the slow paths. */
+    /* Within the first period; far out, but before any slow path; on the slow paths. A quick run
+ * gives each method one of them, in turn. */
     static const int EXPONENTS[] = {0, 12, 33};
+    guint turn = 0;
+    g_ptr_array_find((GPtrArray *)catalogue(), method, &turn);
     for (size_t i = 0; i < G_N_ELEMENTS(EXPONENTS); i++) {
+        if (!g_test_thorough() && i != turn % G_N_ELEMENTS(EXPONENTS))
+            continue;
         const int binade = MIN(EXPONENTS[i], format_emax(format)) - format_etiny(format);
         g_assert_cmphex(binade_digest(program, record, binade), ==,
                         record->tally->binades[binade].digest);
