@@ -2,7 +2,7 @@
 
 VERSION := 0.1.0
 BUILD ?= build
-PACKAGES := gio-2.0 jansson mpfr gmp
+PACKAGES := gio-2.0 jansson mpfr gmp libseccomp
 
 CFLAGS ?= -O2 -g
 # The reference relies on each floating-point operation being rounded as written.
@@ -17,14 +17,16 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(
 
 PROGRAM := $(BUILD)/sinescope
 CLI_SOURCES := $(wildcard harness/cli/*.c)
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(shell find reference harness reports -name '*.c')))
+# What is linked into users' programs, and not into this one.
+STAND_IN := harness/device/host/standin
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(STAND_IN)/%,$(sort $(shell find reference harness reports -name '*.c')))
 LIBRARY := $(BUILD)/libsinescope.a
 
 # Files that the program carries inside it: see harness/support/assets.h.
 ASSETS := $(sort $(shell find kernels plots reference reports harness -type f \( \
 	-path 'kernels/*' -o -path 'plots/*' -o -path 'reference/*.h' -o -path 'reference/*.txt' -o \
 	-path 'reports/page/*' -o -path 'reports/recorded/*' -o -path 'harness/device/cpu/runtime/*' -o \
-	-path 'harness/device/fault_kind.h' \)))
+	-path 'harness/device/fault_kind.h' -o -path '$(STAND_IN)/*' \)))
 LINKED := $(LIBRARY) $(BUILD)/assets.o
 
 # Test programs lie deeper in build/ than sinescope does, so they are shown the fetched nvcc.
@@ -46,7 +48,7 @@ $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 
 check-libraries:
 	@pkg-config --print-errors --exists $(PACKAGES) 'mpfr >= 4.2' || { echo "sinescope needs" \
-		"GLib, Jansson and MPFR 4.2 or later. Run 'make deps'." >&2; exit 1; }
+		"GLib, Jansson, libseccomp and MPFR 4.2 or later. Run 'make deps'." >&2; exit 1; }
 
 $(BUILD)/%.o: %.c Makefile | check-libraries
 	@mkdir -p $(@D)

@@ -19,9 +19,10 @@ lint-format:
 # Without carets, clang does not count aloud the warnings in system headers that it leaves out.
 # Unused variables are left to gcc, which knows that g_autoptr's clean-up is a use.
 # The analyzer's default of 225,000 states a function would take half of CI's ten minutes.
+# The stand-in is left out, since it needs CUDA's headers.
 lint-tidy:
 	@echo clang-tidy
-	@printf '%s\n' $(filter %.c,$(LINT_CODE)) | xargs -P "$$(nproc)" -I {} \
+	@printf '%s\n' $(filter-out $(STAND_IN)/%,$(filter %.c,$(LINT_CODE))) | xargs -P "$$(nproc)" -I {} \
 		clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics \
 		-Wno-unused-variable -Xclang -analyzer-config -Xclang max-nodes=50000
 

@@ -55,8 +55,17 @@ static GBytes *compile_without_redefinitions(Job *job, GError **error) {
     return list ? g_steal_pointer(&ptx) : NULL;
 }
 
-char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error) {
+static char *key_of(const char *product, const Nvcc *nvcc, const Compilation *compilation,
+                    const char *expanded) {
     static GOnce sources = G_ONCE_INIT;
+    g_autofree char *settings =
+        g_strdup_printf("%s %d %d %s", product, compilation->arch, compilation->confined,
+                        or_empty(compilation->flags));
+    return cache_key(settings, nvcc->version, g_once(&sources, hash_sources, NULL),
+                     compilation->source, expanded, NULL);
+}
+
+char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error) {
     g_auto(Job) job = {0};
     g_autofree char *expanded = NULL;
     if (reads_outside(compilation) &&
@@ -64,10 +73,7 @@ char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error)
         return NULL;
 
     const bool strict = compilation->refuse_redefinitions && expanded;
-    g_autofree char *settings =
-        g_strdup_printf("ptx %d %d %s", compilation->arch, strict, or_empty(compilation->flags));
-    g_autofree char *key = cache_key(settings, nvcc->version, g_once(&sources, hash_sources, NULL),
-                                     compilation->source, expanded, NULL);
+    g_autofree char *key = key_of(strict ? "strict ptx" : "ptx", nvcc, compilation, expanded);
     g_autoptr(GBytes) ptx = cache_get(key);
     if (!ptx) {
         if (!job.scratch && !job_lay_out(&job, nvcc, compilation, error))
@@ -79,6 +85,34 @@ char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error)
         cache_put(key, ptx);
     }
     return g_strdup(g_bytes_get_data(ptx, NULL));
+}
+
+/* One run makes both. The code is not relocatable, since nvcc alone does not make it so. */
+GBytes *nvcc_object(const Nvcc *nvcc, const Compilation *compilation, char **ptx, GError **error) {
+    g_auto(Job) job = {.whole = true};
+    g_autofree char *expanded = NULL;
+    if (!job_lay_out(&job, nvcc, compilation, error) ||
+        (reads_outside(compilation) && !(expanded = preprocess(&job, error))))
+        return NULL;
+    g_autofree char *key = key_of("object", nvcc, compilation, expanded);
+    g_autofree char *code_key = cache_key("its ptx", key, NULL);
+    g_autoptr(GBytes) code = cache_get(code_key);
+    g_autoptr(GBytes) object = code ? cache_get(key) : NULL;
+    if (!object) {
+        g_ptr_array_add(job.argv, g_strdup("--keep"));
+        g_ptr_array_add(job.argv, g_strconcat("--keep-dir=", job.scratch->path, NULL));
+        g_ptr_array_add(job.argv, g_strdup("-Xcompiler=-fPIE"));
+        object = job_make(&job, "-c", "source.cu", error);
+        g_autofree char *path = scratch_file(job.scratch, "source.ptx");
+        g_bytes_unref(code);
+        code = file_read(path, object ? error : NULL);
+        if (object && code) {
+            cache_put(code_key, code);
+            cache_put(key, object);
+        }
+    }
+    *ptx = code && g_bytes_get_size(code) ? g_strdup(g_bytes_get_data(code, NULL)) : NULL;
+    return code ? g_steal_pointer(&object) : NULL;
 }
 
 GStrv nvcc_ptxas_options(const Nvcc *nvcc, const char *flags, GError **error) {

@@ -9,6 +9,7 @@ enum { OLDEST_ARCH = 75 };
 typedef struct {
     char *path;
     char *version; /* "13.0.88" */
+    GStrv parts;   /* the toolchain's files and folders, once a confined run has needed them */
 } Nvcc;
 
 /* The nvcc at `path`; for NULL, the one fetched by `make deps`, on PATH or in /usr/local/cuda. */
@@ -25,12 +26,29 @@ typedef struct {
     int arch;                      /* 75 for sm_75 */
     unsigned seconds;              /* the limit on CPU time; 0 for the default */
     bool refuse_redefinitions;     /* of CUDA's own functions: see nvcc_job.h */
+    /* The code is not trusted. The compiler has limited memory, and where the kernel has Landlock
+     * it reads only the toolchain, the folders that the flags name and those of user_files. Code
+     * that needs more fails with ERROR_INPUT. */
+    bool confined;
 } Compilation;
 
 /* Compiles to PTX as relocatable code, so functions that nothing calls are kept. Code that does
  * not compile fails with ERROR_INPUT and the compiler's messages. Here and below, a failure that
  * the machine may have caused is an ERROR_MACHINE. */
 char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error);
+
+/* Compiles host and device code, as `nvcc -c` does, and gives the object file. *ptx is set whenever
+ * the device code compiles. */
+GBytes *nvcc_object(const Nvcc *nvcc, const Compilation *compilation, char **ptx, GError **error);
+
+/* Compiles an asset that is C, with CUDA's headers and the assets of its own folder. */
+GBytes *nvcc_c_object(const Nvcc *nvcc, const char *asset, const char *flags, GError **error);
+
+/* Links object files, which end with NULL, into a static program without CUDA's libraries. The
+ * linker is confined. Fails with ERROR_INPUT and its messages, and then sets *undefined to the
+ * symbols that it missed. */
+GBytes *nvcc_link(const Nvcc *nvcc, GBytes *const *objects, const char *flags, GStrv *undefined,
+                  GError **error);
 
 /* The source as the compiler proper sees it. This alone is not cached. */
 char *nvcc_preprocess(const Nvcc *nvcc, const Compilation *compilation, GError **error);

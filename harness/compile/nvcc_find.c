@@ -80,5 +80,6 @@ void nvcc_free(Nvcc *nvcc) {
         return;
     g_free(nvcc->path);
     g_free(nvcc->version);
+    g_strfreev(nvcc->parts);
     g_free(nvcc);
 }

@@ -16,6 +16,7 @@ const char *const SOURCE_FOLDERS[] = {"kernels/methods", "kernels/wrap", "refere
 void job_clear(Job *job) {
     g_clear_pointer(&job->scratch, scratch_free);
     g_clear_pointer(&job->argv, g_ptr_array_unref);
+    g_clear_pointer(&job->readable, g_strfreev);
 }
 
 bool job_start(Job *job, const Nvcc *nvcc, int arch, unsigned seconds, GError **error) {
@@ -84,13 +85,16 @@ bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GEr
     for (size_t i = 0; SOURCE_FOLDERS[i]; i++)
         if (!asset_extract(SOURCE_FOLDERS[i], job->scratch->path, error))
             return false;
-    g_ptr_array_add(job->argv, g_strdup("-rdc=true"));
+    if (!job->whole)
+        g_ptr_array_add(job->argv, g_strdup("-rdc=true"));
     g_ptr_array_add(job->argv, g_strconcat("-I", job->scratch->path, NULL));
     if (!job_add_flags(job, compilation->flags, error))
         return false;
     for (int i = 0; job->user_files && job->user_files[i]; i++)
         if (!add_user_file(job, i, error))
             return false;
+    if (compilation->confined)
+        job_confine(job, nvcc);
     return scratch_write(job->scratch, "source.cu", compilation->source, -1, error);
 }
 
@@ -123,8 +127,10 @@ static char *tidy_messages(const Job *job, const char *output) {
 }
 
 static char *run_in(const Job *job, const char *const *argv, bool *succeeded, GError **error) {
-    const Process process = {
-        .argv = argv, .temporary = job->scratch->path, .seconds = job->seconds};
+    const Process process = {.argv = argv,
+                             .temporary = job->scratch->path,
+                             .seconds = job->seconds,
+                             .readable = (const char *const *)job->readable};
     return process_run(&process, succeeded, error);
 }
 
@@ -147,6 +153,13 @@ static bool was_starved(const char *output) {
                "too many open|input/output|unavailable|cannot (fork|exec)|\\bsignal\\b|killed|"
                "aborted|segmentation|internal (compiler )?error|while (writing|loading)|llvm "
                "error)");
+}
+
+/* Whether what starved it was a limit of its confinement. */
+static bool passed_limit(const Job *job, const char *output) {
+    return job->readable && process_limits_are_own() &&
+           text_matches(output, "(?i)(out of|allocate|mapped|enough) memory|bad_alloc|memory "
+                                "(exhausted|allocation)|file too large|size limit");
 }
 
 /* Whether nvcc compiles a file that has nothing but the source's standard headers. */
@@ -191,9 +204,16 @@ char *job_run(const Job *job, const char *mode, const char *input, GError **erro
     if (succeeded)
         return g_steal_pointer(&output);
 
+    /* A missing symbol needs no second opinion. */
+    if (job->printed && strstr(output, "undefined reference to")) {
+        *job->printed = g_steal_pointer(&output);
+        return fail_null(error, ERROR_INPUT, "the code does not link");
+    }
+
     /* The code is blamed only once the machine has been cleared. */
     g_autofree char *messages = tidy_messages(job, output);
-    if (was_starved(output))
+    const bool starved = was_starved(output);
+    if (starved && !passed_limit(job, output))
         return fail_null(error, ERROR_MACHINE,
                          "nvcc ran out of memory or of room in %s, or was killed:%s",
                          g_get_tmp_dir(), messages);
@@ -202,6 +222,10 @@ char *job_run(const Job *job, const char *mode, const char *input, GError **erro
                          "nvcc cannot work here. It needs a g++ and a C library that it supports, "
                          "and enough memory; 'make deps' fetches an nvcc that suits them:%s",
                          messages);
+    if (starved)
+        return fail_null(error, ERROR_INPUT,
+                         "the code does not compile within %d MB of memory and files of %d MB:%s",
+                         CONFINED_MEMORY >> 20, CONFINED_FILE >> 20, messages);
     return fail_null(error, ERROR_INPUT, "the code does not compile:%s", messages);
 }
 

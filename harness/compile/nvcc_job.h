@@ -1,4 +1,4 @@
-/* One run of nvcc, in a folder of its own. Private to nvcc.c. */
+/* One run of nvcc, in a folder of its own. Private to the nvcc*.c files. */
 #pragma once
 
 #include "harness/compile/nvcc.h"
@@ -13,14 +13,20 @@ typedef struct {
     const char *source;
     const char *const *user_files;
     unsigned seconds;
+    bool whole;     /* the device code is not relocatable */
+    GStrv readable; /* as in Process */
+    char **printed; /* unless NULL, it is set to the messages of a link that misses symbols */
 } Job;
 
-/* `job` starts as zeros, and must be cleared even if this fails. */
+/* `job` starts as zeros, but for `whole` and `printed`, and must be cleared even if this fails. */
 bool job_start(Job *job, const Nvcc *nvcc, int arch, unsigned seconds, GError **error);
 void job_clear(Job *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
 bool job_add_flags(Job *job, const char *flags, GError **error);
+
+/* Confines a job that has all its flags and files, as Compilation.confined says. */
+void job_confine(Job *job, const Nvcc *nvcc);
 
 /* Starts a job, with the compilation in its folder as source.cu. */
 bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GError **error);

@@ -36,13 +36,15 @@ typedef struct {
     enum { PASS_VALUE, PASS_BUFFER, PASS_IN, PASS_OUT, PASS_IN_OUT } how;
     const char *name; /* what faults call it */
     const void *data;
-    size_t size; /* in bytes; a value's must be its parameter's */
+    size_t size;   /* in bytes; a value's must be its parameter's */
+    size_t offset; /* of the pointer, in an array. Several arguments may share one array */
 } KernelArgument;
 
-#define BY_VALUE(variable) ((KernelArgument){PASS_VALUE, #variable, &(variable), sizeof(variable)})
-#define BY_BUFFER(buffer) ((KernelArgument){PASS_BUFFER, #buffer, buffer, (buffer)->size})
+#define BY_VALUE(variable)                                                                         \
+    ((KernelArgument){PASS_VALUE, #variable, &(variable), .size = sizeof(variable)})
+#define BY_BUFFER(buffer) ((KernelArgument){PASS_BUFFER, #buffer, buffer, .size = (buffer)->size})
 #define BY_ARRAY(how, array, count)                                                                \
-    ((KernelArgument){how, #array, array, (count) * sizeof *(array)})
+    ((KernelArgument){how, #array, array, .size = (count) * sizeof *(array)})
 
 enum { ARGUMENT_LIMIT = 16 };
 
@@ -51,26 +53,50 @@ typedef struct {
     uint32_t x, y, z;
 } Shape;
 
+/* A __constant__ or __device__ variable whose bytes the caller keeps. They may be an array of the
+ * same launch. */
+typedef struct {
+    const char *symbol;
+    void *data;
+    size_t size; /* the variable's own */
+} LentVariable;
+
 typedef struct {
     const char *kernel;                       /* its symbol */
     uint32_t blocks, threads;                 /* in all */
     KernelArgument arguments[ARGUMENT_LIMIT]; /* the first without a name ends them */
     Shape grid, block; /* how those are laid out; zeros stand for one dimension */
     size_t dynamic_shared;
+    /* The kernel finds these in place of what was filled, and what it writes comes back to them. */
+    const LentVariable *variables;
+    size_t variable_count;
     /* Where accesses are checked, a block is taken to be in an infinite loop once its threads'
      * loops have run this many instructions. 0 means DEFAULT_FUEL, which is a fraction of a second.
      */
     uint64_t fuel;
     bool spot_check; /* only the first block is watched for races, which takes ten times as long */
 
+    /* A device that is its own checker gives up, with ERROR_UNSUPPORTED, once thread_seconds() has
+     * passed this. 0 means never. */
+    double deadline;
+
     /* Set by a device that is its own checker, if it is asked to count the writes to an array: the
      * most entries of it that one thread wrote. */
     const void *counted;
     uint32_t most_written;
 
+    /* Set by such a device: the kernel may have left an address in memory. That means nothing to
+     * another launch there. */
+    bool stored_pointer;
+
     double seconds; /* set by a device that can time */
     Fault fault;    /* set with an ERROR_FAULT, by a device that is its own checker */
 } Launch;
+
+/* The layout of `count` blocks or threads, given a launch's. */
+static inline Shape shape_or_row(Shape shape, uint32_t count) {
+    return shape.x ? shape : (Shape){count, 1, 1};
+}
 
 /* A device extends this struct by making it a first member. */
 struct Device {

@@ -2,9 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/landlock.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,7 +20,66 @@ typedef struct {
     pid_t child; /* and its process group */
     int output;
     int lifeline[2]; /* a pipe, whose writing end only this process holds */
+    int rules;       /* Landlock's, or -1 */
 } Job;
+
+/* Landlock's first version has 13 rights. The third adds truncation, as the 15th. */
+enum {
+    MAY_READ_FILE = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE,
+    MAY_READ = MAY_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
+    FIRST_RIGHTS = (1 << 13) - 1,
+    THIRD_RIGHTS = (1 << 15) - 1,
+};
+
+static long landlock_version(void) {
+    return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+}
+
+bool process_can_hide_files(void) {
+    return landlock_version() > 0;
+}
+
+/* A path that is not there needs no rule. */
+static void allow(int rules, const char *path, uint64_t rights) {
+    const struct landlock_path_beneath_attr rule = {rights, open(path, O_PATH | O_CLOEXEC)};
+    if (rule.parent_fd < 0)
+        return;
+    syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+    close(rule.parent_fd);
+}
+
+static int make_rules(const Process *process) {
+    const struct landlock_ruleset_attr all = {
+        .handled_access_fs = landlock_version() < 3 ? FIRST_RIGHTS : THIRD_RIGHTS};
+    const int rules = (int)syscall(SYS_landlock_create_ruleset, &all, sizeof all, 0);
+    for (const char *const *path = process->readable; *path; path++)
+        allow(rules, *path, g_file_test(*path, G_FILE_TEST_IS_DIR) ? MAY_READ : MAY_READ_FILE);
+    allow(rules, "/dev/null", LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE);
+    allow(rules, process->temporary, all.handled_access_fs);
+    return rules;
+}
+
+static rlim_t limit_of(int resource) {
+    struct rlimit limit = {0};
+    getrlimit(resource, &limit);
+    return limit.rlim_cur;
+}
+
+bool process_lower_limit(int resource, size_t most) {
+    const rlim_t limit = MIN(limit_of(resource), most);
+    return setrlimit(resource, &(struct rlimit){limit, limit}) == 0;
+}
+
+bool process_limits_are_own(void) {
+    return limit_of(RLIMIT_DATA) >= CONFINED_MEMORY && limit_of(RLIMIT_AS) / 2 >= CONFINED_MEMORY &&
+           limit_of(RLIMIT_FSIZE) >= CONFINED_FILE;
+}
+
+double thread_seconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
 
 /* Held while a program starts, so that process_kill_all misses none. */
 static GMutex lock;
@@ -40,6 +103,14 @@ static void set_up_child(void *data) {
     const rlim_t seconds = job->process->seconds + 1;
     if (job->process->seconds)
         setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+    if (job->process->readable) {
+        process_lower_limit(RLIMIT_DATA, CONFINED_MEMORY);
+        process_lower_limit(RLIMIT_FSIZE, CONFINED_FILE);
+        process_lower_limit(RLIMIT_CORE, 0);
+    }
+    if (job->rules >= 0 && (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+                            syscall(SYS_landlock_restrict_self, job->rules, 0) != 0))
+        _exit(EXIT_FAILURE);
 }
 
 static bool job_start(Job *job, GError **error) {
@@ -47,6 +118,14 @@ static bool job_start(Job *job, GError **error) {
     g_auto(GStrv) environment = g_get_environ();
     if (process->temporary)
         environment = g_environ_setenv(environment, "TMPDIR", process->temporary, TRUE);
+    if (process->readable) {
+        environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
+        /* Its folder is out of reach. */
+        environment = g_environ_setenv(environment, "CCACHE_DISABLE", "1", TRUE);
+        if (process_can_hide_files() && (job->rules = make_rules(process)) < 0)
+            return fail(error, ERROR_MACHINE, "cannot confine %s: %s", process->argv[0],
+                        g_strerror(errno));
+    }
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (ending)
@@ -69,7 +148,7 @@ static bool job_start(Job *job, GError **error) {
 }
 
 static void job_clear(Job *job) {
-    const int files[] = {job->output, job->lifeline[0], job->lifeline[1]};
+    const int files[] = {job->output, job->lifeline[0], job->lifeline[1], job->rules};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (files[i] >= 0)
             close(files[i]);
@@ -125,7 +204,7 @@ static int job_end(Job *job, struct rusage *usage) {
 
 char *process_run(const Process *process, bool *succeeded, GError **error) {
     *succeeded = false;
-    g_auto(Job) job = {process, 0, -1, {-1, -1}};
+    g_auto(Job) job = {process, 0, -1, {-1, -1}, -1};
     if (!job_start(&job, error))
         return NULL;
 

@@ -9,7 +9,14 @@ typedef struct {
     const char *temporary; /* its TMPDIR: a scratch folder takes what it leaves when killed */
     unsigned seconds;      /* of CPU time, for it and for each of its children; 0: no limit */
     const char *advice;    /* how to get the program, for the message when it cannot start */
+
+    /* Unless this is NULL, the program is confined. Each of its processes has CONFINED_MEMORY, and
+     * files of CONFINED_FILE bytes. Where the kernel has Landlock, it reads only these files and
+     * folders, and writes only in `temporary`. Its messages are in English. */
+    const char *const *readable;
 } Process;
+
+enum { CONFINED_MEMORY = 1 << 30, CONFINED_FILE = 128 << 20 };
 
 /* A program that neither ends nor computes is given up after this many times its CPU time. */
 enum { STALL_FACTOR = 6 };
@@ -19,6 +26,20 @@ enum { STALL_FACTOR = 6 };
  * ERROR_MACHINE if it cannot start or stalls. Nothing that it starts outlives the call, or this
  * process. May be called from several threads. */
 char *process_run(const Process *process, bool *succeeded, GError **error);
+
+/* Whether a confined program gets all of CONFINED_MEMORY and CONFINED_FILE, and not a lower limit
+ * that this process has. */
+bool process_limits_are_own(void);
+
+/* Whether the kernel has Landlock. */
+bool process_can_hide_files(void);
+
+/* The CPU time that the calling thread has used. */
+double thread_seconds(void);
+
+/* Lowers one of this process's resource limits for good, unless it is lower already. Safe in a
+ * child that has yet to exec. */
+bool process_lower_limit(int resource, size_t most);
 
 /* Kills every program that is still running. For a run that is about to be ended. */
 void process_kill_all(void);

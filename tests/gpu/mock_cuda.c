@@ -120,8 +120,12 @@ int cuModuleGetGlobal_v2(DevicePointer *address, size_t *size, Code *code, const
         const PtxVariable *variable = code->ptx->variables->pdata[i];
         if (!g_str_equal(variable->name, name))
             continue;
-        cuMemAlloc_v2(address, *size = variable->size);
-        g_datalist_set_data(&code->variables, name, g_hash_table_lookup(buffers, address));
+        if (!g_datalist_get_data(&code->variables, name)) {
+            cuMemAlloc_v2(address, variable->size);
+            g_datalist_set_data(&code->variables, name, g_hash_table_lookup(buffers, address));
+        }
+        *address = ((const Buffer *)g_datalist_get_data(&code->variables, name))->address;
+        *size = variable->size;
         return 0;
     }
     return NOT_FOUND;
@@ -144,35 +148,49 @@ int cuModuleGetFunction(Handle *handle, Code *code, const char *name) {
     return 0;
 }
 
-static void fill_variable(GQuark name, void *data, void *module) {
+static void lend_variable(GQuark name, void *data, void *variables) {
     const Buffer *buffer = data;
-    cpu->fill(module, g_quark_to_string(name), (const void *)buffer->address, buffer->size, NULL);
+    const LentVariable variable = {g_quark_to_string(name), (void *)buffer->address, buffer->size};
+    g_array_append_val(variables, variable);
 }
 
-/* A parameter that holds a buffer's address is taken for a pointer. */
-int cuLaunchKernel(Kernel *kernel, unsigned blocks, G_GNUC_UNUSED unsigned rows,
-                   G_GNUC_UNUSED unsigned layers, unsigned threads, G_GNUC_UNUSED unsigned height,
-                   G_GNUC_UNUSED unsigned depth, unsigned shared, G_GNUC_UNUSED Handle stream,
+static gboolean holds(G_GNUC_UNUSED void *key, void *data, void *address) {
+    const Buffer *buffer = data;
+    return *(DevicePointer *)address - buffer->address <= buffer->size;
+}
+
+/* A parameter that holds an address within a buffer is taken for a pointer. */
+int cuLaunchKernel(Kernel *kernel, unsigned columns, unsigned rows, unsigned layers, unsigned width,
+                   unsigned height, unsigned depth, unsigned shared, G_GNUC_UNUSED Handle stream,
                    void **values, G_GNUC_UNUSED void **extra) {
     if ((last_result = setting("MOCK_CUDA_RESULT")))
         return 0;
     const PtxFunction *function = kernel->function;
-    Launch launch = {function->name, blocks, threads, .dynamic_shared = shared,
+    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LentVariable));
+    g_datalist_foreach(&kernel->code->variables, lend_variable, variables);
+    Launch launch = {function->name,
+                     columns * rows * layers,
+                     width * height * depth,
+                     .grid = {columns, rows, layers},
+                     .block = {width, height, depth},
+                     .dynamic_shared = shared,
+                     .variables = (LentVariable *)variables->data,
+                     .variable_count = variables->len,
                      .fuel = UINT64_C(1) << 34};
     for (guint i = 0; i < function->parameters->len; i++) {
         const PtxVariable *parameter = function->parameters->pdata[i];
         const Buffer *buffer =
-            parameter->size == 8 ? g_hash_table_lookup(buffers, values[i]) : NULL;
+            parameter->size == 8 ? g_hash_table_find(buffers, holds, values[i]) : NULL;
         launch.arguments[i] =
             buffer ? BY_BUFFER(buffer)
-                   : (KernelArgument){PASS_VALUE, "value", values[i], parameter->size};
+                   : (KernelArgument){PASS_VALUE, "value", values[i], .size = parameter->size};
+        if (buffer)
+            launch.arguments[i].offset = *(DevicePointer *)values[i] - buffer->address;
     }
     g_autoptr(GError) error = NULL;
     if (!kernel->module)
         kernel->module = cpu->load(
             cpu, &(ModuleSource){kernel->code->ptx->text, .entry = function->name}, &error);
-    if (kernel->module)
-        g_datalist_foreach(&kernel->code->variables, fill_variable, kernel->module);
     if (!kernel->module || !cpu->launch(kernel->module, &launch, &error)) {
         g_printerr("mock card, in %s: %s\n", function->name, error->message);
         last_result = ILLEGAL_ADDRESS;

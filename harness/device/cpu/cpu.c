@@ -97,6 +97,9 @@ static bool check_launch(const PtxFunction *kernel, const Launch *launch, GError
     if (!launch->blocks || !launch->threads || launch->threads > CPU_BLOCK_LIMIT)
         return fail(error, ERROR_INPUT, "a launch needs at least one block, of 1 to %d threads",
                     CPU_BLOCK_LIMIT);
+    const Shape block = shape_or_row(launch->block, launch->threads);
+    if ((double)block.x * block.y * block.z != launch->threads)
+        return fail(error, ERROR_INPUT, "a block's shape must hold just its threads");
     if (launch->dynamic_shared > CPU_DYNAMIC_SHARED_LIMIT)
         return fail(error, ERROR_INPUT, "a launch has at most %d KB of dynamic shared memory",
                     CPU_DYNAMIC_SHARED_LIMIT >> 10);
@@ -122,22 +125,24 @@ static bool launch(const Module *module, Launch *launch, GError **error) {
     g_autoptr(Machine) machine = machine_new(self->image, launch->dynamic_shared);
     for (guint i = 0; i < kernel->parameters->len; i++) {
         const KernelArgument *argument = &launch->arguments[i];
-        void *data = argument->how == PASS_BUFFER
-                         ? (void *)((const Buffer *)argument->data)->address
-                         : (void *)argument->data;
         if (argument->how == PASS_VALUE)
-            machine_set_value(machine, i, data);
+            machine_set_value(machine, i, (void *)argument->data);
         else
-            machine_set_buffer(machine, i, argument->name, data, argument->size,
-                               argument->how != PASS_IN);
+            machine_set_buffer(machine, i, argument);
         if (argument->how != PASS_VALUE && argument->data == launch->counted)
             machine_count_writes(machine, i, &launch->most_written);
     }
-    const Grid grid = {launch->blocks, launch->threads,
+    for (size_t i = 0; i < launch->variable_count; i++)
+        machine_set_variable(machine, &launch->variables[i]);
+    const Grid grid = {shape_or_row(launch->grid, launch->blocks),
+                       shape_or_row(launch->block, launch->threads),
                        launch->fuel ? (int64_t)MIN(launch->fuel, INT64_MAX) : DEFAULT_FUEL,
-                       launch->spot_check};
+                       launch->spot_check, launch->deadline};
+    launch->stored_pointer = self->image->translation->stores_pointer;
     if (machine_launch(machine, FIRST_ROUTINE, grid, &launch->fault))
         return true;
+    if (launch->fault.kind == FAULT_NONE)
+        return fail(error, ERROR_UNSUPPORTED, "the kernel is too much work for the CPU");
     g_autofree char *what = fault_describe(&launch->fault);
     return fail(error, ERROR_FAULT, "%s, in thread %u of block %u", what, launch->fault.thread,
                 launch->fault.block);
@@ -150,7 +155,8 @@ static bool map(Module *module, const uint64_t *xs, uint64_t *ys, uint32_t count
     g_autoptr(Machine) machine = atomic_exchange(slot, NULL);
     if (!machine) {
         machine = machine_new(self->image, 0);
-        if (!machine_launch(machine, FIRST_ROUTINE, (Grid){1, LANES, .fuel = DEFAULT_FUEL}, fault))
+        if (!machine_launch(machine, FIRST_ROUTINE,
+                            (Grid){{1, 1, 1}, {LANES, 1, 1}, .fuel = DEFAULT_FUEL}, fault))
             return false;
     }
     const bool done = machine_evaluate(machine, METHOD_ROUTINE, xs, ys, count, fault);

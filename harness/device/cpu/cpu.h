@@ -3,8 +3,8 @@
  * The PTX need not be trusted. It can reach no memory but its own variables and the launch's
  * arrays, and it always ends. A launch runs its blocks in order on the calling thread, and in each
  * the warps in order from barrier to barrier. A block finds its shared memory filled with 0xff,
- * which as a float is NaN. What a kernel writes to a variable lasts until its launch ends. printf
- * prints nothing. docs/cpu-backend.md lists the limits. */
+ * which as a float is NaN. What a kernel writes to a variable lasts until its launch ends, unless
+ * it was lent. printf prints nothing. docs/cpu-backend.md lists the limits. */
 #pragma once
 
 #include "harness/device/device.h"

@@ -2,14 +2,16 @@
 
 #include "harness/device/cpu/runner.h"
 #include "harness/device/cpu/runtime/memory.h"
+#include "harness/support/process.h"
 
-enum { POISON = 0xff };
+enum { POISON = 0xff, BLOCKS_PER_CLOCK = 16 };
 
 struct Machine {
     const Image *image;
     const GArray *objects;
     Region *regions;
-    const char **buffer_names; /* by object */
+    const char **buffer_names;         /* by object */
+    uint64_t pointers[ARGUMENT_LIMIT]; /* by parameter */
     GPtrArray *owned;
     Runner *runners[ROUTINE_LIMIT];
     uint32_t *most_written; /* NULL unless writes are counted */
@@ -30,11 +32,13 @@ Machine *machine_new(const Image *image, size_t dynamic_shared) {
     for (unsigned n = 1; n < objects->len; n++) {
         const Object *object = object_at(objects, n);
         Region *region = &machine->regions[n];
-        *region = (Region){.data = image->values->pdata[n],
- .size = object->storage == STORAGE_DYNAMIC ? dynamic_shared : object->size,
- .address = object->exposed ? object_address(objects, n) : 0,
- .writable = object->written && object_is_writable(object),
- .grain = object->grain, .offset = object->offset};
+        *region =
+            (Region){.data = image->values->pdata[n],
+                     .size = object->storage == STORAGE_DYNAMIC ? dynamic_shared : object->size,
+                     .address = object->exposed ? object_address(objects, n) : 0,
+                     .writable = object->written && object_is_writable(object),
+                     .grain = object->grain,
+                     .offset = object->offset};
         if (object->storage == STORAGE_TEXTURE && image->texels)
             region->data = (uint8_t *)g_bytes_get_data(image->texels, &region->size);
         if (object_is_shared(object) || object->storage == STORAGE_ARGUMENT)
@@ -63,13 +67,24 @@ void machine_set_value(Machine *machine, size_t parameter, void *value) {
     machine->regions[argument_object(parameter)].data = value;
 }
 
-void machine_set_buffer(Machine *machine, size_t parameter, const char *name, void *data,
-                        size_t size, bool writable) {
+void machine_set_buffer(Machine *machine, size_t parameter, const KernelArgument *argument) {
     const unsigned number = argument_object(parameter) + 1;
     Region *buffer = &machine->regions[number];
-    *buffer = (Region){data, size, buffer->address, .writable = writable};
-    machine->buffer_names[number] = name;
-    machine_set_value(machine, parameter, &buffer->address);
+    void *data = argument->how == PASS_BUFFER ? (void *)((const Buffer *)argument->data)->address
+                                              : (void *)argument->data;
+    *buffer = (Region){data, argument->size, buffer->address, .writable = argument->how != PASS_IN};
+    machine->buffer_names[number] = argument->name;
+    machine->pointers[parameter] = buffer->address + argument->offset;
+    machine_set_value(machine, parameter, &machine->pointers[parameter]);
+}
+
+void machine_set_variable(Machine *machine, const LentVariable *variable) {
+    for (unsigned n = 1; n < machine->objects->len; n++) {
+        const Object *object = object_at(machine->objects, n);
+        if (machine->image->values->pdata[n] && object->size == variable->size &&
+            g_str_equal(object->variable->name, variable->symbol))
+            machine->regions[n].data = variable->data;
+    }
 }
 
 void machine_count_writes(Machine *machine, size_t parameter, uint32_t *most) {
@@ -90,7 +105,8 @@ static char *object_name(const Machine *machine, unsigned number) {
 
 static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
     *fault = (Fault){.kind = pass->fault.kind,
-                     .block = pass->block,
+                     .block = pass->block[0] +
+                              pass->blocks[0] * (pass->block[1] + pass->blocks[1] * pass->block[2]),
                      .thread = pass->fault.thread,
                      .other_thread = pass->fault.other_thread,
                      .offset = pass->fault.offset};
@@ -108,22 +124,49 @@ static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
     return false;
 }
 
+/* Moves to the next place of a grid or block, along x first. False after the last. */
+static bool advance(uint32_t *place, const uint32_t *sizes) {
+    for (int axis = 0; axis < AXES; axis++) {
+        if (++place[axis] < sizes[axis])
+            return true;
+        place[axis] = 0;
+    }
+    return false;
+}
+
+/* Starts at the first block, and gives the number of threads in one. */
+static uint32_t lay_out(Pass *pass, Shape blocks, Shape threads) {
+    memcpy(pass->blocks, &blocks, sizeof pass->blocks);
+    memcpy(pass->threads, &threads, sizeof pass->threads);
+    memset(pass->block, 0, sizeof pass->block);
+    uint32_t count = 0;
+    for (uint32_t z = 0; z < threads.z; z++)
+        for (uint32_t y = 0; y < threads.y; y++)
+            for (uint32_t x = 0; x < threads.x; x++, count++) {
+                pass->thread[0][count] = x;
+                pass->thread[1][count] = y;
+                pass->thread[2][count] = z;
+            }
+    return count;
+}
+
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault) {
     Runner *runner = machine->runners[routine];
     Pass *pass = &runner->pass;
+    const uint32_t threads = lay_out(pass, grid.blocks, grid.threads);
     if (machine->most_written)
-        runner->writes = own(machine, g_new0(struct WriteCount, grid.threads));
-    pass->threads = grid.threads;
-    pass->blocks = grid.blocks;
-    for (pass->block = 0; pass->block < grid.blocks; pass->block++) {
+        runner->writes = own(machine, g_new0(struct WriteCount, threads));
+    for (uint32_t block = 0; !block || advance(pass->block, pass->blocks); block++) {
+        if (grid.deadline && block % BLOCKS_PER_CLOCK == 0 && thread_seconds() > grid.deadline)
+            return false;
         for (unsigned n = 1; n < machine->objects->len; n++)
             if (object_is_shared(object_at(machine->objects, n)))
                 memset(pass->regions[n].data, POISON, pass->regions[n].size);
         pass->fuel = grid.fuel;
-        pass->watching = !grid.spot_check || pass->block == 0;
-        if (!runner_run(runner, grid.threads))
+        pass->watching = !grid.spot_check || block == 0;
+        if (!runner_run(runner, threads))
             return report(machine, pass, fault);
-        for (uint32_t thread = 0; machine->most_written && thread < grid.threads; thread++) {
+        for (uint32_t thread = 0; machine->most_written && thread < threads; thread++) {
             *machine->most_written = MAX(*machine->most_written, runner->writes[thread].count);
             runner->writes[thread].count = 0;
         }
@@ -152,8 +195,7 @@ bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, ui
     Runner *runner = machine->runners[routine];
     memset(locals(runner_first_warp(runner)), 0, objects_locals_size(machine->objects));
     machine->regions[machine->image->translation->input].writable = false;
-    runner->pass.threads = LANES;
-    runner->pass.blocks = 1;
+    lay_out(&runner->pass, (Shape){1, 1, 1}, (Shape){LANES, 1, 1});
     uint64_t last_xs[LANES];
     uint64_t last_ys[LANES] = {0};
     for (uint32_t done = 0; done < count; done += LANES) {

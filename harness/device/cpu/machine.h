@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/device/cpu/image.h"
-#include "harness/device/fault.h"
+#include "harness/device/device.h"
 
 typedef struct Machine Machine;
 
@@ -14,20 +14,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
 /* Gives a kernel's parameter a value of its size, or a pointer to a buffer. All is borrowed. */
 void machine_set_value(Machine *machine, size_t parameter, void *value);
-void machine_set_buffer(Machine *machine, size_t parameter, const char *name, void *data,
-                        size_t size, bool writable);
+void machine_set_buffer(Machine *machine, size_t parameter, const KernelArgument *argument);
+
+/* Makes a global or constant variable lie in these bytes, which are borrowed. */
+void machine_set_variable(Machine *machine, const LentVariable *variable);
 
 typedef struct {
-    uint32_t blocks, threads;
+    Shape blocks, threads;
     int64_t fuel;    /* for each block */
     bool spot_check; /* as in Launch */
+    double deadline; /* likewise */
 } Grid;
 
 /* Counts the writes to the buffer that this parameter has. Each launch then sets *most to the most
  * entries that one thread wrote. */
 void machine_count_writes(Machine *machine, size_t parameter, uint32_t *most);
 
-/* Runs a kernel. The last block's shared memory stays as it left it. */
+/* Runs a kernel. The last block's shared memory stays as it left it. Past the deadline, it gives
+ * false and no fault. */
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault);
 
 /* Runs a method on each input, in blocks of one warp. A fault is that of the first input with one.

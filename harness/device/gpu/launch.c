@@ -32,34 +32,74 @@ static bool check_free(const Gpu *gpu, GError **error) {
                                PATIENCE_SECONDS);
 }
 
-/* Gives what the driver takes for an argument: where its value lies. */
-static void *send(Gpu *gpu, const KernelArgument *argument, Buffer **staging, GError **error) {
-    if (argument->how == PASS_VALUE)
-        return (void *)argument->data;
+/* Where a lent variable lies on the card; 0 if the assembler has dropped it. */
+static DevicePointer find_variable(const Module *module, const LentVariable *variable) {
+    DevicePointer address;
+    size_t size = 0;
+    const int result =
+        cuda.module_symbol(&address, &size, ((const GpuModule *)module)->handle, variable->symbol);
+    return result == 0 && size == variable->size ? address : 0;
+}
+
+static bool move_variables(const Module *module, const Launch *launch, bool back, GError **error) {
+    for (size_t i = 0; i < launch->variable_count; i++) {
+        const LentVariable *variable = &launch->variables[i];
+        const DevicePointer address = find_variable(module, variable);
+        if (address && !driver_check(back ? cuda.download(variable->data, address, variable->size)
+                                          : cuda.upload(address, variable->data, variable->size),
+                                     "copy a variable", error))
+            return false;
+    }
+    return true;
+}
+
+/* Sets places[i] to where an argument's array lies on the card. One that is also a variable, or an
+ * earlier argument, is there already. */
+static bool send(const Module *module, const Launch *launch, size_t i, DevicePointer *places,
+                 GError **error) {
+    Gpu *gpu = (Gpu *)module->device;
+    const KernelArgument *argument = &launch->arguments[i];
     if (argument->how == PASS_BUFFER)
-        return &((Buffer *)argument->data)->address;
+        places[i] = ((const Buffer *)argument->data)->address;
+    for (size_t v = 0; !places[i] && v < launch->variable_count; v++)
+        if (launch->variables[v].data == argument->data)
+            places[i] = find_variable(module, &launch->variables[v]);
+    for (size_t other = 0; !places[i] && other < i; other++)
+        if (launch->arguments[other].data == argument->data)
+            places[i] = places[other];
+    if (places[i])
+        return true;
+    Buffer **staging = &gpu->staging[i];
     if (!*staging || (*staging)->size < argument->size) {
         buffer_free(*staging);
         *staging = buffer_new(&gpu->device, NULL, MAX(2 * argument->size, STAGING_BYTES), error);
     }
-    return *staging &&
-                   (argument->how == PASS_OUT ||
-                    driver_check(cuda.upload((*staging)->address, argument->data, argument->size),
-                                 "send an array", error))
-               ? &(*staging)->address
-               : NULL;
+    if (!*staging)
+        return false;
+    places[i] = (*staging)->address;
+    return argument->how == PASS_OUT ||
+           driver_check(cuda.upload(places[i], argument->data, argument->size), "send an array",
+                        error);
 }
 
 bool gpu_launch(const Module *module, Launch *launch, GError **error) {
     TAKE_CARD(gpu, module->device);
-    if (!check_free(gpu, error))
+    if (!check_free(gpu, error) || !move_variables(module, launch, false, error))
         return false;
+    DevicePointer places[ARGUMENT_LIMIT] = {0};
+    DevicePointer pointers[ARGUMENT_LIMIT];
     void *values[ARGUMENT_LIMIT];
     size_t count = 0;
-    for (; count < ARGUMENT_LIMIT && launch->arguments[count].name; count++)
-        if (!(values[count] = send(gpu, &launch->arguments[count], &gpu->staging[count], error)))
+    for (; count < ARGUMENT_LIMIT && launch->arguments[count].name; count++) {
+        const KernelArgument *argument = &launch->arguments[count];
+        if (argument->how != PASS_VALUE && !send(module, launch, count, places, error))
             return false;
+        pointers[count] = places[count] + argument->offset;
+        values[count] = argument->how == PASS_VALUE ? (void *)argument->data : &pointers[count];
+    }
 
+    const Shape grid = shape_or_row(launch->grid, launch->blocks);
+    const Shape block = shape_or_row(launch->block, launch->threads);
     const char *action = "launch a kernel";
     Handle kernel;
     float milliseconds = 0;
@@ -67,7 +107,7 @@ bool gpu_launch(const Module *module, Launch *launch, GError **error) {
             cuda.module_kernel(&kernel, ((const GpuModule *)module)->handle, launch->kernel),
             "find a kernel", error) ||
         !driver_check(cuda.event_record(gpu->start, NULL), action, error) ||
-        !driver_check(cuda.launch(kernel, launch->blocks, 1, 1, launch->threads, 1, 1,
+        !driver_check(cuda.launch(kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z,
                                   (unsigned)launch->dynamic_shared, NULL, values, NULL),
                       action, error) ||
         !driver_check(cuda.event_record(gpu->stop, NULL), action, error) || !wait_for(gpu, error) ||
@@ -79,8 +119,9 @@ bool gpu_launch(const Module *module, Launch *launch, GError **error) {
     for (size_t i = 0; i < count; i++) {
         const KernelArgument *argument = &launch->arguments[i];
         if ((argument->how == PASS_OUT || argument->how == PASS_IN_OUT) &&
-            !gpu->device.read(gpu->staging[i], (void *)argument->data, argument->size, error))
+            !driver_check(cuda.download((void *)argument->data, places[i], argument->size),
+                          "fetch an array", error))
             return false;
     }
-    return true;
+    return move_variables(module, launch, true, error);
 }

@@ -81,6 +81,8 @@ typedef struct {
 
     GArray *events;        /* HostEvent; the first few thousand */
     GHashTable *variables; /* as in an event, at the end */
+    char *output;          /* the end of what it printed, on either stream */
+    GStringChunk *texts;   /* holds the events' strings */
 } HostTrace;
 
 /* Fails only for the machine's sake. May run in several threads. */

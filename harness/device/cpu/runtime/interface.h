@@ -47,7 +47,7 @@ enum {
  * and stands for all other addresses. */
 enum { NEAR_SHIFT = 20, FAR_SHIFT = 40, OBJECT_LIMIT = 1 << (32 - NEAR_SHIFT) };
 
-enum { LANES = 32 };
+enum { LANES = 32, THREAD_LIMIT = 1024, AXES = 3 };
 
 /* A bit for each lane of a warp. */
 typedef uint32_t Lanes;
@@ -105,7 +105,9 @@ typedef struct {
 typedef struct Pass Pass;
 struct Pass {
     const Region *regions; /* one for each object */
-    uint32_t threads, block, blocks;
+    /* blockDim, blockIdx and gridDim; and threadIdx, by the thread's number. */
+    uint32_t threads[AXES], block[AXES], blocks[AXES];
+    uint32_t thread[AXES][THREAD_LIMIT];
     int64_t fuel;  /* instructions that loops may still run */
     bool watching; /* for races */
 

@@ -13,12 +13,20 @@
 #include "sfu.h"
 #include "texture.h"
 
+#define AXES_OF(name)                                                                              \
+    const u32 name##_x = pass->name[0], name##_y = pass->name[1], name##_z = pass->name[2]
+
 /* What stands around the blocks of routine n, whose warps' state is a Staten. */
 #define BEGIN_ROUTINE(n)                                                                           \
     static bool run_##n(Pass *pass, Warp *warp, Lanes go, bool resuming) {                         \
         State##n *const state = (State##n *)warp;                                                  \
-        const u32 first = warp->first, threads = pass->threads;                                    \
-        const u32 block = pass->block, blocks = pass->blocks;                                      \
+        const u32 first = warp->first;                                                             \
+        const u32 *const thread_x = pass->thread[0] + first;                                       \
+        const u32 *const thread_y = pass->thread[1] + first;                                       \
+        const u32 *const thread_z = pass->thread[2] + first;                                       \
+        AXES_OF(threads);                                                                          \
+        AXES_OF(block);                                                                            \
+        AXES_OF(blocks);                                                                           \
         s64 fuel = pass->fuel;                                                                     \
         Lanes mask, taken;                                                                         \
         u32 zero = 0;                                                                              \

@@ -15,6 +15,7 @@ typedef struct {
     bool negated;   /* of a predicate */
 } Value;
 
+/* Those of the grid have their axis in `bits`. */
 typedef enum {
     SPECIAL_THREAD,
     SPECIAL_LANE,
@@ -90,6 +91,7 @@ typedef struct {
     bool method;            /* each thread maps an input to a result */
     unsigned input, result; /* a method's objects */
     unsigned race_grain;    /* if it may write shared memory, its narrowest access there; else 0 */
+    bool stores_pointer;    /* it may leave an address in global memory */
     const char *caveat;     /* why its bits might not be a GPU's, or NULL */
 } Code;
 

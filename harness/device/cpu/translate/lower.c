@@ -99,12 +99,11 @@ Value special_value(Lowering *lowering, SpecialRegister special) {
 static Value special_register(Lowering *lowering, const char *name, PtxType type) {
     static const struct {
         const char *name;
-        SpecialRegister along_x;
-        uint64_t across;
-    } specials[] = {{"%tid.", SPECIAL_THREAD, 0},
-                    {"%ntid.", SPECIAL_THREADS, 1},
-                    {"%ctaid.", SPECIAL_BLOCK, 0},
-                    {"%nctaid.", SPECIAL_BLOCKS, 1}};
+        SpecialRegister special;
+    } specials[] = {{"%tid.", SPECIAL_THREAD},
+                    {"%ntid.", SPECIAL_THREADS},
+                    {"%ctaid.", SPECIAL_BLOCK},
+                    {"%nctaid.", SPECIAL_BLOCKS}};
     if (g_str_equal(name, "WARP_SZ"))
         return constant_value(type, LANES);
     if (g_str_equal(name, "%laneid"))
@@ -112,8 +111,9 @@ static Value special_register(Lowering *lowering, const char *name, PtxType type
     for (size_t i = 0; i < G_N_ELEMENTS(specials); i++) {
         if (!g_str_has_prefix(name, specials[i].name))
             continue;
-        const Value along = viewed_as(special_value(lowering, specials[i].along_x), type);
-        return g_str_has_suffix(name, ".x") ? along : constant_value(type, specials[i].across);
+        Value value = viewed_as(special_value(lowering, specials[i].special), type);
+        value.bits = g_str_has_suffix(name, ".x") ? 0 : g_str_has_suffix(name, ".y") ? 1 : 2;
+        return value;
     }
     refuse_instruction(lowering, name);
     return constant_value(type, 0);

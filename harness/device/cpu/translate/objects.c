@@ -180,6 +180,18 @@ static bool mark(GArray *objects, const Step *access) {
     return shared;
 }
 
+static bool is_far(const GArray *objects, unsigned number) {
+    const Storage storage = number < NUMBER ? object_at(objects, number)->storage : STORAGE_NONE;
+    return storage == STORAGE_GLOBAL || storage == STORAGE_BUFFER;
+}
+
+static bool stores_pointer(const GArray *objects, const unsigned *origins, const Step *step) {
+    const unsigned stored = origin_of(origins, step->inputs[1]);
+    return step->kind == STEP_STORE && step_access_width(step) == sizeof(uint64_t) &&
+           step->inputs[1].type != PTX_F64 && is_far(objects, step->object) && stored != UNSEEN &&
+           stored < NUMBER;
+}
+
 void objects_trace(GArray *objects, Code *code) {
     g_autofree unsigned *origins = g_new0(unsigned, code->registers->len + 1);
     for (bool changed = true; changed;) {
@@ -202,6 +214,7 @@ void objects_trace(GArray *objects, Code *code) {
             continue;
         const unsigned origin = origin_of(origins, step->inputs[0]);
         step->object = origin < NUMBER ? origin : 0;
+        code->stores_pointer |= stores_pointer(objects, origins, step);
         if (mark(objects, step)) {
             narrowest = MIN(narrowest, step_access_width(step));
             writes_shared |= step->kind != STEP_LOAD;

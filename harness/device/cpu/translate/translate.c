@@ -103,6 +103,7 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
         if (prepared)
             emit_routine(source, &codes[i], translation->objects, i);
         translation->race_grains[i] = codes[i].race_grain;
+        translation->stores_pointer |= codes[i].stores_pointer;
         if (codes[i].method) {
             translation->input = codes[i].input;
             translation->result = codes[i].result;

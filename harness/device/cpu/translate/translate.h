@@ -19,6 +19,7 @@ typedef struct {
     unsigned race_grains[ROUTINE_LIMIT]; /* as in Code */
     unsigned input, result;              /* the objects of the root that is a method */
     GArray *objects;                     /* Object; they borrow the module's variables */
+    bool stores_pointer;                 /* as in Code, of any root */
     const char *caveat;                  /* why the bits might not be a GPU's, or NULL */
 } Translation;
 

@@ -68,14 +68,27 @@ static void note_use(Writer *writer, unsigned reg, uint8_t use) {
     *uses |= use | (!*uses && use == READ ? READ_FIRST : 0);
 }
 
+static const char *special_text(Writer *writer, Value value) {
+    const char axis = (char)('x' + value.bits);
+    switch (value.index) {
+    case SPECIAL_THREAD:
+        return piece(writer, "thread_%c[lane]", axis);
+    case SPECIAL_THREADS:
+        return piece(writer, "threads_%c", axis);
+    case SPECIAL_BLOCK:
+        return piece(writer, "block_%c", axis);
+    case SPECIAL_BLOCKS:
+        return piece(writer, "blocks_%c", axis);
+    case SPECIAL_SIZE:
+        return piece(writer, "size%" PRIu64, value.bits);
+    case SPECIAL_ANSWER:
+        return "warp->answers[lane]";
+    default:
+        return value.index == SPECIAL_LANE ? "lane" : "mask";
+    }
+}
+
 const char *value_text(Writer *writer, Value value) {
-    static const char *const specials[] = {[SPECIAL_THREAD] = "(first + lane)",
-                                           [SPECIAL_LANE] = "lane",
-                                           [SPECIAL_ANSWER] = "warp->answers[lane]",
-                                           [SPECIAL_THREADS] = "threads",
-                                           [SPECIAL_BLOCK] = "block",
-                                           [SPECIAL_BLOCKS] = "blocks",
-                                           [SPECIAL_ACTIVE] = "mask"};
     PtxType type = PTX_U64;
     const char *text;
     if (value.kind == VALUE_REGISTER) {
@@ -83,8 +96,7 @@ const char *value_text(Writer *writer, Value value) {
         type = held_type(writer->blocks->code, value.index);
         text = piece(writer, "r%u", value.index);
     } else if (value.kind == VALUE_SPECIAL) {
-        text = value.index == SPECIAL_SIZE ? piece(writer, "size%" PRIu64, value.bits)
-                                           : specials[value.index];
+        text = special_text(writer, value);
     } else {
         const uint64_t base =
             value.kind == VALUE_ADDRESS ? object_address(writer->blocks->objects, value.index) : 0;

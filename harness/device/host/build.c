@@ -1,0 +1,119 @@
+/* Compiles a program, and links it against the stand-in. */
+#include "harness/device/host/session.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define STAND_IN "harness/device/host/standin/"
+#define WRAPPED "-Xlinker=--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=realloc"
+
+/* The names of CUDA's runtime, driver and libraries, and of others that flags may add. */
+#define OF_A_LIBRARY                                                                               \
+    "^(_*cuda[A-Z]|cu[A-Z]|(cublas|curand|cufft|cusparse|cusolver|cudnn|nccl|nvrtc|nvml|nvtx)[A-"  \
+    "Z]|GOMP_|omp_|MPI_)"
+
+static void explain_link(GStrv undefined, GError *cause, GError **error) {
+    const char *own = NULL;
+    for (char **symbol = undefined; !own && *symbol; symbol++)
+        own = text_matches(*symbol, OF_A_LIBRARY) ? NULL : *symbol;
+    if (g_strv_contains((const char *const *)undefined, "main"))
+        g_set_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED, "it has no main");
+    else if (own)
+        g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
+                    "the code does not link: %.200s is used and never defined", own);
+    else if (*undefined)
+        g_set_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED, "it calls %.200s", *undefined);
+    else if (cause->code == ERROR_INPUT) /* the stand-in or the static link may be the cause */
+        g_set_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
+                    "it cannot be linked to run here: %s", cause->message);
+    else
+        g_propagate_error(error, g_error_copy(cause));
+}
+
+static GBytes *link_program(const Nvcc *nvcc, GBytes *object, bool own_entry, GError **error) {
+    g_autoptr(GBytes) start =
+        nvcc_c_object(nvcc, STAND_IN "start.c", own_entry ? "-DOWN_ENTRY" : "", error);
+    g_autoptr(GBytes) calls = start ? nvcc_c_object(nvcc, STAND_IN "calls.c", "", error) : NULL;
+    if (!calls)
+        return NULL;
+    g_auto(GStrv) undefined = NULL;
+    g_autoptr(GError) cause = NULL;
+    GBytes *linked =
+        nvcc_link(nvcc, (GBytes *[]){object, start, calls, NULL}, WRAPPED, &undefined, &cause);
+    if (!linked)
+        explain_link(undefined ? undefined : (char *[]){NULL}, cause, error);
+    return linked;
+}
+
+/* A program can name a file as its loader, which the kernel would then map for it. */
+static bool is_static(int file) {
+    Elf64_Ehdr header;
+    Elf64_Phdr segment;
+    if (pread(file, &header, sizeof header, 0) != sizeof header)
+        return false;
+    for (size_t i = 0; i < header.e_phnum; i++)
+        if (pread(file, &segment, sizeof segment, (off_t)(header.e_phoff + i * sizeof segment)) !=
+                sizeof segment ||
+            segment.p_type == PT_INTERP)
+            return false;
+    return true;
+}
+
+/* Only a trial tells whether the kernel will confine it. */
+static bool install(HostProgram *program, GBytes *linked, GError **error) {
+    size_t size;
+    const void *data = g_bytes_get_data(linked, &size);
+    program->file = memfd_create("program", MFD_CLOEXEC);
+    if (program->file < 0 || write(program->file, data, size) != (ssize_t)size)
+        return fail(error, ERROR_MACHINE, "cannot hold the linked program: %s", g_strerror(errno));
+    if (!is_static(program->file))
+        return fail(error, ERROR_UNSUPPORTED, "it asks for a dynamic loader");
+    g_auto(Child) trial;
+    return child_prepare(&trial, error) && child_start(&trial, program->file, error);
+}
+
+HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool own_entry,
+                        char **ptx, GError **error) {
+    *ptx = NULL;
+    g_autoptr(GBytes) object = nvcc_object(nvcc, compilation, ptx, error);
+    g_autoptr(GBytes) linked = object ? link_program(nvcc, object, own_entry, error) : NULL;
+    if (!linked)
+        return NULL;
+    g_autoptr(HostProgram) program = g_new0(HostProgram, 1);
+    program->file = -1;
+    g_mutex_init(&program->lock);
+    program->modules =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)module_free);
+    g_autoptr(GError) cause = NULL;
+    if (!(program->ptx = ptx_parse(*ptx ? *ptx : "", &cause)))
+        return fail_null(error, ERROR_UNSUPPORTED, "its device code cannot be read: %s",
+                         cause->message);
+    program->options =
+        nvcc_ptxas_options(nvcc, compilation->flags ? compilation->flags : "", error);
+    return program->options && install(program, linked, error) ? g_steal_pointer(&program) : NULL;
+}
+
+void host_free(HostProgram *program) {
+    if (!program)
+        return;
+    if (program->file >= 0)
+        close(program->file);
+    g_hash_table_unref(program->modules);
+    ptx_module_free(program->ptx);
+    g_strfreev(program->options);
+    g_mutex_clear(&program->lock);
+    g_free(program);
+}
+
+Module *program_module(HostProgram *program, const Device *device, const char *kernel,
+                       GError **error) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->lock);
+    g_autofree char *key = g_strdup_printf("%p %s", (const void *)device, kernel);
+    Module *module = g_hash_table_lookup(program->modules, key);
+    const ModuleSource source = {program->ptx->text, program->options, kernel, .quiet = true};
+    if (!module && (module = device->load(device, &source, error)))
+        g_hash_table_insert(program->modules, g_steal_pointer(&key), module);
+    return module;
+}

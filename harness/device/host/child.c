@@ -1,0 +1,264 @@
+/* The limits and the seccomp filter are in place before exec, so they bind a program's very first
+ * instruction. It is static, and so needs no file in order to start. */
+#include "harness/device/host/child.h"
+
+#include "harness/support/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/futex.h>
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STACK_BYTES = 8 << 20, FILTER_LIMIT = 512 };
+
+/* A child that gets no CPU time in so many waits of so many milliseconds is blocked. */
+enum { IDLE_WAITS = 12, WAIT_MILLISECONDS = 250 };
+
+#define ALLOW SCMP_ACT_ALLOW
+#define PRETEND SCMP_ACT_ERRNO(0)
+#define REFUSE SCMP_ACT_ERRNO(ENOSYS) /* what the C library tries of itself, and can do without */
+#define IS(argument, value)                                                                        \
+    { argument, SCMP_CMP_EQ, value, 0 }
+#define PRINTING                                                                                   \
+    { 0, SCMP_CMP_LE, STDERR_FILENO, 0 }
+
+/* Any other call raises SIGSYS, which the stand-in reports and turns into a failure. Signals cannot
+ * be blocked, or that one would be fatal; and a sleep is over at once. */
+static const struct {
+    uint32_t action;
+    const char *calls;
+    struct scmp_arg_cmp condition;
+} RULES[] = {
+    {ALLOW,
+     .calls =
+         "exit exit_group brk munmap mremap mprotect arch_prctl set_tid_address rt_sigaction "
+         "rt_sigreturn sigaltstack getpid gettid getrandom uname sysinfo sched_yield time times "
+         "clock_gettime clock_getres gettimeofday getrusage"},
+    {ALLOW, "read write", IS(0, CHANNEL_FILE)},
+    {ALLOW, "write writev", PRINTING},
+    {ALLOW, "mmap", {3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS | MAP_TYPE, MAP_ANONYMOUS | MAP_PRIVATE}},
+    {ALLOW, "mmap", IS(4, ARENA_FILE)},
+    {PRETEND, .calls = "rt_sigprocmask nanosleep clock_nanosleep close madvise"},
+    {PRETEND, "futex", IS(1, FUTEX_WAKE_PRIVATE)},
+    {REFUSE,
+     .calls = "set_robust_list rseq clone3 prlimit64 readlink readlinkat sched_getaffinity"},
+    {REFUSE, "fstat newfstatat ioctl lseek", PRINTING},
+};
+
+static const struct {
+    const char *calls, *wish;
+} WISHES[] = {
+    {"^(socket|connect|bind|listen|accept|send|recv)", "the network"},
+    {"^futex", "a thread"},
+    {"^(v?fork|exec|pipe|wait)", "a new process"},
+    {"kill|ptrace|process_vm|pidfd|sigqueue", "another process"},
+    {"open|creat$|stat|access|link|dir|rename|truncate|chmod|chown|mknod|getcwd|read|write",
+     "a file"},
+};
+
+typedef struct {
+    struct sock_filter code[FILTER_LIMIT];
+    struct sock_fprog program;
+    /* The one exec that is allowed has this for its spare sixth argument. The program cannot read
+     * its filter, and exec clears the registers. */
+    uint64_t password;
+} Filter;
+
+static bool add_rules(scmp_filter_ctx context, uint64_t password) {
+    bool added = seccomp_rule_add(context, ALLOW, SCMP_SYS(execveat), 1,
+                                  SCMP_A5(SCMP_CMP_EQ, password)) == 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
+        g_auto(GStrv) calls = g_strsplit(RULES[i].calls, " ", -1);
+        for (char **call = calls; *call; call++)
+            added &= seccomp_rule_add_array(context, RULES[i].action,
+                                            seccomp_syscall_resolve_name(*call),
+                                            RULES[i].condition.op != 0, &RULES[i].condition) == 0;
+    }
+    return added;
+}
+
+/* Its program is empty if it could not be made. */
+static void *make_filter(G_GNUC_UNUSED void *unused) {
+    static Filter filter;
+    scmp_filter_ctx context = seccomp_init(SCMP_ACT_TRAP);
+    const int file = memfd_create("filter", MFD_CLOEXEC);
+    if (context &&
+        getrandom(&filter.password, sizeof filter.password, 0) == sizeof filter.password &&
+        add_rules(context, filter.password) && seccomp_export_bpf(context, file) == 0) {
+        const ssize_t size = pread(file, filter.code, sizeof filter.code, 0);
+        filter.program = (struct sock_fprog){MAX(size, 0) / sizeof *filter.code, filter.code};
+    }
+    close(file);
+    seccomp_release(context);
+    return &filter;
+}
+
+const char *child_wish(uint64_t call, uint64_t first_argument) {
+    if (call == SYS_read && first_argument == STDIN_FILENO)
+        return "standard input";
+    if (call == SYS_clone)
+        return first_argument & CLONE_THREAD ? "a thread" : "a new process";
+    g_autofree char *name = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, (int)call);
+    for (size_t i = 0; name && i < G_N_ELEMENTS(WISHES); i++)
+        if (text_matches(name, WISHES[i].calls))
+            return WISHES[i].wish;
+    return "a service of the operating system";
+}
+
+static bool fail_to_start(GError **error) {
+    return fail(error, ERROR_MACHINE, "cannot start host code: %s", g_strerror(errno));
+}
+
+bool child_prepare(Child *child, GError **error) {
+    *child = (Child){.channel = -1,
+                     .output = memfd_create("output", MFD_CLOEXEC),
+                     .arena = memfd_create("arena", MFD_CLOEXEC)};
+    if (child->output < 0 || child->arena < 0 || ftruncate(child->arena, ARENA_BYTES) != 0)
+        return fail_to_start(error);
+    void *memory = mmap(NULL, ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, child->arena, 0);
+    child->memory = memory == MAP_FAILED ? NULL : memory;
+    return child->memory || fail_to_start(error);
+}
+
+void child_clear(Child *child) {
+    child_end(child);
+    if (child->memory)
+        munmap(child->memory, ARENA_BYTES);
+    const int files[] = {child->channel, child->output, child->arena};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (files[i] >= 0)
+            close(files[i]);
+}
+
+/* Runs in the child, in this process's memory, and returns only if it fails. files[i] becomes
+ * descriptor i. The filter lets no other descriptor be used. */
+static void confine_and_exec(const int *files, const Filter *filter) {
+    int copies[CHILD_FILES];
+    for (int i = 0; i < CHILD_FILES; i++)
+        copies[i] = fcntl(files[i], F_DUPFD_CLOEXEC, CHILD_FILES);
+    for (int i = 0; i < CHILD_FILES; i++)
+        if (dup3(copies[i], i, i == PROGRAM_FILE ? O_CLOEXEC : 0) < 0)
+            return;
+    sigset_t none;
+    sigemptyset(&none);
+    char *const argv[] = {"program", NULL};
+    if (setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
+        process_lower_limit(RLIMIT_CPU, CHILD_SECONDS) &&
+        process_lower_limit(RLIMIT_AS, (size_t)CHILD_MEMORY + ARENA_BYTES) &&
+        process_lower_limit(RLIMIT_STACK, STACK_BYTES) &&
+        process_lower_limit(RLIMIT_FSIZE, CHILD_OUTPUT) && process_lower_limit(RLIMIT_CORE, 0) &&
+        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_DFL}, NULL) == 0 &&
+        sigprocmask(SIG_SETMASK, &none, NULL) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter->program) == 0)
+        syscall(SYS_execveat, PROGRAM_FILE, "", argv, argv + 1, AT_EMPTY_PATH, filter->password);
+}
+
+typedef struct {
+    const int *files;
+    const Filter *filter;
+    int failure; /* an errno */
+} Start;
+
+static int run_child(void *data) {
+    Start *start = data;
+    confine_and_exec(start->files, start->filter);
+    start->failure = errno;
+    return 1;
+}
+
+/* A fork would copy the page tables of all this process, thousands of times in a sweep. */
+bool child_start(Child *child, int program, GError **error) {
+    static GOnce once = G_ONCE_INIT;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail_to_start(error);
+    child->channel = ends[0];
+    const int files[CHILD_FILES] = {child->output,
+                                    child->output,
+                                    child->output,
+                                    [CHANNEL_FILE] = ends[1],
+                                    [ARENA_FILE] = child->arena,
+                                    [PROGRAM_FILE] = program};
+    Start start = {files, .filter = g_once(&once, make_filter, NULL)};
+    _Alignas(16) char stack[1 << 15];
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const pid_t pid =
+        clone(run_child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start);
+    const bool started = pid > 0 || fail_to_start(error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    close(ends[1]);
+    child->pid = MAX(pid, 0);
+    if (start.failure == ENOMEM || start.failure == EMFILE || start.failure == EBADF)
+        return fail(error, ERROR_MACHINE, "cannot start host code: %s", g_strerror(start.failure));
+    return started && (!start.failure ||
+                       fail(error, ERROR_UNSUPPORTED, "it cannot be confined on this machine (%s)",
+                            g_strerror(start.failure)));
+}
+
+static double seconds_used(const Child *child) {
+    clockid_t clock;
+    struct timespec time = {0};
+    if (clock_getcpuclockid(child->pid, &clock) == 0)
+        clock_gettime(clock, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+ChildState child_listen(const Child *child, Request *request) {
+    double used = -1;
+    for (int idle = 0;
+         poll(&(struct pollfd){child->channel, POLLIN, 0}, 1, WAIT_MILLISECONDS) <= 0;) {
+        const double now = seconds_used(child);
+        idle = now == used ? idle + 1 : 0;
+        used = now;
+        if (idle == IDLE_WAITS)
+            return CHILD_BLOCKED;
+    }
+    const ssize_t size = recv(child->channel, request, sizeof *request, MSG_DONTWAIT | MSG_TRUNC);
+    request->call[sizeof request->call - 1] = '\0';
+    if (size > 0)
+        return size == sizeof *request ? CHILD_ASKS : CHILD_GARBLED;
+    /* It cannot close the channel but by ending. An empty message is no end. */
+    struct pollfd end = {child->channel, 0, 0};
+    return poll(&end, 1, 0) > 0 ? CHILD_ENDED : CHILD_GARBLED;
+}
+
+void child_answer(const Child *child, const Reply *reply) {
+    send(child->channel, reply, sizeof *reply, MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+/* The time that is reported may fall a little short of the limit that ended it. */
+void child_end(Child *child) {
+    if (!child->pid)
+        return;
+    kill(child->pid, SIGKILL);
+    const double used = seconds_used(child);
+    TEMP_FAILURE_RETRY(waitpid(child->pid, &child->status, 0));
+    child->pid = 0;
+    child->out_of_time = WIFSIGNALED(child->status) && WTERMSIG(child->status) == SIGKILL &&
+                         used > CHILD_SECONDS / 2.0;
+    child->out_of_output = lseek(child->output, 0, SEEK_END) >= CHILD_OUTPUT;
+}
+
+char *child_output(const Child *child, size_t most) {
+    const size_t size = (size_t)MAX(lseek(child->output, 0, SEEK_END), 0);
+    const size_t kept = MIN(size, most);
+    g_autofree char *text = g_malloc(kept + 1);
+    const ssize_t count = pread(child->output, text, kept, (off_t)(size - kept));
+    return g_utf8_make_valid(text, MAX(count, 0));
+}

@@ -1,0 +1,45 @@
+/* A confined process, and the files through which it talks. */
+#pragma once
+
+#include "harness/device/host/standin/channel.h"
+#include "harness/support/error.h"
+
+#include <sys/types.h>
+
+enum { CHILD_SECONDS = 2, CHILD_MEMORY = 512 << 20, CHILD_OUTPUT = 16 << 20 };
+
+typedef struct {
+    pid_t pid; /* 0 once it has been reaped */
+    int channel, output, arena;
+    uint8_t *memory; /* the arena, mapped here. The child can change it at any time */
+
+    /* Set by child_end. */
+    int status; /* as from wait */
+    bool out_of_time, out_of_output;
+} Child;
+
+/* Makes the arena. The child must be cleared even if this fails. */
+bool child_prepare(Child *child, GError **error);
+void child_clear(Child *child);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
+
+/* Starts the static program in this file. Fails with ERROR_UNSUPPORTED if it cannot be confined.
+ * It dies with the calling thread. */
+bool child_start(Child *child, int program, GError **error);
+
+typedef enum { CHILD_ASKS, CHILD_ENDED, CHILD_BLOCKED, CHILD_GARBLED } ChildState;
+
+/* Waits for the next request. Its `call` is terminated, and nothing else of it is checked. */
+ChildState child_listen(const Child *child, Request *request);
+
+/* Never waits. */
+void child_answer(const Child *child, const Reply *reply);
+
+/* Kills it, if it still runs. */
+void child_end(Child *child);
+
+/* The last `most` bytes that it printed, as UTF-8. */
+char *child_output(const Child *child, size_t most);
+
+/* What a system call that the child may not make was meant to get: "a file". */
+const char *child_wish(uint64_t call, uint64_t first_argument);

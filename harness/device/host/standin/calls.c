@@ -1,0 +1,390 @@
+/* The CUDA runtime's functions. Each passes its arguments to sinescope, which judges them. All work
+ * is done at once and in order, so streams make no difference. */
+#include "standin.h"
+
+#include <cuda_runtime_api.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static cudaError_t last_error;
+static Reply reply;
+
+static cudaError_t send_request(Request *request, const char *call) {
+    strncpy(request->call, call, sizeof request->call - 1);
+    reply = sinescope_ask(request);
+    if (reply.code)
+        last_error = reply.code;
+    return reply.code;
+}
+
+#define ASK(ask, ...) send_request(&(Request){ask, .arguments = {__VA_ARGS__}}, __func__)
+
+/* Every call fails once a kernel has; else this fails unless the condition holds. */
+#define CHECK(condition, misuse) ASK(ASK_CHECK, (condition) ? MISUSE_NONE : (misuse))
+
+#define DOES_NOTHING(name, ...)                                                                    \
+    cudaError_t name(__VA_ARGS__) {                                                                \
+        return ASK(ASK_CHECK, MISUSE_NONE);                                                        \
+    }
+
+/* Stores a value through a pointer, if all that came before went well. */
+#define GIVE(pointer, value)                                                                       \
+    (CHECK(pointer, MISUSE_NULL) ? last_error : (*(pointer) = (value), cudaSuccess))
+
+/* Errors. */
+
+cudaError_t cudaPeekAtLastError(void) {
+    return last_error;
+}
+
+cudaError_t cudaGetLastError(void) {
+    const cudaError_t error = last_error;
+    if ((int)error < FIRST_STICKY)
+        last_error = cudaSuccess;
+    return error;
+}
+
+const char *cudaGetErrorName(cudaError_t error) {
+#define NAME(name, number, text) error == number ? "cudaError" #name:
+    return CUDA_ERRORS(NAME) error ? "unrecognized error code" : "cudaSuccess";
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+#define TEXT(name, number, text) error == number ? text:
+    return CUDA_ERRORS(TEXT) error ? "unrecognized error code" : "no error";
+}
+
+/* What nvcc's own code calls. */
+
+static void *register_symbol(const void *address, const char *symbol) {
+    Request request = {ASK_REGISTER, .arguments = {WORD(address)}};
+    strncpy(request.data, symbol, DATA_BYTES - 1);
+    return (void *)sinescope_ask(&request).values[0];
+}
+
+void **__cudaRegisterFatBinary(void *code) {
+    static void *handle;
+    return &handle;
+}
+
+void __cudaRegisterFatBinaryEnd(void **handle) {
+}
+
+void __cudaUnregisterFatBinary(void **handle) {
+}
+
+char __cudaInitModule(void **handle) {
+    return 1;
+}
+
+/* These three are given further arguments, which tell nothing that the PTX does not. */
+void __cudaRegisterFunction(void **handle, const void *stub, char *unused, const char *symbol) {
+    register_symbol(stub, symbol);
+}
+
+void __cudaRegisterVar(void **handle, const void *shadow, char *unused, const char *symbol) {
+    register_symbol(shadow, symbol);
+}
+
+void __cudaRegisterManagedVar(void **handle, void **pointer, char *unused, const char *symbol) {
+    *pointer = register_symbol(NULL, symbol);
+    register_symbol(*pointer, symbol);
+}
+
+/* Launches. A kernel's arguments may launch kernels themselves, so configurations nest. */
+
+static struct Configuration {
+    dim3 grid, block;
+    size_t shared;
+} configurations[16];
+static unsigned depth;
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, void *stream) {
+    configurations[depth++ % 16] = (struct Configuration){grid, block, shared};
+    return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, void **stream) {
+    const struct Configuration *top = &configurations[--depth % 16];
+    *grid = top->grid;
+    *block = top->block;
+    *shared = top->shared;
+    *stream = NULL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared, cudaStream_t stream) {
+    if (send_request(&(Request){ASK_PARAMETERS, .arguments = {WORD(kernel)}}, "a launch"))
+        return last_error;
+    Request request = {ASK_LAUNCH, .arguments = {WORD(kernel), shared, grid.x, grid.y, grid.z,
+                                                 block.x, block.y, block.z}};
+    for (size_t i = 0, at = 0; reply.values[i]; at += reply.values[i++])
+        memcpy(request.data + at, arguments[i], reply.values[i]);
+    return send_request(&request, "a launch");
+}
+
+cudaError_t __cudaGetKernel(const void **kernel, const void *stub) {
+    *kernel = stub;
+    return cudaSuccess;
+}
+
+extern __typeof__(cudaLaunchKernel) __cudaLaunchKernel __attribute__((alias("cudaLaunchKernel")));
+
+/* Memory. */
+
+static cudaError_t allocate(void **pointer, size_t size, MemoryKind kind, const char *call) {
+    Request request = {ASK_ALLOCATE, .arguments = {size, kind}};
+    if (!pointer)
+        request = (Request){ASK_CHECK, .arguments = {MISUSE_NULL}};
+    if (send_request(&request, call))
+        return last_error;
+    *pointer = (void *)reply.values[0];
+    return cudaSuccess;
+}
+
+#define ALLOCATES(name, kind, ...)                                                                 \
+    cudaError_t name(void **pointer, size_t size, ##__VA_ARGS__) {                                 \
+        return allocate(pointer, size, kind, __func__);                                            \
+    }
+ALLOCATES(cudaMalloc, MEMORY_DEVICE)
+ALLOCATES(cudaMallocAsync, MEMORY_DEVICE, cudaStream_t stream)
+ALLOCATES(cudaMallocManaged, MEMORY_MANAGED, unsigned flags)
+ALLOCATES(cudaMallocHost, MEMORY_PINNED)
+ALLOCATES(cudaHostAlloc, MEMORY_PINNED, unsigned flags)
+
+#define FREES(name, pinned, ...)                                                                   \
+    cudaError_t name(void *pointer, ##__VA_ARGS__) {                                               \
+        return ASK(ASK_FREE, WORD(pointer), pinned);                                               \
+    }
+FREES(cudaFree, 0)
+FREES(cudaFreeAsync, 0, cudaStream_t stream)
+FREES(cudaFreeHost, 1)
+
+#define SETS(name, ...)                                                                            \
+    cudaError_t name(void *to, int byte, size_t size, ##__VA_ARGS__) {                             \
+        return ASK(ASK_SET, WORD(to), byte, size);                                                 \
+    }
+SETS(cudaMemset)
+SETS(cudaMemsetAsync, cudaStream_t stream)
+
+static cudaError_t copy(cudaError_t error, size_t size) {
+    if (!error && size)
+        memmove((void *)reply.values[0], (void *)reply.values[1], size);
+    return error;
+}
+
+#define COPIES(name, ask, To, at, ...)                                                             \
+    cudaError_t name(To *to, const void *from, size_t size, __VA_ARGS__) {                         \
+        return copy(ASK(ask, WORD(to), WORD(from), size, kind, at), size);                         \
+    }
+#define KIND enum cudaMemcpyKind kind
+COPIES(cudaMemcpy, ASK_COPY, void, 0, KIND)
+COPIES(cudaMemcpyAsync, ASK_COPY, void, 0, KIND, cudaStream_t stream)
+COPIES(cudaMemcpyToSymbol, ASK_COPY_TO_SYMBOL, const void, at, size_t at, KIND)
+COPIES(cudaMemcpyToSymbolAsync, ASK_COPY_TO_SYMBOL, const void, at, size_t at, KIND,
+       cudaStream_t stream)
+COPIES(cudaMemcpyFromSymbol, ASK_COPY_FROM_SYMBOL, void, at, size_t at, KIND)
+COPIES(cudaMemcpyFromSymbolAsync, ASK_COPY_FROM_SYMBOL, void, at, size_t at, KIND,
+       cudaStream_t stream)
+
+cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {
+    const cudaError_t error = ASK(ASK_SYMBOL, WORD(symbol));
+    const uint64_t value = reply.values[0];
+    return error ? error : GIVE(address, (void *)value);
+}
+
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+    const cudaError_t error = ASK(ASK_SYMBOL, WORD(symbol));
+    const uint64_t value = reply.values[1];
+    return error ? error : GIVE(size, value);
+}
+
+cudaError_t cudaHostGetDevicePointer(void **device, void *host, unsigned flags) {
+    return GIVE(device, host);
+}
+
+/* Hints, whose arguments differ from one toolkit to the next. */
+cudaError_t sinescope_hint(void) {
+    return ASK(ASK_CHECK, MISUSE_NONE);
+}
+__asm__(".globl cudaMemPrefetchAsync, cudaMemAdvise\n"
+        ".set cudaMemPrefetchAsync, sinescope_hint\n"
+        ".set cudaMemAdvise, sinescope_hint");
+
+/* Streams and events. An event holds the time at which it was recorded, in milliseconds. */
+
+struct CUevent_st {
+    double time;
+};
+
+#define MAKES(name, Type, ...)                                                                     \
+    cudaError_t name(Type *handle, ##__VA_ARGS__) {                                                \
+        return GIVE(handle, calloc(1, sizeof(struct CUevent_st)));                                 \
+    }
+MAKES(cudaStreamCreate, cudaStream_t)
+MAKES(cudaStreamCreateWithFlags, cudaStream_t, unsigned flags)
+MAKES(cudaStreamCreateWithPriority, cudaStream_t, unsigned flags, int priority)
+MAKES(cudaEventCreate, cudaEvent_t)
+MAKES(cudaEventCreateWithFlags, cudaEvent_t, unsigned flags)
+DOES_NOTHING(cudaStreamDestroy, cudaStream_t stream)
+DOES_NOTHING(cudaStreamQuery, cudaStream_t stream)
+DOES_NOTHING(cudaStreamSynchronize, cudaStream_t stream)
+DOES_NOTHING(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event, unsigned flags)
+DOES_NOTHING(cudaEventDestroy, cudaEvent_t event)
+DOES_NOTHING(cudaEventQuery, cudaEvent_t event)
+DOES_NOTHING(cudaEventSynchronize, cudaEvent_t event)
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    if (CHECK(event, MISUSE_HANDLE))
+        return last_error;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    event->time = now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    if (CHECK(start && end, MISUSE_HANDLE) || CHECK(start->time && end->time, MISUSE_UNRECORDED))
+        return last_error;
+    return GIVE(milliseconds, (float)(end->time - start->time));
+}
+
+/* The card, which is a T4. */
+
+static const struct cudaDeviceProp CARD = {
+    .name = "Tesla T4",
+    .major = 7,
+    .minor = 5,
+    .multiProcessorCount = 40,
+    .warpSize = 32,
+    .maxThreadsPerBlock = 1024,
+    .maxThreadsDim = {1024, 1024, 64},
+    .maxGridSize = {2147483647, 65535, 65535},
+    .maxThreadsPerMultiProcessor = 1024,
+    .maxBlocksPerMultiProcessor = 16,
+    .regsPerBlock = 65536,
+    .regsPerMultiprocessor = 65536,
+    .totalGlobalMem = CARD_BYTES,
+    .totalConstMem = 64 << 10,
+    .sharedMemPerBlock = 48 << 10,
+    .sharedMemPerBlockOptin = 64 << 10,
+    .sharedMemPerMultiprocessor = 64 << 10,
+    .l2CacheSize = 4 << 20,
+    .memoryBusWidth = 256,
+    .memPitch = 2147483647,
+    .textureAlignment = 512,
+    .asyncEngineCount = 3,
+    .concurrentKernels = 1,
+    .canMapHostMemory = 1,
+    .unifiedAddressing = 1,
+    .managedMemory = 1,
+    .concurrentManagedAccess = 1,
+};
+
+DOES_NOTHING(cudaDeviceSynchronize, void)
+DOES_NOTHING(cudaSetDeviceFlags, unsigned flags)
+DOES_NOTHING(cudaDeviceSetLimit, enum cudaLimit limit, size_t value)
+DOES_NOTHING(cudaDeviceSetCacheConfig, enum cudaFuncCache choice)
+DOES_NOTHING(cudaFuncSetCacheConfig, const void *kernel, enum cudaFuncCache choice)
+DOES_NOTHING(cudaProfilerStart, void)
+DOES_NOTHING(cudaProfilerStop, void)
+
+#define TELLS(name, value)                                                                         \
+    cudaError_t name(int *number) {                                                                \
+        return GIVE(number, value);                                                                \
+    }
+TELLS(cudaGetDeviceCount, 1)
+TELLS(cudaGetDevice, 0)
+TELLS(cudaDriverGetVersion, CUDART_VERSION)
+TELLS(cudaRuntimeGetVersion, CUDART_VERSION)
+
+cudaError_t cudaSetDevice(int device) {
+    return CHECK(device == 0, MISUSE_DEVICE);
+}
+
+cudaError_t cudaDeviceReset(void) {
+    return ASK(ASK_RESET);
+}
+
+cudaError_t cudaMemGetInfo(size_t *unused, size_t *total) {
+    return GIVE(unused, CARD_BYTES) ? last_error : GIVE(total, CARD_BYTES);
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+    return CHECK(device == 0, MISUSE_DEVICE) ? last_error : GIVE(properties, CARD);
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
+    const struct {
+        enum cudaDeviceAttr attribute;
+        int value;
+    } known[] = {
+        {cudaDevAttrComputeCapabilityMajor, CARD.major},
+        {cudaDevAttrComputeCapabilityMinor, CARD.minor},
+        {cudaDevAttrMultiProcessorCount, CARD.multiProcessorCount},
+        {cudaDevAttrWarpSize, CARD.warpSize},
+        {cudaDevAttrMaxThreadsPerBlock, CARD.maxThreadsPerBlock},
+        {cudaDevAttrMaxBlockDimX, CARD.maxThreadsDim[0]},
+        {cudaDevAttrMaxBlockDimY, CARD.maxThreadsDim[1]},
+        {cudaDevAttrMaxBlockDimZ, CARD.maxThreadsDim[2]},
+        {cudaDevAttrMaxGridDimX, CARD.maxGridSize[0]},
+        {cudaDevAttrMaxGridDimY, CARD.maxGridSize[1]},
+        {cudaDevAttrMaxGridDimZ, CARD.maxGridSize[2]},
+        {cudaDevAttrMaxThreadsPerMultiProcessor, CARD.maxThreadsPerMultiProcessor},
+        {cudaDevAttrMaxBlocksPerMultiprocessor, CARD.maxBlocksPerMultiProcessor},
+        {cudaDevAttrMaxRegistersPerBlock, CARD.regsPerBlock},
+        {cudaDevAttrTotalConstantMemory, CARD.totalConstMem},
+        {cudaDevAttrMaxSharedMemoryPerBlock, CARD.sharedMemPerBlock},
+        {cudaDevAttrMaxSharedMemoryPerBlockOptin, CARD.sharedMemPerBlockOptin},
+        {cudaDevAttrMaxSharedMemoryPerMultiprocessor, CARD.sharedMemPerMultiprocessor},
+        {cudaDevAttrL2CacheSize, CARD.l2CacheSize},
+        {cudaDevAttrGlobalMemoryBusWidth, CARD.memoryBusWidth},
+        {cudaDevAttrManagedMemory, CARD.managedMemory},
+        {cudaDevAttrConcurrentManagedAccess, CARD.concurrentManagedAccess},
+        {cudaDevAttrClockRate, 1590000},
+        {cudaDevAttrMemoryClockRate, 5001000},
+    };
+    if (CHECK(device == 0, MISUSE_DEVICE))
+        return last_error;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (known[i].attribute == attribute)
+            return GIVE(value, known[i].value);
+    return ASK(ASK_LACKING);
+}
+
+/* Kernels. Each is taken to have few registers and no static shared memory. */
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
+    const cudaError_t error = ASK(ASK_PARAMETERS, WORD(kernel));
+    const struct cudaFuncAttributes usual = {.maxThreadsPerBlock = (int)reply.most_threads,
+                                             .numRegs = 32,
+                                             .ptxVersion = 75,
+                                             .binaryVersion = 75,
+                                             .maxDynamicSharedSizeBytes = CARD.sharedMemPerBlock};
+    return error ? error : GIVE(attributes, usual);
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value) {
+    return attribute == cudaFuncAttributeMaxDynamicSharedMemorySize &&
+                   value > (int)CARD.sharedMemPerBlock
+               ? ASK(ASK_LACKING)
+               : ASK(ASK_PARAMETERS, WORD(kernel));
+}
+
+static int resident_blocks(int threads, size_t shared) {
+    const int warps = threads > 0 ? (threads + 31) / 32 : 1;
+    int blocks = CARD.maxBlocksPerMultiProcessor;
+    while (blocks * warps * 32 > CARD.maxThreadsPerMultiProcessor ||
+           blocks * shared > CARD.sharedMemPerMultiprocessor)
+        blocks--;
+    return blocks;
+}
+
+#define OCCUPANCY(name, ...)                                                                       \
+    cudaError_t name(int *blocks, const void *kernel, int threads, size_t shared, ##__VA_ARGS__) { \
+        return GIVE(blocks, resident_blocks(threads, shared));                                     \
+    }
+OCCUPANCY(cudaOccupancyMaxActiveBlocksPerMultiprocessor)
+OCCUPANCY(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, unsigned flags)

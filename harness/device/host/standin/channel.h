@@ -1,0 +1,84 @@
+/* What sinescope and the stand-in agree on. Both include this file.
+ *
+ * The child sends a Request and waits for its Reply. Device memory lies in the arena, a file that
+ * both have mapped, but the program knows it by addresses where nothing is mapped. */
+#pragma once
+
+#include <stdint.h>
+
+enum { CHANNEL_FILE = 3, ARENA_FILE, PROGRAM_FILE, CHILD_FILES };
+
+enum { ARENA_BYTES = 512 << 20, PARAMETER_LIMIT = 16, DATA_BYTES = 4096, ENTRY_BUFFERS = 3 };
+
+#define DEVICE_BASE UINT64_C(0x401000000000)
+#define DEVICE_SPAN (UINT64_C(1) << 38)
+#define CARD_BYTES (UINT64_C(15) << 30)
+
+/* The name of a cudaError_t without its prefix, its number and its text. */
+#define CUDA_ERRORS(X)                                                                             \
+    X(InvalidValue, 1, "invalid argument")                                                         \
+    X(MemoryAllocation, 2, "out of memory")                                                        \
+    X(InvalidConfiguration, 9, "invalid configuration argument")                                   \
+    X(InvalidSymbol, 13, "invalid device symbol")                                                  \
+    X(InvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                             \
+    X(InvalidDeviceFunction, 98, "invalid device function")                                        \
+    X(InvalidDevice, 101, "invalid device ordinal")                                                \
+    X(InvalidResourceHandle, 400, "invalid resource handle")                                       \
+    X(NotReady, 600, "device not ready")                                                           \
+    X(IllegalAddress, 700, "an illegal memory access was encountered")                             \
+    X(LaunchTimeout, 702, "the launch timed out and was terminated")                               \
+    X(Assert, 710, "device-side assert triggered")                                                 \
+    X(MisalignedAddress, 716, "misaligned address")                                                \
+    X(LaunchFailure, 719, "unspecified launch failure")
+
+/* Errors from this one up are sticky: every later call gives them. */
+enum { FIRST_STICKY = 700 };
+
+typedef enum { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_VARIABLE } MemoryKind;
+
+/* What the stand-in sees for itself to be wrong. */
+typedef enum {
+    MISUSE_NONE,
+    MISUSE_NULL,
+    MISUSE_DEVICE,
+    MISUSE_HANDLE,
+    MISUSE_UNRECORDED,
+    MISUSES
+} Misuse;
+
+/* Each with its arguments, and after the colon the values of its reply. */
+typedef enum {
+    ASK_START,    /* the arena's address: n, then the entry's buffers */
+    ASK_REGISTER, /* a host address, and a symbol in `data`: a variable's place in the arena */
+    ASK_DENIED,   /* the number of a system call, and its first argument */
+    ASK_CRASHED,  /* a signal, and the address at fault */
+    ASK_STARVED,  /* malloc has failed */
+    ASK_LACKING,  /* the call is one that the stand-in can do only in part */
+    FIRST_CUDA_CALL,
+    ASK_CHECK = FIRST_CUDA_CALL, /* a Misuse */
+    ASK_ALLOCATE,                /* size, MemoryKind: the address */
+    ASK_FREE,                    /* address, whether by cudaFreeHost */
+    ASK_RESET,
+    ASK_SET, /* address, byte, size */
+    /* To, from, size, cudaMemcpyKind, a symbol's offset: where the child is to copy to and from. */
+    ASK_COPY,
+    ASK_COPY_TO_SYMBOL,
+    ASK_COPY_FROM_SYMBOL,
+    ASK_SYMBOL,     /* a host address: the variable's address and size */
+    ASK_PARAMETERS, /* a kernel's host address: the size of each, and then 0 */
+    ASK_LAUNCH,     /* that address, shared bytes, grid, block, and the parameters in `data` */
+    ASKS
+} Ask;
+
+typedef struct {
+    uint32_t ask;
+    char call[44]; /* the runtime's function */
+    uint64_t arguments[8];
+    char data[DATA_BYTES];
+} Request;
+
+typedef struct {
+    uint64_t code; /* a cudaError_t */
+    uint64_t values[PARAMETER_LIMIT + 1];
+    uint64_t most_threads; /* in a block of the kernel that ASK_PARAMETERS names */
+} Reply;
