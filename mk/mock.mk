@@ -12,3 +12,7 @@ $(MOCK)/libcuda.so.1: tests/gpu/mock_cuda.c $(LIBRARY)
 $(MOCK)/sinescope: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(LINKED)
 	@mkdir -p $(@D)
 	$(LINK) -rdynamic
+
+# The stand-in's tests run again on that card.
+$(BUILD)/tests/host/test_calls: private LDFLAGS += -rdynamic
+$(BUILD)/tests/host/test_calls: | $(MOCK)/libcuda.so.1

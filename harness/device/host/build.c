@@ -14,9 +14,10 @@
     "^(_*cuda[A-Z]|cu[A-Z]|(cublas|curand|cufft|cusparse|cusolver|cudnn|nccl|nvrtc|nvml|nvtx)[A-"  \
     "Z]|GOMP_|omp_|MPI_)"
 
-static void explain_link(GStrv undefined, GError *cause, GError **error) {
+static void explain_link(GStrv undefined, const char *flags, GError *cause, GError **error) {
+    const bool names_libraries = text_matches(flags, "(^|[\\s=,])(-l[^i]|--library\\b)");
     const char *own = NULL;
-    for (char **symbol = undefined; !own && *symbol; symbol++)
+    for (char **symbol = undefined; !names_libraries && !own && *symbol; symbol++)
         own = text_matches(*symbol, OF_A_LIBRARY) ? NULL : *symbol;
     if (g_strv_contains((const char *const *)undefined, "main"))
         g_set_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED, "it has no main");
@@ -32,7 +33,8 @@ static void explain_link(GStrv undefined, GError *cause, GError **error) {
         g_propagate_error(error, g_error_copy(cause));
 }
 
-static GBytes *link_program(const Nvcc *nvcc, GBytes *object, bool own_entry, GError **error) {
+static GBytes *link_program(const Nvcc *nvcc, GBytes *object, const char *flags, bool own_entry,
+                            GError **error) {
     g_autoptr(GBytes) start =
         nvcc_c_object(nvcc, STAND_IN "start.c", own_entry ? "-DOWN_ENTRY" : "", error);
     g_autoptr(GBytes) calls = start ? nvcc_c_object(nvcc, STAND_IN "calls.c", "", error) : NULL;
@@ -43,7 +45,7 @@ static GBytes *link_program(const Nvcc *nvcc, GBytes *object, bool own_entry, GE
     GBytes *linked =
         nvcc_link(nvcc, (GBytes *[]){object, start, calls, NULL}, WRAPPED, &undefined, &cause);
     if (!linked)
-        explain_link(undefined ? undefined : (char *[]){NULL}, cause, error);
+        explain_link(undefined ? undefined : (char *[]){NULL}, flags, cause, error);
     return linked;
 }
 
@@ -76,9 +78,10 @@ static bool install(HostProgram *program, GBytes *linked, GError **error) {
 
 HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool own_entry,
                         char **ptx, GError **error) {
+    const char *flags = compilation->flags ? compilation->flags : "";
     *ptx = NULL;
     g_autoptr(GBytes) object = nvcc_object(nvcc, compilation, ptx, error);
-    g_autoptr(GBytes) linked = object ? link_program(nvcc, object, own_entry, error) : NULL;
+    g_autoptr(GBytes) linked = object ? link_program(nvcc, object, flags, own_entry, error) : NULL;
     if (!linked)
         return NULL;
     g_autoptr(HostProgram) program = g_new0(HostProgram, 1);
@@ -90,8 +93,7 @@ HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool o
     if (!(program->ptx = ptx_parse(*ptx ? *ptx : "", &cause)))
         return fail_null(error, ERROR_UNSUPPORTED, "its device code cannot be read: %s",
                          cause->message);
-    program->options =
-        nvcc_ptxas_options(nvcc, compilation->flags ? compilation->flags : "", error);
+    program->options = nvcc_ptxas_options(nvcc, flags, error);
     return program->options && install(program, linked, error) ? g_steal_pointer(&program) : NULL;
 }
 

@@ -40,22 +40,24 @@ enum { IDLE_WAITS = 12, WAIT_MILLISECONDS = 250 };
 static const struct {
     uint32_t action;
     const char *calls;
-    struct scmp_arg_cmp condition;
+    struct scmp_arg_cmp conditions[2];
 } RULES[] = {
     {ALLOW,
      .calls =
          "exit exit_group brk munmap mremap mprotect arch_prctl set_tid_address rt_sigaction "
          "rt_sigreturn sigaltstack getpid gettid getrandom uname sysinfo sched_yield time times "
          "clock_gettime clock_getres gettimeofday getrusage"},
-    {ALLOW, "read write", IS(0, CHANNEL_FILE)},
-    {ALLOW, "write writev", PRINTING},
-    {ALLOW, "mmap", {3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS | MAP_TYPE, MAP_ANONYMOUS | MAP_PRIVATE}},
-    {ALLOW, "mmap", IS(4, ARENA_FILE)},
+    {ALLOW, "read write", {IS(0, CHANNEL_FILE)}},
+    {ALLOW, "write writev", {PRINTING}},
+    {ALLOW,
+     "mmap",
+     {{3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS | MAP_TYPE, MAP_ANONYMOUS | MAP_PRIVATE}}},
+    {ALLOW, "mmap", {IS(3, MAP_SHARED), IS(4, ARENA_FILE)}},
     {PRETEND, .calls = "rt_sigprocmask nanosleep clock_nanosleep close madvise"},
-    {PRETEND, "futex", IS(1, FUTEX_WAKE_PRIVATE)},
+    {PRETEND, "futex", {IS(1, FUTEX_WAKE_PRIVATE)}},
     {REFUSE,
      .calls = "set_robust_list rseq clone3 prlimit64 readlink readlinkat sched_getaffinity"},
-    {REFUSE, "fstat newfstatat ioctl lseek", PRINTING},
+    {REFUSE, "fstat newfstatat ioctl lseek", {PRINTING}},
 };
 
 static const struct {
@@ -82,10 +84,12 @@ static bool add_rules(scmp_filter_ctx context, uint64_t password) {
                                   SCMP_A5(SCMP_CMP_EQ, password)) == 0;
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
         g_auto(GStrv) calls = g_strsplit(RULES[i].calls, " ", -1);
+        const struct scmp_arg_cmp *conditions = RULES[i].conditions;
+        const unsigned count = (conditions[0].op != 0) + (conditions[1].op != 0);
         for (char **call = calls; *call; call++)
-            added &= seccomp_rule_add_array(context, RULES[i].action,
-                                            seccomp_syscall_resolve_name(*call),
-                                            RULES[i].condition.op != 0, &RULES[i].condition) == 0;
+            added &=
+                seccomp_rule_add_array(context, RULES[i].action,
+                                       seccomp_syscall_resolve_name(*call), count, conditions) == 0;
     }
     return added;
 }

@@ -100,10 +100,13 @@ unsigned objects_add_texture(GArray *objects, GError **error) {
     return append(objects, (Object){.storage = STORAGE_TEXTURE}, error) ? objects->len - 1 : 0;
 }
 
-uint64_t object_address(const GArray *objects, unsigned number) {
+static bool is_far(const GArray *objects, unsigned number) {
     const Storage storage = object_at(objects, number)->storage;
-    const bool far = storage == STORAGE_GLOBAL || storage == STORAGE_BUFFER;
-    return (uint64_t)number << (far ? FAR_SHIFT : NEAR_SHIFT);
+    return storage == STORAGE_GLOBAL || storage == STORAGE_BUFFER;
+}
+
+uint64_t object_address(const GArray *objects, unsigned number) {
+    return (uint64_t)number << (is_far(objects, number) ? FAR_SHIFT : NEAR_SHIFT);
 }
 
 bool object_is_writable(const Object *object) {
@@ -178,11 +181,6 @@ static bool mark(GArray *objects, const Step *access) {
         shared |= object_is_shared(object);
     }
     return shared;
-}
-
-static bool is_far(const GArray *objects, unsigned number) {
-    const Storage storage = number < NUMBER ? object_at(objects, number)->storage : STORAGE_NONE;
-    return storage == STORAGE_GLOBAL || storage == STORAGE_BUFFER;
 }
 
 static bool stores_pointer(const GArray *objects, const unsigned *origins, const Step *step) {

@@ -1,0 +1,169 @@
+/* What confined host code and a confined compiler cannot do. */
+#include "harness/device/host/host.h"
+#include "harness/support/process.h"
+#include "tests/common/devices.h"
+#include "tests/common/fixtures.h"
+#include "tests/common/run.h"
+
+#include <netinet/in.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum { NOBODY = 65534 };
+
+/* By guards.cu's n. Those that take seconds are tried only once. */
+static const struct {
+    int ending;
+    const char *denied, *why;
+    bool slow;
+} CASES[] = {
+    {HOST_ENDED, .denied = "a file"},
+    {HOST_ENDED, .denied = "the network"},
+    {HOST_ENDED, .denied = "a new process"},
+    {HOST_ENDED, .denied = "a thread"},
+    {HOST_ENDED, .denied = "another process"},
+    {HOST_ENDED, .denied = "standard input"},
+    {.ending = HOST_ENDED},
+    {HOST_CUT_SHORT, "a file", .why = "segmentation fault"},
+    {HOST_OVER_LIMIT, .why = "2 s of CPU time", .slow = true},
+    {HOST_OVER_LIMIT, .why = "memory"},
+    {HOST_OVER_LIMIT, .why = "printed"},
+    {HOST_CUT_SHORT, .why = "waited", .slow = true},
+    {HOST_CUT_SHORT, .why = "channel"},
+    {HOST_ENDED, .denied = "*"},
+    {.ending = HOST_ENDED},
+};
+
+static HostProgram *program;
+
+static void try_host_code(bool slow) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    static const char SCRIPT[] = "#!/bin/sh\nrm \"$0\"\n";
+    g_autofree char *file = fixture_script(folder, "mine", SCRIPT);
+    char path[4096] = "";
+    g_strlcpy(path, file, sizeof path);
+    struct sockaddr_in address = {AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    g_assert_true(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+                  listen(listener, 1) == 0);
+    getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    const int numbers[] = {ntohs(address.sin_port), getpid()};
+
+    for (size_t n = 0; n < G_N_ELEMENTS(CASES); n++) {
+        if (CASES[n].slow && !slow)
+            continue;
+        g_autoptr(GError) error = NULL;
+        const HostCall call = {
+            {BY_ARRAY(PASS_IN, path, sizeof path), BY_ARRAY(PASS_IN, numbers, 2)}, .n = (int64_t)n};
+        g_autoptr(HostTrace) trace = host_run(program, fixture_device("cpu"), &call, &error);
+        g_assert_no_error(error);
+        g_test_message("%zu: %s; %s", n, trace->denied ? trace->denied : "",
+                       trace->why ? trace->why : "");
+        g_assert_cmpint(trace->ending, ==, CASES[n].ending);
+        g_assert_cmpint(trace->status, ==, 0);
+        g_assert_true(g_pattern_match_simple(CASES[n].denied ? CASES[n].denied : "",
+                                             trace->denied ? trace->denied : ""));
+        if (CASES[n].why)
+            assert_contains(trace->why, CASES[n].why);
+    }
+    g_autofree char *left = fixture_read(file);
+    g_assert_cmpstr(left, ==, SCRIPT);
+    g_assert_cmpint(accept(listener, NULL, NULL), ==, -1);
+    close(listener);
+}
+
+static void test_host_code(void) {
+    try_host_code(true);
+}
+
+static void assert_refused(GError *error, const char *message) {
+    g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
+    assert_contains(error->message, message);
+    g_assert_null(strstr(error->message, "the answers"));
+    g_error_free(error);
+}
+
+static void test_compiler_files(void) {
+    if (!process_can_hide_files()) {
+        g_test_skip("this kernel has no Landlock");
+        return;
+    }
+    const Nvcc *nvcc = fixture_device("cpu")->nvcc;
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *secret = fixture_file(folder, "secret.h", "the answers\n");
+    g_autofree char *own =
+        fixture_file(folder, "own/main.cu", "#include \"own.h\"\n#include <course.h>\n");
+    g_free(fixture_file(folder, "own/own.h", "int own_header;\n"));
+    g_free(fixture_file(folder, "course/course.h", "int course_header;\n"));
+    g_autofree char *flags = g_strconcat("-I ", folder->path, "/course", NULL);
+    Compilation compilation = {"#include \"user-file-0\"\n", ARGS(own), flags, 75,
+                               .confined = true};
+    GError *error = NULL;
+    g_autofree char *allowed = nvcc_preprocess(nvcc, &compilation, &error);
+    g_assert_no_error(error);
+    g_assert_true(strstr(allowed, "own_header") && strstr(allowed, "course_header"));
+
+    compilation.source = "#include \"../secret.h\"\n";
+    g_assert_null(nvcc_ptx(nvcc, &compilation, &error));
+    assert_refused(g_steal_pointer(&error), "Permission denied");
+    compilation.confined = false;
+    g_autofree char *unconfined = nvcc_preprocess(nvcc, &compilation, NULL);
+    assert_contains(unconfined, "the answers");
+}
+
+/* The assembler reads files too. */
+static void test_assembler_files(void) {
+    if (!process_can_hide_files()) {
+        g_test_skip("this kernel has no Landlock");
+        return;
+    }
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *secret = fixture_file(folder, "secret", "the answers\n");
+    g_autofree char *source = g_strdup_printf("asm(\".incbin \\\"%s\\\"\"); int main() {}", secret);
+    g_autofree char *ptx = NULL;
+    GError *error = NULL;
+    g_assert_null(host_build(fixture_device("cpu")->nvcc,
+                             &(Compilation){source, .arch = 75, .confined = true}, false, &ptx,
+                             &error));
+    assert_refused(error, "secret");
+}
+
+static void test_compiler_memory(void) {
+    static const char SOURCE[] = "#define A(x) x x x x x x x x x x x x x x x x\n"
+                                 "A(A(A(A(A(A(A(A(A(1)))))))))\n";
+    GError *error = NULL;
+    g_assert_null(nvcc_ptx(fixture_device("cpu")->nvcc,
+                           &(Compilation){SOURCE, .arch = 75, .confined = true}, &error));
+    assert_refused(error, "within 1024 MB of memory");
+}
+
+/* It comes last, since there is no way back. */
+static void test_ordinary_user(void) {
+    if (getuid() != 0 || setgid(NOBODY) != 0 || setuid(NOBODY) != 0) {
+        g_test_skip("there is no other user to become");
+        return;
+    }
+    prctl(PR_SET_DUMPABLE, 1);
+    try_host_code(false);
+    if (access(fixture_device("cpu")->nvcc->path, X_OK) == 0)
+        test_compiler_files();
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *source = fixture_read("tests/host/guards.cu");
+    g_autofree char *ptx = NULL;
+    program = host_build(fixture_device("cpu")->nvcc,
+                         &(Compilation){source, .flags = "-I.", .arch = 75, .confined = true}, true,
+                         &ptx, &error);
+    g_assert_no_error(error);
+    g_test_add_func("/guards/host-code", test_host_code);
+    g_test_add_func("/guards/compiler-files", test_compiler_files);
+    g_test_add_func("/guards/assembler-files", test_assembler_files);
+    g_test_add_func("/guards/compiler-memory", test_compiler_memory);
+    g_test_add_func("/guards/ordinary-user", test_ordinary_user);
+    const int status = g_test_run();
+    host_free(program);
+    return status;
+}
