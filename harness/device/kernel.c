@@ -45,9 +45,10 @@ static bool launch(const Kernel *kernel, const KernelArgument *arrays, KernelRun
                      .counted = run->count_writes ? arrays[kernel->output].data : NULL};
     const uint64_t n = run->n; /* a narrower parameter takes its low bytes */
     for (unsigned i = 0; i < signature->count; i++)
-        launch.arguments[i] = signature->order[i] == TAKES_COUNT
-                                  ? (KernelArgument){PASS_VALUE, "n", &n, kernel->count_size}
-                                  : arrays[signature->order[i]];
+        launch.arguments[i] =
+            signature->order[i] == TAKES_COUNT
+                ? (KernelArgument){PASS_VALUE, "n", &n, .size = kernel->count_size}
+                : arrays[signature->order[i]];
     const bool done = kernel->device->launch(kernel->module, &launch, error);
     run->fault = launch.fault;
     run->most_written = launch.most_written;
@@ -58,11 +59,13 @@ static bool call_host(const Kernel *kernel, const KernelArgument *arrays, Kernel
                       GError **error) {
     HostCall call = {.n = (int64_t)run->n,
                      .fuel_per_thread = kernel->fuel_per_thread,
-                     .spot_check = kernel->spot_check};
+                     .spot_check = kernel->spot_check,
+                     .count_writes = run->count_writes};
     memcpy(call.buffers, arrays, sizeof call.buffers);
     const HostTrace *trace = run->trace = host_run(kernel->host, kernel->device, &call, error);
     if (!trace)
         return false;
+    run->most_written = trace->most_written;
     FOR_EACH_VALUE(const HostEvent, event, trace->events) {
         if (event->kind != HOST_LAUNCH || event->fault.kind == FAULT_NONE)
             continue;
@@ -119,7 +122,7 @@ static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
         convert_at(level,
                    &(Conversion){format, run->n, i == TAKES_ANGLES ? run->xs : NULL, data, true});
         arrays[i] = (KernelArgument){i == TAKES_ANGLES ? PASS_IN : PASS_IN_OUT, signature->names[i],
-                                     data, size};
+                                     data, .size = size};
     }
     const bool done = (kernel->host ? call_host : launch)(kernel, arrays, run, error);
     if (done && run->ys)

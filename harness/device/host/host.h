@@ -30,6 +30,7 @@ typedef struct {
     int64_t n;
     uint64_t fuel_per_thread; /* Launch.fuel, for each thread of a block */
     bool spot_check;          /* as in Launch */
+    bool count_writes;        /* to the second buffer */
 } HostCall;
 
 /* A kernel's parameter, as it was passed. */
@@ -79,6 +80,7 @@ typedef struct {
      * "a new process", "a thread", "standard input". Such calls fail, and the program goes on. */
     const char *denied;
 
+    uint32_t most_written; /* if counted: as in Launch, over all launches */
     GArray *events;        /* HostEvent; the first few thousand */
     GHashTable *variables; /* as in an event, at the end */
     char *output;          /* the end of what it printed, on either stream */

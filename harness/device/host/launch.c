@@ -176,6 +176,7 @@ static Code record_launch(Session *session, const Launch *launch) {
         session_end(session, HOST_CUT_SHORT, "%s", doubt);
     else
         session->event.fault = launch->fault;
+    session->trace->most_written = MAX(session->trace->most_written, launch->most_written);
     session->stored_pointers |= launch->stored_pointer;
     session->sticky = CODES[launch->fault.kind];
     return session_record(session, HOST_LAUNCH);
@@ -202,6 +203,9 @@ Code answer_launch(Session *session) {
     launch.blocks = (uint32_t)volume(event->grid);
     launch.threads = (uint32_t)volume(event->block);
     launch.fuel = session->call->fuel_per_thread * launch.threads;
+
+    if (session->call->count_writes)
+        launch.counted = memory_bytes(session, memory_find(session, session->buffers[1]));
 
     memory_wake(session);
     g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LentVariable));

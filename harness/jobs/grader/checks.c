@@ -1,6 +1,7 @@
 #include "harness/jobs/grader/checks.h"
 
-static double *run_in_launches(const Solution *solution, const Tier *tier, size_t n, Verdict *verdict) {
+static double *run_in_launches(const Solution *solution, const Tier *tier, size_t n,
+                               Verdict *verdict) {
     g_autofree double *results = g_new(double, tier->count);
     for (size_t first = 0; first < tier->count; first += n) {
         const double *angles = tier->angles + first;
@@ -37,7 +38,8 @@ static bool check_tier(const Solution *solution, const Tier *tier, Check check, 
 bool check_values_hold(const Solution *solution, const Suite *suite) {
     g_auto(Verdict) verdict = {0};
     return check_tier(solution, &suite->tiers[TIER_TIGHT], CHECK_TIGHT, &verdict) &&
-           check_tier(solution, &suite->tiers[TIER_LOOSE], CHECK_LOOSE, &verdict) && !verdict_reason(&verdict);
+           check_tier(solution, &suite->tiers[TIER_LOOSE], CHECK_LOOSE, &verdict) &&
+           !verdict_reason(&verdict);
 }
 
 /* Whole numbers first and the tiniest last, and otherwise by magnitude. */
@@ -79,7 +81,8 @@ int check_other_size(const Solution *solution, int which) {
     return sizes[which];
 }
 
-static void check_other_sizes(const Solution *solution, const Tier *loose, bool values_hold, Verdict *verdict) {
+static void check_other_sizes(const Solution *solution, const Tier *loose, bool values_hold,
+                              Verdict *verdict) {
     for (int which = 0; which < OTHER_SIZES; which++) {
         g_auto(Tier) part = check_tier_of(loose, (size_t)check_other_size(solution, which));
         const Text lead = text_printf("With n = %zu, for", part.count);
@@ -103,9 +106,11 @@ static void check_parallel(const Solution *solution, const Tier *loose, Verdict 
     g_auto(KernelRun) run = {.count_writes = true};
     verdict->ran[CHECK_PARALLEL] = solution_run(solution, part.angles, results, COUNT, &run, NULL);
     if (verdict->ran[CHECK_PARALLEL] && run.most_written > COUNT / 2)
-        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE,
-                     "With n = %d, a single thread writes %u results. Share the work: each thread takes "
-                     "its own element, or its own few in a grid-stride loop.", COUNT, MIN(run.most_written, COUNT));
+        verdict_fail(
+            verdict, CHECK_PARALLEL, NO_EVIDENCE,
+            "With n = %d, a single thread writes %u results. Share the work: each thread takes "
+            "its own element, or its own few in a grid-stride loop.",
+            COUNT, MIN(run.most_written, COUNT));
 }
 
 static void check_kernel(const Solution *solution, const Suite *suite, Verdict *verdict) {
@@ -125,8 +130,8 @@ static void check_kernel(const Solution *solution, const Suite *suite, Verdict *
 /* Whether host code that was not run may have given the kernel more than its table. */
 static bool may_lack_setup(const Solution *solution) {
     FOR_EACH(const PtxVariable, variable, solution->ptx->variables)
-        if (variable != solution->table && variable->space <= PTX_SHARED && !variable->initial->len &&
-            solution_uses(solution, variable))
+        if (variable != solution->table && variable->space <= PTX_SHARED &&
+            !variable->initial->len && solution_uses(solution, variable))
             return true;
     return false;
 }
@@ -134,22 +139,30 @@ static bool may_lack_setup(const Solution *solution) {
 /* A failure stands only if the kernel had all that its author meant it to have. */
 static void doubt(const Solution *solution, Verdict *verdict) {
     const Check first = verdict_first(verdict);
-    if (first < CHECK_TABLE_BOUNDS || first > CHECK_OTHER_N || first == CHECK_FORBID || first == CHECK_REQUIRE)
+    if (first < CHECK_TABLE_BOUNDS || first > CHECK_OTHER_N || first == CHECK_FORBID ||
+        first == CHECK_REQUIRE)
         return;
-    if (verdict_skipped_host(verdict) && !solution->kernel_alone && !solution->exercise->ignores_host && may_lack_setup(solution))
+    const bool missed = verdict_skipped_host(verdict) && !solution->kernel_alone &&
+                        !solution->exercise->ignores_host;
+    /* A variable may hold a pointer to memory that only its own host code has. */
+    if ((missed || (solution->cut_short && first == CHECK_CRASH)) && may_lack_setup(solution))
         verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
-                     "The kernel may depend on constants or a launch from its host code, which was not run, "
-                     "so it needs grading by hand. Without them: %s", verdict->reasons[first]);
+                     "The kernel may depend on something from its host code, which could not be "
+                     "run whole, so it needs grading by hand. Without that: %s",
+                     verdict->reasons[first]);
 }
 
-bool check_solution(Solution *solution, const Suite *suite, bool scored, Verdict *verdict, GError **error) {
+bool check_solution(Solution *solution, const Suite *suite, bool scored, Verdict *verdict,
+                    GError **error) {
     if (solution->build.host && !check_host(solution, suite, verdict, error))
         return false;
     if (verdict_first(verdict) <= CHECK_UNSUPPORTED)
         return true;
     check_memory(solution, &suite->tiers[TIER_LOOSE], verdict);
-    g_autoptr(Solution) padded = scored && verdict->reasons[CHECK_TABLE_BOUNDS] ? solution_padded(solution) : NULL;
-    if (!verdict->reasons[CHECK_TIME_LIMIT] && !(solution->exercise->solve && verdict->reasons[CHECK_HOST]))
+    g_autoptr(Solution) padded =
+        scored && verdict->reasons[CHECK_TABLE_BOUNDS] ? solution_padded(solution) : NULL;
+    if (!verdict->reasons[CHECK_TIME_LIMIT] &&
+        !(solution->exercise->solve && verdict->reasons[CHECK_HOST]))
         check_kernel(padded ? padded : solution, suite, verdict);
     if (!solution->kernel_alone && !check_rules(solution, verdict, error))
         return false;
@@ -166,9 +179,11 @@ bool check_again(const Solution *solution, const Suite *suite, Verdict *verdict,
             for (size_t first = 0; first < tier->count; first += n)
                 if (!solution_run(&view, tier->angles + first, results + first, n, NULL, error))
                     return false;
-            advise_on_values(output, tier, results, CHECK_GPU,
-                             "The kernel passes with its warps run in turn but not on the GPU, which "
-                             "points to a race in global memory. For", verdict);
+            advise_on_values(
+                output, tier, results, CHECK_GPU,
+                "The kernel passes with its warps run in turn but not on the GPU, which "
+                "points to a race in global memory. For",
+                verdict);
         }
     }
     return true;

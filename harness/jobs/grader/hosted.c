@@ -9,22 +9,27 @@ void check_host_ending(const HostTrace *trace, Verdict *verdict) {
     if (!trace || trace->ending == HOST_CUT_SHORT || trace->denied)
         verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
                      "The host code could not be run to its end, so it needs grading by hand: %s.",
-                     !trace ? "the machine failed" : trace->why ? trace->why : "it asked for what it may not have");
+                     !trace       ? "the machine failed"
+                     : trace->why ? trace->why
+                                  : "it asked for what it may not have");
     else
-        verdict_fail(verdict, CHECK_HOST, NO_EVIDENCE, "The host code does not come to its end: %s.", trace->why);
+        verdict_fail(verdict, CHECK_HOST, NO_EVIDENCE,
+                     "The host code does not come to its end: %s.", trace->why);
 }
 
 static bool is_graded(const Solution *solution, const HostEvent *event) {
-    return event->symbol && (solution->exercise->solve ? ptx_function(solution->ptx, event->symbol) != NULL
-                                                       : g_str_equal(event->symbol, solution->kernel.symbol));
+    return event->symbol &&
+           (solution->exercise->solve ? ptx_function(solution->ptx, event->symbol) != NULL
+                                      : g_str_equal(event->symbol, solution->kernel.symbol));
 }
 
 static int64_t count_of(const Solution *solution, const HostEvent *launch) {
     const Signature *signature = &solution->exercise->signature;
     for (unsigned i = 0; !solution->exercise->solve && i < signature->count; i++)
         if (signature->order[i] == TAKES_COUNT)
-            return solution->kernel.count_size == sizeof(int32_t) ? (int32_t)launch->arguments[i].bits
-                                                                  : (int64_t)launch->arguments[i].bits;
+            return solution->kernel.count_size == sizeof(int32_t)
+                       ? (int32_t)launch->arguments[i].bits
+                       : (int64_t)launch->arguments[i].bits;
     return 0;
 }
 
@@ -43,26 +48,34 @@ static uint64_t volume(Shape shape) {
 }
 
 static Text launch_text(const HostEvent *launch) {
-    return text_printf("%s block%s of %s thread%s", number_count(volume(launch->grid)).text, volume(launch->grid) == 1 ? "" : "s",
-                       number_count(volume(launch->block)).text, volume(launch->block) == 1 ? "" : "s");
+    return text_printf("%s block%s of %s thread%s", number_count(volume(launch->grid)).text,
+                       volume(launch->grid) == 1 ? "" : "s",
+                       number_count(volume(launch->block)).text,
+                       volume(launch->block) == 1 ? "" : "s");
 }
 
 /* Where there was no launch. Gives false if nothing tells why. */
-static bool explain_no_launch(const Solution *solution, const HostTrace *trace, int n, Verdict *verdict) {
+static bool explain_no_launch(const Solution *solution, const HostTrace *trace, int n,
+                              Verdict *verdict) {
     const Text lead = n ? text_printf("With n = %d, the", n) : text_printf("The");
     FOR_EACH_VALUE(const HostEvent, event, trace->events)
         if (event->kind == HOST_ERROR && is_graded(solution, event))
-            return !verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE, "%s launch fails with %s: %s. %s", lead.text,
-                                 event->code, event->why, n && !volume(event->grid) ? "Round the number of blocks up." : "The kernel never runs.");
+            return !verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
+                                 "%s launch fails with %s: %s. %s", lead.text, event->code,
+                                 event->why,
+                                 n && !volume(event->grid) ? "Round the number of blocks up."
+                                                           : "The kernel never runs.");
     if (trace->ending != HOST_ENDED || verdict_reason(verdict))
         return true;
     FOR_EACH_VALUE(const HostEvent, event, trace->events)
         if (event->kind == HOST_ERROR)
-            return !verdict_fail(verdict, CHECK_HOST, NO_EVIDENCE, "%s fails with %s: %s. The kernel is never launched.",
-                                 event->call, event->code, event->why);
+            return !verdict_fail(verdict, CHECK_HOST, NO_EVIDENCE,
+                                 "%s fails with %s: %s. The kernel is never launched.", event->call,
+                                 event->code, event->why);
     if (trace->status)
         return false;
-    return !verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE, "%s host code never launches %s.", lead.text,
+    return !verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE, "%s host code never launches %s.",
+                         lead.text,
                          solution->exercise->solve ? "a kernel" : solution->exercise->entry);
 }
 
@@ -71,7 +84,8 @@ static void check_arguments(const Solution *solution, const HostEvent *launch, V
     const int64_t n = count_of(solution, launch);
     const uint64_t needed = (uint64_t)MAX(n, 0) * signature->format.width / 8;
     if (n <= 0)
-        verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE, "The host code launches the kernel with n = %d.", (int)n);
+        verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
+                     "The host code launches the kernel with n = %d.", (int)n);
     for (unsigned i = 0; i < signature->count; i++) {
         const HostArgument *argument = &launch->arguments[i];
         const char *name = signature->names[signature->order[i]];
@@ -79,10 +93,13 @@ static void check_arguments(const Solution *solution, const HostEvent *launch, V
             continue;
         if (argument->points != POINTS_TO_DEVICE)
             verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
-                         "The host code gives the kernel a pointer for %s that is not to device memory. Pass what cudaMalloc gave.", name);
+                         "The host code gives the kernel a pointer for %s that is not to device "
+                         "memory. Pass what cudaMalloc gave.",
+                         name);
         else if (argument->room < needed)
             verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
-                         "The host code gives the kernel %zu bytes for %s, and n = %zu needs %zu: a size is in bytes.",
+                         "The host code gives the kernel %zu bytes for %s, and n = %zu needs %zu: "
+                         "a size is in bytes.",
                          argument->room, name, (size_t)n, (size_t)needed);
     }
 }
@@ -97,12 +114,14 @@ static size_t first_unwritten(const double *results, size_t n) {
 
 /* Runs the kernel in the launch's own grid. A kernel that would miss elements in any grid, or that
  * faults, is left to the checks of the kernel. */
-static void check_coverage(const Solution *solution, const Tier *loose, const HostEvent *launch, Verdict *verdict) {
+static void check_coverage(const Solution *solution, const Tier *loose, const HostEvent *launch,
+                           Verdict *verdict) {
     const int64_t asked = count_of(solution, launch);
     const uint64_t threads = volume(launch->grid) * volume(launch->block);
     if (asked <= 0 || (uint64_t)asked <= threads || threads >= MOST_REPLAYED)
         return;
-    const size_t n = MIN((uint64_t)asked, CLAMP(MOST_PER_THREAD * threads, LEAST_REPLAYED, MOST_REPLAYED));
+    const size_t n =
+        MIN((uint64_t)asked, CLAMP(MOST_PER_THREAD * threads, LEAST_REPLAYED, MOST_REPLAYED));
     g_auto(Tier) part = check_tier_of(loose, n);
     g_autofree double *results = g_new(double, n);
     Solution own = *solution;
@@ -113,11 +132,14 @@ static void check_coverage(const Solution *solution, const Tier *loose, const Ho
         return;
     const size_t missed = first_unwritten(results, n);
     if (missed == n && threads == 1 && n >= MOST_PER_THREAD)
-        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE, "The host code launches a single thread, which does all the work.");
+        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE,
+                     "The host code launches a single thread, which does all the work.");
     own.kernel.grid.x = 0;
-    if (missed < n && solution_run(&own, part.angles, results, n, NULL, NULL) && first_unwritten(results, n) > missed)
+    if (missed < n && solution_run(&own, part.angles, results, n, NULL, NULL) &&
+        first_unwritten(results, n) > missed)
         verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
-                     "With n = %s the host code launches %s, so %s[%zu] is never written. Launch (n + threads - 1) / threads blocks.",
+                     "With n = %s the host code launches %s, so %s[%zu] is never written. Launch "
+                     "(n + threads - 1) / threads blocks.",
                      number_count((uint64_t)asked).text, launch_text(launch).text,
                      solution->exercise->signature.names[TAKES_RESULTS], missed);
 }
@@ -125,7 +147,10 @@ static void check_coverage(const Solution *solution, const Tier *loose, const Ho
 /* Runs main, or else the host function on n angles. */
 static HostTrace *run_host(const Solution *solution, const Tier *loose, int n, GError **error) {
     if (solution->build.own_main)
-        return host_run(solution->build.host, solution->kernel.device, &(HostCall){.fuel_per_thread = solution->kernel.fuel_per_thread, .spot_check = true}, error);
+        return host_run(
+            solution->build.host, solution->kernel.device,
+            &(HostCall){.fuel_per_thread = solution->kernel.fuel_per_thread, .spot_check = true},
+            error);
     Solution caller = *solution;
     caller.kernel.host = solution->build.host;
     g_auto(Tier) part = check_tier_of(loose, (size_t)n);
@@ -133,11 +158,13 @@ static HostTrace *run_host(const Solution *solution, const Tier *loose, int n, G
     g_auto(KernelRun) run = {0};
     g_autoptr(GError) cause = NULL;
     solution_run(&caller, part.angles, results, part.count, &run, &cause);
-    return run.trace ? g_steal_pointer(&run.trace) : fail_null(error, cause->code, "%s", cause->message);
+    return run.trace ? g_steal_pointer(&run.trace)
+                     : fail_null(error, cause->code, "%s", cause->message);
 }
 
 /* Where the entry is host code, its kernels may take anything, so only the results can tell. */
-static void check_results_covered(const Solution *solution, const Tier *loose, int n, const HostEvent *launch, Verdict *verdict) {
+static void check_results_covered(const Solution *solution, const Tier *loose, int n,
+                                  const HostEvent *launch, Verdict *verdict) {
     g_auto(Tier) part = check_tier_of(loose, (size_t)n);
     g_autofree double *results = g_new(double, part.count);
     const uint64_t threads = volume(launch->grid) * volume(launch->block);
@@ -146,14 +173,18 @@ static void check_results_covered(const Solution *solution, const Tier *loose, i
     const size_t missed = first_unwritten(results, part.count);
     if (missed < part.count && missed == threads)
         verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
-                     "With n = %d the host code launches %s, so %s[%zu] is never written. Launch (n + threads - 1) / threads blocks.",
-                     n, launch_text(launch).text, solution->exercise->signature.names[TAKES_RESULTS], missed);
+                     "With n = %d the host code launches %s, so %s[%zu] is never written. Launch "
+                     "(n + threads - 1) / threads blocks.",
+                     n, launch_text(launch).text,
+                     solution->exercise->signature.names[TAKES_RESULTS], missed);
     if (missed == part.count && threads == 1 && n >= MOST_PER_THREAD)
-        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE, "The host code launches a single thread, which does all the work.");
+        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE,
+                     "The host code launches a single thread, which does all the work.");
 }
 
 /* A host function is given its n, and must launch rightly for any. */
-static void check_launch(const Solution *solution, const Tier *loose, int n, const HostEvent *launch, Verdict *verdict) {
+static void check_launch(const Solution *solution, const Tier *loose, int n,
+                         const HostEvent *launch, Verdict *verdict) {
     if (solution->exercise->solve) {
         check_results_covered(solution, loose, n, launch, verdict);
         return;
@@ -162,7 +193,8 @@ static void check_launch(const Solution *solution, const Tier *loose, int n, con
     check_coverage(solution, loose, launch, verdict);
 }
 
-static bool check_other_launches(const Solution *solution, const Tier *loose, Verdict *verdict, GError **error) {
+static bool check_other_launches(const Solution *solution, const Tier *loose, Verdict *verdict,
+                                 GError **error) {
     for (int which = 0; which < OTHER_SIZES && !verdict_reason(verdict); which++) {
         const int n = check_other_size(solution, which);
         g_autoptr(HostTrace) trace = run_host(solution, loose, n, error);
@@ -186,6 +218,7 @@ static char *judge(Solution *solution, const Suite *suite, const HostTrace *trac
     const Exercise *exercise = solution->exercise;
     const HostEvent *launch = main_launch(solution, trace);
     const int n = solution->build.own_main ? 0 : exercise->n;
+    solution->cut_short = trace->ending == HOST_CUT_SHORT;
     if (launch && !exercise->solve)
         solution_adopt(solution, launch);
     if (solution->table)
@@ -194,14 +227,18 @@ static char *judge(Solution *solution, const Suite *suite, const HostTrace *trac
         check_launch(solution, &suite->tiers[TIER_LOOSE], n, launch, found);
     const bool explained = launch || explain_no_launch(solution, trace, n, found);
     if (trace->ending == HOST_CRASHED || trace->ending == HOST_OVER_LIMIT)
-        verdict_fail(found, CHECK_HOST, NO_EVIDENCE, "The host code does not come to its end: %s.", trace->why);
+        verdict_fail(found, CHECK_HOST, NO_EVIDENCE, "The host code does not come to its end: %s.",
+                     trace->why);
     for (Check check = CHECK_TABLE_COPY; check <= CHECK_LAUNCH; check++)
         found->ran[check] = launch != NULL;
     if (trace->denied && (!launch || verdict_reason(found)))
         return g_strdup_printf("it needs %s, which it may not have here", trace->denied);
     if (trace->ending == HOST_CUT_SHORT && !launch)
         return g_strdup(trace->why);
-    return explained ? NULL : g_strdup_printf("it ends with status %d before any launch, as if it wanted arguments", trace->status);
+    return explained ? NULL
+                     : g_strdup_printf(
+                           "it ends with status %d before any launch, as if it wanted arguments",
+                           trace->status);
 }
 
 bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError **error) {
@@ -210,10 +247,12 @@ bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError
     g_autoptr(HostTrace) trace = run_host(solution, loose, exercise->n, error);
     if (!trace)
         return fail_within(error, "no verdict on %s: ", solution->source->name);
-    if (!solution->build.own_main && trace->ending == HOST_ENDED && trace->status == NO_SOLVE && !trace->events->len) {
+    if (!solution->build.own_main && trace->ending == HOST_ENDED && trace->status == NO_SOLVE &&
+        !trace->events->len) {
         g_autofree char *wanted = signature_text(exercise);
         if (exercise->solve)
-            verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE, "The file has no host function that can be called as %s.", wanted);
+            verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE,
+                         "The file has no host function that can be called as %s.", wanted);
         verdict_note_host(verdict, "it has no main, and no solve with the kernel's parameters");
         return true;
     }
@@ -221,7 +260,8 @@ bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError
     g_autofree char *unclear = judge(solution, suite, trace, &found);
     verdict_note_host(verdict, "%s", unclear ? unclear : HOST_CHECKED);
     if (unclear && exercise->solve)
-        verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE, "The host code cannot be run here, so it needs grading by hand: %s.", unclear);
+        verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
+                     "The host code cannot be run here, so it needs grading by hand: %s.", unclear);
     if (unclear)
         return true;
     if (!solution->build.own_main && !check_other_launches(solution, loose, &found, error))

@@ -5,7 +5,7 @@
 /* An input, as a prediction sees it. */
 typedef struct {
     double angle, steps, whole; /* whole is floor(steps) */
-    double size; /* steps in a turn */
+    double size;                /* steps in a turn */
     double turn;                /* in the exercise's unit */
     int thread;
 } Probe;
@@ -51,23 +51,31 @@ static const struct {
 } MISTAKES[] = {
     {one_high, OF_TABLE, "The index is off by one: it is one too high."},
     {one_low, OF_TABLE, "The index is off by one: it is one too low."},
-    {swapped, OF_TABLE, "The interpolation's weights look swapped: the fraction belongs to the upper entry."},
+    {swapped, OF_TABLE,
+     "The interpolation's weights look swapped: the fraction belongs to the upper entry."},
     {sign_dropped, OF_SINE, "The sign of a negative angle is lost, as by abs: sin(-x) is -sin(x)."},
     {half_ahead, ANY, "The results have the wrong sign."},
     {quarter_ahead, OF_SINE, "These are cosines: the angle is a quarter of a turn ahead."},
     {quarter_behind, OF_COSINE, "These are sines: the angle is a quarter of a turn behind."},
-    {as_unsigned, OF_TABLE, "A negative index seems to become unsigned before %, which adds 2^32 to it: "
-                  "take the remainder as an int, and add the table's size if it is negative."},
-    {saturated, OF_TABLE, "Negative angles read entry 0, as after clamping or a conversion to unsigned: they "
-                "must wrap around."},
-    {clamped, OF_TABLE, "The index seems to be clamped to the table: it must wrap around at a full turn."},
-    {short_modulus, OF_TABLE, "The index seems to wrap at the last index: take it modulo the table's size."},
-    {long_modulus, OF_TABLE, "The index seems to wrap one step late: take it modulo the table's size."},
-    {masked, OF_TABLE, "The index seems to be masked with &, which wraps only at a power of two: use %."},
+    {as_unsigned, OF_TABLE,
+     "A negative index seems to become unsigned before %, which adds 2^32 to it: "
+     "take the remainder as an int, and add the table's size if it is negative."},
+    {saturated, OF_TABLE,
+     "Negative angles read entry 0, as after clamping or a conversion to unsigned: they "
+     "must wrap around."},
+    {clamped, OF_TABLE,
+     "The index seems to be clamped to the table: it must wrap around at a full turn."},
+    {short_modulus, OF_TABLE,
+     "The index seems to wrap at the last index: take it modulo the table's size."},
+    {long_modulus, OF_TABLE,
+     "The index seems to wrap one step late: take it modulo the table's size."},
+    {masked, OF_TABLE,
+     "The index seems to be masked with &, which wraps only at a power of two: use %."},
     {own_index, OF_TABLE, "The thread's index is used as the angle: look up angles[i], not i."},
     {as_radians, ANY, WRONG_UNIT "the angle is taken for radians."},
     {as_degrees, ANY, WRONG_UNIT "the angle is taken for degrees."},
-    {as_index, OF_TABLE, WRONG_UNIT "the angle is used as an index without being scaled to the table."},
+    {as_index, OF_TABLE,
+     WRONG_UNIT "the angle is used as an index without being scaled to the table."},
     {to_radians, OF_TABLE, WRONG_UNIT "the angle is turned into radians, which are no index."},
 };
 
@@ -85,7 +93,8 @@ static const struct {
     {no_mistake, NULL, "Linear interpolation is too coarse for this exercise: use a higher order."},
 };
 
-/* What the table, as it is, or else the function itself gives for angle i if that is moved by `shift` steps. */
+/* What the table, as it is, or else the function itself gives for angle i if that is moved by
+ * `shift` steps. */
 static double predict(const Exercise *exercise, const Tier *tier, size_t i, double shift,
                       double (*position)(Probe probe)) {
     const double steps = exercise_steps(exercise, tier->angles[i]) + shift;
@@ -130,8 +139,8 @@ static double explained(const Exercise *exercise, const Tier *tier, const double
 static const char *coarse_rule(const Exercise *exercise, const Tier *tier, const double *results) {
     bool nearest_passes = true;
     for (size_t i = 0; i < tier->count; i++)
-        nearest_passes &=
-            fabs(predict(exercise, tier, i, 0, nearest) - exercise_exact(exercise, tier->angles[i])) <= tier->atol;
+        nearest_passes &= fabs(predict(exercise, tier, i, 0, nearest) -
+                               exercise_exact(exercise, tier->angles[i])) <= tier->atol;
     const char *advice = NULL;
     double best = 0.95;
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
@@ -145,15 +154,18 @@ static const char *coarse_rule(const Exercise *exercise, const Tier *tier, const
 }
 
 /* Where no known mistake fits, says what the failing angles share. */
-static const char *common_ground(const Exercise *exercise, const Tier *tier, const double *results) {
+static const char *common_ground(const Exercise *exercise, const Tier *tier,
+                                 const double *results) {
     const double step = 2 * G_PI / exercise->steps;
     bool negative = true;
     bool wrapped = true;
     bool near = true;
+    bool sign_alone = true;
     for (size_t i = 0; i < tier->count; i++) {
         const double error = fabs(results[i] - exercise_exact(exercise, tier->angles[i]));
         if (!isfinite(error))
-            return "A NaN or infinite result comes from an overflow, or from memory that was not yet "
+            return "A NaN or infinite result comes from an overflow, or from memory that was not "
+                   "yet "
                    "written: shared memory that no thread filled, or the result itself.";
         if (error <= tier->atol)
             continue;
@@ -161,11 +173,15 @@ static const char *common_ground(const Exercise *exercise, const Tier *tier, con
         negative &= steps < 0;
         wrapped &= steps < 0 || steps > exercise->steps - 1;
         near &= error < 2.5 * step;
+        sign_alone &= fabs(error - 2 * fabs(results[i])) <= tier->atol;
     }
+    if (sign_alone && !near)
+        return "Only the sign is wrong for these angles: check the sign in each quadrant.";
     if (negative)
         return "Only negative angles fail: check how they are rounded and wrapped.";
     if (!exercise->table)
-        return "Check how large angles are reduced, and whether the approximation has enough terms at the ends of its interval.";
+        return "Check how large angles are reduced, and whether the approximation has enough terms "
+               "at the ends of its interval.";
     if (wrapped)
         return "Only angles that have to wrap fail: check the wrap at a full turn.";
     return near ? "The index is off by one or two for some angles: check its scale, its rounding "
@@ -182,8 +198,10 @@ const char *likely_mistake(const Exercise *exercise, const Tier *tier, const dou
     double best = exercise->table ? G_PI / exercise->steps : 0.01;
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
         best = fmin(best, misfit(exercise, tier, results, RULES[i].position) / 4);
-    const bool applies[] = {[ANY] = true, [OF_SINE] = exercise->target.fn->odd,
-                            [OF_COSINE] = !exercise->target.fn->odd, [OF_TABLE] = exercise->table != NULL};
+    const bool applies[] = {[ANY] = true,
+                            [OF_SINE] = exercise->target.fn->odd,
+                            [OF_COSINE] = !exercise->target.fn->odd,
+                            [OF_TABLE] = exercise->table != NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(MISTAKES); i++) {
         if (!applies[MISTAKES[i].kind])
             continue;

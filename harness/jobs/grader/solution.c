@@ -21,7 +21,8 @@ static size_t table_bytes(const Exercise *exercise) {
 GStrv solution_kernels(const Solution *solution) {
     g_autoptr(GStrvBuilder) symbols = g_strv_builder_new();
     FOR_EACH(const PtxFunction, function, solution->ptx->functions)
-        if (function->kernel && (solution->exercise->solve || function->name == solution->kernel.symbol))
+        if (function->kernel &&
+            (solution->exercise->solve || function->name == solution->kernel.symbol))
             g_strv_builder_add(symbols, function->name);
     return g_strv_builder_end(symbols);
 }
@@ -42,7 +43,8 @@ static const PtxVariable *find_table(const Solution *solution) {
             continue;
         if (ptx_is_named(variable->name, exercise->table)) {
             named = !named || variable->space == PTX_CONST ? variable : named;
-        } else if (variable->space == PTX_CONST && (variable->size >= LEAST_TABLE_BYTES || variable->external) &&
+        } else if (variable->space == PTX_CONST &&
+                   (variable->size >= LEAST_TABLE_BYTES || variable->external) &&
                    solution_uses(solution, variable)) {
             other = variable;
             others++;
@@ -62,15 +64,18 @@ static bool check_table(const Exercise *exercise, const PtxVariable *table, Verd
         verdict_fail(verdict, CHECK_CONSTANT_MEMORY, NO_EVIDENCE,
                      "%s is in %s memory, not in constant memory. Declare it as %s.", name,
                      table->space == PTX_SHARED ? "shared" : "global", right);
-    if (table->size != table_bytes(exercise) && table->size != table_bytes(exercise) + entry_bytes(exercise))
-        return verdict_fail(verdict, CHECK_CONSTANT_MEMORY, NO_EVIDENCE,
-                            "%s holds %zu bytes, and the exercise's table has %zu. Declare it as %s.", name,
-                            (size_t)table->size, table_bytes(exercise), right);
+    if (table->size != table_bytes(exercise) &&
+        table->size != table_bytes(exercise) + entry_bytes(exercise))
+        return verdict_fail(
+            verdict, CHECK_CONSTANT_MEMORY, NO_EVIDENCE,
+            "%s holds %zu bytes, and the exercise's table has %zu. Declare it as %s.", name,
+            (size_t)table->size, table_bytes(exercise), right);
     return table->space != PTX_SHARED;
 }
 
 /* Parses the device code, and finds its entry and table. One that is extern gets a definition. */
-static bool take_ptx(Solution *solution, const char *text, GStrv options, Verdict *verdict, GError **error) {
+static bool take_ptx(Solution *solution, const char *text, GStrv options, Verdict *verdict,
+                     GError **error) {
     const Exercise *exercise = solution->exercise;
     ptx_module_free(solution->ptx);
     if (!(solution->ptx = ptx_parse(text, error)))
@@ -83,7 +88,8 @@ static bool take_ptx(Solution *solution, const char *text, GStrv options, Verdic
         solution->kernel.symbol = entry->name;
         for (unsigned i = 0; i < exercise->signature.count; i++)
             if (exercise->signature.order[i] == TAKES_COUNT)
-                solution->kernel.count_size = ((const PtxVariable *)entry->parameters->pdata[i])->size;
+                solution->kernel.count_size =
+                    ((const PtxVariable *)entry->parameters->pdata[i])->size;
     }
     const PtxVariable *table = solution->table = find_table(solution);
     if (!table || !table->external || table->space != PTX_CONST)
@@ -93,16 +99,19 @@ static bool take_ptx(Solution *solution, const char *text, GStrv options, Verdic
 }
 
 static ModuleSource module_source(const Solution *solution) {
-    return (ModuleSource){solution->ptx->text, solution->ptx->options, solution->kernel.symbol, .quiet = true};
+    return (ModuleSource){solution->ptx->text, solution->ptx->options, solution->kernel.symbol,
+                          .quiet = true};
 }
 
 static bool fill_variables(const Solution *solution, GError **error) {
     FOR_EACH(const PtxVariable, variable, solution->ptx->variables) {
-        GBytes *value = solution->variables ? g_hash_table_lookup(solution->variables, variable->name) : NULL;
+        GBytes *value =
+            solution->variables ? g_hash_table_lookup(solution->variables, variable->name) : NULL;
         /* Those that start with addresses have others in this module. */
         if (value && variable != solution->table && !variable->pointers->len &&
             !solution->kernel.device->fill(solution->kernel.module, variable->name,
-                                           g_bytes_get_data(value, NULL), g_bytes_get_size(value), error))
+                                           g_bytes_get_data(value, NULL), g_bytes_get_size(value),
+                                           error))
             return false;
     }
     return true;
@@ -122,16 +131,20 @@ static bool load(Solution *solution, const Device *device, GError **error) {
 static void fail_to_compile(const char *message, Verdict *verdict) {
     const char *details = strchr(message, '\n');
     if (details)
-        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile:%.4000s", details);
+        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile:%.4000s",
+                     details);
     else
-        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile: %s.", message);
+        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile: %s.",
+                     message);
 }
 
 static void fail_to_translate(const GError *cause, Verdict *verdict) {
     g_autofree char *what = text_substitute(cause->message, USE_A_GPU, "");
     if (cause->code == ERROR_UNSUPPORTED)
-        verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
-                     "The kernel's memory accesses cannot be checked, so it needs grading by hand: %s.", what);
+        verdict_fail(
+            verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
+            "The kernel's memory accesses cannot be checked, so it needs grading by hand: %s.",
+            what);
     else
         verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The kernel cannot be built: %s.", what);
 }
@@ -141,17 +154,21 @@ static bool has_solve(Solution *solution, Verdict *verdict) {
     solution->kernel.host = solution->build.host;
     if (verdict->host)
         return verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
-                            "The host code cannot be run here, so it needs grading by hand: %s.", verdict->host);
+                            "The host code cannot be run here, so it needs grading by hand: %s.",
+                            verdict->host);
     return solution->build.host ||
-           verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE, "The file does not define the host function %s.", wanted);
+           verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE,
+                        "The file does not define the host function %s.", wanted);
 }
 
 /* Gives false with a failure in the verdict, or with an error. */
 static bool prepare(Solution *solution, const Device *device, Verdict *verdict, GError **error) {
     const Exercise *exercise = solution->exercise;
-    g_auto(GStrv) options = nvcc_ptxas_options(device->nvcc, exercise->flags ? exercise->flags : "", error);
-    if (!options || !build_solution(&solution->build, exercise, device->nvcc, solution->source,
-                                    !solution->kernel_alone && !exercise->ignores_host, verdict, error))
+    g_auto(GStrv) options =
+        nvcc_ptxas_options(device->nvcc, exercise->flags ? exercise->flags : "", error);
+    if (!options ||
+        !build_solution(&solution->build, exercise, device->nvcc, solution->source,
+                        !solution->kernel_alone && !exercise->ignores_host, verdict, error))
         return false;
     verdict->ran[CHECK_COMPILE] = true;
     if (!take_ptx(solution, solution->build.ptx, options, verdict, error) ||
@@ -163,8 +180,24 @@ static bool prepare(Solution *solution, const Device *device, Verdict *verdict, 
         return true;
     /* What the device cannot run may be what no GPU would. */
     const bool refused = cause && cause->code == ERROR_UNSUPPORTED;
-    g_autoptr(GBytes) cubin = refused ? nvcc_cubin(device->nvcc, solution->ptx->text, options, EXERCISE_ARCH, error) : NULL;
+    g_autoptr(GBytes) cubin =
+        refused ? nvcc_cubin(device->nvcc, solution->ptx->text, options, EXERCISE_ARCH, error)
+                : NULL;
     return cause && (cubin || !refused) && fail(error, cause->code, "%s", cause->message);
+}
+
+/* Of the graded kernel; or of any that host code may launch. */
+static const char *find_caveat(const Solution *solution) {
+    const char *caveat = solution->kernel.module ? solution->kernel.module->caveat : NULL;
+    g_auto(GStrv) symbols = solution_kernels(solution);
+    for (char **symbol = symbols; !solution->kernel.module && !caveat && *symbol; symbol++) {
+        ModuleSource source = module_source(solution);
+        source.entry = *symbol;
+        g_autoptr(Module) module =
+            solution->kernel.device->load(solution->kernel.device, &source, NULL);
+        caveat = module ? module->caveat : NULL;
+    }
+    return caveat;
 }
 
 static double *copy_entries(const Exercise *exercise, const double *entries) {
@@ -174,12 +207,13 @@ static double *copy_entries(const Exercise *exercise, const double *entries) {
 Solution *solution_open(const Exercise *exercise, const Device *device, const Source *source,
                         bool kernel_alone, Verdict *verdict, GError **error) {
     g_autoptr(Solution) solution = g_new(Solution, 1);
-    *solution = (Solution){exercise, source, kernel_alone, .entries = copy_entries(exercise, exercise->entries),
-                           .kernel = {device, &exercise->signature, exercise->output, FUEL_PER_THREAD,
-                                      .grid = {0, 1, 1}, .block = {(uint32_t)exercise->threads, 1, 1}}};
+    *solution = (Solution){
+        exercise, source, kernel_alone, .entries = copy_entries(exercise, exercise->entries),
+        .kernel = {device, &exercise->signature, exercise->output, FUEL_PER_THREAD,
+                   .grid = {0, 1, 1}, .block = {(uint32_t)exercise->threads, 1, 1}}};
     g_autoptr(GError) cause = NULL;
     if (prepare(solution, device, verdict, &cause)) {
-        verdict->caveat = solution->kernel.module ? solution->kernel.module->caveat : NULL;
+        verdict->caveat = find_caveat(solution);
         return g_steal_pointer(&solution);
     }
     if (!cause)
@@ -188,7 +222,8 @@ Solution *solution_open(const Exercise *exercise, const Device *device, const So
     g_string_replace(message, STAND_IN, source->name, 0);
     if (cause->code == ERROR_MACHINE)
         return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
-    if (cause->code == ERROR_UNSUPPORTED || (verdict->ran[CHECK_COMPILE] && !strchr(message->str, '\n')))
+    if (cause->code == ERROR_UNSUPPORTED ||
+        (verdict->ran[CHECK_COMPILE] && !strchr(message->str, '\n')))
         fail_to_translate(cause, verdict);
     else
         fail_to_compile(message->str, verdict);
@@ -213,16 +248,22 @@ Solution solution_for(const Solution *solution, const Exercise *output) {
     return view;
 }
 
-static Solution *twin(const Solution *solution, const char *text, size_t padding, const Device *device, GError **error) {
+static Solution *twin(const Solution *solution, const char *text, size_t padding,
+                      const Device *device, GError **error) {
     g_autoptr(Solution) twin = g_new(Solution, 1);
-    *twin = (Solution){solution->exercise, solution->source, solution->kernel_alone, .padding = padding,
-                       .entries = copy_entries(solution->exercise, solution->entries),
-                       .variables = solution->variables ? g_hash_table_ref(solution->variables) : NULL,
-                       .kernel = solution->kernel};
+    *twin =
+        (Solution){solution->exercise,
+                   solution->source,
+                   solution->kernel_alone,
+                   .padding = padding,
+                   .entries = copy_entries(solution->exercise, solution->entries),
+                   .variables = solution->variables ? g_hash_table_ref(solution->variables) : NULL,
+                   .kernel = solution->kernel};
     twin->kernel.module = NULL;
     g_auto(Verdict) unused = {0};
     return take_ptx(twin, text, solution->ptx->options, &unused, error) && load(twin, device, error)
-               ? g_steal_pointer(&twin) : NULL;
+               ? g_steal_pointer(&twin)
+               : NULL;
 }
 
 Solution *solution_copy(const Solution *solution, const Device *device, GError **error) {
@@ -248,13 +289,15 @@ bool solution_fill(const Solution *solution, const double *entries, GError **err
     if (!solution->table)
         return true;
     const size_t width = entry_bytes(exercise);
-    const size_t count = solution->padding ? (size_t)exercise->table_size : solution->table->size / width;
+    const size_t count =
+        solution->padding ? (size_t)exercise->table_size : solution->table->size / width;
     g_autofree char *bytes = g_malloc0(solution->table->size);
     for (size_t k = 0; k < count; k++) {
         const uint64_t bits = exercise_bits(exercise, entries[k]);
         memcpy(bytes + (solution->padding + k) * width, &bits, width);
     }
-    return solution->kernel.device->fill(solution->kernel.module, solution->table->name, bytes, solution->table->size, error);
+    return solution->kernel.device->fill(solution->kernel.module, solution->table->name, bytes,
+                                         solution->table->size, error);
 }
 
 void solution_adopt(Solution *solution, const HostEvent *launch) {

@@ -15,6 +15,7 @@ typedef struct {
     size_t padding;           /* entries before the table's first */
     double *entries;          /* what the kernel gets there, and then a guard entry */
     GHashTable *variables;    /* the others, as host code left them; NULL if it has not run */
+    bool cut_short;           /* that could not be run to its end */
     Kernel kernel;            /* its module is the solution's own */
 } Solution;
 
