@@ -55,7 +55,8 @@ static int make_rules(const Process *process) {
     for (const char *const *path = process->readable; *path; path++)
         allow(rules, *path, g_file_test(*path, G_FILE_TEST_IS_DIR) ? MAY_READ : MAY_READ_FILE);
     allow(rules, "/dev/null", LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE);
-    allow(rules, process->temporary, all.handled_access_fs);
+    if (process->temporary)
+        allow(rules, process->temporary, all.handled_access_fs);
     return rules;
 }
 

@@ -5,7 +5,9 @@
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
+#include <errno.h>
 #include <netinet/in.h>
+#include <seccomp.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -137,6 +139,23 @@ static void test_compiler_memory(void) {
     assert_refused(error, "within 1024 MB of memory");
 }
 
+/* A filter binds only the thread that loads it, and what that starts. */
+static void *run_without_seccomp(void *error) {
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EINVAL), SCMP_SYS(prctl), 1,
+                     SCMP_A0(SCMP_CMP_EQ, PR_SET_SECCOMP));
+    g_assert_cmpint(seccomp_load(filter), ==, 0);
+    seccomp_release(filter);
+    return host_run(program, fixture_device("cpu"), &(HostCall){.n = G_N_ELEMENTS(CASES)}, error);
+}
+
+static void test_no_seccomp(void) {
+    g_autoptr(GError) error = NULL;
+    g_assert_null(g_thread_join(g_thread_new(NULL, run_without_seccomp, &error)));
+    g_assert_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED);
+    assert_contains(error->message, "cannot be confined");
+}
+
 /* It comes last, since there is no way back. */
 static void test_ordinary_user(void) {
     if (getuid() != 0 || setgid(NOBODY) != 0 || setuid(NOBODY) != 0) {
@@ -159,6 +178,7 @@ int main(int argc, char **argv) {
                          &ptx, &error);
     g_assert_no_error(error);
     g_test_add_func("/guards/host-code", test_host_code);
+    g_test_add_func("/guards/no-seccomp", test_no_seccomp);
     g_test_add_func("/guards/compiler-files", test_compiler_files);
     g_test_add_func("/guards/assembler-files", test_assembler_files);
     g_test_add_func("/guards/compiler-memory", test_compiler_memory);
