@@ -148,8 +148,10 @@ void child_clear(Child *child) {
 }
 
 /* Runs in the child, in this process's memory, and returns only if it fails. files[i] becomes
- * descriptor i. The filter lets no other descriptor be used. */
-static void confine_and_exec(const int *files, const Filter *filter) {
+ * descriptor i. The filter lets no other descriptor be used. A sanitizer's marks on the
+ * stack would outlast the exec. */
+__attribute__((no_sanitize_address)) static void confine_and_exec(const int *files,
+                                                                  const Filter *filter) {
     int copies[CHILD_FILES];
     for (int i = 0; i < CHILD_FILES; i++)
         copies[i] = fcntl(files[i], F_DUPFD_CLOEXEC, CHILD_FILES);
