@@ -91,22 +91,27 @@ static inline __attribute__((always_inline)) void convert(void *work) {
     const Conversion job = *(Conversion *)work;
     uint32_t *narrow = job.to;
     uint64_t *wide = job.to;
+    const size_t n = job.n;
     if (format_is_wide(job.format)) {
-        for (size_t i = 0; i < job.n; i++)
+        for (size_t i = 0; i < n; i++)
             wide[i] = job.from ? ((const uint64_t *)job.from)[i] : kernel_unwritten(job.format);
-    } else if (!job.from) {
-#pragma omp simd
-        for (size_t i = 0; i < job.n; i++)
-            narrow[i] = UNWRITTEN;
-    } else if (job.packs) {
-#pragma omp simd
-        for (size_t i = 0; i < job.n; i++)
-            narrow[i] = (uint32_t)((const uint64_t *)job.from)[i];
-    } else {
-#pragma omp simd
-        for (size_t i = 0; i < job.n; i++)
-            wide[i] = ((const uint32_t *)job.from)[i];
+        return;
     }
+    if (!job.from) {
+#pragma omp simd
+        for (size_t i = 0; i < n; i++)
+            narrow[i] = UNWRITTEN;
+        return;
+    }
+    if (job.packs) {
+#pragma omp simd
+        for (size_t i = 0; i < n; i++)
+            narrow[i] = (uint32_t)((const uint64_t *)job.from)[i];
+        return;
+    }
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        wide[i] = ((const uint32_t *)job.from)[i];
 }
 
 VECTOR_CLONES(convert)

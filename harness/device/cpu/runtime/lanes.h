@@ -10,10 +10,13 @@
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
+/* NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared */
 #define EACH_LANE(lane) INDEPENDENT for (u32 lane = 0; lane < LANES; lane++)
 
 #define EACH_LANE_OF(lane, mask)                                                                   \
     for (u32 rest = (mask), lane; rest && (lane = (u32)__builtin_ctz(rest), true); rest &= rest - 1)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A table, since not every processor shifts vectors by a vector. */
 #define FOUR_BITS(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n)
