@@ -16,10 +16,11 @@ test-programs: $(PROGRAM) $(TEST_PROGRAMS)
 $(TEST_PROGRAMS): %: %.o $(TEST_HELPERS) $(LINKED)
 	$(LINK)
 
-# The CPU backend's digests over every float: about a minute each on one core.
+# The tests that `make test` runs in part, whole: above all the CPU's digests over every float.
+LONG_TESTS := cpu/test_digests cpu/test_recorded cpu/test_divergence
 .PHONY: test-long
-test-long: $(BUILD)/tests/cpu/test_digests
-	$< -m thorough
+test-long: $(PROGRAM) $(LONG_TESTS:%=$(BUILD)/tests/%)
+	set -e; for test in $(LONG_TESTS); do SINESCOPE='$(abspath $(PROGRAM))' $(BUILD)/tests/$$test -m thorough; done
 
 # The tests again, with all host code under the address and undefined-behaviour sanitizers.
 .PHONY: test-sanitized
