@@ -1,0 +1,25 @@
+// Wrong: the copy of the angles is of n bytes, not n floats.
+#include <stdio.h>
+#include <stdlib.h>
+#include <math.h>
+
+__constant__ float sinTable[360];
+
+__global__ void lookupSine(const float *angles, float *results, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) results[i] = sinTable[((int)roundf(angles[i]) % 360 + 360) % 360];
+}
+
+int main() {
+    const int n = 1024;
+    float t[360], a[n], r[n], *da, *dr;
+    for (int i = 0; i < 360; i++) t[i] = sin(i * M_PI / 180);
+    for (int i = 0; i < n; i++) a[i] = i;
+    cudaMemcpyToSymbol(sinTable, t, sizeof t);
+    cudaMalloc(&da, n * sizeof(float));
+    cudaMalloc(&dr, n * sizeof(float));
+    cudaMemcpy(da, a, n, cudaMemcpyHostToDevice);
+    lookupSine<<<4, 256>>>(da, dr, n);
+    cudaMemcpy(r, dr, n * sizeof(float), cudaMemcpyDeviceToHost);
+    printf("%f\n", r[30]);
+}
