@@ -16,10 +16,12 @@ test-programs: $(PROGRAM) $(TEST_PROGRAMS)
 $(TEST_PROGRAMS): %: %.o $(TEST_HELPERS) $(LINKED)
 	$(LINK)
 
-# The CPU backend's digests over every float: about a minute each on one core.
+# The CPU backend's digests over every float: about a minute each on one core. Then every whole
+# program that the grader is tried on.
 .PHONY: test-long
-test-long: $(BUILD)/tests/cpu/test_digests
+test-long: $(BUILD)/tests/cpu/test_digests $(BUILD)/tests/grader/test_students $(PROGRAM)
 	$< -m thorough
+	SINESCOPE='$(abspath $(PROGRAM))' $(BUILD)/tests/grader/test_students -m thorough
 
 # The tests again, with all host code under the address and undefined-behaviour sanitizers.
 .PHONY: test-sanitized

@@ -13,20 +13,25 @@ typedef struct {
 
 /* The code goes to nvcc as text. Its path only tells where its own headers are. */
 static Context context_of(const Exercise *exercise, const Source *source) {
-    return (Context){exercise, source, {text_matches(source->text, "#\\s*include\\s*\"") ? source->path : NULL}};
+    return (Context){
+        exercise, source, {text_matches(source->text, "#\\s*include\\s*\"") ? source->path : NULL}};
 }
 
 static Compilation compilation_of(const Context *context, const char *text, const char *flags) {
-    return (Compilation){text, context->user_files, flags, EXERCISE_ARCH, COMPILE_SECONDS, .confined = true};
+    return (Compilation){text,          context->user_files, flags,
+                         EXERCISE_ARCH, COMPILE_SECONDS,     .confined = true};
 }
 
 /* The settings as macros, so that an author's solutions can follow them. */
 static GString *settings_macros(const Exercise *exercise) {
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "#define EXERCISE_ENTRY %s\n#define EXERCISE_COSINE %d\n#define EXERCISE_TURN %a\n",
-                           exercise->entry, !exercise->target.fn->odd, unit_turn(exercise->target.unit));
+    g_string_append_printf(
+        text, "#define EXERCISE_ENTRY %s\n#define EXERCISE_COSINE %d\n#define EXERCISE_TURN %a\n",
+        exercise->entry, !exercise->target.fn->odd, unit_turn(exercise->target.unit));
     if (exercise->table)
-        g_string_append_printf(text, "#define EXERCISE_TABLE %s\n#define EXERCISE_TABLE_SIZE %d\n#define EXERCISE_SCALE %a%s\n",
+        g_string_append_printf(text,
+                               "#define EXERCISE_TABLE %s\n#define EXERCISE_TABLE_SIZE %d\n#define "
+                               "EXERCISE_SCALE %a%s\n",
                                exercise->table, exercise->table_size,
                                exercise_round(exercise, exercise_steps(exercise, 1)),
                                format_is_wide(exercise_format(exercise)) ? "" : "f");
@@ -50,7 +55,8 @@ static GString *text_with(const Context *context, unsigned extras) {
 
 /* A bare kernel gets the table if it lacks that, and the prelude unless it declares the same things
  * itself. Failing all that, the error is of the fullest text. */
-static bool build_bare(Build *build, const Context *context, const Nvcc *nvcc, unsigned extras, GError **error) {
+static bool build_bare(Build *build, const Context *context, const Nvcc *nvcc, unsigned extras,
+                       GError **error) {
     const Exercise *exercise = context->exercise;
     g_free(build->text);
     build->text = g_string_free(text_with(context, extras), FALSE);
@@ -58,7 +64,8 @@ static bool build_bare(Build *build, const Context *context, const Nvcc *nvcc, u
     const Compilation compilation = compilation_of(context, build->text, exercise->flags);
     if ((build->ptx = nvcc_ptx(nvcc, &compilation, &cause)))
         return true;
-    g_autofree char *undefined = g_strdup_printf("identifier \"%s\" is undefined", exercise->table ? exercise->table : "");
+    g_autofree char *undefined =
+        g_strdup_printf("identifier \"%s\" is undefined", exercise->table ? exercise->table : "");
     if (!(extras & WITH_TABLE) && strstr(cause->message, undefined))
         return build_bare(build, context, nvcc, extras | WITH_TABLE, error);
     if (cause->code == ERROR_INPUT && extras & WITH_PRELUDE) {
@@ -72,7 +79,8 @@ static bool build_bare(Build *build, const Context *context, const Nvcc *nvcc, u
 /* Whether the source, less its comments and strings, defines a host function of this name. */
 static bool defines(const Source *source, const char *name) {
     g_autofree char *code = text_substitute(
-        source->text, "(?s)//[^\\n]*|/\\*.*?\\*/|\"(\\\\.|[^\"\\\\\\n])*+\"|'(\\\\.|[^'\\\\\\n])'", " ");
+        source->text, "(?s)//[^\\n]*|/\\*.*?\\*/|\"(\\\\.|[^\"\\\\\\n])*+\"|'(\\\\.|[^'\\\\\\n])'",
+        " ");
     g_autofree char *host = text_substitute(code, "__(global|device)__[^;{]*", " ");
     g_autofree char *pattern = g_strdup_printf("\\b%s\\s*\\([^;{]*\\{", name);
     return text_matches(host, pattern);
@@ -85,14 +93,18 @@ static void append_entry(GString *text, const Exercise *exercise) {
         if (signature->order[i] == TAKES_COUNT)
             list_printf(arguments, "sinescope_count");
         else
-            list_printf(arguments, "(%s *)sinescope_buffers[%d]", exercise->target.type->cuda_name, signature->order[i]);
+            list_printf(arguments, "(%s *)sinescope_buffers[%d]", exercise->target.type->cuda_name,
+                        signature->order[i]);
     }
-    g_string_append_printf(text, "#define SINESCOPE_SOLVE %s\n#define SINESCOPE_ARGUMENTS %s\n#include \"kernels/wrap/entry.cuh\"\n",
+    g_string_append_printf(text,
+                           "#define SINESCOPE_SOLVE %s\n#define SINESCOPE_ARGUMENTS %s\n#include "
+                           "\"kernels/wrap/entry.cuh\"\n",
                            exercise->solve ? exercise->entry : SOLVE, arguments->str);
 }
 
 /* A whole program is compiled as it stands, since nvcc alone must take it. */
-static bool build_whole(Build *build, const Context *context, const Nvcc *nvcc, Verdict *verdict, GError **error) {
+static bool build_whole(Build *build, const Context *context, const Nvcc *nvcc, Verdict *verdict,
+                        GError **error) {
     GString *text = text_with(context, 0);
     if (!build->own_main)
         append_entry(text, context->exercise);
@@ -111,8 +123,11 @@ bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, co
                     bool host, Verdict *verdict, GError **error) {
     const Context context = context_of(exercise, source);
     build->own_main = !exercise->solve && defines(source, "main");
-    const bool whole = exercise->solve ? defines(source, exercise->entry) || strstr(source->text, "EXERCISE_ENTRY") || context.user_files[0]
-                                       : build->own_main || defines(source, SOLVE);
+    build->reads_arguments = build->own_main && text_matches(source->text, "\\bargv\\s*\\[");
+    const bool whole = exercise->solve
+                           ? defines(source, exercise->entry) ||
+                                 strstr(source->text, "EXERCISE_ENTRY") || context.user_files[0]
+                           : build->own_main || defines(source, SOLVE);
     if (whole && host)
         return build_whole(build, &context, nvcc, verdict, error);
     if (whole)

@@ -7,9 +7,10 @@ enum { COMPILE_SECONDS = 20 };
 
 typedef struct {
     char *ptx;
-    char *text;        /* all that was compiled */
-    HostProgram *host; /* NULL if it has no host code that can be run */
-    bool own_main;     /* that starts at main, and not at a function that is given arrays */
+    char *text;           /* all that was compiled */
+    HostProgram *host;    /* NULL if it has no host code that can be run */
+    bool own_main;        /* that starts at main, and not at a function that is given arrays */
+    bool reads_arguments; /* its source indexes argv */
 } Build;
 
 /* Compiles a source. With `host`, its host code is too, and the verdict is told if that cannot be

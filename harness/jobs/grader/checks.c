@@ -145,7 +145,11 @@ static void doubt(const Solution *solution, Verdict *verdict) {
     const bool missed = verdict_skipped_host(verdict) && !solution->kernel_alone &&
                         !solution->exercise->ignores_host;
     /* A variable may hold a pointer to memory that only its own host code has. */
-    if ((missed || (solution->cut_short && first == CHECK_CRASH)) && may_lack_setup(solution))
+    const bool lacks_variables =
+        (missed || (solution->cut_short && first == CHECK_CRASH)) && may_lack_setup(solution);
+    /* It may count on its own block size. */
+    const bool lacks_launch = missed && first == CHECK_UNWRITTEN && !verdict->writes_nothing;
+    if (lacks_variables || lacks_launch)
         verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
                      "The kernel may depend on something from its host code, which could not be "
                      "run whole, so it needs grading by hand. Without that: %s",

@@ -112,13 +112,35 @@ static size_t first_unwritten(const double *results, size_t n) {
     return i;
 }
 
+static bool is_flat(const HostEvent *launch) {
+    return volume(launch->grid) == launch->grid.x && volume(launch->block) == launch->block.x;
+}
+
+static void blame_grid(const Solution *solution, const HostEvent *launch, uint64_t n, size_t missed,
+                       Verdict *verdict) {
+    verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
+                 "With n = %s the host code launches %s, so %s[%zu] is never written. %s",
+                 number_count(n).text, launch_text(launch).text,
+                 solution->exercise->signature.names[TAKES_RESULTS], missed,
+                 is_flat(launch) ? "Launch (n + threads - 1) / threads blocks."
+                                 : "The launch has more than one dimension: the kernel's index "
+                                   "must count each, and together they must cover n.");
+}
+
+static void check_threads(const HostEvent *launch, size_t written, Verdict *verdict) {
+    if (volume(launch->grid) * volume(launch->block) == 1 && written >= MOST_PER_THREAD)
+        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE,
+                     "The host code launches a single thread, which does all the work.");
+}
+
 /* Runs the kernel in the launch's own grid. A kernel that would miss elements in any grid, or that
  * faults, is left to the checks of the kernel. */
 static void check_coverage(const Solution *solution, const Tier *loose, const HostEvent *launch,
                            Verdict *verdict) {
     const int64_t asked = count_of(solution, launch);
     const uint64_t threads = volume(launch->grid) * volume(launch->block);
-    if (asked <= 0 || (uint64_t)asked <= threads || threads >= MOST_REPLAYED)
+    if (asked <= 0 || (uint64_t)asked <= (uint64_t)launch->grid.x * launch->block.x ||
+        threads >= MOST_REPLAYED)
         return;
     const size_t n =
         MIN((uint64_t)asked, CLAMP(MOST_PER_THREAD * threads, LEAST_REPLAYED, MOST_REPLAYED));
@@ -127,21 +149,22 @@ static void check_coverage(const Solution *solution, const Tier *loose, const Ho
     Solution own = *solution;
     own.kernel.grid = launch->grid;
     own.kernel.spot_check = true;
-    g_auto(KernelRun) run = {.count_writes = true};
-    if (!solution_run(&own, part.angles, results, n, &run, NULL))
+    if (!solution_run(&own, part.angles, results, n, NULL, NULL))
         return;
     const size_t missed = first_unwritten(results, n);
-    if (missed == n && threads == 1 && n >= MOST_PER_THREAD)
-        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE,
-                     "The host code launches a single thread, which does all the work.");
+    if (missed == n)
+        check_threads(launch, n, verdict);
     own.kernel.grid.x = 0;
     if (missed < n && solution_run(&own, part.angles, results, n, NULL, NULL) &&
         first_unwritten(results, n) > missed)
-        verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
-                     "With n = %s the host code launches %s, so %s[%zu] is never written. Launch "
-                     "(n + threads - 1) / threads blocks.",
-                     number_count((uint64_t)asked).text, launch_text(launch).text,
-                     solution->exercise->signature.names[TAKES_RESULTS], missed);
+        blame_grid(solution, launch, (uint64_t)asked, missed, verdict);
+}
+
+/* The solution as its host function runs it. It borrows everything. */
+static Solution through_host(const Solution *solution) {
+    Solution caller = *solution;
+    caller.kernel.host = solution->build.host;
+    return caller;
 }
 
 /* Runs main, or else the host function on n angles. */
@@ -151,8 +174,7 @@ static HostTrace *run_host(const Solution *solution, const Tier *loose, int n, G
             solution->build.host, solution->kernel.device,
             &(HostCall){.fuel_per_thread = solution->kernel.fuel_per_thread, .spot_check = true},
             error);
-    Solution caller = *solution;
-    caller.kernel.host = solution->build.host;
+    const Solution caller = through_host(solution);
     g_auto(Tier) part = check_tier_of(loose, (size_t)n);
     g_autofree double *results = g_new(double, part.count);
     g_auto(KernelRun) run = {0};
@@ -172,14 +194,52 @@ static void check_results_covered(const Solution *solution, const Tier *loose, i
         return;
     const size_t missed = first_unwritten(results, part.count);
     if (missed < part.count && missed == threads)
-        verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
-                     "With n = %d the host code launches %s, so %s[%zu] is never written. Launch "
-                     "(n + threads - 1) / threads blocks.",
-                     n, launch_text(launch).text,
-                     solution->exercise->signature.names[TAKES_RESULTS], missed);
-    if (missed == part.count && threads == 1 && n >= MOST_PER_THREAD)
-        verdict_fail(verdict, CHECK_PARALLEL, NO_EVIDENCE,
-                     "The host code launches a single thread, which does all the work.");
+        blame_grid(solution, launch, part.count, missed, verdict);
+    if (missed == part.count)
+        check_threads(launch, part.count, verdict);
+}
+
+/* A loop that is endless by the tests' measure may only be long, in the host code's own launch. */
+static void blame_fault(const Fault *fault, Check check, Verdict *verdict) {
+    if (fault->kind == FAULT_NONE || fault->kind == FAULT_ENDLESS)
+        return;
+    g_autofree char *what = fault_describe(fault);
+    verdict_fail(verdict, check, NO_EVIDENCE,
+                 "As the host code launches it, a kernel stops with %s%s.",
+                 fault_is_access(fault) ? "a " : "", what);
+}
+
+/* Whether a host function gives back each result that its kernel gets right when launched alone. */
+static void check_delivery(const Solution *solution, const Tier *loose, int n, Verdict *verdict) {
+    const Solution caller = through_host(solution);
+    g_auto(Tier) part = check_tier_of(loose, (size_t)n);
+    g_autofree double *alone = g_new(double, part.count);
+    g_autofree double *given = g_new(double, part.count);
+    FOR_EACH_OUTPUT(output, solution->exercise) {
+        const Solution kernel = solution_for(solution, output);
+        const Solution host = solution_for(&caller, output);
+        g_auto(KernelRun) run = {0};
+        if (!solution_run(&kernel, part.angles, alone, part.count, NULL, NULL))
+            return;
+        if (!solution_run(&host, part.angles, given, part.count, &run, NULL)) {
+            blame_fault(&run.fault, CHECK_LAUNCH, verdict);
+            return;
+        }
+        for (size_t i = 0; i < part.count; i++) {
+            const double exact = exercise_exact(output, part.angles[i]);
+            if (!(fabs(alone[i] - exact) <= part.atol) || fabs(given[i] - exact) <= part.atol)
+                continue;
+            const bool written = !is_unwritten(given[i]);
+            verdict_fail(
+                verdict, CHECK_LAUNCH,
+                advice_evidence(output, part.angles[i], written ? &given[i] : NULL),
+                "With n = %d, solve leaves %s[%zu] %s, though the kernel alone gives %.6g there. "
+                "Check the pointers and the count that it passes to each launch.",
+                n, output->signature.names[output->output], i,
+                written ? text_printf("at %.6g", given[i]).text : "unwritten", alone[i]);
+            return;
+        }
+    }
 }
 
 /* A host function is given its n, and must launch rightly for any. */
@@ -191,6 +251,8 @@ static void check_launch(const Solution *solution, const Tier *loose, int n,
     }
     check_arguments(solution, launch, verdict);
     check_coverage(solution, loose, launch, verdict);
+    if (!solution->build.own_main && !verdict_reason(verdict))
+        check_delivery(solution, loose, n, verdict);
 }
 
 static bool check_other_launches(const Solution *solution, const Tier *loose, Verdict *verdict,
@@ -213,10 +275,24 @@ static bool check_other_launches(const Solution *solution, const Tier *loose, Ve
     return true;
 }
 
-/* Gives why the trace does not tell enough, or NULL. What follows a refusal may be its doing. */
-static char *judge(Solution *solution, const Suite *suite, const HostTrace *trace, Verdict *found) {
+/* Only a program's own run shows that a copy fails, or that the kernel faults on its arrays. */
+static void check_calls(const Solution *solution, const HostTrace *trace, Verdict *verdict) {
+    FOR_EACH_VALUE(const HostEvent, event, trace->events) {
+        if (event->kind == HOST_ERROR && g_str_has_prefix(event->call, "cudaMemcpy"))
+            verdict_fail(verdict, CHECK_HOST, NO_EVIDENCE, "%s fails with %s: %s.", event->call,
+                         event->code, event->why);
+        if (is_graded(solution, event))
+            blame_fault(&event->fault, CHECK_HOST, verdict);
+        if (event->fault.kind != FAULT_NONE)
+            return; /* every later call fails for that reason */
+    }
+}
+
+/* Records what the host code did wrong. Gives false if it launched nothing, and nothing tells why.
+ */
+static bool judge(Solution *solution, const Suite *suite, const HostTrace *trace,
+                  const HostEvent *launch, Verdict *found) {
     const Exercise *exercise = solution->exercise;
-    const HostEvent *launch = main_launch(solution, trace);
     const int n = solution->build.own_main ? 0 : exercise->n;
     solution->cut_short = trace->ending == HOST_CUT_SHORT;
     if (launch && !exercise->solve)
@@ -226,19 +302,35 @@ static char *judge(Solution *solution, const Suite *suite, const HostTrace *trac
     if (launch)
         check_launch(solution, &suite->tiers[TIER_LOOSE], n, launch, found);
     const bool explained = launch || explain_no_launch(solution, trace, n, found);
+    if (solution->build.own_main && !verdict_reason(found))
+        check_calls(solution, trace, found);
     if (trace->ending == HOST_CRASHED || trace->ending == HOST_OVER_LIMIT)
-        verdict_fail(found, CHECK_HOST, NO_EVIDENCE, "The host code does not come to its end: %s.",
-                     trace->why);
+        check_host_ending(trace, found);
     for (Check check = CHECK_TABLE_COPY; check <= CHECK_LAUNCH; check++)
         found->ran[check] = launch != NULL;
+    return explained;
+}
+
+/* A program that reads its arguments gets none, and may then return or crash before any call fails.
+ */
+static bool wants_arguments(const Solution *solution, const HostTrace *trace) {
+    FOR_EACH_VALUE(const HostEvent, event, trace->events)
+        if (event->kind == HOST_ERROR)
+            return false;
+    return solution->build.reads_arguments && trace->ending != HOST_OVER_LIMIT;
+}
+
+/* Why the trace does not tell enough, or NULL. What follows a refusal may be its doing. */
+static char *why_unclear(const Solution *solution, const HostTrace *trace, const HostEvent *launch,
+                         bool explained, const Verdict *found) {
     if (trace->denied && (!launch || verdict_reason(found)))
         return g_strdup_printf("it needs %s, which it may not have here", trace->denied);
-    if (trace->ending == HOST_CUT_SHORT && !launch)
+    if (!launch && trace->ending == HOST_CUT_SHORT)
         return g_strdup(trace->why);
+    if (!launch && wants_arguments(solution, trace))
+        return g_strdup("it needs command-line arguments, which it does not get here");
     return explained ? NULL
-                     : g_strdup_printf(
-                           "it ends with status %d before any launch, as if it wanted arguments",
-                           trace->status);
+                     : g_strdup_printf("it ends with status %d before any launch", trace->status);
 }
 
 bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError **error) {
@@ -257,11 +349,21 @@ bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError
         return true;
     }
     g_auto(Verdict) found = {0};
-    g_autofree char *unclear = judge(solution, suite, trace, &found);
+    const HostEvent *launch = main_launch(solution, trace);
+    const bool explained = judge(solution, suite, trace, launch, &found);
+    g_autofree char *unclear = why_unclear(solution, trace, launch, explained, &found);
     verdict_note_host(verdict, "%s", unclear ? unclear : HOST_CHECKED);
     if (unclear && exercise->solve)
         verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
                      "The host code cannot be run here, so it needs grading by hand: %s.", unclear);
+    /* With a launch of some elements, the mistake is too likely the program's own to let it pass.
+     * A fault of the kernel is left to the kernel's checks. */
+    if (unclear && launch && count_of(solution, launch) > 0 &&
+        (verdict_first(&found) <= CHECK_LAUNCH || launch->fault.kind == FAULT_NONE))
+        verdict_fail(
+            verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
+            "The host code goes wrong, perhaps only because %s, so it needs grading by hand: %s",
+            unclear, verdict_reason(&found));
     if (unclear)
         return true;
     if (!solution->build.own_main && !check_other_launches(solution, loose, &found, error))
