@@ -6,19 +6,25 @@
 
 static const Option OPTION_CSV = {"csv", 0, "FILE", "write a grade book to FILE"};
 static const Option OPTION_JUNIT = {"junit", 0, "FILE", "write JUnit XML to FILE"};
-static const Option OPTION_GRADESCOPE = {"gradescope", 0, "FILE", "write Gradescope's results.json to FILE, for one submission"};
-static const Option OPTION_POINTS = {"points", 0, "N", "what a full score is worth there (default 1)"};
-static const Option OPTION_FLAGS = {"nvcc-flags", 0, "FLAGS", "more flags for compiling each submission"};
+static const Option OPTION_GRADESCOPE = {
+    "gradescope", 0, "FILE", "write Gradescope's results.json to FILE, for one submission"};
+static const Option OPTION_POINTS = {"points", 0, "N",
+                                     "what a full score is worth there (default 1)"};
+static const Option OPTION_FLAGS = {"nvcc-flags", 0, "FLAGS",
+                                    "more flags for compiling each submission"};
 
 /* `-o *.cu` would put the grades in place of the first submission, which is then no operand. */
 static bool check_outputs(const Arguments *arguments, GError **error) {
-    const Option *const outputs[] = {&OPTION_OUTPUT, &OPTION_CSV, &OPTION_JUNIT, &OPTION_GRADESCOPE};
+    const Option *const outputs[] = {&OPTION_OUTPUT, &OPTION_CSV, &OPTION_JUNIT,
+                                     &OPTION_GRADESCOPE};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         const char *path = option_text(arguments, outputs[i]);
         if (!options_check_path(arguments, path, error))
             return false;
         if (path && (text_matches(path, "(?i)\\.cu$") || submission_is_archive(path)))
-            return fail(error, ERROR_INPUT, "--%s would write over %s, which looks like a submission", outputs[i]->name, path);
+            return fail(error, ERROR_INPUT,
+                        "--%s would write over %s, which looks like a submission", outputs[i]->name,
+                        path);
     }
     return true;
 }
@@ -26,15 +32,18 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
 static GStrv list_files(const Arguments *arguments, GError **error) {
     const char *const *names = (const char *const *)arguments_operands(arguments);
     if (!*names)
-        return fail_null(error, ERROR_INPUT, "name at least one submission: sinescope grade FILE.cu...");
+        return fail_null(error, ERROR_INPUT,
+                         "name at least one submission: sinescope grade FILE.cu...");
     g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) files = submissions_list(names, skipped, error);
     FOR_EACH(const char, path, skipped) {
         g_autofree char *name = printable(path);
-        note("warning: %s is skipped, since it does not end in .cu. Name it to have it graded", name);
+        note("warning: %s is skipped, since it does not end in .cu. Name it to have it graded",
+             name);
     }
     if (files && files[1] && option_given(arguments, &OPTION_GRADESCOPE))
-        return fail_null(error, ERROR_INPUT, "--gradescope is for one submission, and there are %u", g_strv_length(files));
+        return fail_null(error, ERROR_INPUT, "--gradescope is for one submission, and there are %u",
+                         g_strv_length(files));
     return g_steal_pointer(&files);
 }
 
@@ -65,7 +74,8 @@ static void print_grades(const Gradebook *book) {
 }
 
 /* Takes the text. */
-static bool write_if_asked(const Arguments *arguments, const Option *option, char *text, GError **error) {
+static bool write_if_asked(const Arguments *arguments, const Option *option, char *text,
+                           GError **error) {
     g_autofree char *taken = text;
     const char *path = option_text(arguments, option);
     return !path || file_write(path, taken, -1, error);
@@ -73,9 +83,12 @@ static bool write_if_asked(const Arguments *arguments, const Option *option, cha
 
 static int run(const Arguments *arguments, GError **error) {
     double points = 1;
-    g_auto(GStrv) files = check_outputs(arguments, error) && option_real(arguments, &OPTION_POINTS, &points, error)
-                              ? list_files(arguments, error) : NULL;
-    g_autoptr(Exercise) exercise = files ? exercise_open(option_text(arguments, &OPTION_EXERCISE), error) : NULL;
+    g_auto(GStrv) files =
+        check_outputs(arguments, error) && option_real(arguments, &OPTION_POINTS, &points, error)
+            ? list_files(arguments, error)
+            : NULL;
+    g_autoptr(Exercise) exercise =
+        files ? exercise_open(option_text(arguments, &OPTION_EXERCISE), error) : NULL;
     g_autoptr(GraderRecord) evidence = NULL;
     g_autoptr(Suite) suite = exercise ? store_load(exercise, &evidence, error) : NULL;
     g_autoptr(Device) device = suite ? options_device(arguments, error) : NULL;
@@ -85,7 +98,8 @@ static int run(const Arguments *arguments, GError **error) {
         note("these tests' tolerances come from samples, not from every float of the range");
     exercise_add_flags(exercise, option_text(arguments, &OPTION_FLAGS));
 
-    g_autoptr(Gradebook) book = gradebook_new(exercise, suite, device, (const char *const *)files, progress_show, error);
+    g_autoptr(Gradebook) book =
+        gradebook_new(exercise, suite, device, (const char *const *)files, progress_show, error);
     if (!book)
         return STATUS_FAILED;
     FOR_EACH(const char, caveat, book->caveats) {
@@ -107,13 +121,15 @@ const Command GRADE_COMMAND = {
     .name = "grade",
     .operands = "SUBMISSION.cu|FOLDER...",
     .summary = "run solutions against an exercise's hidden tests",
-    .details = "Compiles each file, runs its host code confined, and runs its kernel against the stored\n"
-               "tests with every memory access checked. Each gets a verdict, a reason and a score.\n"
-               "Status 1 if any fails or cannot be graded.",
+    .details =
+        "Compiles each file, runs its host code confined, and runs its kernel against the stored\n"
+        "tests with every memory access checked. Each gets a verdict, a reason and a score.\n"
+        "Status 1 if any fails or cannot be graded.",
     .examples = "sinescope grade submission.cu\n"
                 "sinescope grade --exercise my-exercise --csv grades.csv submissions\n"
                 "sinescope grade --gradescope results.json --points 20 submission.cu\n",
-    .options = OPTIONS(&OPTION_EXERCISE, &OPTION_FLAGS, &OPTION_BACKEND, &OPTION_NVCC, OUTPUT_OPTIONS,
-                       &OPTION_CSV, &OPTION_JUNIT, &OPTION_GRADESCOPE, &OPTION_POINTS),
+    .options =
+        OPTIONS(&OPTION_EXERCISE, &OPTION_FLAGS, &OPTION_BACKEND, &OPTION_NVCC, OUTPUT_OPTIONS,
+                &OPTION_CSV, &OPTION_JUNIT, &OPTION_GRADESCOPE, &OPTION_POINTS),
     .run = run,
 };

@@ -27,9 +27,9 @@ const Option OPTION_MAX_ULP = {"max-ulp", 0, "E", "fail if an error exceeds E UL
 const Option OPTION_MAX_ULP_DISTANCE = {
     "max-ulp-distance", 0, "N", "fail if a result is over N steps from the correctly rounded one"};
 const Option OPTION_MAX_ABS = {"max-abs", 0, "E", "fail if an absolute error exceeds E"};
-const Option OPTION_EXERCISE = {
-    "exercise", 0, "DIR",
-    "an exercise's folder, or a shipped one: degrees (the default), radians, radians-360, quarter-wave, polynomial or sincos"};
+const Option OPTION_EXERCISE = {"exercise", 0, "DIR",
+                                "an exercise's folder, or a shipped one: degrees (the default), "
+                                "radians, radians-360, quarter-wave, polynomial or sincos"};
 const Option OPTION_JSON = {"json", 0, NULL, "print JSON"};
 const Option OPTION_OUTPUT = {"output", 'o', "FILE", "write the result to FILE"};
 

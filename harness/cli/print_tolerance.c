@@ -9,7 +9,8 @@
 
 /* Without a table, and with one. */
 static const char *const TIER_CONTENTS[2][TIER_COUNT] = {
-    {[TIER_TIGHT] = "evenly spaced", [TIER_LOOSE] = "fractions of a turn, their neighbours, every binade, worst inputs"},
+    {[TIER_TIGHT] = "evenly spaced",
+     [TIER_LOOSE] = "fractions of a turn, their neighbours, every binade, worst inputs"},
     {[TIER_TIGHT] = "an eighth of a step past each entry",
      [TIER_LOOSE] = "table angles, their neighbours, ties, tiny values, worst inputs"},
 };
@@ -66,9 +67,11 @@ static Text coverage(bool exhaustive, uint64_t points) {
 
 void print_tolerance(const GraderRecord *record) {
     const Format format = record->type->format;
-    g_autofree char *with = record->table ? g_strdup_printf(" with %s[%d]", record->table, record->table_size) : g_strdup("");
-    print_wrapped("", "%s: %s by %s%s, %s to %s %s", record->exercise, record->fn, record->kernel, with,
-                  number_decimal(format, record->range.lo).text,
+    g_autofree char *with = record->table
+                                ? g_strdup_printf(" with %s[%d]", record->table, record->table_size)
+                                : g_strdup("");
+    print_wrapped("", "%s: %s by %s%s, %s to %s %s", record->exercise, record->fn, record->kernel,
+                  with, number_decimal(format, record->range.lo).text,
                   number_decimal(format, record->range.hi).text, record->unit->title);
     printf("Each accepted solution ran on %s.\n\natol %g, rtol 0\n",
            coverage(record->exhaustive, record->points).text, record->tiers[TIER_LOOSE].atol);
@@ -152,10 +155,13 @@ void print_thresholds(const SweepRecord *record, const Thresholds *thresholds) {
 
 void print_method_audit(const SweepRecord *record, const MethodAudit *audit) {
     const Format format = record->method->target.input->format;
-    printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol, audit->holds ? "it passes the method" : "FAIL");
+    printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol,
+           audit->holds ? "it passes the method" : "FAIL");
     if (isfinite(audit->needed_atol))
-        print_wrapped("  ", "Beside this rtol the method needs atol %s, at %s.", number_error(audit->needed_atol, 3).text,
+        print_wrapped("  ", "Beside this rtol the method needs atol %s, at %s.",
+                      number_error(audit->needed_atol, 3).text,
                       number_decimal(format, audit->x).text);
-    puts(audit->zeros_pass ? "  Outputs that are all 0 would pass too, so it tests nothing on this range."
-                           : "  Outputs that are all 0 would fail.");
+    puts(audit->zeros_pass
+             ? "  Outputs that are all 0 would pass too, so it tests nothing on this range."
+             : "  Outputs that are all 0 would fail.");
 }

@@ -22,17 +22,17 @@ static bool audited(const Arguments *arguments) {
 }
 
 /* Reads the sweep's options, and the tolerance to audit: its rtol goes into the request. */
-static bool read_request(const Arguments *arguments, const Type *type, SweepRequest *request, double *atol, GError **error) {
+static bool read_request(const Arguments *arguments, const Type *type, SweepRequest *request,
+                         double *atol, GError **error) {
     *atol = 0;
-    return options_request(arguments, type, request, error) && option_real(arguments, &OPTION_ATOL, atol, error) &&
+    return options_request(arguments, type, request, error) &&
+           option_real(arguments, &OPTION_ATOL, atol, error) &&
            option_real(arguments, &OPTION_RTOL, &request->rtol, error);
 }
 
 static int run_method(const Arguments *arguments, GError **error) {
-    if (!option_refuse(
-            arguments,
-            OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, &OPTION_SAVE),
-            "is for an exercise, and cannot go with a METHOD", error))
+    if (!option_refuse(arguments, OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, &OPTION_SAVE),
+                       "is for an exercise, and cannot go with a METHOD", error))
         return STATUS_FAILED;
     const char *operand = *arguments_operands(arguments);
     SweepRequest request;
@@ -134,7 +134,8 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
     for (size_t i = 0; i < derivation->class->count; i++) {
         const Submission *submission = &derivation->class->submissions[i];
         g_autofree char *name = printable(submission->source->name);
-        if (verdict_skipped_host(&submission->verdict) && !exercise->kernels_alone && !exercise->ignores_host)
+        if (verdict_skipped_host(&submission->verdict) && !exercise->kernels_alone &&
+            !exercise->ignores_host)
             note("%s: the host code was not run: %s", name, submission->verdict.host);
         if (submission->verdict.caveat)
             note("%s: %s", name, submission->verdict.caveat);

@@ -26,7 +26,9 @@ Device *device_open(const DeviceChoice *choice, GError **error) {
     if (!g_strv_contains((const char *const[]){"auto", "gpu", "cpu", NULL}, name))
         return fail_null(error, ERROR_INPUT, "--backend is auto, gpu or cpu, not '%s'", name);
     if (vector_cap() == VECTORS_COUNT)
-        return fail_null(error, ERROR_INPUT, VECTORS_VARIABLE " is avx512, avx2 or portable, not '%s'", g_getenv(VECTORS_VARIABLE));
+        return fail_null(error, ERROR_INPUT,
+                         VECTORS_VARIABLE " is avx512, avx2 or portable, not '%s'",
+                         g_getenv(VECTORS_VARIABLE));
     g_autoptr(Nvcc) nvcc = nvcc_open(choice->nvcc, error);
     if (!nvcc)
         return NULL;

@@ -67,17 +67,20 @@ static json_t *solution_json(const GraderRecord *record, const SolutionRecord *s
     }
     return json_pack("{so so sb so so so so sb so}", "name", json_text_or_null(solution->name),
                      "summary", json_text_or_null(solution->summary), "valid", solution->valid,
-                     "max_abs", json_error(solution->max_abs), "x", hex(record, solution->x), "tier_errors",
-                     errors, "caught_by", json_texts(solution->caught_by), "values_catch",
-                     values_catch(record, solution), "reason", json_text_or_null(solution->reason));
+                     "max_abs", json_error(solution->max_abs), "x", hex(record, solution->x),
+                     "tier_errors", errors, "caught_by", json_texts(solution->caught_by),
+                     "values_catch", values_catch(record, solution), "reason",
+                     json_text_or_null(solution->reason));
 }
 
 json_t *grader_to_json(const GraderRecord *record) {
-    json_t *exercise = json_pack(
-        "{so ss sb ss ss ss? si ss s{so so} sf si si}", "name", json_text_or_null(record->exercise), "kernel",
-        record->kernel, "solve", record->solve, "fn", record->fn, "type", record->type->name, "table", record->table, "table_size", record->table_size, "unit",
-        record->unit->name, "range", "lo", hex(record, record->range.lo), "hi", hex(record, record->range.hi),
-        "table_error", record->table_error, "n", record->n, "threads", record->threads);
+    json_t *exercise =
+        json_pack("{so ss sb ss ss ss? si ss s{so so} sf si si}", "name",
+                  json_text_or_null(record->exercise), "kernel", record->kernel, "solve",
+                  record->solve, "fn", record->fn, "type", record->type->name, "table",
+                  record->table, "table_size", record->table_size, "unit", record->unit->name,
+                  "range", "lo", hex(record, record->range.lo), "hi", hex(record, record->range.hi),
+                  "table_error", record->table_error, "n", record->n, "threads", record->threads);
     json_t *sweep =
         json_pack("{ss so ss ss sI sb}", "backend", record->backend, "device",
                   json_text_or_null(record->device), "nvcc", record->nvcc, "date", record->date,
@@ -117,10 +120,14 @@ static void read_exercise(Field field, GraderRecord *record) {
     /* The first of each is what a file without the field means. */
     static const char *const FNS[] = {"sin", "cos", "sincos", NULL};
     record->fn = FNS[field_choice(field_optional(field, "fn"), FNS)];
-    record->type = &TYPES[field_choice(field_optional(field, "type"), (const char *[]){"f32", "f64", NULL}) ? TYPE_F64 : TYPE_F32];
+    record->type =
+        &TYPES[field_choice(field_optional(field, "type"), (const char *[]){"f32", "f64", NULL})
+                   ? TYPE_F64
+                   : TYPE_F32];
     record->solve = field_flag(field_optional(field, "solve"));
     record->table = field_copy(field_optional(field, "table"), NULL);
-    record->table_size = (int)field_integer(field_required(field, "table_size"), record->table != NULL, INT32_MAX);
+    record->table_size =
+        (int)field_integer(field_required(field, "table_size"), record->table != NULL, INT32_MAX);
     record->n = (int)field_integer(field_required(field, "n"), 1, INT32_MAX);
     record->threads = (int)field_integer(field_required(field, "threads"), 1, INT32_MAX);
     record->table_error = field_amount(field_required(field, "table_error"));

@@ -72,7 +72,7 @@ static void test_method(const void *data) {
     g_assert_null(program->caveat);
 
     /* Within the first period; far out, but before any slow path; on the slow paths. A quick run
- * gives each method one of them, in turn. */
+     * gives each method one of them, in turn. */
     static const int EXPONENTS[] = {0, 12, 33};
     guint turn = 0;
     g_ptr_array_find((GPtrArray *)catalogue(), method, &turn);

@@ -29,7 +29,9 @@ static char *complaint(const char *folder) {
 }
 
 static void test_shipped_tests_are_fresh(void) {
-    for (const char *const *name = ARGS("degrees", "radians", "radians-360", "quarter-wave", "polynomial", "sincos"); *name; name++) {
+    for (const char *const *name =
+             ARGS("degrees", "radians", "radians-360", "quarter-wave", "polynomial", "sincos");
+         *name; name++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(GraderRecord) record = NULL;
         g_autoptr(Exercise) exercise = exercise_open(*name, NULL);
@@ -42,10 +44,11 @@ static void test_shipped_tests_are_fresh(void) {
 
 static void test_harmless_changes(void) {
     g_autoptr(Scratch) folder = copy_default();
-    g_free(fixture_file(folder, "exercise.ini",
-                        "[exercise]\n  Kernel : \"lookupSine\"\ntable='sinTable' ; in constant "
-                        "memory\nTable_Size\xC2\xA0= 360.0\nunit\t= Degrees # not radians\nrange = "
-                        "-1080 to 1.08e3\ntable error = 0.00001\nprelude = starter.cuh\nweight_tight = 9\n"));
+    g_free(fixture_file(
+        folder, "exercise.ini",
+        "[exercise]\n  Kernel : \"lookupSine\"\ntable='sinTable' ; in constant "
+        "memory\nTable_Size\xC2\xA0= 360.0\nunit\t= Degrees # not radians\nrange = "
+        "-1080 to 1.08e3\ntable error = 0.00001\nprelude = starter.cuh\nweight_tight = 9\n"));
     for (const char *const *name = ARGS("exercise.ini", "accept/floor.cu", "tests.json"); *name;
          name++) {
         edit(folder, *name, "\n", " \r\n");
@@ -73,20 +76,21 @@ static void test_faults(void) {
         {"exercise.ini", "-1080:1080", "all", "must span"},
         {"exercise.ini", "-1080:1080", "1080:-1080", "reversed"},
         {"exercise.ini", "format = 2", "format = 3\nnovel = 1", "needs a newer sinescope"},
-{"starter.cuh", "TABLE_SIZE", "SIZE", "stale: the prelude has changed"},
-{"exercise.ini", "= starter.cuh", "= missing.cuh", "missing.cuh"},
-{"exercise.ini", "n = 1024", "fn = cos", "stale: exercise.ini has changed"},
-{"exercise.ini", "n = 1024", "fn = tan", "'tan' is not sin, cos or sincos"},
-{"exercise.ini", "n = 1024", "solve = solve", "kernel is set too"},
-{"exercise.ini", "kernel = lookupSine", "", "neither kernel nor solve"},
-{"exercise.ini", "n = 1024", "parameters = angles, cosines, n", "they are angles, results, n"},
-{"exercise.ini", "n = 1024", "parameters = angles results n n", "each once"},
-{"exercise.ini", "table = sinTable", "", "table-size: table is not set"},
-{"exercise.ini", "table-size = 360", "", "it is not set, and table is"},
-{"exercise.ini", "size = 360", "size = 90\ntable-holds = cos", "only if a quarter turn"},
-{"exercise.ini", "n = 1024", "require = hardware\nforbid = hardware", "required too"},
-{"exercise.ini", "n = 1024", "weight-tight = -1", "not between"},
-{"exercise.ini", "n = 1024", "weight-style = 1", "unknown key 'weight-style'"},
+        {"starter.cuh", "TABLE_SIZE", "SIZE", "stale: the prelude has changed"},
+        {"exercise.ini", "= starter.cuh", "= missing.cuh", "missing.cuh"},
+        {"exercise.ini", "n = 1024", "fn = cos", "stale: exercise.ini has changed"},
+        {"exercise.ini", "n = 1024", "fn = tan", "'tan' is not sin, cos or sincos"},
+        {"exercise.ini", "n = 1024", "solve = solve", "kernel is set too"},
+        {"exercise.ini", "kernel = lookupSine", "", "neither kernel nor solve"},
+        {"exercise.ini", "n = 1024", "parameters = angles, cosines, n",
+         "they are angles, results, n"},
+        {"exercise.ini", "n = 1024", "parameters = angles results n n", "each once"},
+        {"exercise.ini", "table = sinTable", "", "table-size: table is not set"},
+        {"exercise.ini", "table-size = 360", "", "it is not set, and table is"},
+        {"exercise.ini", "size = 360", "size = 90\ntable-holds = cos", "only if a quarter turn"},
+        {"exercise.ini", "n = 1024", "require = hardware\nforbid = hardware", "required too"},
+        {"exercise.ini", "n = 1024", "weight-tight = -1", "not between"},
+        {"exercise.ini", "n = 1024", "weight-style = 1", "unknown key 'weight-style'"},
         {"tests.json", "^\\{\\s*\"format\": 1", "{\"format\": 2", "needs a newer sinescope"},
         {"tests.json", "\\}\\s*$", "", "damaged"},
         {"tests.json", "(\"tight\": \\[)\"[^\"]*\",", "\\1", "not what was saved"},

@@ -80,8 +80,9 @@ static const Expected REJECTED[] = {
 
 static const Expected PROGRAMS_PASS[] = {
     {"atomic-counter", NULL, ""}, {"bare-with-macro", NULL, ""}, {"float4", NULL, ""},
-    {"named-table", NULL, ""}, {"own-launch", NULL, ""}, {"second-constant", NULL, ""},
-    {"shuffle", NULL, ""}, {"size-t-count", NULL, ""}, {"template", NULL, ""}, {NULL, NULL, NULL},
+    {"named-table", NULL, ""},    {"own-launch", NULL, ""},      {"second-constant", NULL, ""},
+    {"shuffle", NULL, ""},        {"size-t-count", NULL, ""},    {"template", NULL, ""},
+    {NULL, NULL, NULL},
 };
 
 static const Expected PROGRAMS_FAIL[] = {
@@ -127,7 +128,10 @@ static void test_verdicts(const void *data) {
         const json_t *grade = json_array_get(json_at(json, "submissions"), i);
         g_test_message("%s: %s", expected->name, json_text_at(grade, "reason"));
         assert_contains(json_text_at(grade, "file"), expected->name);
-        g_assert_cmpstr(json_text_at(grade, "verdict"), ==, !expected->check ? "pass" : g_str_equal(expected->check, "unsupported") ? "ungraded" : "fail");
+        g_assert_cmpstr(json_text_at(grade, "verdict"), ==,
+                        !expected->check                              ? "pass"
+                        : g_str_equal(expected->check, "unsupported") ? "ungraded"
+                                                                      : "fail");
         g_assert_cmpstr(json_string_value(json_object_get(grade, "check")), ==, expected->check);
         assert_contains(json_text_at(grade, "reason"), expected->advice);
         g_assert_true(expected->check || !json_object_get(grade, "caveat"));
@@ -194,9 +198,10 @@ static void test_bad_usage(void) {
         {ARGS("grade"), "at least one"},
         {ARGS("grade", "missing.cu"), "cannot read missing.cu"},
         {ARGS("grade", "docs"), "holds no .cu file"},
-{ARGS("grade", "/dev/null"), "not a regular file"},
-{ARGS("grade", "--gradescope", "results.json", OTHERS "right"), "for one submission"},
-{ARGS("grade", "--nvcc-flags", "--no-such-flag", OTHERS "right/bare.cu"), "even without a solution"},
+        {ARGS("grade", "/dev/null"), "not a regular file"},
+        {ARGS("grade", "--gradescope", "results.json", OTHERS "right"), "for one submission"},
+        {ARGS("grade", "--nvcc-flags", "--no-such-flag", OTHERS "right/bare.cu"),
+         "even without a solution"},
         {ARGS("grade", "--csv", "first.cu", "Makefile"), "looks like a submission"},
         {ARGS("grade", "--exercise", "gradians", "Makefile"), "degrees, polynomial"},
     };

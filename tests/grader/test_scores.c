@@ -16,8 +16,9 @@ static char *contents(const Scratch *folder, const char *name) {
 }
 
 /* Notes each suite's counts, and what its cases hold. */
-static void start_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element, const char **names,
-                          const char **values, void *outline, G_GNUC_UNUSED GError **error) {
+static void start_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+                          const char **names, const char **values, void *outline,
+                          G_GNUC_UNUSED GError **error) {
     if (g_str_equal(element, "testsuite"))
         g_string_append_c(outline, '\n');
     for (int i = 0; g_str_equal(element, "testsuite") && names[i]; i++)
@@ -33,10 +34,12 @@ static void test_folder(void) {
     copy_in(folder, "class/b-index.cu", REJECT "linear-reads-360.cu");
     copy_in(folder, "class/c-nothing.cu", REJECT "writes-nothing.cu");
     copy_in(folder, "class/d-match.cu", OTHERS "awkward/match.cu");
-    for (const char *const *name = ARGS("class/e.zip", "class/f.cpp", "class/__MACOSX/._a.cu"); *name; name++)
+    for (const char *const *name = ARGS("class/e.zip", "class/f.cpp", "class/__MACOSX/._a.cu");
+         *name; name++)
         g_free(fixture_file(folder, *name, "PK"));
     g_autoptr(Run) run = run_program(&(Invocation){
-        .args = ARGS("grade", "--json", "--csv", "book.csv", "--junit", "book.xml", "class"), .directory = folder->path});
+        .args = ARGS("grade", "--json", "--csv", "book.csv", "--junit", "book.xml", "class"),
+        .directory = folder->path});
     assert_status(run, 1);
     assert_contains(run->err, "class/f.cpp is skipped");
     g_autoptr(json_t) json = run_json(run);
@@ -55,12 +58,16 @@ static void test_folder(void) {
     g_autofree char *xml = contents(folder, "book.xml");
     g_assert_null(strstr(xml, "&#x1;"));
     g_autoptr(GString) outline = g_string_new(NULL);
-    g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&(GMarkupParser){.start_element = start_element}, 0, outline, NULL);
-    g_assert_true(g_markup_parse_context_parse(parser, xml, -1, NULL) && g_markup_parse_context_end_parse(parser, NULL));
-    g_assert_true(text_matches(outline->str, "^\n0 0 \n1 0 failure:table-bounds \n\\d 0 failure:unwritten .*\n"
-                                             "0 1 error:unsupported \n0 1 error:unsupported $"));
+    g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(
+        &(GMarkupParser){.start_element = start_element}, 0, outline, NULL);
+    g_assert_true(g_markup_parse_context_parse(parser, xml, -1, NULL) &&
+                  g_markup_parse_context_end_parse(parser, NULL));
+    g_assert_true(text_matches(outline->str,
+                               "^\n0 0 \n1 0 failure:table-bounds \n\\d 0 failure:unwritten .*\n"
+                               "0 1 error:unsupported \n0 1 error:unsupported $"));
 
-    g_autoptr(Run) archive = run_program(&(Invocation){.args = ARGS("grade", "class/e.zip"), .directory = folder->path});
+    g_autoptr(Run) archive =
+        run_program(&(Invocation){.args = ARGS("grade", "class/e.zip"), .directory = folder->path});
     assert_status(archive, 2);
     assert_contains(archive->err, "is an archive");
 }
@@ -81,7 +88,9 @@ static void test_gradescope(void) {
         const json_t *test = json_array_get(json_at(json, "tests"), i);
         earned += json_number_at(test, "score");
         most += json_number_at(test, "max_score");
-        g_assert_cmpstr(json_text_at(test, "status"), ==, g_str_equal(json_text_at(test, "name"), "table-bounds") ? "failed" : "passed");
+        g_assert_cmpstr(json_text_at(test, "status"), ==,
+                        g_str_equal(json_text_at(test, "name"), "table-bounds") ? "failed"
+                                                                                : "passed");
     }
     g_assert_cmpfloat_with_epsilon(most, 17, 1e-9);
     g_assert_cmpfloat_with_epsilon(earned, 16, 1e-9);

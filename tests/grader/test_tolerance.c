@@ -239,14 +239,18 @@ static void test_method(void) {
 
 /* The same error at 0.6535045, where the sine is 0.608. */
 static void test_method_audit(void) {
-    g_autoptr(json_t) strict = run_for_json(1, ARGS("tolerance", "__sinf", "--range", "0.6:0.7", "--atol", "3.4e-7"));
+    g_autoptr(json_t) strict =
+        run_for_json(1, ARGS("tolerance", "__sinf", "--range", "0.6:0.7", "--atol", "3.4e-7"));
     g_assert_cmpfloat_with_epsilon(json_number_at(strict, "audit/needed_atol"), 3.47449e-7, 1e-12);
     g_assert_true(json_is_false(json_at(strict, "audit/zeros_pass")));
-    json_decref(run_for_json(0, ARGS("tolerance", "__sinf", "--range", "0.6:0.7", "--atol", "3.4e-7", "--rtol", "1e-7")));
-    g_autoptr(Run) idle = run_sinescope("tolerance", "__sinf", "--range", "9e-6:1e-5", "--atol", "1e-5", "--rtol", "1e-5");
+    json_decref(run_for_json(0, ARGS("tolerance", "__sinf", "--range", "0.6:0.7", "--atol",
+                                     "3.4e-7", "--rtol", "1e-7")));
+    g_autoptr(Run) idle = run_sinescope("tolerance", "__sinf", "--range", "9e-6:1e-5", "--atol",
+                                        "1e-5", "--rtol", "1e-5");
     assert_status(idle, 0);
     assert_contains(idle->out, "all 0 would pass too");
-    g_autoptr(json_t) peak = run_for_json(0, ARGS("tolerance", "__sinf", "--range", "0.1:3", "--samples", "99", "--atol", "0.5"));
+    g_autoptr(json_t) peak = run_for_json(
+        0, ARGS("tolerance", "__sinf", "--range", "0.1:3", "--samples", "99", "--atol", "0.5"));
     g_assert_true(json_is_false(json_at(peak, "audit/zeros_pass")));
 }
 

@@ -18,13 +18,13 @@ Evidence advice_evidence(const Exercise *exercise, double angle, const double *r
 void advise_on_fault(const Solution *solution, const KernelRun *run, Verdict *verdict);
 
 /* Records the first result of a launch that was never written, if any. False if there is one. */
-bool advise_on_unwritten(const Solution *solution, const double *angles, const double *results, int n,
-                         Verdict *verdict);
+bool advise_on_unwritten(const Solution *solution, const double *angles, const double *results,
+                         int n, Verdict *verdict);
 
 /* Records under `check` a result that misses the tier's tolerance, if any does. `lead` opens the
  * reason's first sentence: "For". */
-void advise_on_values(const Exercise *exercise, const Tier *tier, const double *results, Check check,
-                      const char *lead, Verdict *verdict);
+void advise_on_values(const Exercise *exercise, const Tier *tier, const double *results,
+                      Check check, const char *lead, Verdict *verdict);
 
 /* Guesses what a solution did wrong from its results alone, of which some miss the tier's
  * tolerance. Gives a sentence of advice. */

@@ -17,7 +17,8 @@ static bool passes(const Solution *solution, const Suite *suite, double atol, do
     for (const Tier *tier = suite->tiers; tier < suite->tiers + TIER_COUNT; tier++) {
         /* After a fault the values are anyone's guess, so no tolerance can be relied on. */
         Findings findings = {0};
-        if (!isnan(findings_add_tier(&findings, solution, tier, rtol)) && findings.excess.witness.key > atol)
+        if (!isnan(findings_add_tier(&findings, solution, tier, rtol)) &&
+            findings.excess.witness.key > atol)
             return false;
     }
     return true;
@@ -25,7 +26,8 @@ static bool passes(const Solution *solution, const Suite *suite, double atol, do
 
 Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
     Audit *audit = g_new(Audit, 1);
-    *audit = (Audit){exercise_format(derivation->class->exercise), atol, rtol, g_array_new(FALSE, FALSE, sizeof(Misjudged)),
+    *audit = (Audit){exercise_format(derivation->class->exercise), atol, rtol,
+                     g_array_new(FALSE, FALSE, sizeof(Misjudged)),
                      g_array_new(FALSE, FALSE, sizeof(Misjudged))};
     const double recommended = derivation->record->tiers[TIER_LOOSE].atol;
     for (size_t i = 0; i < derivation->class->count; i++) {
@@ -66,11 +68,10 @@ json_t *audit_to_json(const Audit *audit) {
     FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid)
         json_array_append_new(fails,
                               json_pack("{ss so so so so sb}", "name", found->solution->name, "x",
-                                        hex(audit, found->x), "y",
-                                        hex(audit, found->y), "expected",
-                                        hex(audit, found->expected),
-                                        "needed_atol", json_error(fmax(found->needed_atol, 0)),
-                                        "by_table_error", found->by_table_error));
+                                        hex(audit, found->x), "y", hex(audit, found->y), "expected",
+                                        hex(audit, found->expected), "needed_atol",
+                                        json_error(fmax(found->needed_atol, 0)), "by_table_error",
+                                        found->by_table_error));
     json_t *wrong = json_array();
     FOR_EACH_VALUE(const Misjudged, found, audit->passes_wrong)
         json_array_append_new(wrong, json_pack("{ss sb}", "name", found->solution->name,

@@ -6,7 +6,8 @@
 /* Everything that decides a verdict, on a device that checks accesses. Different solutions may be
  * checked at once. With `scored`, checks go on past a read outside the table. Fails only for the
  * machine's sake. */
-bool check_solution(Solution *solution, const Suite *suite, bool scored, Verdict *verdict, GError **error);
+bool check_solution(Solution *solution, const Suite *suite, bool scored, Verdict *verdict,
+                    GError **error);
 
 /* Runs the tiers again on a device that checks nothing, for a solution that has passed. */
 bool check_again(const Solution *solution, const Suite *suite, Verdict *verdict, GError **error);

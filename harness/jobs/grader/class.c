@@ -1,6 +1,7 @@
 #include "harness/jobs/grader/class.h"
 
-Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count, Progress progress) {
+Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count,
+                 Progress progress) {
     Class *class = g_malloc0(sizeof *class + count * sizeof(Submission));
     *class = (Class){exercise, device, own, progress, NULL, count};
     return class;
@@ -18,8 +19,9 @@ static bool compile_one(size_t index, void *data, GError **error) {
     Class *class = data;
     Submission *one = &class->submissions[index];
     if (one->source)
-        one->solution = solution_open(class->exercise, class->device->checker, one->source, class->own && class->exercise->kernels_alone,
- &one->verdict, error);
+        one->solution =
+            solution_open(class->exercise, class->device->checker, one->source,
+                          class->own && class->exercise->kernels_alone, &one->verdict, error);
     return !*error;
 }
 

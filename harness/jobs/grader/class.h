@@ -13,14 +13,15 @@ typedef struct {
 typedef struct {
     const Exercise *exercise;
     const Device *device;
-    bool own;          /* they are the exercise's own, and get no score */
+    bool own;           /* they are the exercise's own, and get no score */
     Progress progress;  /* may be NULL */
     const Suite *suite; /* borrowed: the one that they were last checked against */
     size_t count;
     Submission submissions[];
 } Class;
 
-Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count, Progress progress);
+Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count,
+                 Progress progress);
 void class_free(Class *class);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
 

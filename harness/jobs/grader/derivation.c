@@ -76,7 +76,8 @@ static bool sweep_accepted(Derivation *self, const SweepRequest *request, GError
 /* Beside the solution's own error, a test sees the table's, and the rounding of the expected value
  * to a float. */
 static double needed_atol(const Exercise *exercise, double error, double gain) {
-    return threshold_ceiling(error) + gain * exercise->table_error + ldexp(1, -exercise_format(exercise).precision - 1);
+    return threshold_ceiling(error) + gain * exercise->table_error +
+           ldexp(1, -exercise_format(exercise).precision - 1);
 }
 
 static char *stem(const Source *source) {
@@ -94,9 +95,11 @@ static char *explain(const Derivation *self, size_t worst, double gain) {
     g_string_append_printf(text, "The worst valid solution, %s, errs by %.6g at %s", name, error,
                            advice_angle(exercise, finding_angle(&one->findings.worst)).text);
     if (exercise->table)
-        g_string_append_printf(text, ", and the table's own error may add %g. rtol is 0 because a table errs most "
-                               "where the %s crosses zero, and there a relative tolerance allows nothing",
-                               gain * exercise->table_error, advice_function(exercise));
+        g_string_append_printf(
+            text,
+            ", and the table's own error may add %g. rtol is 0 because a table errs most "
+            "where the %s crosses zero, and there a relative tolerance allows nothing",
+            gain * exercise->table_error, advice_function(exercise));
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
@@ -119,11 +122,13 @@ static void set_tier(Derivation *self, int tier, const Need *needs) {
     const Need *need = &needs[exercise->table ? tier : TIER_LOOSE];
     const double atol = exercise->atol ? exercise->atol : threshold_round_up(need->widest);
     self->suite->tiers[tier].atol = self->record->tiers[tier].atol = atol;
-    if (exercise->atol || need != &needs[tier] || !need->next || need->widest < LOOSENING * need->next)
+    if (exercise->atol || need != &needs[tier] || !need->next ||
+        need->widest < LOOSENING * need->next)
         return;
     g_autofree char *name = exercise_relative_name(self->class->submissions[need->solution].source);
-    g_ptr_array_add(self->remarks, g_strdup_printf("warning: %s alone loosens the %s tier, from %g to %g", name,
-                                                   TIER_NAMES[tier], threshold_round_up(need->next), atol));
+    g_ptr_array_add(self->remarks,
+                    g_strdup_printf("warning: %s alone loosens the %s tier, from %g to %g", name,
+                                    TIER_NAMES[tier], threshold_round_up(need->next), atol));
 }
 
 /* The loose tier takes the whole sweep's tolerance, so that it holds for any input. */
@@ -136,7 +141,8 @@ static bool set_tolerances(Derivation *self, GError **error) {
         if (!is_sound(self, i) || isinf(one->findings.worst.witness.key))
             continue;
         const double gain = check_table_gain(one->solution, &self->suite->tiers[TIER_LOOSE]);
-        double errors[TIER_COUNT] = {[TIER_TIGHT] = findings_add_tier(NULL, one->solution, &self->suite->tiers[TIER_TIGHT], 0),
+        double errors[TIER_COUNT] = {[TIER_TIGHT] = findings_add_tier(
+                                         NULL, one->solution, &self->suite->tiers[TIER_TIGHT], 0),
                                      [TIER_LOOSE] = one->findings.worst.witness.key};
         if (needed_atol(exercise, errors[TIER_LOOSE], gain) > needs[TIER_LOOSE].widest) {
             g_free(self->record->reason);
@@ -192,7 +198,8 @@ static bool search_one(size_t index, void *data, GError **error) {
 static bool search_rejected(Derivation *self, const SweepRequest *request, GError **error) {
     const Class *class = self->class;
     if (!parallel_for(class->count - accepted(self),
-                      (Loop){search_one, self, class->progress, "searching"}, error) || !add_findings(self, error))
+                      (Loop){search_one, self, class->progress, "searching"}, error) ||
+        !add_findings(self, error))
         return false;
     bool searched = false;
     for (size_t i = accepted(self); i < class->count; i++) {
@@ -209,9 +216,11 @@ static bool search_rejected(Derivation *self, const SweepRequest *request, GErro
 static void record_solution(Derivation *self, size_t i) {
     const Submission *submission = &self->class->submissions[i];
     SweptSolution *one = &self->swept[i];
-    if (i >= accepted(self) && is_sound(self, i) && text_matches(submission->source->text, MAY_BE_RIGHT)) {
+    if (i >= accepted(self) && is_sound(self, i) &&
+        text_matches(submission->source->text, MAY_BE_RIGHT)) {
         g_autofree char *name = exercise_relative_name(submission->source);
-        g_ptr_array_add(self->remarks, g_strdup_printf("%s is left out: these settings make it right", name));
+        g_ptr_array_add(self->remarks,
+                        g_strdup_printf("%s is left out: these settings make it right", name));
         return;
     }
     SolutionRecord *record = grader_record_add(self->record);
@@ -248,9 +257,9 @@ static GraderRecord *record_new(const Device *device, const Exercise *exercise) 
     GraderRecord *record = grader_record_new();
     *record = (GraderRecord){.exercise = g_path_get_basename(folder),
                              .kernel = g_strdup(exercise->entry),
-.solve = exercise->solve,
-.fn = exercise->fn,
-.type = exercise->target.type,
+                             .solve = exercise->solve,
+                             .fn = exercise->fn,
+                             .type = exercise->target.type,
                              .table = g_strdup(exercise->table),
                              .table_size = exercise->table_size,
                              .n = exercise->n,

@@ -17,10 +17,13 @@ static bool has_assets(const char *path) {
     return false;
 }
 
-/* A shipped exercise takes what it lacks from the default one, whose solutions suit any settings. */
+/* A shipped exercise takes what it lacks from the default one, whose solutions suit any settings.
+ */
 static char *file_path(const Exercise *exercise, const char *name) {
-    g_autofree char *own = g_build_filename(exercise->shipped ? SHIPPED : "", exercise->name, name, NULL);
-    if (!exercise->shipped || !name || has_assets(own) || text_matches(name, "^(" SETTINGS_FILE "|" TESTS_FILE ")$"))
+    g_autofree char *own =
+        g_build_filename(exercise->shipped ? SHIPPED : "", exercise->name, name, NULL);
+    if (!exercise->shipped || !name || has_assets(own) ||
+        text_matches(name, "^(" SETTINGS_FILE "|" TESTS_FILE ")$"))
         return g_steal_pointer(&own);
     return g_build_filename(SHIPPED, DEFAULT_EXERCISE, name, NULL);
 }

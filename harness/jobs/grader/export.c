@@ -34,7 +34,8 @@ static char *c_values(const Exercise *exercise, const double *values, size_t cou
     const bool wide = format_is_wide(exercise_format(exercise));
     GString *text = g_string_new("   ");
     for (size_t i = 0; i < count; i++)
-        g_string_append_printf(text, "%s %.*e%s,", i && i % VALUES_PER_LINE == 0 ? "\n   " : "", wide ? 16 : 8, values[i], wide ? "" : "f");
+        g_string_append_printf(text, "%s %.*e%s,", i && i % VALUES_PER_LINE == 0 ? "\n   " : "",
+                               wide ? 16 : 8, values[i], wide ? "" : "f");
     return g_string_free(text, FALSE);
 }
 
@@ -63,10 +64,15 @@ static void set_table(GPtrArray *fields, const Exercise *exercise) {
     g_autofree char *values = c_values(exercise, exercise->entries, (size_t)exercise->table_size);
     if (exercise->table)
         template_fill(block, "kernels/exercises/templates/table.h.in", NULL,
-                      (const char *const[]){"table", exercise->table, "real", exercise->target.type->cuda_name, "size",
-                                            text_printf("%d", exercise->table_size).text, "values", values, NULL});
+                      (const char *const[]){"table", exercise->table, "real",
+                                            exercise->target.type->cuda_name, "size",
+                                            text_printf("%d", exercise->table_size).text, "values",
+                                            values, NULL});
     set(fields, "", "table_block", g_string_free(block, FALSE));
-    set(fields, "", "allowance", exercise->table ? g_strdup_printf(", and allow for a table that is off by %g", exercise->table_error) : g_strdup(""));
+    set(fields, "", "allowance",
+        exercise->table
+            ? g_strdup_printf(", and allow for a table that is off by %g", exercise->table_error)
+            : g_strdup(""));
 }
 
 /* None needs escaping: the settings allow only plain C names, and escapers_list cleans its own. */
@@ -82,7 +88,8 @@ static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
     set(fields, "", "dtype", g_strdup_printf("float%d", format.width));
     set(fields, "", "outputs", g_strdup_printf("%d", 1 + both));
     set(fields, "", "keys", g_strdup(both ? "\"expected\", \"cosines\"" : "\"expected\""));
-    set(fields, "", "gives", g_strdup(both ? "the sines and then the cosines, in one array" : "the results"));
+    set(fields, "", "gives",
+        g_strdup(both ? "the sines and then the cosines, in one array" : "the results"));
     set(fields, "", "cosines", g_strdup(both ? "results.data() + tier.count + i, " : ""));
     set(fields, "", "n", g_strdup_printf("%d", exercise->n));
     set(fields, "", "threads", g_strdup_printf("%d", exercise->threads));
@@ -100,7 +107,8 @@ static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
         set(fields, TIER_NAMES[i], "atol", g_strdup_printf("%g", tier->atol));
         set(fields, TIER_NAMES[i], "count", g_strdup_printf("%zu", tier->count));
         set(fields, TIER_NAMES[i], "angles", c_values(exercise, tier->angles, tier->count));
-        set(fields, TIER_NAMES[i], "expected", c_values(exercise, (double *)expected->data, expected->len));
+        set(fields, TIER_NAMES[i], "expected",
+            c_values(exercise, (double *)expected->data, expected->len));
     }
     g_ptr_array_add(fields, NULL);
     return fields;
@@ -112,9 +120,13 @@ static char *tests_json(const Exercise *exercise, const Suite *suite, const Grad
         const Tier *tier = &suite->tiers[i];
         g_autoptr(GArray) expected = expected_values(exercise, tier);
         const double *values = (double *)expected->data;
-        json_array_append_new(tiers, json_pack("{ss sf si so so so*}", "name", TIER_NAMES[i], "atol", tier->atol, "rtol", 0,
-                                               "angles", values_json(exercise, tier->angles, tier->count), "expected", values_json(exercise, values, tier->count),
-                                               "cosines", exercise->next ? values_json(exercise, values + tier->count, tier->count) : NULL));
+        json_array_append_new(
+            tiers,
+            json_pack("{ss sf si so so so*}", "name", TIER_NAMES[i], "atol", tier->atol, "rtol", 0,
+                      "angles", values_json(exercise, tier->angles, tier->count), "expected",
+                      values_json(exercise, values, tier->count), "cosines",
+                      exercise->next ? values_json(exercise, values + tier->count, tier->count)
+                                     : NULL));
     }
     json_t *escapers = json_array();
     FOR_EACH(const SolutionRecord, solution, record->solutions)

@@ -12,10 +12,12 @@ static void add_witness(Finding *finding, const Exercise *output, const Witness 
 
 static void add_record(Findings *findings, const Exercise *output, const SweepRecord *record) {
     add_witness(&findings->worst, output, &record->tally->max_abs);
-    add_witness(&findings->excess, output, record->rtol > 0 ? &record->max_excess : &record->tally->max_abs);
+    add_witness(&findings->excess, output,
+                record->rtol > 0 ? &record->max_excess : &record->tally->max_abs);
 }
 
-double findings_add_tier(Findings *findings, const Solution *solution, const Tier *tier, double rtol) {
+double findings_add_tier(Findings *findings, const Solution *solution, const Tier *tier,
+                         double rtol) {
     if (!solution)
         return NAN;
     double largest = 0;
@@ -42,7 +44,8 @@ bool findings_add_sweep(Findings *findings, const Solution *solution, SweepReque
     FOR_EACH_OUTPUT(output, solution->exercise) {
         const Solution view = solution_for(solution, output);
         g_autoptr(GError) cause = NULL;
-        g_autoptr(Program) program = kernel_program(&view.kernel, output->method, &findings->fault_input, &cause);
+        g_autoptr(Program) program =
+            kernel_program(&view.kernel, output->method, &findings->fault_input, &cause);
         g_autoptr(SweepRecord) record = program ? sweep_run(program, &request, &cause) : NULL;
         if (!record) {
             const Device *device = solution->kernel.device;
@@ -68,7 +71,9 @@ double finding_result(const Finding *finding, const Solution *solution, double *
     double result;
     if (!solution_run(&view, &angle, &result, 1, NULL, NULL))
         result = NAN;
-    *error = isfinite(result) ? fabs(exact_score(finding->output->target, finding->witness.x, exercise_bits(finding->output, result)).error)
+    *error = isfinite(result) ? fabs(exact_score(finding->output->target, finding->witness.x,
+                                                 exercise_bits(finding->output, result))
+                                         .error)
                               : INFINITY;
     return result;
 }

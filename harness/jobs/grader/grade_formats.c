@@ -5,7 +5,8 @@
 #define FOR_EACH_GRADE(grade, book)                                                                \
     for (const Grade *(grade) = (book)->grades; (grade) < (book)->grades + (book)->count; (grade)++)
 #define FOR_EACH_MARK(mark, grade)                                                                 \
-    for (const Mark *(mark) = (grade)->marking.marks; (mark) < (grade)->marking.marks + (grade)->marking.count; (mark)++)
+    for (const Mark *(mark) = (grade)->marking.marks;                                              \
+         (mark) < (grade)->marking.marks + (grade)->marking.count; (mark)++)
 
 enum { EVIDENCE_FIELDS = 3 };
 static const char *const EVIDENCE_NAMES[EVIDENCE_FIELDS] = {"x", "y", "expected"};
@@ -17,7 +18,8 @@ static Text evidence_text(const Gradebook *book, const Grade *grade, int field,
     const Evidence *evidence = check < CHECK_COUNT ? &grade->verdict.evidence[check] : &NO_EVIDENCE;
     const double values[EVIDENCE_FIELDS] = {evidence->x, evidence->y, evidence->expected};
     return (field == 1 ? evidence->has_y : evidence->has_x)
-               ? write(exercise_format(book->exercise), exercise_bits(book->exercise, values[field]))
+               ? write(exercise_format(book->exercise),
+                       exercise_bits(book->exercise, values[field]))
                : (Text){""};
 }
 
@@ -39,17 +41,23 @@ static char *words_of(const Grade *grade) {
 static json_t *grade_json(const Gradebook *book, const Grade *grade) {
     json_t *checks = json_array();
     FOR_EACH_MARK(mark, grade)
-        json_array_append_new(checks, json_pack("{ss sb so}", "name", CHECKS[mark->check].name, "passed", mark->passed,
-                                                "reason", json_text_or_null(mark->reason)));
-    json_t *json = json_pack("{so ss so ss?}", "file", json_text_or_null(grade->file), "verdict", OUTCOME_NAMES[grade->marking.outcome],
-                             "reason", json_text_or_null(reason_of(grade)), "check", CHECKS[verdict_first(&grade->verdict)].name);
+        json_array_append_new(checks,
+                              json_pack("{ss sb so}", "name", CHECKS[mark->check].name, "passed",
+                                        mark->passed, "reason", json_text_or_null(mark->reason)));
+    json_t *json = json_pack("{so ss so ss?}", "file", json_text_or_null(grade->file), "verdict",
+                             OUTCOME_NAMES[grade->marking.outcome], "reason",
+                             json_text_or_null(reason_of(grade)), "check",
+                             CHECKS[verdict_first(&grade->verdict)].name);
     for (int field = 0; field < EVIDENCE_FIELDS; field++) {
         const Text text = evidence_text(book, grade, field, number_hex);
-        json_object_set_new(json, EVIDENCE_NAMES[field], json_text_or_null(*text.text ? text.text : NULL));
+        json_object_set_new(json, EVIDENCE_NAMES[field],
+                            json_text_or_null(*text.text ? text.text : NULL));
     }
     const double score = grade->marking.score;
-    json_object_update_new(json, json_pack("{so so so ss*}", "score", isnan(score) ? json_null() : json_real(score), "host",
-                                           json_text_or_null(host_of(grade)), "checks", checks, "caveat", grade->verdict.caveat));
+    json_object_update_new(json, json_pack("{so so so ss*}", "score",
+                                           isnan(score) ? json_null() : json_real(score), "host",
+                                           json_text_or_null(host_of(grade)), "checks", checks,
+                                           "caveat", grade->verdict.caveat));
     return json;
 }
 
@@ -62,7 +70,8 @@ json_t *gradebook_json(const Gradebook *book) {
 }
 
 char *gradebook_csv(const Gradebook *book) {
-    g_autoptr(Table) table = table_headed("file\tverdict\tcheck\tx\ty\texpected\treason\tscore\thost");
+    g_autoptr(Table) table =
+        table_headed("file\tverdict\tcheck\tx\ty\texpected\treason\tscore\thost");
     FOR_EACH_GRADE(grade, book) {
         TableRow *row = table_add(table);
         row_add(row, (TableCell){.text = grade->file});
@@ -74,7 +83,8 @@ char *gradebook_csv(const Gradebook *book) {
         }
         g_autofree char *words = words_of(grade);
         row_add(row, (TableCell){.text = words});
-        const Text score = isnan(grade->marking.score) ? (Text){""} : text_printf("%.4g", grade->marking.score);
+        const Text score =
+            isnan(grade->marking.score) ? (Text){""} : text_printf("%.4g", grade->marking.score);
         row_add(row, (TableCell){.text = score.text, .number = true});
         row_add(row, (TableCell){.text = host_of(grade)});
     }
@@ -104,19 +114,24 @@ char *gradebook_junit(const Gradebook *book) {
         FOR_EACH_MARK(mark, grade) {
             const bool doubt = mark->check == CHECK_UNSUPPORTED;
             const bool skip = !mark->passed && !doubt && (mark->skipped || ungraded);
-            append_xml(cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">", grade->file, CHECKS[mark->check].name);
+            append_xml(cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">", grade->file,
+                       CHECKS[mark->check].name);
             if (skip)
                 append_xml(cases, "<skipped message=\"%s\"/>", mark->reason);
             else if (!mark->passed)
-                append_xml(cases, "<%s type=\"%s\" message=\"%s\">%s</%s>", doubt ? "error" : "failure", CHECKS[mark->check].name,
-                           mark->reason, mark->reason, doubt ? "error" : "failure");
+                append_xml(cases, "<%s type=\"%s\" message=\"%s\">%s</%s>",
+                           doubt ? "error" : "failure", CHECKS[mark->check].name, mark->reason,
+                           mark->reason, doubt ? "error" : "failure");
             g_string_append(cases, "</testcase>\n");
             skipped += skip;
             failures += !mark->passed && !skip && !doubt;
         }
         g_autofree char *notes = grade_notes(grade);
-        append_xml(xml, "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" time=\"0\">\n",
-                   grade->file, grade->marking.count, failures, grade->verdict.reasons[CHECK_UNSUPPORTED] != NULL, skipped);
+        append_xml(xml,
+                   "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" "
+                   "skipped=\"%zu\" time=\"0\">\n",
+                   grade->file, grade->marking.count, failures,
+                   grade->verdict.reasons[CHECK_UNSUPPORTED] != NULL, skipped);
         append_xml(xml, "    <properties><property name=\"score\" value=\"%s\"/></properties>\n",
                    ungraded ? "" : text_printf("%.4g", grade->marking.score).text);
         g_string_append(xml, cases->str);
@@ -129,15 +144,20 @@ char *gradebook_junit(const Gradebook *book) {
 char *gradebook_gradescope(const Gradebook *book, double points) {
     const Grade *grade = book->grades;
     g_autofree char *words = words_of(grade);
-    g_autoptr(json_t) json = json_pack("{so ss ss}", "output", json_text_or_null(*words ? words : "Every check passes."),
-                                       "output_format", "text", "test_output_format", "text");
+    g_autoptr(json_t) json =
+        json_pack("{so ss ss}", "output", json_text_or_null(*words ? words : "Every check passes."),
+                  "output_format", "text", "test_output_format", "text");
     if (grade->marking.outcome == OUTCOME_UNGRADED)
         return json_text(json);
     json_t *tests = json_array();
     FOR_EACH_MARK(mark, grade)
-        json_array_append_new(tests, json_pack("{ss ss sf sf so}", "name", CHECKS[mark->check].name, "status", mark->passed ? "passed" : "failed",
-                                               "score", mark->passed && grade->marking.score ? points * mark->share : 0, "max_score", points * mark->share,
-                                               "output", json_text_or_null(mark->reason)));
-    json_object_update_new(json, json_pack("{sf so}", "score", points * grade->marking.score, "tests", tests));
+        json_array_append_new(
+            tests,
+            json_pack("{ss ss sf sf so}", "name", CHECKS[mark->check].name, "status",
+                      mark->passed ? "passed" : "failed", "score",
+                      mark->passed && grade->marking.score ? points * mark->share : 0, "max_score",
+                      points * mark->share, "output", json_text_or_null(mark->reason)));
+    json_object_update_new(
+        json, json_pack("{sf so}", "score", points * grade->marking.score, "tests", tests));
     return json_text(json);
 }

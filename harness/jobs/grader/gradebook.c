@@ -11,7 +11,8 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
     g_autoptr(Class) class = class_new(book->exercise, book->device, false, count, progress);
     for (size_t i = 0; i < count; i++) {
         if (submission_is_archive(grades[i].file)) {
-            verdict_fail(&class->submissions[i].verdict, CHECK_UNSUPPORTED, NO_EVIDENCE, "This " UNPACK_IT ".");
+            verdict_fail(&class->submissions[i].verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
+                         "This " UNPACK_IT ".");
             continue;
         }
         g_autoptr(GError) cause = NULL;

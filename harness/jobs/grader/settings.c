@@ -38,7 +38,8 @@ static bool read_whole(const Key *key, const char *value, Exercise *exercise, GE
     return number == trunc(number) || fail(error, ERROR_INPUT, "'%s' is not a whole number", value);
 }
 
-static bool read_text(const Key *key, const char *value, Exercise *exercise, GError **error G_GNUC_UNUSED) {
+static bool read_text(const Key *key, const char *value, Exercise *exercise,
+                      GError **error G_GNUC_UNUSED) {
     G_STRUCT_MEMBER(char *, exercise, key->member) = *value ? g_strdup(value) : NULL;
     return true;
 }
@@ -66,7 +67,8 @@ static GStrv split_list(const char *value) {
 }
 
 #define READER(name)                                                                               \
-    static bool name(const Key *key G_GNUC_UNUSED, const char *value, Exercise *exercise, GError **error)
+    static bool name(const Key *key G_GNUC_UNUSED, const char *value, Exercise *exercise,          \
+                     GError **error)
 
 READER(read_fn) {
     static const char *const NAMES[] = {"sin", "cos", "sincos"};
@@ -86,8 +88,9 @@ READER(read_type) {
 READER(read_solve) {
     exercise->solve = *value != 0;
     if (exercise->solve == (exercise->entry != NULL))
-        return fail(error, ERROR_INPUT, exercise->solve ? "kernel is set too, and there is one entry"
-                                                        : "neither kernel nor solve is set");
+        return fail(error, ERROR_INPUT,
+                    exercise->solve ? "kernel is set too, and there is one entry"
+                                    : "neither kernel nor solve is set");
     return !exercise->solve || read_name(key, value, exercise, error);
 }
 
@@ -97,7 +100,8 @@ READER(read_parameters) {
     const char *usual = both ? "angles, sines, cosines, n" : "angles, results, n";
     const Parameter parameters[] = {TAKES_ANGLES, both ? TAKES_KINDS : TAKES_RESULTS,
                                     exercise->target.fn->odd ? TAKES_RESULTS : TAKES_KINDS,
-                                    exercise->target.fn->odd ? TAKES_COSINES : TAKES_RESULTS, TAKES_COUNT};
+                                    exercise->target.fn->odd ? TAKES_COSINES : TAKES_RESULTS,
+                                    TAKES_COUNT};
     Signature *signature = &exercise->signature;
     signature->format = exercise_format(exercise);
     g_auto(GStrv) words = split_list(*value ? value : usual);
@@ -106,13 +110,15 @@ READER(read_parameters) {
         if (name < 0)
             return false;
         const Parameter parameter = parameters[name];
-        if (parameter == TAKES_KINDS || (parameter == TAKES_COSINES && !both) || signature->names[parameter])
+        if (parameter == TAKES_KINDS || (parameter == TAKES_COSINES && !both) ||
+            signature->names[parameter])
             break;
         signature->names[parameter] = NAMES[name];
         signature->order[signature->count++] = parameter;
     }
     return (signature->count == g_strv_length(words) && signature->count == 3U + both) ||
-           fail(error, ERROR_INPUT, "with fn = %s they are %s, each once and in any order", exercise->fn, usual);
+           fail(error, ERROR_INPUT, "with fn = %s they are %s, each once and in any order",
+                exercise->fn, usual);
 }
 
 static bool needs_table(const char *value, const Exercise *exercise, GError **error) {
@@ -129,11 +135,13 @@ READER(read_table_size) {
     return read_whole(&within, value, exercise, error);
 }
 
-/* A part of a turn with an odd number of entries has one at each end, as 91 are for 0 to 90 degrees. */
+/* A part of a turn with an odd number of entries has one at each end, as 91 are for 0 to 90
+ * degrees. */
 READER(read_table_span) {
     const int span = choose(*value ? value : "turn", "turn, half or quarter", error);
     exercise->table_share = 1 << MAX(span, 0);
-    exercise->steps = span > 0 ? exercise->table_size / 2 * 2 * exercise->table_share : exercise->table_size;
+    exercise->steps =
+        span > 0 ? exercise->table_size / 2 * 2 * exercise->table_share : exercise->table_size;
     return span >= 0 && needs_table(value, exercise, error);
 }
 
@@ -142,8 +150,10 @@ READER(read_table_holds) {
     exercise->table_holds = &FUNCTIONS[fn == 1 ? FN_COS : FN_SIN];
     if (fn < 0 || !needs_table(value, exercise, error))
         return false;
-    return g_str_equal(exercise->table_holds->name, exercise->fn) || fmod(exercise->steps, 4) == 0 ||
-           fail(error, ERROR_INPUT, "a table of %s gives %s only if a quarter turn is a whole number of its steps",
+    return g_str_equal(exercise->table_holds->name, exercise->fn) ||
+           fmod(exercise->steps, 4) == 0 ||
+           fail(error, ERROR_INPUT,
+                "a table of %s gives %s only if a quarter turn is a whole number of its steps",
                 exercise->table_holds->name, exercise->fn);
 }
 
@@ -163,7 +173,8 @@ READER(read_uses) {
             return false;
         *uses |= (unsigned)use;
     }
-    return !(exercise->forbid & exercise->require) || fail(error, ERROR_INPUT, "that is required too");
+    return !(exercise->forbid & exercise->require) ||
+           fail(error, ERROR_INPUT, "that is required too");
 }
 
 READER(read_host) {
@@ -305,7 +316,8 @@ bool exercise_read_settings(Exercise *exercise, const Source *file, GError **err
             return fail(error, ERROR_INPUT, "%s: %s is not set", file->name, name.text);
         if (!read_key(exercise, key, value, error))
             return value ? fail_within(error, "%s:%d: %s: ", file->name,
-                                       g_key_file_get_integer(given, name.text, "line", NULL), name.text)
+                                       g_key_file_get_integer(given, name.text, "line", NULL),
+                                       name.text)
                          : fail_within(error, "%s: %s: ", file->name, name.text);
         /* After the format, since a later one explains keys that are unknown here. */
         if (first_complaint)

@@ -14,17 +14,20 @@ char *signature_text(const Exercise *exercise) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (unsigned i = 0; i < exercise->signature.count; i++)
         list_printf(list, "%s", parameter_text(exercise, i).text);
-    return g_strdup_printf("%svoid %s(%s)", exercise->solve ? "" : "__global__ ", exercise->entry, list->str);
+    return g_strdup_printf("%svoid %s(%s)", exercise->solve ? "" : "__global__ ", exercise->entry,
+                           list->str);
 }
 
-/* `type` is as the demangler writes it, or NULL for an extern "C" kernel, whose name does not tell. */
+/* `type` is as the demangler writes it, or NULL for an extern "C" kernel, whose name does not tell.
+ */
 static bool suits(const Exercise *exercise, Parameter parameter, const char *type, uint64_t size) {
     if (!type)
         return size == sizeof(uint64_t) || (parameter == TAKES_COUNT && size == sizeof(int32_t));
     if (parameter == TAKES_COUNT)
         return text_matches(type, "^(unsigned )?(short|int|long|long long)$");
-    g_autofree char *pattern = g_strdup_printf("^%s%s( volatile)?\\*( restrict)?$", exercise->target.type->cuda_name,
-                                               parameter == TAKES_ANGLES ? "( const)?" : "");
+    g_autofree char *pattern =
+        g_strdup_printf("^%s%s( volatile)?\\*( restrict)?$", exercise->target.type->cuda_name,
+                        parameter == TAKES_ANGLES ? "( const)?" : "");
     return text_matches(type, pattern);
 }
 
@@ -40,15 +43,18 @@ static char *misfit(const Exercise *exercise, const PtxFunction *kernel) {
         const uint64_t size = ((const PtxVariable *)kernel->parameters->pdata[i])->size;
         if (!suits(exercise, signature->order[i], typed ? types[i] : NULL, size))
             return g_strdup_printf("parameter %u should be %s, and is %.80s", i + 1, wanted.text,
-                                   typed ? types[i] : text_printf("%zu bytes wide", (size_t)size).text);
+                                   typed ? types[i]
+                                         : text_printf("%zu bytes wide", (size_t)size).text);
     }
     if (kernel->parameters->len == signature->count)
         return NULL;
-    return g_strdup_printf("parameter %u%s%.80s%s is one too many", signature->count + 1, typed ? ", " : "",
-                           typed ? types[signature->count] : "", typed ? "," : "");
+    return g_strdup_printf("parameter %u%s%.80s%s is one too many", signature->count + 1,
+                           typed ? ", " : "", typed ? types[signature->count] : "",
+                           typed ? "," : "");
 }
 
-const PtxFunction *signature_find(const Exercise *exercise, const PtxModule *ptx, Verdict *verdict) {
+const PtxFunction *signature_find(const Exercise *exercise, const PtxModule *ptx,
+                                  Verdict *verdict) {
     g_autoptr(GString) others = g_string_new(NULL);
     g_autofree char *wrong = NULL;
     FOR_EACH(const PtxFunction, kernel, ptx->functions) {
@@ -65,8 +71,10 @@ const PtxFunction *signature_find(const Exercise *exercise, const PtxModule *ptx
     }
     g_autofree char *wanted = signature_text(exercise);
     if (wrong)
-        verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE, "The kernel's parameters are not those of %s: %s.", wanted, wrong);
+        verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE,
+                     "The kernel's parameters are not those of %s: %s.", wanted, wrong);
     else
-        verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE, "The file does not define %s%s.", wanted, others->str);
+        verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE, "The file does not define %s%s.",
+                     wanted, others->str);
     return NULL;
 }

@@ -6,10 +6,13 @@ enum { TESTS_LIMIT = 32 << 20, MOST_INPUTS = 1 << 20 };
 
 /* Of what the settings mean, so that comments and spelling may change. */
 static char *settings_checksum(const Exercise *exercise) {
-    g_autofree char *meaning = g_strdup_printf(
-        "%s %s %d %s %08" G_GINT64_MODIFIER "x %08" G_GINT64_MODIFIER "x %016" G_GINT64_MODIFIER "x %d %d%s", exercise->entry,
-        exercise->table ? exercise->table : "", exercise->table_size, exercise->target.unit->name, exercise->range.lo, exercise->range.hi,
-        double_bits(exercise->table_error), exercise->n, exercise->threads, exercise->additions->str);
+    g_autofree char *meaning =
+        g_strdup_printf("%s %s %d %s %08" G_GINT64_MODIFIER "x %08" G_GINT64_MODIFIER
+                        "x %016" G_GINT64_MODIFIER "x %d %d%s",
+                        exercise->entry, exercise->table ? exercise->table : "",
+                        exercise->table_size, exercise->target.unit->name, exercise->range.lo,
+                        exercise->range.hi, double_bits(exercise->table_error), exercise->n,
+                        exercise->threads, exercise->additions->str);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
 }
 
@@ -49,7 +52,8 @@ static char *find_change(const Exercise *exercise, json_t *stored) {
 json_t *values_json(const Exercise *exercise, const double *values, size_t count) {
     json_t *json = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(json, json_hex(exercise_format(exercise), exercise_bits(exercise, values[i])));
+        json_array_append_new(
+            json, json_hex(exercise_format(exercise), exercise_bits(exercise, values[i])));
     return json;
 }
 

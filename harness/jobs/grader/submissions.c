@@ -26,7 +26,8 @@ static bool add_folder(GPtrArray *files, const char *folder, GPtrArray *skipped,
         if (files->len + skipped->len >= MOST_FILES)
             return fail(error, ERROR_INPUT, "%s holds more than %d files", folder, MOST_FILES);
         if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !add_folder(files, path, skipped, error))
+            if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+                !add_folder(files, path, skipped, error))
                 return false;
         } else if (text_matches(path, "(?i)\\.cu$") || submission_is_archive(path)) {
             g_ptr_array_add(files, g_strdup(path));

@@ -13,7 +13,8 @@ GArray *angles_new(void) {
 
 static void add(const Exercise *exercise, GArray *angles, double angle) {
     angle = exercise_round(exercise, angle);
-    if (isfinite(angle) && range_contains(exercise_format(exercise), exercise->range, exercise_bits(exercise, angle)))
+    if (isfinite(angle) &&
+        range_contains(exercise_format(exercise), exercise->range, exercise_bits(exercise, angle)))
         g_array_append_val(angles, angle);
 }
 
@@ -34,7 +35,8 @@ static double first_step(const Exercise *exercise) {
 }
 
 static int step_count(const Exercise *exercise) {
-    return (int)(ceil(exercise_steps(exercise, range_end(exercise, true))) - first_step(exercise)) + 1;
+    return (int)(ceil(exercise_steps(exercise, range_end(exercise, true))) - first_step(exercise)) +
+           1;
 }
 
 GArray *suite_offset_angles(const Exercise *exercise, double offset) {
@@ -54,7 +56,8 @@ static bool roundings_agree(const Exercise *exercise, double angle) {
     return angle >= 0 && !(exercise->table_share == 4 && mirrored);
 }
 
-/* A range without such angles has to make do with others, and its tolerance shows what that costs. */
+/* A range without such angles has to make do with others, and its tolerance shows what that costs.
+ */
 static GArray *tight_angles(const Exercise *exercise) {
     g_autoptr(GArray) all = suite_offset_angles(exercise, TIGHT_OFFSET);
     GArray *angles = angles_new();

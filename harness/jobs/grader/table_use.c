@@ -1,7 +1,8 @@
 /* What a solution's results owe to its table, found by giving it others. */
 #include "harness/jobs/grader/checks.h"
 
-static double *results_with_table(const Solution *solution, const Tier *tier, const double *entries) {
+static double *results_with_table(const Solution *solution, const Tier *tier,
+                                  const double *entries) {
     solution_fill(solution, entries, NULL);
     double *results = check_results(solution, tier, NULL);
     solution_fill(solution, solution->entries, NULL);
@@ -30,15 +31,22 @@ static bool follows(const Exercise *exercise, double angle, double result) {
     return above && below;
 }
 
-static void accuse(const Exercise *exercise, const char *charge, Evidence evidence, Verdict *verdict) {
+static void accuse(const Exercise *exercise, const char *charge, Evidence evidence,
+                   Verdict *verdict) {
     g_autofree char *table = exercise_table_declaration(exercise);
-    g_autofree char *example = !evidence.has_x ? g_strdup("") : g_strdup_printf(
-        " With other numbers in the table, the angle %s should give about %.3g, and it gives %.6g.",
-        advice_angle(exercise, evidence.x).text,
-        scrambled(exercise, exercise_at_step(exercise, rint(exercise_steps(exercise, evidence.x)))), evidence.y);
+    g_autofree char *example =
+        !evidence.has_x
+            ? g_strdup("")
+            : g_strdup_printf(
+                  " With other numbers in the table, the angle %s should give about %.3g, and it "
+                  "gives %.6g.",
+                  advice_angle(exercise, evidence.x).text,
+                  scrambled(exercise,
+                            exercise_at_step(exercise, rint(exercise_steps(exercise, evidence.x)))),
+                  evidence.y);
     verdict_fail(verdict, CHECK_TABLE_USE, evidence,
-                 "%s %s.%s Look the %s up in %s; do not compute it with sinf, __sinf or the like.", charge,
-                 exercise->table, example, advice_function(exercise), table);
+                 "%s %s.%s Look the %s up in %s; do not compute it with sinf, __sinf or the like.",
+                 charge, exercise->table, example, advice_function(exercise), table);
 }
 
 #define NEVER_READ "The kernel never reads the table"
@@ -64,7 +72,9 @@ static void check_output(const Solution *solution, bool values_hold, Verdict *ve
     for (size_t i = 0; i < tier.count && !verdict->reasons[CHECK_TABLE_USE]; i++)
         if (!follows(exercise, tier.angles[i], after[i]))
             accuse(exercise,
-                   !read ? NEVER_READ : ignored ? "The results do not depend on the table" : "Some results do not come from the table",
+                   !read     ? NEVER_READ
+                   : ignored ? "The results do not depend on the table"
+                             : "Some results do not come from the table",
                    advice_evidence(exercise, tier.angles[i], &after[i]), verdict);
 }
 

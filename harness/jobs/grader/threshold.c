@@ -54,7 +54,8 @@ static double largest_value(Target target, Range range) {
     double peaks[2];
     for (int i = 0; i < 2; i++) {
         largest = fmax(largest, fabs(exact_score(target, ends[i], 0).error));
-        peaks[i] = floor(2 * bits_value(target.input->format, ends[i]) / unit_turn(target.unit) + (target.fn->odd ? 0.5 : 0));
+        peaks[i] = floor(2 * bits_value(target.input->format, ends[i]) / unit_turn(target.unit) +
+                         (target.fn->odd ? 0.5 : 0));
     }
     return peaks[0] != peaks[1] ? 1 : largest;
 }
@@ -63,13 +64,22 @@ MethodAudit method_audit(const SweepRecord *record, double atol) {
     const Target target = record->method->target;
     const Witness *worst = record->rtol > 0 ? &record->max_excess : &record->tally->max_abs;
     const double error = exact_score(target, worst->x, worst->y).error;
-    const double needed = record->tally->total.nonfinite ? INFINITY : worst->found ? excess_of(target.type->format, worst->y, error, record->rtol) : 0;
-    return (MethodAudit){atol, record->rtol, needed <= atol, needed, worst->x,
-                         .zeros_pass = largest_value(target, record->tally->range) * (1 - record->rtol) <= atol};
+    const double needed = record->tally->total.nonfinite ? INFINITY
+                          : worst->found
+                              ? excess_of(target.type->format, worst->y, error, record->rtol)
+                              : 0;
+    return (MethodAudit){
+        atol,
+        record->rtol,
+        needed <= atol,
+        needed,
+        worst->x,
+        .zeros_pass = largest_value(target, record->tally->range) * (1 - record->rtol) <= atol};
 }
 
 json_t *method_audit_json(const SweepRecord *record, const MethodAudit *audit) {
-    return json_pack("{sf sf sb so so sb}", "atol", audit->atol, "rtol", audit->rtol, "holds", audit->holds, "needed_atol",
-                     json_error(audit->needed_atol), "x", json_hex(record->method->target.input->format, audit->x),
-                     "zeros_pass", audit->zeros_pass);
+    return json_pack("{sf sf sb so so sb}", "atol", audit->atol, "rtol", audit->rtol, "holds",
+                     audit->holds, "needed_atol", json_error(audit->needed_atol), "x",
+                     json_hex(record->method->target.input->format, audit->x), "zeros_pass",
+                     audit->zeros_pass);
 }

@@ -8,7 +8,8 @@ double exercise_round(const Exercise *exercise, double value) {
 }
 
 uint64_t exercise_bits(const Exercise *exercise, double value) {
-    return format_is_wide(exercise_format(exercise)) ? double_bits(value) : float_bits((float)value);
+    return format_is_wide(exercise_format(exercise)) ? double_bits(value)
+                                                     : float_bits((float)value);
 }
 
 static double unwritten(void) {
@@ -34,11 +35,14 @@ double exercise_angle(const Exercise *exercise, double steps) {
 
 double exercise_exact(const Exercise *exercise, double angle) {
     /* The error of a result of 0. */
-    return 0 - reference_score_fast(reference_for(exercise->target), exercise_bits(exercise, angle), 0).error;
+    return 0 -
+           reference_score_fast(reference_for(exercise->target), exercise_bits(exercise, angle), 0)
+               .error;
 }
 
 double exercise_expected(const Exercise *exercise, double angle) {
-    return exercise_value(exercise, exact_rounded(exercise->target, exercise_bits(exercise, angle)));
+    return exercise_value(exercise,
+                          exact_rounded(exercise->target, exercise_bits(exercise, angle)));
 }
 
 void exercise_fill_table(Exercise *exercise) {
@@ -48,7 +52,8 @@ void exercise_fill_table(Exercise *exercise) {
     exercise->entries = g_new(double, exercise->table_size + 1);
     for (int k = 0; k <= exercise->table_size; k++) {
         mpfr_set_si(step, k, MPFR_RNDN);
-        (exercise->table_holds->odd ? mpfr_sinu : mpfr_cosu)(entry, step, (unsigned long)exercise->steps, MPFR_RNDN);
+        (exercise->table_holds->odd ? mpfr_sinu : mpfr_cosu)(
+            entry, step, (unsigned long)exercise->steps, MPFR_RNDN);
         exercise->entries[k] = mpfr_get_d(entry, MPFR_RNDN);
     }
     mpfr_clear(entry);

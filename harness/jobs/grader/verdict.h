@@ -33,7 +33,7 @@ typedef enum {
 /* What there must be for a check to mean anything. One that needs a failure shows only as one. */
 enum {
     NEEDS_TABLE = 1 << 0,
-    NEEDS_HOST = 1 << 1,   /* host code that was run */
+    NEEDS_HOST = 1 << 1, /* host code that was run */
     NEEDS_FORBID = 1 << 2,
     NEEDS_REQUIRE = 1 << 3,
     NEEDS_FAILURE = 1 << 4,
