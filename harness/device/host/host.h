@@ -38,7 +38,8 @@ typedef struct {
     uint64_t bits; /* its first eight bytes, or fewer and zeros */
     /* Where a parameter of eight bytes points. Plain host memory is what no allocation holds. */
     enum { POINTS_NOWHERE, POINTS_TO_DEVICE, POINTS_TO_HOST } points;
-    size_t room; /* in device memory, the bytes from there to the allocation's end */
+    size_t room;   /* in device memory, the bytes from there to the allocation's end */
+    size_t filled; /* and to the furthest that a copy has set, or another kernel may have */
 } HostArgument;
 
 /* One thing that the host code did, in the order of doing. */

@@ -96,7 +96,7 @@ static void pass_arguments(Session *session, const PtxFunction *kernel, Launch *
         value += parameter->size;
         if (parameter->size != sizeof seen->bits)
             continue;
-        const Allocation *array = memory_find(session, seen->bits);
+        Allocation *array = memory_find(session, seen->bits);
         seen->points = array                         ? POINTS_TO_DEVICE
                        : is_host_address(seen->bits) ? POINTS_TO_HOST
                                                      : POINTS_NOWHERE;
@@ -106,6 +106,10 @@ static void pass_arguments(Session *session, const PtxFunction *kernel, Launch *
                                    memory_bytes(session, array), array->size,
                                    seen->bits - array->address};
         seen->room = array->size - passed->offset;
+        if (array->kernel && array->kernel != kernel)
+            array->filled = array->size;
+        array->kernel = kernel;
+        seen->filled = array->filled - MIN(array->filled, passed->offset);
     }
 }
 

@@ -44,6 +44,7 @@ static Allocation *add(Session *session, Allocation fresh) {
     const bool visible = fresh.kind == MEMORY_MANAGED || fresh.kind == MEMORY_PINNED;
     fresh.address =
         visible ? child_view(session, &fresh) : DEVICE_BASE + session->next_address + ADDRESS_GAP;
+    fresh.filled = visible || fresh.lasting ? fresh.size : 0;
     session->next_address += fresh.size / PAGE * PAGE + ADDRESS_GAP;
     g_array_append_val(all, fresh);
     return &g_array_index(all, Allocation, all->len - 1);
@@ -87,8 +88,9 @@ void memory_start(Session *session) {
             continue;
         g_autofree char *name = ptx_demangle(variable->name);
         const Allocation *allocation =
-            add(session, (Allocation){MEMORY_VARIABLE, .size = variable->size,
-                                      session_keep(session, name), .lasting = true, variable});
+            add(session,
+                (Allocation){MEMORY_VARIABLE, .size = variable->size, session_keep(session, name),
+                             .lasting = true, .variable = variable});
         if (!allocation)
             return;
         initialise(session, allocation);
@@ -204,7 +206,7 @@ Code answer_reset(Session *session) {
 
 /* One side of a copy. Without an allocation, it is plain host memory. */
 typedef struct {
-    const Allocation *allocation;
+    Allocation *allocation;
     uint64_t offset;
 } Place;
 
@@ -228,7 +230,7 @@ static Code check_room(Session *session, Place place, const char *side) {
 
 static Code find_pointer(Session *session, uint64_t address, bool on_device, const char *side,
                          Place *place) {
-    const Allocation *allocation = memory_find(session, address);
+    Allocation *allocation = memory_find(session, address);
     *place = (Place){allocation, allocation ? address - allocation->address : address};
     if (allocation)
         return check_room(session, *place, side);
@@ -251,7 +253,7 @@ static Code find_pointer(Session *session, uint64_t address, bool on_device, con
 }
 
 static Code find_symbol(Session *session, uint64_t shadow, uint64_t offset, Place *place) {
-    FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
+    FOR_EACH_VALUE(Allocation, allocation, session->allocations)
         if (allocation->variable && shadow && allocation->shadow == shadow) {
             *place = (Place){allocation, offset};
             mention(session, allocation, offset);
@@ -267,7 +269,10 @@ static Code find_symbol(Session *session, uint64_t shadow, uint64_t offset, Plac
 }
 
 static Code record_fill(Session *session, Place to) {
-    if (!to.allocation || !to.allocation->variable)
+    if (!to.allocation)
+        return CODE_SUCCESS;
+    to.allocation->filled = MAX(to.allocation->filled, to.offset + session->event.size);
+    if (!to.allocation->variable)
         return CODE_SUCCESS;
     mention(session, to.allocation, to.offset);
     return session_record(session, HOST_FILL);

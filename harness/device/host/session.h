@@ -38,6 +38,9 @@ typedef struct {
     const char *name; /* for faults; may be NULL */
     bool lasting;     /* a variable, or one of the entry's buffers */
 
+    size_t filled;             /* as in HostArgument, from its start */
+    const PtxFunction *kernel; /* the last that was given it, or NULL */
+
     const PtxVariable *variable; /* or NULL */
     uint64_t shadow;             /* the address by which host code names the variable */
     GBytes *seen;                /* the variable, when it was last recorded */

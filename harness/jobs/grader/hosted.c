@@ -101,6 +101,12 @@ static void check_arguments(const Solution *solution, const HostEvent *launch, V
                          "The host code gives the kernel %zu bytes for %s, and n = %zu needs %zu: "
                          "a size is in bytes.",
                          argument->room, name, (size_t)n, (size_t)needed);
+        else if (signature->order[i] == TAKES_ANGLES && argument->filled < needed)
+            verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
+                         "The host code copies only %zu bytes to %s before the launch, and n = %zu "
+                         "needs %zu%s.",
+                         argument->filled, name, (size_t)n, (size_t)needed,
+                         argument->filled ? ": a size is in bytes" : "");
     }
 }
 
