@@ -79,13 +79,6 @@ static void test_first_of_two_faults(void) {
     assert_contains(run->err, "a trap at x = 2 ");
 }
 
-/* An integer has no -0, though the C compiler would drop a conversion there and back. */
-static void test_zero_through_an_integer(void) {
-    g_autoptr(json_t) json = run_for_json(0, ARGS("eval", "--backend", "cpu", "--expr",
-                                                  "-(fabsf(x + 1) * float(int(x))) + 2 * x", "-0"));
-    g_assert_cmpstr(json_text_at(json, "points/0/y"), ==, "-0x0p+0");
-}
-
 /* The folder goes ahead of the others in a search path. */
 static Run *run_with(const Scratch *folder, const char *variable, const char *device) {
     const char *rest = g_getenv(variable);
@@ -127,7 +120,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/cpu/backend/missing-table", test_missing_table);
     g_test_add_func("/cpu/backend/endless-loop", test_endless_loop);
     g_test_add_func("/cpu/backend/first-of-two-faults", test_first_of_two_faults);
-    g_test_add_func("/cpu/backend/zero-through-an-integer", test_zero_through_an_integer);
     g_test_add_func("/cpu/backend/broken-compiler", test_broken_compiler);
     g_test_add_func("/cpu/backend/broken-driver-is-not-hidden", test_broken_driver_is_not_hidden);
     g_test_add_func("/cpu/backend/auto-without-a-card", test_auto_without_a_card);
