@@ -206,6 +206,30 @@ static void bench_tolerance(Table *table, const char *program) {
               seconds);
 }
 
+/* The second of two runs, so that the compilers are not timed. */
+static double time_warm(const char *const *argv) {
+    time_process(argv);
+    return time_process(argv);
+}
+
+#define COMMAND(...) ((const char *[]){program, __VA_ARGS__, NULL})
+
+/* On the GPU if there is one. Whole sweeps take a CPU long enough to leave them to --long. */
+static void bench_angles(Table *table, const char *program, bool whole) {
+    const double rotary =
+        time_warm(COMMAND("sweep", "__sinf", "--input=i32", "--range=0:131071", "--for=k=0:63",
+                          "--frequency=500000^(-k/64)", "--angle=x * __powf(500000.f, -k/64.f)"));
+    table_row(table, "\nrotary sweep, 2^17 positions by 64\t%.2f s\tthe whole process", rotary);
+    if (!whole)
+        return;
+    time_process(COMMAND("eval", "__sinf", "0"));
+    time_process(COMMAND("eval", "__sinf", "--input=u32", "--period=2^32", "0"));
+    const double floats = time_process(COMMAND("sweep", "__sinf"));
+    const double phases = time_process(COMMAND("sweep", "__sinf", "--input=u32", "--period=2^32"));
+    table_row(table, "__sinf, all 2^32 phases\t%.2f s\t%.2f times its sweep of every float", phases,
+              phases / floats);
+}
+
 static void bench_processes(Table *table, const char *program) {
     const char *sweep[] = {program, "sweep", "sinf", NULL};
     double seconds[REPEATS];
@@ -275,6 +299,7 @@ int main(int argc, char **argv) {
     } else {
         table_row(table, "\nNo GPU figures: %s", error->message);
     }
+    bench_angles(table, argv[1], gpu || is_long);
     if (is_long) /* last, so that its memory does not count as that of `measure` */
         bench_tolerance(table, argv[1]);
     table_print(table, "");

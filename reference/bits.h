@@ -12,10 +12,17 @@
 #define PORTABLE static inline __attribute__((always_inline, unused))
 #endif
 
-/* An IEEE 754 layout. A value is held as its bit pattern, zero-extended to 64 bits. */
+typedef enum { FORMAT_FLOAT, FORMAT_UNSIGNED, FORMAT_SIGNED } FormatKind;
+
+/* An IEEE 754 layout. A value is held as its bit pattern, zero-extended to 64 bits.
+ *
+ * An integer of n bits is held as a sign, one bit of exponent and n of fraction: a format whose
+ * finite values are all subnormal, and 1 apart. So binades, ranges and rounding serve for it too.
+ */
 typedef struct {
     int width;
     int precision; /* counts the hidden bit */
+    FormatKind kind;
 } Format;
 
 PORTABLE uint64_t double_bits(double value) {
@@ -39,14 +46,19 @@ PORTABLE bool format_is_wide(Format format) {
     return format.width == 64;
 }
 
+PORTABLE bool format_is_integer(Format format) {
+    return format.kind != FORMAT_FLOAT;
+}
+
 /* The exponent of the largest finite value. */
 PORTABLE int format_emax(Format format) {
-    return (1 << (format.width - format.precision - 1)) - 1;
+    return format_is_integer(format) ? format.precision - 2
+                                     : (1 << (format.width - format.precision - 1)) - 1;
 }
 
 /* The exponent of the smallest normal value. */
 PORTABLE int format_emin(Format format) {
-    return 1 - format_emax(format);
+    return format_is_integer(format) ? format.precision - 1 : 1 - format_emax(format);
 }
 
 /* The exponent of the smallest subnormal value. */
@@ -87,7 +99,7 @@ PORTABLE bool bits_negative(Format format, uint64_t bits) {
 /* Whether |bits| lies past the pattern `limit`. A GPU compares 32 bits in half the time of 64. */
 PORTABLE bool bits_beyond(Format format, uint64_t bits, uint64_t limit) {
     const uint64_t magnitude = bits_magnitude(format, bits);
-    return format_is_wide(format) ? magnitude > limit : (uint32_t)magnitude > (uint32_t)limit;
+    return format.width > 32 ? magnitude > limit : (uint32_t)magnitude > (uint32_t)limit;
 }
 
 PORTABLE bool bits_finite(Format format, uint64_t bits) {
@@ -119,6 +131,8 @@ PORTABLE bool bits_same_value(Format format, uint64_t a, uint64_t b) {
  * the format is wide. The fields are moved into a double and the bias is mended by a
  * multiplication, so subnormals need no case of their own. */
 PORTABLE double bits_finite_value(Format format, uint64_t bits) {
+    if (format_is_integer(format))
+        return (double)bits_ordinal(format, bits);
     const uint64_t moved = (bits_magnitude(format, bits) << (53 - format.precision)) |
                            (bits >> (format.width - 1) << 63);
     return bits_double(moved) * power_of_two(1023 - format_emax(format));

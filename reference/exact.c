@@ -35,7 +35,9 @@ void exact_round_to_odd(mpfr_ptr value, int ternary) {
 }
 
 void exact_turn(mpfr_ptr turn, const Unit *unit) {
-    if (unit->period) {
+    if (unit->other) {
+        mpfr_set(turn, unit->other->turn, MPFR_RNDN);
+    } else if (unit->period) {
         mpfr_set_ui(turn, unit->period, MPFR_RNDN);
     } else {
         mpfr_const_pi(turn, MPFR_RNDN);
@@ -54,9 +56,24 @@ static bool evaluate(mpfr_ptr value, const Function *fn, mpfr_srcptr angle, unsi
     return ternary == 0;
 }
 
+/* The same for any period. The angle has the sign of x throughout, as a zero of f must. */
+static bool evaluate_by(mpfr_ptr value, const Function *fn, mpfr_srcptr x, const Period *period) {
+    MPFR_DECL_INIT(twelfths, PERIOD_BITS);
+    MPFR_DECL_INIT(whole, PERIOD_BITS);
+    MPFR_DECL_INIT(miss, 64);
+    mpfr_div(twelfths, x, period->turn, MPFR_RNDN);
+    mpfr_mul_ui(twelfths, twelfths, 12, MPFR_RNDN);
+    mpfr_rint(whole, twelfths, MPFR_RNDN);
+    mpfr_sub(miss, twelfths, whole, MPFR_RNDN);
+    const bool on_it = mpfr_regular_p(miss) && mpfr_get_exp(miss) < -PERIOD_CAP;
+    return evaluate(value, fn, on_it ? whole : twelfths, 12);
+}
+
 static bool evaluate_bits(mpfr_ptr value, Target target, uint64_t x) {
     MPFR_DECL_INIT(angle, 53);
     mpfr_set_d(angle, bits_value(target.input->format, x), MPFR_RNDN);
+    if (target.unit->other)
+        return evaluate_by(value, target.fn, angle, target.unit->other);
     return evaluate(value, target.fn, angle, target.unit->period);
 }
 
@@ -86,7 +103,7 @@ static bool resolved(mpfr_srcptr difference, mpfr_srcptr value) {
 Score exact_score(Target target, uint64_t x, uint64_t y) {
     const Format format = target.type->format;
     if (!bits_finite(format, y))
-        return (Score){INFINITY, INFINITY, INT64_MAX, false};
+        return (Score){INFINITY, INFINITY, INT64_MAX, false, 1};
 
     MPFR_DECL_INIT(error, 64);
     mpfr_t value;
@@ -104,11 +121,15 @@ Score exact_score(Target target, uint64_t x, uint64_t y) {
     score.distance = score_distance(format, y, 1, bits_ordinal(format, rounded));
     mpfr_mul_2si(error, error, -ulp_exponent(format, value), MPFR_RNDN);
     score.ulps = fabs(mpfr_get_d(error, MPFR_RNDN));
+    mpfr_mul_2si(value, value, -ulp_exponent(format, value), MPFR_RNDN);
+    score.size = fabs(mpfr_get_d(value, MPFR_RNDN));
     mpfr_clear(value);
     return score;
 }
 
-bool exact_exceeds(Target target, uint64_t x, uint64_t y, double bound, bool in_ulps) {
+/* Whether |y - f| > bound + rtol |f|, with the bound in ULPs or absolute. */
+static bool exceeds(Target target, uint64_t x, uint64_t y, double bound, bool in_ulps,
+                    double rtol) {
     const Format format = target.type->format;
     if (!bits_finite(format, y))
         return true;
@@ -117,23 +138,43 @@ bool exact_exceeds(Target target, uint64_t x, uint64_t y, double bound, bool in_
 
     MPFR_DECL_INIT(limit, 53);
     MPFR_DECL_INIT(excess, 64);
-    mpfr_t error; /* wide enough for any double less `value` to be exact */
+    mpfr_t error; /* wide enough for each step with it to be exact */
     mpfr_t value;
     mpfr_inits2(128, value, error, NULL);
     for (;;) {
         const bool exact = evaluate_bits(value, target, x);
-        mpfr_set_prec(error, mpfr_get_prec(value) + 2200);
+        mpfr_set_prec(error, mpfr_get_prec(value) + 4400);
         mpfr_d_sub(error, bits_value(format, y), value, MPFR_RNDN);
         mpfr_abs(error, error, MPFR_RNDN);
+        mpfr_set_d(limit, mpfr_signbit(value) ? rtol : -rtol, MPFR_RNDN);
+        mpfr_fma(error, limit, value, error, MPFR_RNDN);
         mpfr_set_d(limit, bound, MPFR_RNDN);
         mpfr_mul_2si(limit, limit, in_ulps ? ulp_exponent(format, value) : 0, MPFR_RNDN);
         mpfr_sub(excess, error, limit, MPFR_RNDN);
-        if (exact || resolved(excess, value)) /* an irrational f never ties with the bound */
+        /* An irrational f ties with the bound only if an rtol of 1 has taken it out again. */
+        if (exact || resolved(excess, value) || (rtol == 1 && mpfr_zero_p(excess)))
             break;
         mpfr_set_prec(value, 4 * mpfr_get_prec(value));
     }
     mpfr_clears(value, error, NULL);
     return mpfr_sgn(excess) > 0;
+}
+
+bool exact_exceeds(Target target, uint64_t x, uint64_t y, double bound, bool in_ulps) {
+    return exceeds(target, x, y, bound, in_ulps, 0);
+}
+
+bool exact_not_close(Target target, uint64_t x, uint64_t y, double atol, double rtol) {
+    return exceeds(target, x, y, atol, false, rtol);
+}
+
+double exact_difference(Target f, uint64_t a, Target g, uint64_t b) {
+    MPFR_DECL_INIT(left, 256);
+    MPFR_DECL_INIT(right, 256);
+    evaluate_bits(left, f, a);
+    evaluate_bits(right, g, b);
+    mpfr_sub(left, left, right, MPFR_RNDN);
+    return fabs(mpfr_get_d(left, MPFR_RNDN));
 }
 
 uint64_t exact_conversion(Format format, const Unit *from, const Unit *to) {

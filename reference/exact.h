@@ -6,6 +6,25 @@
 
 #include <mpfr.h>
 
+/* A period is held to PERIOD_BITS, of which all but the last PERIOD_LOST_BITS are right, and lies
+ * within 2^PERIOD_LIMIT of 1 either way. So any angle is known to 2^-PERIOD_CAP turns. One that
+ * comes so close to a twelfth of a turn is taken to be on it, which for a rational period of up to
+ * RATIONAL_BITS is so. */
+enum {
+    PERIOD_BITS = 4096,
+    PERIOD_LOST_BITS = 512,
+    PERIOD_LIMIT = 100,
+    PERIOD_CAP = 2400,
+    RATIONAL_BITS = 1024
+};
+
+/* One turn, in a unit that has no name. */
+typedef struct Period {
+    mpfr_t turn;
+    int numerator_bits; /* if it is rational; else 0 */
+    int frequency_bits; /* if 2 pi / turn is: of its numerator or denominator, whichever has more */
+} Period;
+
 /* Rounds `value` to the format in the given direction. Past the finite values it gives infinity. */
 uint64_t exact_round(Format format, mpfr_srcptr value, mpfr_rnd_t direction);
 
@@ -32,6 +51,12 @@ Score exact_score(Target target, uint64_t x, uint64_t y);
 /* Whether the error of y, in ULPs or absolute, is greater than `bound`, which is not negative. A
  * NaN or infinite y exceeds every bound, an infinite one too. */
 bool exact_exceeds(Target target, uint64_t x, uint64_t y, double bound, bool in_ulps);
+
+/* Whether |y - f| > atol + rtol |f|. */
+bool exact_not_close(Target target, uint64_t x, uint64_t y, double atol, double rtol);
+
+/* |f(a) - g(b)|, where f and g are those of the two targets. */
+double exact_difference(Target f, uint64_t a, Target g, uint64_t b);
 
 /* The constant that turns an angle in `from` into one in `to`, rounded to the format. */
 uint64_t exact_conversion(Format format, const Unit *from, const Unit *to);

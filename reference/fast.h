@@ -14,7 +14,10 @@
  *  (1) Half a degree from a zero of f, the node is that zero and value = 0. Elsewhere
  *      |value| < 2.01 |f| and |slope a| < 1.01 |f|.
  *  (2) No binary32 is within 2^-30 radians of a nonzero multiple of pi/2, and no binary64 within
- *      2^-61 (tests/reference/test_hard.c). In the other units the reduction is exact. */
+ *      2^-61 (tests/reference/test_hard.c). In the other named units the reduction is exact.
+ *
+ * Fact 2 is not known for any other period, so there the reference is guarded: an offset that is
+ * too small to be trusted is either known to be 0, or leaves the point to MPFR. */
 #pragma once
 
 #include "reference/pair.h"
@@ -24,6 +27,18 @@
 #define FAST_WIDE_BOUND 0x1p-80
 
 enum { NODE_COUNT = 361 };
+
+/* What the code is specialised for. Callers make it of constants wherever speed matters. */
+typedef struct {
+    Format input, result;
+    bool wide;    /* either is binary64 */
+    bool guarded; /* needed for all but one type in a named unit */
+} Scheme;
+
+PORTABLE Scheme scheme_of(Format input, Format result, bool guarded) {
+    const Scheme scheme = {input, result, format_is_wide(input) || format_is_wide(result), guarded};
+    return scheme;
+}
 
 /* f and f' (per radian) at the whole degrees from -180 to 180, each as hi + lo. */
 typedef struct {
@@ -38,6 +53,10 @@ typedef struct {
     double offset;     /* m is (2^52 + the fraction field) - offset */
     int32_t scale;     /* the input was magnified against underflow: multiply f by 2^scale */
     int32_t unreduced; /* small radians: `degrees` holds radians, so the offset a is x itself */
+                       /* For a guarded scheme; each is 0 where it does not apply. */
+    double doubt;      /* a rest of fewer degrees may have lost its relative accuracy */
+    double snap; /* a rest of fewer is exactly 0, since a rational period keeps others above it */
+    double lean; /* ULPs to take off |f| before rounding it: see lean_for in reference.c */
 } Reduction;
 
 /* f = (head + tail) * 2^scale. */
@@ -47,6 +66,7 @@ typedef struct {
      * and the true remainder has the sign of tail and at most twice its size. This tells that cos x
      * lies below 1, and sin x below x, however small x is. */
     bool anchored;
+    bool doubtful; /* the bound may not hold */
 } Estimate;
 
 /* Adding this rounds a number below 2^51 to an integer, which the low bits of the sum then hold. */
@@ -57,7 +77,7 @@ PORTABLE double fast_significand(Format format, const Reduction *reduction, uint
     return bits_double(double_bits(0x1p52) | fraction) - reduction->offset;
 }
 
-/* The table row for a whole number of degrees below 2^33. */
+/* The table row for a whole number of degrees below 2^41. */
 PORTABLE int64_t fast_node(double whole) {
     const double turns = fma(whole, 1.0 / 360, ROUNDER) - ROUNDER;
     return (int32_t)double_bits(fma(turns, -360.0, whole + ROUNDER)) + 180;
@@ -68,7 +88,7 @@ PORTABLE bool fast_anchored(const Reduction *reduction, double value, double slo
            ((a == 0) & ((value == 0) | (fabs(value) == 0.5)));
 }
 
-/* The whole degrees nearest the angle of an m of up to 24 bits. They rise or fall with m. */
+/* The whole degrees nearest the angle of an m of up to 32 bits. They rise or fall with m. */
 PORTABLE double fast_narrow_whole(const Reduction *reduction, double m) {
     return fma(m, reduction->degrees[0], ROUNDER) - ROUNDER;
 }
@@ -80,7 +100,7 @@ PORTABLE double fast_narrow_rest(const Reduction *reduction, double m, double wh
 }
 
 /* f from that rest and the row of the table. With u = 2^-53: the three FMAs leave 3u in `rest` (the
- * first is exact when it cancels, and the constant's truncation is 2^-127 degrees, nothing beside
+ * first is exact when it cancels, and the constant's truncation is 2^-119 degrees, nothing beside
  * fact 2); its conversion makes 5u in a, and the table 6u in slope * a. The table's value
  * adds 2.01u of f by fact 1, rounding the head u, the sine's missing term a^6/5040 another u, and
  * the roundings in a tail of at most 2^-13 |f| nothing to speak of. In all, under 11u < 2^-49. */
@@ -92,16 +112,29 @@ PORTABLE Estimate fast_narrow_series(const Reduction *reduction, double rest, do
     const double cos_series = fma(z, fma(z, -1.0 / 720, 1.0 / 24), -0.5);
     const Estimate estimate = {fma(slope, a, value),
                                z * fma(slope * a, sin_series, value * cos_series),
-                               fast_anchored(reduction, value, slope, a)};
+                               fast_anchored(reduction, value, slope, a), false};
     return estimate;
 }
 
-/* For significands of up to 24 bits. */
-PORTABLE Estimate fast_narrow(const Nodes *nodes, const Reduction *reduction, double m) {
+/* Makes a rest 0 if it is known to be, and tells whether it is in doubt otherwise. */
+PORTABLE bool fast_guard(const Reduction *reduction, Pair *rest) {
+    const double size = fabs(rest->hi);
+    const bool whole = size < reduction->snap;
+    *rest = pair_of(whole ? 0 : rest->hi, whole ? 0 : rest->lo);
+    return (size < reduction->doubt) & !whole;
+}
+
+/* For significands of up to 32 bits. */
+PORTABLE Estimate fast_narrow(const Nodes *nodes, const Reduction *reduction, double m,
+                              bool guarded) {
     const double whole = fast_narrow_whole(reduction, m);
-    const double rest = fast_narrow_rest(reduction, m, whole);
+    Pair rest = pair_of(fast_narrow_rest(reduction, m, whole), 0);
+    const bool doubtful = guarded && fast_guard(reduction, &rest);
     const int64_t node = fast_node(whole);
-    return fast_narrow_series(reduction, rest, nodes->value[node], nodes->slope[node]);
+    Estimate estimate =
+        fast_narrow_series(reduction, rest.hi, nodes->value[node], nodes->slope[node]);
+    estimate.doubtful = doubtful;
+    return estimate;
 }
 
 /* Splits the angle of a 53-bit m into *whole degrees and a rest. Every step is exact but the sum
@@ -131,9 +164,12 @@ PORTABLE Pair fast_wide_rest(const Reduction *reduction, double m, double *whole
  * 2^-18.2 and costs 2^-81.8 of value, so 2^-80.7 of f by fact 1. The series' missing terms are
  * below 2^-89, the reduction 2^-88, and the nine pair operations 2^-94. In all, under 2^-80.
  * The head is the nearest double to head + tail. */
-PORTABLE Estimate fast_wide(const Nodes *nodes, const Reduction *reduction, double m) {
+PORTABLE Estimate fast_wide(const Nodes *nodes, const Reduction *reduction, double m,
+                            bool guarded) {
     double whole;
-    const Pair a = pair_multiply(fast_wide_rest(reduction, m, &whole), reduction->radians);
+    Pair rest = fast_wide_rest(reduction, m, &whole);
+    const bool doubtful = guarded && fast_guard(reduction, &rest);
+    const Pair a = pair_multiply(rest, reduction->radians);
     const int64_t node = fast_node(whole);
     const Pair value = pair_of(nodes->value[node], nodes->value_lo[node]);
     const Pair slope = pair_of(nodes->slope[node], nodes->slope_lo[node]);
@@ -151,14 +187,14 @@ PORTABLE Estimate fast_wide(const Nodes *nodes, const Reduction *reduction, doub
     const Pair f = ordered_sum(sum.hi, sum.lo);
     const bool leading = (fabs(f.hi) == fabs(value.hi + linear.hi));
     const Estimate estimate = {
-        f.hi, f.lo, (bool)(leading & fast_anchored(reduction, value.hi, slope.hi, a.hi))};
+        f.hi, f.lo, (bool)(leading & fast_anchored(reduction, value.hi, slope.hi, a.hi)), doubtful};
     return estimate;
 }
 
 /* f(|x|) for the finite pattern `bits`, whose exponent field `reduction` belongs to. */
-PORTABLE Estimate fast_estimate(Format format, const Nodes *nodes, const Reduction *reduction,
+PORTABLE Estimate fast_estimate(Scheme scheme, const Nodes *nodes, const Reduction *reduction,
                                 uint64_t bits) {
-    const double m = fast_significand(format, reduction, bits);
-    return format_is_wide(format) ? fast_wide(nodes, reduction, m)
-                                  : fast_narrow(nodes, reduction, m);
+    const double m = fast_significand(scheme.input, reduction, bits);
+    return scheme.wide ? fast_wide(nodes, reduction, m, scheme.guarded)
+                       : fast_narrow(nodes, reduction, m, scheme.guarded);
 }

@@ -13,10 +13,11 @@ typedef struct {
     uint64_t digest;
     double max_ulps;
     double min_error, max_error; /* of y - f(x) */
+    double max_rel;
 } Figures;
 
 PORTABLE Figures figures_empty(void) {
-    const Figures figures = {0, 0, 0, 0, 0, 0, 0, INFINITY, -INFINITY};
+    const Figures figures = {0, 0, 0, 0, 0, 0, 0, INFINITY, -INFINITY, 0};
     return figures;
 }
 
@@ -42,15 +43,23 @@ PORTABLE void figures_merge(Figures *into, const Figures *from) {
     into->max_distance =
         from->max_distance > into->max_distance ? from->max_distance : into->max_distance;
     into->max_ulps = from->max_ulps > into->max_ulps ? from->max_ulps : into->max_ulps;
+    into->max_rel = from->max_rel > into->max_rel ? from->max_rel : into->max_rel;
     into->min_error = from->min_error < into->min_error ? from->min_error : into->min_error;
     into->max_error = from->max_error > into->max_error ? from->max_error : into->max_error;
 }
 
 /* Adds the point (x, y), whose score is not open. */
 PORTABLE void figures_add(Figures *figures, Format format, uint64_t x, uint64_t y, Score score) {
-    Figures point = {1,          score.distance != 0, 0,
-                     0,          score.distance,      digest_term(format, x, y),
-                     score.ulps, score.error,         score.error};
+    Figures point = {1,
+                     score.distance != 0,
+                     0,
+                     0,
+                     score.distance,
+                     digest_term(format, x, y),
+                     score.ulps,
+                     score.error,
+                     score.error,
+                     relative_error(score.ulps, score.size)};
     if (__builtin_expect(bits_beyond(format, y, format_one(format)), 0)) {
         if (bits_finite(format, y)) {
             figures->outside++;
@@ -65,6 +74,21 @@ PORTABLE void figures_add(Figures *figures, Format format, uint64_t x, uint64_t 
 /* The largest absolute error; 0 for no points. */
 PORTABLE double figures_max_abs(const Figures *figures) {
     return fmax(0.0, fmax(figures->max_error, -figures->min_error));
+}
+
+/* The errors whose worst inputs are sought. */
+typedef enum { MEASURE_ULP, MEASURE_ABS, MEASURE_REL, MEASURE_COUNT } Measure;
+
+PORTABLE double score_measure(Score score, Measure measure) {
+    if (measure == MEASURE_REL)
+        return relative_error(score.ulps, score.size);
+    return measure == MEASURE_ULP ? score.ulps : fabs(score.error);
+}
+
+PORTABLE double figures_max(const Figures *figures, Measure measure) {
+    if (measure == MEASURE_REL)
+        return figures->max_rel;
+    return measure == MEASURE_ULP ? figures->max_ulps : figures_max_abs(figures);
 }
 
 /* The ULP histogram has two bins an octave. Bin 0 is [0, 1/4]; then come (1/4, 3/8], (3/8, 1/2],

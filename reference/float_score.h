@@ -6,10 +6,12 @@
 
 #include "reference/stretch.h"
 
-#define BINARY32 ((Format){32, 24})
+#define BINARY32 ((Format){32, 24, FORMAT_FLOAT})
+#define BINARY64 ((Format){64, 53, FORMAT_FLOAT})
 
 /* What is expected at each |x|. */
 typedef struct {
+    POINT_ARRAY(double, rest);
     POINT_ARRAY(double, head);
     POINT_ARRAY(double, tail);
     POINT_ARRAY(double, per_ulp);
@@ -18,8 +20,8 @@ typedef struct {
 
 /* The whole degrees of an input. Were the read not volatile, GCC would reuse this work for the
  * first turn of a loop over the inputs, and could then not vectorise that loop. */
-PORTABLE double float_whole(const Reduction *reduction, const volatile uint64_t *x) {
-    return fast_narrow_whole(reduction, fast_significand(BINARY32, reduction, *x));
+PORTABLE double float_whole(Format input, const Reduction *reduction, const volatile uint64_t *x) {
+    return fast_narrow_whole(reduction, fast_significand(input, reduction, *x));
 }
 
 PORTABLE void store_estimate(Expected *expected, size_t i, Estimate estimate) {
@@ -28,29 +30,28 @@ PORTABLE void store_estimate(Expected *expected, size_t i, Estimate estimate) {
 }
 
 /* For inputs that share their whole degrees, as those of most stretches do. */
-PORTABLE void estimate_at_node(Expected *restrict expected, const Nodes *nodes, Reduction reduction,
-                               const uint64_t *restrict xs, double whole) {
+PORTABLE void estimate_at_node(Expected *restrict expected, Format input, const Nodes *nodes,
+                               Reduction reduction, const uint64_t *restrict xs, double whole) {
     const double value = nodes->value[fast_node(whole)];
     const double slope = nodes->slope[fast_node(whole)];
-    POINT_ARRAY(double, rests);
     for (size_t i = 0; i < STRETCH_POINTS; i++)
-        rests[i] =
-            fast_narrow_rest(&reduction, fast_significand(BINARY32, &reduction, xs[i]), whole);
+        expected->rest[i] =
+            fast_narrow_rest(&reduction, fast_significand(input, &reduction, xs[i]), whole);
     for (size_t i = 0; i < STRETCH_POINTS; i++)
-        store_estimate(expected, i, fast_narrow_series(&reduction, rests[i], value, slope));
+        store_estimate(expected, i,
+                       fast_narrow_series(&reduction, expected->rest[i], value, slope));
 }
 
 /* For any. The table is read in a loop of its own, which leaves the other two to vectors. */
-PORTABLE void estimate_anywhere(Expected *restrict expected, const Nodes *nodes,
+PORTABLE void estimate_anywhere(Expected *restrict expected, Format input, const Nodes *nodes,
                                 Reduction reduction, const uint64_t *restrict xs) {
-    POINT_ARRAY(double, rests);
     POINT_ARRAY(uint64_t, rows);
     POINT_ARRAY(double, values);
     POINT_ARRAY(double, slopes);
     for (size_t i = 0; i < STRETCH_POINTS; i++) {
-        const double m = fast_significand(BINARY32, &reduction, xs[i]);
+        const double m = fast_significand(input, &reduction, xs[i]);
         const double whole = fast_narrow_whole(&reduction, m);
-        rests[i] = fast_narrow_rest(&reduction, m, whole);
+        expected->rest[i] = fast_narrow_rest(&reduction, m, whole);
         rows[i] = fast_node(whole);
     }
     for (size_t i = 0; i < STRETCH_POINTS; i++) {
@@ -58,7 +59,8 @@ PORTABLE void estimate_anywhere(Expected *restrict expected, const Nodes *nodes,
         slopes[i] = nodes->slope[rows[i]];
     }
     for (size_t i = 0; i < STRETCH_POINTS; i++)
-        store_estimate(expected, i, fast_narrow_series(&reduction, rests[i], values[i], slopes[i]));
+        store_estimate(expected, i,
+                       fast_narrow_series(&reduction, expected->rest[i], values[i], slopes[i]));
 }
 
 /* Twice the steps of a double by which an open f can miss a midpoint or a power of two, from the
@@ -101,15 +103,27 @@ PORTABLE bool float_round(Expected *expected, uint64_t margin) {
     return !rounding_changes && !exponent_changes;
 }
 
-/* Fills `expected` for the inputs xs, unless it gives up. */
-PORTABLE bool float_expect(Expected *expected, const Nodes *nodes, Reduction reduction,
-                           const uint64_t *xs) {
-    const double whole = float_whole(&reduction, &xs[0]);
-    if (whole == float_whole(&reduction, &xs[STRETCH_POINTS - 1]))
-        estimate_at_node(expected, nodes, reduction, xs, whole);
+/* Whether no rest needs the guard, and none is so small that its f might be subnormal. */
+PORTABLE bool float_trusts(const Expected *expected, double doubt) {
+    const double least = doubt > 0x1p-110 ? doubt : 0x1p-110;
+    const double harmless = doubt > 0 ? NAN : 0;
+    uint64_t small = 0;
+    for (size_t i = 0; i < STRETCH_POINTS; i++)
+        small += (fabs(expected->rest[i]) < least) & (expected->rest[i] != harmless);
+    return small == 0;
+}
+
+/* Fills `expected` for the inputs xs, unless it gives up. The scheme is not wide. */
+PORTABLE bool float_expect(Expected *expected, Scheme scheme, const Nodes *nodes,
+                           Reduction reduction, const uint64_t *xs) {
+    const double whole = float_whole(scheme.input, &reduction, &xs[0]);
+    if (whole == float_whole(scheme.input, &reduction, &xs[STRETCH_POINTS - 1]))
+        estimate_at_node(expected, scheme.input, nodes, reduction, xs, whole);
     else
-        estimate_anywhere(expected, nodes, reduction, xs);
-    return float_round(expected, float_margin(xs[0]));
+        estimate_anywhere(expected, scheme.input, nodes, reduction, xs);
+    if (scheme.guarded && !float_trusts(expected, reduction.doubt))
+        return false;
+    return float_round(expected, float_margin(scheme.guarded ? format_one(BINARY32) : xs[0]));
 }
 
 /* bits_ordinal in 32 bits. */
@@ -142,6 +156,7 @@ PORTABLE bool float_score(StretchScores *restrict scores, const Expected *restri
     for (size_t i = 0; i < STRETCH_POINTS; i++) {
         scores->error[i] = (results[i] - expected->head[i]) - expected->tail[i];
         scores->ulps[i] = fabs(scores->error[i]) * expected->per_ulp[i];
+        scores->size[i] = fabs(expected->head[i] + expected->tail[i]) * expected->per_ulp[i];
     }
     scores->figures = (Figures){.points = STRETCH_POINTS,
                                 .misrounded = STRETCH_POINTS - right,

@@ -77,11 +77,10 @@ static uint64_t closest_multiplier(mpz_srcptr fraction, uint64_t least) {
     return other_is_closer ? other : multiple * q;
 }
 
-/* Adds each binade's closest approach to a multiple of 1/parts turn. Below 1/8 of any unit that is
- * the binade's first value, which is there already. */
+/* Adds each binade's closest approach to a multiple of 1/parts turn. Below 1/8 of a named unit that
+ * is the binade's first value, which is there already. */
 static void add_closest_approaches(List *list, const Unit *unit, unsigned long parts) {
     const Format format = list->format;
-    const uint64_t least = format_min_normal(format);
     MPFR_DECL_INIT(parts_per_unit, CONSTANT_BITS);
     MPFR_DECL_INIT(scaled, CONSTANT_BITS);
     exact_turn(parts_per_unit, unit);
@@ -89,8 +88,10 @@ static void add_closest_approaches(List *list, const Unit *unit, unsigned long p
 
     mpz_t fraction;
     mpz_init(fraction);
-    for (int exponent = -3; exponent <= format_emax(format); exponent++) {
-        const int step = exponent - format.precision + 1;
+    for (int exponent = (int)larger(-3, format_etiny(format)); exponent <= format_emax(format);
+         exponent++) {
+        const int step = (int)larger(exponent - format.precision + 1, format_etiny(format));
+        const uint64_t least = (uint64_t)1 << (exponent - step);
         mpfr_mul_2si(scaled, parts_per_unit, step + FRACTION_BITS, MPFR_RNDN);
         mpfr_get_z(fraction, scaled, MPFR_RNDN);
         mpz_fdiv_r_2exp(fraction, fraction, FRACTION_BITS);
@@ -129,7 +130,7 @@ static void add_known_inputs(List *list, Target target) {
     for (size_t i = 0; i < sizeof KNOWN_INPUTS / sizeof *KNOWN_INPUTS; i++) {
         const KnownInput *known = &KNOWN_INPUTS[i];
         if (target.fn == &FUNCTIONS[known->fn] && target.unit == &UNITS[known->unit] &&
-            target.type == &TYPES[known->type])
+            target.input == &TYPES[known->type])
             add_around(list, exact_round_double(list->format, known->x, MPFR_RNDN), 0);
     }
 }

@@ -6,13 +6,15 @@
 
 #include <float.h>
 
-typedef struct {
+typedef struct Reference {
+    const struct Reference *older; /* the one made before it */
     Target target;
+    Scheme scheme;
     Nodes nodes;
     Reduction reductions[]; /* one for each finite exponent field */
 } Reference;
 
-/* The tables for a target whose inputs and results have one type. They are made from MPFR on first
+/* The tables for a target. They are made from MPFR on first
  * use and last as long as the process. May be called from several threads. */
 const Reference *reference_for(Target target);
 
@@ -30,10 +32,11 @@ typedef struct {
 /* One that holds f(|x|) for every x from `first` to `last`, which are finite and have one sign: f
  * moves by no more than the angle does. The small terms cover the reference's error and underflow.
  */
-PORTABLE Enclosure reference_enclose(const Reference *reference, Format format, uint64_t first,
+PORTABLE Enclosure reference_enclose(const Reference *reference, Scheme scheme, uint64_t first,
                                      uint64_t last) {
+    const Format format = scheme.input;
     const Reduction *reduction = &reference->reductions[bits_field(format, first)];
-    const Estimate f = fast_estimate(format, &reference->nodes, reduction, first);
+    const Estimate f = fast_estimate(scheme, &reference->nodes, reduction, first);
     const double centre = score_scale(f.head + f.tail, reduction->scale);
     const double length = bits_finite_value(format, last) - bits_finite_value(format, first);
     const double angle = fabs(length) * (2 * M_PI / unit_turn(reference->target.unit));

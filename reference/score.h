@@ -10,7 +10,13 @@ typedef struct {
     double ulps;       /* |y - f(x)| in ULPs of the exact value */
     uint64_t distance; /* steps from the correctly rounded result */
     bool open;         /* the reference's bound leaves the rounding or the ULP's size undecided */
+    double size;       /* |f(x)| in those ULPs */
 } Score;
+
+/* |y - f| / |f|, from those two in ULPs. At a zero of f it is 0 or infinite. */
+PORTABLE double relative_error(double ulps, double size) {
+    return ulps > 0 ? ulps / size : 0;
+}
 
 PORTABLE int64_t larger(int64_t a, int64_t b) {
     return a > b ? a : b;
@@ -88,7 +94,7 @@ PORTABLE double score_narrow_result(Format format, uint32_t y) {
     return bits_float(finite ? y : (uint32_t)format_infinity(format));
 }
 
-PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
+PORTABLE Score score_narrow(Format format, Estimate estimate, double lean, uint32_t y) {
     const double f = estimate.head + estimate.tail;
     const uint32_t lowest = binade_word(format_emin(format));
     const uint32_t own = score_narrow_binade(estimate);
@@ -97,9 +103,9 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
 
     /* |f| in ULPs is at most 2^precision, so it is off by under half of this margin. */
     const double margin = 2 * FAST_NARROW_BOUND * power_of_two(format.precision);
-    const double rounded = fma(fabs(f), per_ulp, UNSIGNED_ROUNDER);
-    const bool near_midpoint =
-        fabs(fma(fabs(f), per_ulp, UNSIGNED_ROUNDER - rounded)) > 0.5 - margin;
+    const double size = fabs(f) * per_ulp;
+    const double rounded = (size - lean) + UNSIGNED_ROUNDER;
+    const bool near_midpoint = fabs((size - lean) + (UNSIGNED_ROUNDER - rounded)) > 0.5 - margin;
     const double significand = fabs(f) * power_over_binade(0, own);
     /* That is in [1, 2], or 0 for f = 0, which is anchored. */
     const bool near_power = fabs(significand - 1.5) > 0.5 - 4 * FAST_NARROW_BOUND;
@@ -112,7 +118,7 @@ PORTABLE Score score_narrow(Format format, Estimate estimate, uint32_t y) {
 
     const double error = (score_narrow_result(format, y) - estimate.head) - estimate.tail;
     const Score score = {error, fabs(error) * per_ulp, distance,
-                         (bool)(near_midpoint | (near_power & !estimate.anchored))};
+                         (bool)(near_midpoint | (near_power & !estimate.anchored)), size};
     return score;
 }
 
@@ -137,7 +143,8 @@ PORTABLE int64_t whole_above(double sum, double base) {
     return (int64_t)(double_bits(sum) - double_bits(base));
 }
 
-PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, uint64_t y) {
+PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, double lean,
+                          uint64_t y) {
     const Pair f = pair_of(estimate.head, estimate.tail);
     const int64_t exponent = larger(score_exponent(f) + scale, format_emin(format));
     /* Only f = 0 meets the cap, and any factor serves for it. */
@@ -147,7 +154,8 @@ PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, uint6
     /* From 2^52 on, a double is whole already. */
     const double lift = fabs(steps.hi) < UNSIGNED_ROUNDER ? UNSIGNED_ROUNDER : 0;
     const double lifted = fabs(steps.hi) + lift;
-    const double rest = (fabs(steps.hi) - (lifted - lift)) + (f.hi < 0 ? -steps.lo : steps.lo);
+    const double rest =
+        (fabs(steps.hi) - (lifted - lift)) + (f.hi < 0 ? -steps.lo : steps.lo) - lean;
     const double carry = rest + ROUNDER;
     const bool near_midpoint = fabs(rest - (carry - ROUNDER)) > 0.5 - 0x1p54 * FAST_WIDE_BOUND;
     const bool near_power =
@@ -162,16 +170,24 @@ PORTABLE Score score_wide(Format format, Estimate estimate, int64_t scale, uint6
     /* Where the count of ULPs overflows, f is nothing beside y. */
     const double error = fabs(ulps) < INFINITY ? score_scale(ulps, exponent - 52) : got;
     const Score score = {error, fabs(ulps), score_distance(format, y, f.hi, ordinal),
-                         (bool)(near_midpoint | (near_power & !estimate.anchored))};
+                         (bool)(near_midpoint | (near_power & !estimate.anchored)), fabs(steps.hi)};
     return score;
 }
 
 /* Scores y as the result for |x|. `reduction` belongs to the exponent field of the finite x. */
-PORTABLE Score score_magnitude(Format format, const Nodes *nodes, const Reduction *reduction,
+PORTABLE Score score_magnitude(Scheme scheme, const Nodes *nodes, const Reduction *reduction,
                                uint64_t x, uint64_t y) {
-    const Estimate estimate = fast_estimate(format, nodes, reduction, x);
-    return format_is_wide(format) ? score_wide(format, estimate, reduction->scale, y)
-                                  : score_narrow(format, estimate, (uint32_t)y);
+    const Format format = scheme.result;
+    Estimate estimate = fast_estimate(scheme, nodes, reduction, x);
+    if (scheme.wide && !format_is_wide(format)) {
+        estimate.head = score_scale(estimate.head, reduction->scale);
+        estimate.tail = score_scale(estimate.tail, reduction->scale);
+    }
+    const double lean = scheme.guarded ? reduction->lean : 0;
+    Score score = format_is_wide(format) ? score_wide(format, estimate, reduction->scale, lean, y)
+                                         : score_narrow(format, estimate, lean, (uint32_t)y);
+    score.open |= estimate.doubtful;
+    return score;
 }
 
 /* The magnitude of an error rounded to 24 bits. Worst inputs are ranked by this, so that the

@@ -18,5 +18,6 @@ typedef struct {
 typedef struct {
     POINT_ARRAY(double, error);
     POINT_ARRAY(double, ulps);
+    POINT_ARRAY(double, size);
     Figures figures; /* only the counts and the distance */
 } StretchScores;

@@ -11,9 +11,11 @@ typedef struct {
 } Type;
 
 typedef struct {
-    const char *name;     /* "deg" */
-    const char *title;    /* "degrees" */
-    unsigned long period; /* one turn in this unit; 0 stands for 2 pi */
+    const char *name;           /* "deg" */
+    const char *title;          /* "degrees" */
+    unsigned long period;       /* one turn in a named unit; 0 stands for 2 pi */
+    double turn;                /* the same in any unit, rounded */
+    const struct Period *other; /* NULL for a named unit: see exact.h */
 } Unit;
 
 typedef struct {
@@ -29,10 +31,12 @@ typedef struct {
 } Target;
 
 enum { TYPE_F32, TYPE_F64, TYPE_F16, TYPE_BF16, TYPE_COUNT };
+enum { INTEGER_COUNT = 5 };
 enum { UNIT_RAD, UNIT_DEG, UNIT_HALFTURN, UNIT_TURN, UNIT_COUNT };
 enum { FN_SIN, FN_COS, FN_COUNT };
 
 extern const Type TYPES[TYPE_COUNT];
+extern const Type INTEGERS[INTEGER_COUNT]; /* for inputs only */
 extern const Unit UNITS[UNIT_COUNT];
 extern const Function FUNCTIONS[FN_COUNT];
 
@@ -41,6 +45,7 @@ Target target_of(const Function *fn, const Type *type, const Unit *unit);
 
 /* Each gives NULL for an unknown name. */
 const Type *type_named(const char *name);
+const Type *input_named(const char *name); /* a type or an integer */
 const Unit *unit_named(const char *name);
 const Function *function_named(const char *name);
 
@@ -49,8 +54,14 @@ double unit_turn(const Unit *unit);
 
 bool target_equal(Target a, Target b);
 
+/* Whether it has one type and a named unit. */
+bool target_is_plain(Target target);
+
 /* What to XOR into the result for x to get the result for -x. */
 uint64_t target_mirror(Target target);
+
+/* The same to get the result for |x| from that for x. */
+uint64_t target_flip(Target target, uint64_t x);
 
 /* The distance from a finite value to the next one away from zero. */
 long double bits_spacing(Format format, uint64_t bits);

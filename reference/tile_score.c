@@ -20,8 +20,9 @@ typedef struct {
 
 /* Gives how many sides must be scored: one, for as long as the other has been its mirror image. */
 PORTABLE int sides_of(TileScorer *scorer, const Stretch *stretch, Side sides[2]) {
-    const uint64_t mirror = target_mirror(scorer->reference->target);
-    sides[0] = (Side){stretch->ys, stretch->xs[0] & mirror, &scorer->score};
+    const Target target = scorer->reference->target;
+    const uint64_t mirror = target_mirror(target);
+    sides[0] = (Side){stretch->ys, target_flip(target, stretch->xs[0]), &scorer->score};
     sides[1] = (Side){stretch->mirror_ys, mirror, &scorer->negative};
     return stretch->mirror_ys && scorer->score.asymmetric ? 2 : 1;
 }
@@ -49,8 +50,9 @@ PORTABLE void compare_sides(TileScorer *scorer, Format format, Stretch stretch) 
 }
 
 /* Scores one side of any stretch, and tells whether no point is open. */
-PORTABLE bool score_side(StretchScores *restrict scores, Format format, const Nodes *nodes,
+PORTABLE bool score_side(StretchScores *restrict scores, Scheme scheme, const Nodes *nodes,
                          Reduction reduction, Stretch stretch, Side side) {
+    const Format format = scheme.result;
     uint64_t open = 0;
     uint64_t misrounded = 0;
     uint64_t beyond_one = 0;
@@ -58,9 +60,10 @@ PORTABLE bool score_side(StretchScores *restrict scores, Format format, const No
     uint64_t max_distance = 0;
     for (size_t i = 0; i < stretch.count; i++) {
         const uint64_t y = side.ys[i] ^ side.flip;
-        const Score score = score_magnitude(format, nodes, &reduction, stretch.xs[i], y);
+        const Score score = score_magnitude(scheme, nodes, &reduction, stretch.xs[i], y);
         scores->error[i] = score.error;
         scores->ulps[i] = score.ulps;
+        scores->size[i] = score.size;
         open |= score.open;
         misrounded += score.distance != 0;
         beyond_one += bits_beyond(format, y, format_one(format));
@@ -119,6 +122,23 @@ PORTABLE void add_histogram(uint32_t *histogram, const double *ulps, size_t coun
     histogram[last_bin] += left;
 }
 
+/* Gives 0 where no point can exceed `known`, which spares most stretches their divisions. */
+PORTABLE double max_relative(const StretchScores *scores, size_t count, double known) {
+    const double least = fmin(known, DBL_MAX) * (1 - 0x1p-50);
+    uint64_t rivals = 0;
+    for (size_t i = 0; i < count; i++)
+        rivals += scores->ulps[i] > least * scores->size[i];
+    if (!rivals || isinf(known))
+        return 0;
+    double most = 0;
+#pragma omp simd reduction(max : most)
+    for (size_t i = 0; i < count; i++) {
+        const double relative = relative_error(scores->ulps[i], scores->size[i]);
+        most = most > relative ? most : relative;
+    }
+    return most;
+}
+
 PORTABLE void add_scores(TileScore *sums, StretchScores *scores, size_t count) {
     double min_ulps = INFINITY;
     double max_ulps = 0;
@@ -137,6 +157,7 @@ PORTABLE void add_scores(TileScore *sums, StretchScores *scores, size_t count) {
     scores->figures.min_error = min_error + 0.0;
     scores->figures.max_error = max_error + 0.0;
     scores->figures.max_ulps = max_ulps;
+    scores->figures.max_rel = max_relative(scores, count, sums->figures.max_rel);
     figures_merge(&sums->figures, &scores->figures);
     sums->squares += sum_of_squares(scores->error, count);
     add_histogram(sums->histogram, scores->ulps, count, histogram_bin(min_ulps),
@@ -160,20 +181,22 @@ PORTABLE uint64_t digest_of(Format format, Stretch stretch, uint64_t sign, const
     return digest;
 }
 
-PORTABLE void add_digests(TileScore *sums, Format format, Stretch stretch, bool all_finite) {
+PORTABLE void add_digests(TileScore *sums, Scheme scheme, Stretch stretch, bool all_finite) {
+    const Format format = scheme.result;
     sums->figures.digest += digest_of(format, stretch, 0, stretch.ys, all_finite);
     if (stretch.mirror_ys)
         sums->mirror_digest +=
-            digest_of(format, stretch, format_sign(format), stretch.mirror_ys, all_finite);
+            digest_of(format, stretch, format_sign(scheme.input), stretch.mirror_ys, all_finite);
 }
 
 /* Adds a stretch whose sides have been compared, or adds nothing and gives false: if a point is
  * open, or `by_float_score` is set and that gives up. */
-PORTABLE bool try_stretch(TileScorer *scorer, Format format, Stretch stretch, bool by_float_score) {
+PORTABLE bool try_stretch(TileScorer *scorer, Scheme scheme, Stretch stretch, bool by_float_score) {
     const Nodes *nodes = &scorer->reference->nodes;
-    const Reduction reduction = scorer->reference->reductions[bits_field(format, stretch.xs[0])];
+    const Reduction reduction =
+        scorer->reference->reductions[bits_field(scheme.input, stretch.xs[0])];
     Expected expected;
-    if (by_float_score && !float_expect(&expected, nodes, reduction, stretch.xs))
+    if (by_float_score && !float_expect(&expected, scheme, nodes, reduction, stretch.xs))
         return false;
     Side sides[2];
     StretchScores scores[2];
@@ -182,21 +205,21 @@ PORTABLE bool try_stretch(TileScorer *scorer, Format format, Stretch stretch, bo
         const Side side = sides[i];
         const bool scored = by_float_score
                                 ? float_score(&scores[i], &expected, side.ys, (uint32_t)side.flip)
-                                : score_side(&scores[i], format, nodes, reduction, stretch, side);
+                                : score_side(&scores[i], scheme, nodes, reduction, stretch, side);
         if (!scored)
             return false;
     }
     for (int i = 0; i < count; i++)
         add_scores(sides[i].sums, &scores[i], stretch.count);
     if (scorer->negligible == 0)
-        add_digests(&scorer->score, format, stretch, by_float_score);
+        add_digests(&scorer->score, scheme, stretch, by_float_score);
     return true;
 }
 
 /* Whether all errors of a full binary32 stretch are surely negligible. */
-PORTABLE bool is_negligible(TileScorer *scorer, Stretch stretch) {
-    const Enclosure f = reference_enclose(scorer->reference, BINARY32, stretch.xs[0],
-                                          stretch.xs[STRETCH_POINTS - 1]);
+PORTABLE bool is_negligible(TileScorer *scorer, Scheme scheme, Stretch stretch) {
+    const Enclosure f =
+        reference_enclose(scorer->reference, scheme, stretch.xs[0], stretch.xs[STRETCH_POINTS - 1]);
     const double negligible = scorer->negligible < FLT_MAX ? scorer->negligible : FLT_MAX;
     /* This covers three roundings to float, and keeps the errors smaller by score_key too. */
     const double slack = 0x1p-20 * (fabs(f.centre) + negligible) + 2 * FLT_TRUE_MIN;
@@ -222,12 +245,13 @@ typedef struct {
     bool added;
 } Work;
 
-/* The usual stretch: a full one of binary32. Its sides are compared even if it is not added. */
-PORTABLE void add_floats(Work *work) {
+/* The usual stretch: a full one of binary32 results, whose inputs are no wider. Its sides are
+ * compared even if it is not added. */
+PORTABLE void add_floats_by(Work *work, Scheme scheme) {
     TileScorer *scorer = work->scorer;
     Stretch stretch = work->stretch;
     stretch.count = STRETCH_POINTS; /* as a constant, which spares the loops their remainders */
-    if (scorer->negligible > 0 && is_negligible(scorer, stretch)) {
+    if (scorer->negligible > 0 && is_negligible(scorer, scheme, stretch)) {
         scorer->score.figures.points += STRETCH_POINTS;
         if (scorer->score.asymmetric)
             scorer->negative.figures.points += STRETCH_POINTS;
@@ -235,19 +259,37 @@ PORTABLE void add_floats(Work *work) {
         return;
     }
     compare_sides(scorer, BINARY32, stretch);
-    work->added = try_stretch(scorer, BINARY32, stretch, true);
+    work->added = try_stretch(scorer, scheme, stretch, true);
 }
 
-/* Any other. A constant format gives each of the two common types loops of its own. */
-PORTABLE void add_any(Work *work) {
-    const Format format = work->scorer->reference->target.type->format;
-    if (format.width == 32)
-        work->added = try_stretch(work->scorer, BINARY32, work->stretch, false);
-    else if (format.width == 64)
-        work->added = try_stretch(work->scorer, (Format){64, 53}, work->stretch, false);
+PORTABLE void add_floats(Work *work) {
+    const Scheme scheme = work->scorer->reference->scheme;
+    if (scheme.guarded)
+        add_floats_by(work, (Scheme){scheme.input, BINARY32, false, true});
     else
-        work->added =
-            try_stretch(work->scorer, (Format){16, format.precision}, work->stretch, false);
+        add_floats_by(work, scheme_of(BINARY32, BINARY32, false));
+}
+
+/* Any other. Constants give each common scheme loops of its own. */
+PORTABLE bool try_any(TileScorer *scorer, Stretch stretch) {
+    const Scheme scheme = scorer->reference->scheme;
+    const Format half = {16, scheme.result.precision, FORMAT_FLOAT};
+    const int width = scheme.result.width;
+    if (scheme.guarded && width == 32 && !scheme.wide)
+        return try_stretch(scorer, (Scheme){scheme.input, BINARY32, false, true}, stretch, false);
+    if (scheme.guarded && width == 64)
+        return try_stretch(scorer, (Scheme){scheme.input, BINARY64, true, true}, stretch, false);
+    if (scheme.guarded)
+        return try_stretch(scorer, scheme, stretch, false);
+    if (width == 32)
+        return try_stretch(scorer, scheme_of(BINARY32, BINARY32, false), stretch, false);
+    if (width == 64)
+        return try_stretch(scorer, scheme_of(BINARY64, BINARY64, false), stretch, false);
+    return try_stretch(scorer, scheme_of(half, half, false), stretch, false);
+}
+
+PORTABLE void add_any(Work *work) {
+    work->added = try_any(work->scorer, work->stretch);
 }
 
 VECTOR_CLONES(add_floats)
@@ -265,7 +307,7 @@ static bool add_part(TileScorer *scorer, const Stretch *stretch, size_t start, s
 size_t tile_score_add(TileScorer *scorer, const Stretch *stretch, uint32_t open[STRETCH_POINTS]) {
     const Format format = scorer->reference->target.type->format;
     Work work = {scorer, *stretch, false};
-    if (format.width == 32 && stretch->count == STRETCH_POINTS)
+    if (format.width == 32 && !scorer->reference->scheme.wide && stretch->count == STRETCH_POINTS)
         add_floats_at(scorer->level, &work);
     else
         compare_sides(scorer, format, *stretch);
@@ -294,14 +336,14 @@ void tile_score_add_exact(TileScorer *scorer, const Stretch *stretch) {
     for (const Side *side = sides; side < sides + count; side++) {
         for (size_t i = 0; i < stretch->count; i++) {
             const uint64_t x = stretch->xs[i];
-            const Score score =
-                exact_score(target, bits_magnitude(format, x), side->ys[i] ^ side->flip);
+            const Score score = exact_score(target, bits_magnitude(target.input->format, x),
+                                            side->ys[i] ^ side->flip);
             figures_add(&side->sums->figures, format, x, side->ys[i], score);
             side->sums->squares += score.error * score.error;
             side->sums->histogram[histogram_bin(score.ulps)]++;
         }
     }
     if (stretch->mirror_ys)
-        scorer->score.mirror_digest +=
-            digest_of(format, *stretch, format_sign(format), stretch->mirror_ys, false);
+        scorer->score.mirror_digest += digest_of(
+            format, *stretch, format_sign(target.input->format), stretch->mirror_ys, false);
 }

@@ -47,6 +47,8 @@ Text text_magnitude(Target target, uint64_t x) {
     const Format format = target.input->format;
     const double value = bits_value(format, bits_magnitude(format, x));
     const Text number = text_printf("%.*g", value >= 1 && value < 1e5 ? 5 : 3, value);
+    if (target.unit->other)
+        return number;
     if (target.unit == &UNITS[UNIT_DEG])
         return text_printf("%s°", number.text);
     return text_printf("%s %s", number.text,
@@ -54,8 +56,13 @@ Text text_magnitude(Target target, uint64_t x) {
 }
 
 Text text_limit(const Limit *limit) {
-    static const char *const MEASURES[LIMIT_KINDS] = {
-        [LIMIT_ULP] = "ULP", [LIMIT_ULP_DISTANCE] = "ULP distance", [LIMIT_ABS] = "absolute"};
+    static const char *const MEASURES[LIMIT_KINDS] = {[LIMIT_ULP] = "ULP",
+                                                      [LIMIT_ULP_DISTANCE] = "ULP distance",
+                                                      [LIMIT_ABS] = "absolute",
+                                                      [LIMIT_REL] = "relative",
+                                                      [LIMIT_CLOSE] = "absolute"};
+    if (limit->kind == LIMIT_CLOSE)
+        return text_printf("atol %.4g, rtol %.4g", limit->value, limit->rtol);
     return text_printf("%.4g %s", limit->value, MEASURES[limit->kind]);
 }
 

@@ -81,6 +81,16 @@ static void add_sweep(Table *table, const ReportRun *run, const SweepRecord *rec
     add_text(table, "date", environment->date);
     add_text(table, "run", run->label);
     add_text(table, "recorded", run->recorded ? "true" : "false");
+
+    add_error(table, "max_rel", tally->max_rel.found ? record->max_rel : NAN);
+    add_text(table, "input", method->target.input->name);
+    add_text(table, "period", method->frequency ? NULL : method->period);
+    add_text(table, "frequency", method->frequency ? method->period : NULL);
+    add_number(table, "parameter",
+               method->parameter.name ? text_printf("%d", method->parameter.value).text : "");
+    add_text(table, "angle", method->angle);
+    add_error(table, "angle_abs", method->angle ? record->shares[CAUSE_ANGLE].value : NAN);
+    add_error(table, "function_abs", method->angle ? record->shares[CAUSE_FUNCTION].value : NAN);
 }
 
 char *report_csv(const ReportRun *runs, size_t count) {

@@ -1,5 +1,6 @@
 #include "reports/dataset.h"
 
+#include "harness/results/series.h"
 #include "reports/speeds.h"
 
 /* A file of at most this many methods, given beside others, holds what the user came to see. */
@@ -119,10 +120,24 @@ static Entry *add_view(Dataset *dataset, View *view) {
     return entry;
 }
 
+/* A series is shown by its worst sweep, and by the first to break each bound. */
+static bool stands_for(SweepSeries series, const SweepRecord *record) {
+    for (guint i = 0; i < record->limits->len; i++)
+        if (series_first_failure(series, i) == record)
+            return true;
+    return series_worst(series, MEASURE_ABS) == record;
+}
+
 static void add_run(Dataset *dataset, size_t index) {
     g_autoptr(GPtrArray) swept = g_ptr_array_new();
     const Results *results = dataset->runs[index].results;
+    SweepSeries series = {0};
     FOR_EACH(const SweepRecord, record, results->sweeps) {
+        if (!series.count ||
+            series.records[series.count - 1] == results->sweeps->pdata[record_index - 1])
+            series = series_at(results->sweeps, record_index);
+        if (!stands_for(series, record))
+            continue;
         View view = {&dataset->runs[index], (int)index + 1, record,
                      partner(results, record, SCOPE_WHOLE)};
         if (record->scope == SCOPE_TABLE_SIZE)

@@ -11,13 +11,13 @@ typedef struct {
     const char *title, *axis, *remark;
     double (*error)(const Figures *figures);
     double floor, ceiling; /* the widest window, unless all errors lie outside it */
-} Measure;
+} Quantity;
 
 static double max_ulps(const Figures *figures) {
     return figures->max_ulps;
 }
 
-static const Measure MEASURES[] = {
+static const Quantity MEASURES[] = {
     {"Absolute error", "largest absolute error", "magnitude_abs", figures_max_abs, -18, 1},
     {"ULP error", "largest error in ULPs", "magnitude_ulp", max_ulps, -1, 18},
 };
@@ -34,7 +34,7 @@ typedef struct {
     double left, right, bottom, top;
 } Window;
 
-static GArray *steps_of(const Entry *entry, const Measure *measure) {
+static GArray *steps_of(const Entry *entry, const Quantity *measure) {
     const SweepRecord *record = entry->best->wide;
     const Tally *tally = record->tally;
     const Format format = tally->target.input->format;
@@ -67,7 +67,7 @@ static void fit(double *low, double *high, double first, double last) {
     *high = fmax(ceil(*high), *low + 1);
 }
 
-static Window window_of(const GPtrArray *lines, const Measure *measure) {
+static Window window_of(const GPtrArray *lines, const Quantity *measure) {
     Window window = {INFINITY, -INFINITY, INFINITY, -INFINITY};
     FOR_EACH(const GArray, steps, lines) {
         FOR_EACH_VALUE(const Step, step, steps) {
@@ -123,7 +123,7 @@ static void write_line(GString *data, const GArray *steps, Window window, double
 }
 
 /* Draws `entries` in their pens, over the rest of `background` in grey. */
-static void add_chart(const Page *page, GString *out, const Measure *measure,
+static void add_chart(const Page *page, GString *out, const Quantity *measure,
                       const GPtrArray *entries, const GPtrArray *background, Size size) {
     const bool wide = size != SIZE_NARROW;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);

@@ -23,6 +23,7 @@ const Limit *record_budget(const SweepRecord *record, double budget) {
 
 bool same_method(const Method *a, const Method *b) {
     return g_str_equal(a->name, b->name) && g_strcmp0(a->expression, b->expression) == 0 &&
+           g_strcmp0(a->angle, b->angle) == 0 && a->parameter.value == b->parameter.value &&
            g_str_equal(a->flags, b->flags) && a->table_size == b->table_size &&
            target_equal(a->target, b->target);
 }
@@ -38,13 +39,23 @@ const Method *listed_method(const char *name) {
 
 bool method_is_listed_as(const Method *method, const char *name) {
     const Method *listed = g_str_equal(method->name, name) ? listed_method(name) : NULL;
-    return listed && !method_is_users(method) && target_equal(method->target, listed->target) &&
+    return listed && !method_is_users(method) && !method->angle &&
+           target_equal(method->target, listed->target) &&
            g_str_equal(method->flags, listed->flags) && method->table_size == listed->table_size;
 }
 
 char *method_qualifier(const Method *method) {
     GString *text = g_string_new(method->target.type->title);
-    list_printf(text, "%s", method->target.unit->title);
+    if (method->target.input != method->target.type)
+        list_printf(text, "%s inputs", method->target.input->title);
+    if (method->period)
+        list_printf(text, "%s %s", method->frequency ? "frequency" : "period", method->period);
+    else
+        list_printf(text, "%s", method->target.unit->title);
+    if (method->angle)
+        list_printf(text, "angle %s", method->angle);
+    if (method->parameter.name)
+        list_printf(text, "%s = %d", method->parameter.name, method->parameter.value);
     if (method->table_size)
         list_printf(text, "%d entries", method->table_size);
     if (*method->flags)

@@ -15,6 +15,7 @@ static const struct {
     {.markdown = markdown_sources},
     {"summary", "Summary", .html = section_summary, .markdown = markdown_findings},
     {NULL, "The ranges swept", .grid = grid_ranges},
+    {"angles", "The angle and the function", .html = section_angles},
     {"magnitude", "Error against the angle", .html = section_magnitude},
     {"pareto", "Accuracy against speed", .grid = grid_front, .html = section_pareto},
     {.markdown = markdown_answers},

@@ -11,6 +11,7 @@ typedef struct {
 
 /* Each appends its body to `out`. One that appends nothing is left out of the page. */
 void section_summary(const Page *page, GString *out);
+void section_angles(const Page *page, GString *out);
 void section_magnitude(const Page *page, GString *out);
 void section_pareto(const Page *page, GString *out);
 void section_cost(const Page *page, GString *out);

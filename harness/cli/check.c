@@ -3,6 +3,7 @@
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/check/emit.h"
+#include "harness/jobs/check/fixed_point.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
@@ -11,18 +12,12 @@ static const Option OPTION_COLUMNS = {"columns", 0, "IN,OUT",
                                       "the two columns to read, by name or by number from 1"};
 static const Option OPTION_NO_MATCH = {"no-match", 0, NULL,
                                        "only score; do not look for a method with the same bits"};
+static const Option OPTION_SCALE = {"scale", 0, "S",
+                                    "the outputs are fixed-point, and S stands for 1"};
 static const Option OPTION_EMIT = {"emit-inputs", 0, "FILE",
                                    "write test inputs instead: .npy, raw .bin, or else text"};
 
 enum { DEFAULT_INPUTS = 1 << 16, MOST_INPUTS = 1 << 24 };
-
-static bool refuse_options(const Arguments *arguments, const Option *const *options,
-                           const char *why, GError **error) {
-    for (; *options; options++)
-        if (option_given(arguments, *options))
-            return fail(error, ERROR_INPUT, "--%s %s", (*options)->name, why);
-    return true;
-}
 
 static bool emit(const Arguments *arguments, Target target, GError **error) {
     const char *name = option_text(arguments, &OPTION_EMIT);
@@ -32,11 +27,12 @@ static bool emit(const Arguments *arguments, Target target, GError **error) {
     if (*arguments_operands(arguments))
         return fail(error, ERROR_INPUT, "'%s' was not expected: --emit-inputs reads no dump",
                     *arguments_operands(arguments));
-    if (!refuse_options(arguments,
-                        (const Option *const[]){&OPTION_COLUMNS, LIMIT_OPTIONS, &OPTION_REFERENCE,
-                                                &OPTION_DETAILS, &OPTION_JSON, &OPTION_OUTPUT,
-                                                NULL},
-                        "does not go with --emit-inputs", error) ||
+    if (!option_refuse(arguments,
+                       (const Option *const[]){&OPTION_COLUMNS, PERIOD_OPTIONS, &OPTION_SCALE,
+                                               LIMIT_OPTIONS, RELATIVE_LIMIT_OPTIONS,
+                                               &OPTION_REFERENCE, &OPTION_DETAILS, &OPTION_JSON,
+                                               &OPTION_OUTPUT, NULL},
+                       "does not go with --emit-inputs", error) ||
         !option_count(arguments, &OPTION_SAMPLES, 1, MOST_INPUTS, &samples, error) ||
         !options_request(arguments, target.type, &request, error) ||
         !file_check_writable(path, error))
@@ -59,8 +55,13 @@ static bool check_files(const Arguments *arguments, GError **error) {
 }
 
 /* A machine that cannot match can still score, unless the user asked for the GPU. */
-static bool open_device(const Arguments *arguments, Device **device, char **unmatched,
-                        GError **error) {
+static bool open_device(const Arguments *arguments, const Dump *dump, Device **device,
+                        char **unmatched, GError **error) {
+    if (dump->input != dump->type || dump->scale || dump->breadth > 1) {
+        *unmatched =
+            g_strdup("the catalogue has no methods of two types, with a scale, or for a table.");
+        return true;
+    }
     if (option_given(arguments, &OPTION_NO_MATCH)) {
         *unmatched = g_strdup("--no-match was given.");
         return true;
@@ -85,8 +86,11 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
     progress_clear();
     if (!option_given(arguments, &OPTION_JSON))
         print_check(check, &results->environment, option_given(arguments, &OPTION_DETAILS));
-    if (!options_emit(arguments, json, error) || sweep_record_first_failure(assessment->record))
+    if (!options_emit(arguments, json, error))
         return STATUS_FAILED;
+    for (size_t i = 0; i < check->series.count; i++)
+        if (sweep_record_first_failure(check->series.records[i]))
+            return STATUS_FAILED;
     if (!assessment->undecided->len)
         return STATUS_DONE;
     const Limit *limit = &g_array_index(assessment->undecided, Limit, 0);
@@ -118,45 +122,103 @@ static bool follow_label(const Arguments *arguments, const Option *option, const
     return !given;
 }
 
-static int run(const Arguments *arguments, GError **error) {
-    Target target = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F32], &UNITS[UNIT_RAD]);
-    if (!options_target(arguments, &target, error))
-        return STATUS_FAILED;
-    if (option_given(arguments, &OPTION_EMIT))
-        return emit(arguments, target, error) ? STATUS_DONE : STATUS_FAILED;
-    g_autoptr(GArray) limits = options_limits(arguments, error);
-    SweepRequest request;
-    if (!limits ||
-        !refuse_options(arguments,
-                        (const Option *const[]){&OPTION_RANGE, &OPTION_SAMPLES, &OPTION_SEED, NULL},
-                        "goes with --emit-inputs; every row of a dump is scored", error) ||
-        !options_request(arguments, target.type, &request, error) || !check_files(arguments, error))
-        return STATUS_FAILED;
+/* Gives the methods, which say what is meant, the dump's types, and what its labels name. */
+static void follow_dump(const Arguments *arguments, Dump *dump, GPtrArray *meant) {
+    const Method *first = meant->pdata[0];
+    const Function *fn = first->target.fn;
+    const Target labelled = dump->labelled;
+    if (labelled.fn && labelled.fn != fn &&
+        follow_label(arguments, &OPTION_FN, labelled.fn->name, dump))
+        fn = labelled.fn;
+    const bool unit = labelled.unit && labelled.unit != first->target.unit && !first->period &&
+                      follow_label(arguments, &OPTION_UNIT, labelled.unit->title, dump);
+    FOR_EACH(Method, method, meant)
+        method->target =
+            (Target){fn, dump->input, dump->type, unit ? labelled.unit : method->target.unit};
+}
 
+static Dump *open_dump(const Arguments *arguments, GPtrArray *meant, GError **error) {
+    const Target target = ((const Method *)meant->pdata[0])->target;
+    DumpOptions options = {option_given(arguments, &OPTION_TYPE) ? target.type : NULL,
+                           option_text(arguments, &OPTION_COLUMNS),
+                           option_given(arguments, &OPTION_INPUT) ? target.input : NULL,
+                           .breadth = meant->len};
+    if (!option_real(arguments, &OPTION_SCALE, &options.scale, error))
+        return NULL;
+    if (option_given(arguments, &OPTION_SCALE) && options.scale == 0)
+        return fail_null(error, ERROR_INPUT, "--scale must be more than 0");
+    if (options.scale &&
+        !option_refuse(arguments, OPTIONS(&OPTION_TYPE, &OPTION_MAX_ULP, &OPTION_MAX_ULP_DISTANCE),
+                       "is for floats, and cannot go with --scale", error))
+        return NULL;
     char **files = arguments_operands(arguments);
-    const DumpOptions options = {option_given(arguments, &OPTION_TYPE) ? target.type : NULL,
-                                 option_text(arguments, &OPTION_COLUMNS)};
-    g_autoptr(Dump) dump = dump_open(files[0], files[1], &options, error);
+    Dump *dump = dump_open(files[0], files[1], &options, error);
+    if (dump)
+        follow_dump(arguments, dump, meant);
+    return dump;
+}
+
+/* An Assessment for each column of outputs. A table has one verdict, or none. */
+static GPtrArray *assess_columns(const Dump *dump, const GPtrArray *meant, const GArray *limits,
+                                 bool mpfr, GError **error) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)assessment_free);
+    for (guint i = 0; i < meant->len; i++) {
+        const Dump column = dump_column(dump, i);
+        Assessment *assessment =
+            assess(&column, meant->pdata[i], limits, mpfr, progress_show, error);
+        if (!assessment)
+            return NULL;
+        g_ptr_array_add(all, assessment);
+        if (meant->len > 1 && assessment->undecided->len)
+            return fail_null(error, ERROR_INPUT, "%s: cannot decide whether the bound holds: %s",
+                             dump->name, assessment->why_undecided);
+    }
+    return g_steal_pointer(&all);
+}
+
+static int check_dump(const Arguments *arguments, const Dump *dump, const GPtrArray *meant,
+                      const GArray *limits, bool mpfr, GError **error) {
     g_autoptr(Device) device = NULL;
     g_autofree char *unmatched = NULL;
-    if (!dump || !open_device(arguments, &device, &unmatched, error))
+    g_autoptr(GPtrArray) columns = open_device(arguments, dump, &device, &unmatched, error)
+                                       ? assess_columns(dump, meant, limits, mpfr, error)
+                                       : NULL;
+    if (!columns)
         return STATUS_FAILED;
-    target.input = target.type = dump->type;
-    const Target labelled = dump->labelled;
-    if (labelled.fn && labelled.fn != target.fn &&
-        follow_label(arguments, &OPTION_FN, labelled.fn->name, dump))
-        target.fn = labelled.fn;
-    if (labelled.unit && labelled.unit != target.unit &&
-        follow_label(arguments, &OPTION_UNIT, labelled.unit->title, dump))
-        target.unit = labelled.unit;
-    g_autoptr(Assessment) assessment =
-        assess(dump, target, limits, request.mpfr, progress_show, error);
+    const Assessment *worst = columns->pdata[0];
+    g_autoptr(GPtrArray) records = g_ptr_array_new();
+    FOR_EACH(const Assessment, column, columns) {
+        g_ptr_array_add(records, column->record);
+        worst = column->record->max_abs > worst->record->max_abs ? column : worst;
+    }
     g_autoptr(Matches) matches =
-        assessment && device ? matches_find(dump, assessment, device, progress_show, error) : NULL;
-    if (!assessment || (device && !matches))
+        device ? matches_find(dump, worst, device, progress_show, error) : NULL;
+    if (device && !matches)
         return STATUS_FAILED;
-    g_autoptr(json_t) diagnoses = diagnose(assessment, matches);
-    return conclude(arguments, &(Check){dump, assessment, matches, unmatched, diagnoses}, error);
+    g_autoptr(json_t) diagnoses =
+        dump->scale ? fixed_point_diagnose(worst, dump->scale) : diagnose(worst, matches);
+    return conclude(arguments,
+                    &(Check){dump, series_at(records, 0), worst, matches, unmatched, diagnoses},
+                    error);
+}
+
+static int run(const Arguments *arguments, GError **error) {
+    g_autoptr(Method) plain = method_new("");
+    if (!options_target(arguments, &plain->target, error))
+        return STATUS_FAILED;
+    if (option_given(arguments, &OPTION_EMIT))
+        return emit(arguments, plain->target, error) ? STATUS_DONE : STATUS_FAILED;
+    g_autoptr(GPtrArray) meant = options_series(arguments, plain, error);
+    g_autoptr(GArray) limits = meant ? options_limits(arguments, error) : NULL;
+    SweepRequest request;
+    if (!limits ||
+        !option_refuse(arguments, OPTIONS(&OPTION_RANGE, &OPTION_SAMPLES, &OPTION_SEED),
+                       "goes with --emit-inputs; every row of a dump is scored", error) ||
+        !options_request(arguments, plain->target.type, &request, error) ||
+        !check_files(arguments, error))
+        return STATUS_FAILED;
+    g_autoptr(Dump) dump = open_dump(arguments, meant, error);
+    return dump ? check_dump(arguments, dump, meant, limits, request.mpfr, error) : STATUS_FAILED;
 }
 
 const Command CHECK_COMMAND = {
@@ -168,15 +230,18 @@ const Command CHECK_COMMAND = {
         "('-' is standard input), one N x 2 .npy array, or two files, inputs then outputs, each\n"
         ".npy or raw values of --type. Text and pipes may have up to 2 GiB. Then it looks for the\n"
         "cause of the errors, and with nvcc, for methods of the catalogue that give the same\n"
-        "bits. It needs no GPU.",
+        "bits. It needs no GPU. With --for, the outputs are a position-by-frequency .npy array.",
     .examples = "sinescope check dump.csv --max-abs 1e-4\n"
                 "sinescope check log.txt --columns angle,result --unit deg\n"
                 "sinescope check --emit-inputs x.npy --range 0:131072\n"
-                "sinescope check x.npy y.npy -o results.json\n",
+                "sinescope check x.npy y.npy -o results.json\n"
+                "sinescope check q15.csv --input u16 --period 65536 --scale 32767\n"
+                "sinescope check cos_cache.npy --fn cos --for k=0:63 --frequency '10000^(-k/64)'\n",
     .options =
         (const Option *const[]){&OPTION_COLUMNS, &OPTION_TYPE, &OPTION_UNIT, &OPTION_FN,
-                                LIMIT_OPTIONS, &OPTION_REFERENCE, &OPTION_NO_MATCH, BACKEND_OPTIONS,
-                                &OPTION_EMIT, &OPTION_RANGE, &OPTION_SAMPLES, &OPTION_SEED,
-                                &OPTION_DETAILS, &OPTION_JSON, &OPTION_OUTPUT, NULL},
+                                PERIOD_OPTIONS, &OPTION_SCALE, LIMIT_OPTIONS,
+                                RELATIVE_LIMIT_OPTIONS, &OPTION_REFERENCE, &OPTION_NO_MATCH,
+                                BACKEND_OPTIONS, &OPTION_EMIT, &OPTION_RANGE, &OPTION_SAMPLES,
+                                &OPTION_SEED, &OPTION_DETAILS, &OPTION_JSON, &OPTION_OUTPUT, NULL},
     .run = run,
 };

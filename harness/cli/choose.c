@@ -20,7 +20,8 @@ static bool read_pattern(const Arguments *arguments, Pattern *pattern, GError **
 
 static void print_proof(const SweepRecord *proof) {
     g_autofree char *arguments = method_arguments(proof->method);
-    const Score maxima = {proof->max_abs, proof->max_ulp, proof->tally->total.max_distance, false};
+    const Score maxima = {proof->max_abs, proof->max_ulp, proof->tally->total.max_distance, false,
+                          1};
     printf("Use %s\n", arguments);
     FOR_EACH_VALUE(const Limit, limit, proof->limits) {
         const double worst = limit_measure(limit->kind, maxima);

@@ -48,8 +48,8 @@ const Command HUNT_COMMAND = {
     .examples = "sinescope hunt sin --seconds 30 -o worst.json\n"
                 "sinescope hunt --expr 'my_sin(x)' --include my.cuh --type f64 --range 0:1e6 "
                 "--samples 1e9\n",
-    .options =
-        OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, &OPTION_SECONDS, SAMPLE_OPTIONS, &OPTION_UNGUIDED,
-                LIMIT_OPTIONS, &OPTION_SHARD, BACKEND_OPTIONS, &OPTION_DETAILS, OUTPUT_OPTIONS),
+    .options = OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, &OPTION_SECONDS, SAMPLE_OPTIONS,
+                       &OPTION_UNGUIDED, LIMIT_OPTIONS, RELATIVE_LIMIT_OPTIONS, &OPTION_SHARD,
+                       BACKEND_OPTIONS, &OPTION_DETAILS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -9,6 +9,21 @@
 static const Option OPTION_CPU_SAMPLES = {
     "cpu-samples", 0, "N", "without a GPU, take N samples and the recorded GPU run's worst inputs"};
 
+/* Reads the request for each type among the methods, ending with that of the first. */
+static bool read_ranges(const Arguments *arguments, const GPtrArray *methods, SweepRequest *request,
+                        Range ranges[TYPE_COUNT], GError **error) {
+    bool read[TYPE_COUNT] = {false};
+    for (guint i = methods->len; i-- > 0;) {
+        const Type *type = ((const Method *)methods->pdata[i])->target.type;
+        if (!read[type - TYPES] && !options_request(arguments, type, request, error))
+            return false;
+        ranges[type - TYPES] = read[type - TYPES] ? ranges[type - TYPES] : request->range;
+        request->range = ranges[type - TYPES];
+        read[type - TYPES] = true;
+    }
+    return true;
+}
+
 static int run(const Arguments *arguments, GError **error) {
     MeasureJob job = {.catalogue =
                           !*arguments_operands(arguments) && !option_given(arguments, &OPTION_EXPR),
@@ -17,7 +32,8 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(GPtrArray) methods = options_methods(arguments, error);
     g_autoptr(GPtrArray) known =
         methods ? results_read_all(option_list(arguments, &OPTION_INPUTS_FROM), error) : NULL;
-    if (!known || !options_request(arguments, &TYPES[TYPE_F32], &job.request, error) ||
+    Range ranges[TYPE_COUNT];
+    if (!known || !read_ranges(arguments, methods, &job.request, ranges, error) ||
         !option_count(arguments, &OPTION_CPU_SAMPLES, 1, UINT32_MAX, &cpu_samples, error) ||
         !options_check_output(arguments, error))
         return STATUS_FAILED;
@@ -37,7 +53,8 @@ static int run(const Arguments *arguments, GError **error) {
     job.device = device;
     job.methods = methods;
     job.known = known;
-    job.table_series = job.catalogue && !quick;
+    job.ranges = option_given(arguments, &OPTION_RANGE) ? ranges : NULL;
+    job.table_series = job.catalogue && !quick && !job.ranges;
 
     /* The exercise's own sweep takes minutes on a CPU, so its stored evidence is carried along. */
     g_autoptr(Results) results = measure_results_new(device);
@@ -55,10 +72,11 @@ const Command MEASURE_COMMAND = {
     .details = "Sweeps each method over one period around zero and over its whole type, and on a "
                "GPU also\n"
                "times it. Without METHOD or --expr it takes the whole catalogue, and tables of "
-               "other sizes.",
+               "other sizes.\n"
+               "With --range, it sweeps that range alone.",
     .examples = "sinescope measure -o results.json\n"
                 "sinescope measure sinf __sinf --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
-    .options = OPTIONS(METHOD_OPTIONS, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM, &OPTION_SHARD,
-                       &OPTION_CPU_SAMPLES, BACKEND_OPTIONS, OUTPUT_OPTIONS),
+    .options = OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM,
+                       &OPTION_SHARD, &OPTION_CPU_SAMPLES, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

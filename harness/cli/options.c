@@ -27,6 +27,10 @@ const Option OPTION_MAX_ULP = {"max-ulp", 0, "E", "fail if an error exceeds E UL
 const Option OPTION_MAX_ULP_DISTANCE = {
     "max-ulp-distance", 0, "N", "fail if a result is over N steps from the correctly rounded one"};
 const Option OPTION_MAX_ABS = {"max-abs", 0, "E", "fail if an absolute error exceeds E"};
+const Option OPTION_MAX_REL = {"max-rel", 0, "R", "fail if a relative error exceeds R"};
+const Option OPTION_LIMIT_ATOL = {"atol", 0, "A",
+                                  "fail if an absolute error exceeds A + R |exact|"};
+const Option OPTION_LIMIT_RTOL = {"rtol", 0, "R", "the R of that bound; either is 0 unless given"};
 const Option OPTION_EXERCISE = {"exercise", 0, "DIR",
                                 "an exercise's folder, or a shipped one: degrees (the default), "
                                 "radians, radians-360, quarter-wave, polynomial or sincos"};
@@ -65,6 +69,8 @@ Program *options_load(const Device *device, const Method *method, GError **error
 }
 
 bool options_pattern(const char *text, const Type *type, uint64_t *bits) {
+    if (format_is_integer(type->format))
+        return false;
     for (const Type *other = TYPES; other < TYPES + TYPE_COUNT; other++) {
         if (other->format.width != type->format.width && other->format.width > 16 &&
             number_is_pattern(text, other->format, bits))
@@ -97,14 +103,16 @@ static bool read_range(const char *typed, const Type *type, Range *range, GError
     if (!range_parse(text, type, range, error))
         return false;
     const Format wide = TYPES[TYPE_F64].format;
-    const uint64_t last = range_all(type->format).hi;
+    const Range all = range_all(type->format);
     Range asked;
-    if (strchr(text, ':') && range_parse(text, &TYPES[TYPE_F64], &asked, NULL) &&
-        fmax(-bits_value(wide, asked.lo), bits_value(wide, asked.hi)) >
-            bits_value(type->format, last))
-        note("warning: %s ends at %s, so the rest of %s is not tried. Such angles overflow in that "
-             "type, and give NaN",
-             type->title, number_decimal(type->format, last).text, text);
+    if (!strchr(text, ':') || !range_parse(text, &TYPES[TYPE_F64], &asked, NULL))
+        return true;
+    const bool below = bits_value(wide, asked.lo) < bits_value(type->format, all.lo);
+    const bool integer = format_is_integer(type->format);
+    if (below || bits_value(wide, asked.hi) > bits_value(type->format, all.hi))
+        note("warning: %s ends at %s, so the rest of %s is not tried%s", type->title,
+             number_decimal(type->format, below && integer ? all.lo : all.hi).text, text,
+             integer ? "" : ". Such angles overflow in that type, and give NaN");
     return true;
 }
 
@@ -127,16 +135,18 @@ bool options_request(const Arguments *arguments, const Type *type, SweepRequest 
 
 GArray *options_limits(const Arguments *arguments, GError **error) {
     static const Option *const BOUNDS[LIMIT_KINDS] = {
-        [LIMIT_ULP] = &OPTION_MAX_ULP,
-        [LIMIT_ULP_DISTANCE] = &OPTION_MAX_ULP_DISTANCE,
-        [LIMIT_ABS] = &OPTION_MAX_ABS,
+        [LIMIT_ULP] = &OPTION_MAX_ULP,      [LIMIT_ULP_DISTANCE] = &OPTION_MAX_ULP_DISTANCE,
+        [LIMIT_ABS] = &OPTION_MAX_ABS,      [LIMIT_REL] = &OPTION_MAX_REL,
+        [LIMIT_CLOSE] = &OPTION_LIMIT_ATOL,
     };
     g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
     for (LimitKind kind = 0; kind < LIMIT_KINDS; kind++) {
         Limit limit = {.kind = kind, .role = LIMIT_CHECK};
-        if (!option_real(arguments, BOUNDS[kind], &limit.value, error))
+        const bool rtol = kind == LIMIT_CLOSE && option_given(arguments, &OPTION_LIMIT_RTOL);
+        if (!option_real(arguments, BOUNDS[kind], &limit.value, error) ||
+            (rtol && !option_real(arguments, &OPTION_LIMIT_RTOL, &limit.rtol, error)))
             return NULL;
-        if (option_given(arguments, BOUNDS[kind]))
+        if (rtol || option_given(arguments, BOUNDS[kind]))
             g_array_append_val(limits, limit);
     }
     return g_steal_pointer(&limits);

@@ -11,6 +11,10 @@ extern const Option OPTION_EXPR, OPTION_NAME, OPTION_INCLUDE, OPTION_TABLE, OPTI
     &OPTION_EXPR, &OPTION_NAME, &OPTION_INCLUDE, &OPTION_TABLE, &OPTION_TYPE, &OPTION_UNIT,        \
         &OPTION_FN, &OPTION_TABLE_SIZE, &OPTION_FAST_MATH, &OPTION_NVCC_FLAGS
 
+extern const Option OPTION_INPUT, OPTION_PERIOD, OPTION_FREQUENCY, OPTION_FOR, OPTION_ANGLE;
+#define PERIOD_OPTIONS &OPTION_INPUT, &OPTION_PERIOD, &OPTION_FREQUENCY, &OPTION_FOR
+#define ANGLE_OPTIONS PERIOD_OPTIONS, &OPTION_ANGLE
+
 extern const Option OPTION_BACKEND, OPTION_NVCC, OPTION_ARCH;
 #define BACKEND_OPTIONS &OPTION_BACKEND, &OPTION_NVCC, &OPTION_ARCH
 
@@ -19,6 +23,9 @@ extern const Option OPTION_RANGE, OPTION_SAMPLES, OPTION_SEED, OPTION_REFERENCE,
 
 extern const Option OPTION_MAX_ULP, OPTION_MAX_ULP_DISTANCE, OPTION_MAX_ABS;
 #define LIMIT_OPTIONS &OPTION_MAX_ULP, &OPTION_MAX_ULP_DISTANCE, &OPTION_MAX_ABS
+
+extern const Option OPTION_MAX_REL, OPTION_LIMIT_ATOL, OPTION_LIMIT_RTOL;
+#define RELATIVE_LIMIT_OPTIONS &OPTION_MAX_REL, &OPTION_LIMIT_ATOL, &OPTION_LIMIT_RTOL
 
 extern const Option OPTION_JSON, OPTION_OUTPUT;
 #define OUTPUT_OPTIONS &OPTION_JSON, &OPTION_OUTPUT
@@ -31,6 +38,9 @@ bool options_target(const Arguments *arguments, Target *target, GError **error);
 /* The one method of a command: --expr, or else the first operand. *rest is set to the operands
  * after it; if `rest` is NULL, there must be none. */
 Method *options_method(const Arguments *arguments, char ***rest, GError **error);
+
+/* Copies of a method as the angle options change it: one, or one for each value of --for. */
+GPtrArray *options_series(const Arguments *arguments, const Method *method, GError **error);
 
 /* The methods that the operands name, and the --expr if given; without either, the catalogue. */
 GPtrArray *options_methods(const Arguments *arguments, GError **error);

@@ -8,7 +8,7 @@
 const Option OPTION_EXPR = {"expr", 0, "CODE", "a CUDA expression in x, in place of METHOD"};
 const Option OPTION_NAME = {"name", 0, "TEXT", "what to call the expression in results"};
 const Option OPTION_INCLUDE = {"include", 0, "FILE",
-                               "a header that the expression needs; may be repeated"};
+                               "a header that the code needs, or '<name>'; may be repeated"};
 const Option OPTION_TABLE = {"table", 0, "SYMBOL",
                              "a float array of that header to fill with one turn of the function"};
 const Option OPTION_TYPE = {"type", 0, "TYPE", "f32 (the default), f64, f16 or bf16"};
@@ -44,7 +44,6 @@ static Method *users_method(const Arguments *arguments, GError **error) {
         g_free(method->name);
         method->name = g_strdup(name);
     }
-    method->includes = g_strdupv(option_list(arguments, &OPTION_INCLUDE));
     method->table = g_strdup(option_text(arguments, &OPTION_TABLE));
     method->table_size = method->table ? DEFAULT_TABLE_SIZE : 0;
     method->table_limit = method->table ? CONSTANT_TABLE_LIMIT : 0;
@@ -103,6 +102,8 @@ static Method *chosen_method(const Arguments *arguments, const char *name, GErro
         name ? listed_method(arguments, name, error) : users_method(arguments, error);
     if (!method || !size_table(arguments, method, error))
         return NULL;
+    if (!name || option_given(arguments, &OPTION_ANGLE))
+        method->includes = g_strdupv(option_list(arguments, &OPTION_INCLUDE));
     if (option_given(arguments, &OPTION_FAST_MATH) && !strstr(method->flags, FAST_MATH_FLAG))
         method_add_flags(method, FAST_MATH_FLAG);
     for (char **flags = option_list(arguments, &OPTION_NVCC_FLAGS); flags && *flags; flags++)
@@ -114,7 +115,9 @@ static Method *chosen_method(const Arguments *arguments, const char *name, GErro
 static bool check_unused(const Arguments *arguments, Method *const *methods, size_t count,
                          GError **error) {
     if (!option_given(arguments, &OPTION_EXPR) &&
-        !option_refuse(arguments, OPTIONS(&OPTION_NAME, &OPTION_INCLUDE, &OPTION_TABLE),
+        !option_refuse(arguments,
+                       OPTIONS(&OPTION_NAME, &OPTION_TABLE,
+                               option_given(arguments, &OPTION_ANGLE) ? NULL : &OPTION_INCLUDE),
                        "goes with --expr", error))
         return false;
     for (size_t i = 0; i < count; i++)

@@ -55,7 +55,7 @@ static void print_diagnoses(const Check *check, bool caution) {
 
 void print_check(const Check *check, const Environment *environment, bool details) {
     print_diagnoses(check, true);
-    print_sweep(check->assessment->record, environment, details);
+    print_series(check->series, environment, details);
     putchar('\n');
     g_autoptr(json_t) notes = check_notes(check);
     for (size_t i = 0; i < json_array_size(notes); i++)

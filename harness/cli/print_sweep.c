@@ -5,65 +5,101 @@
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
 
-const Option OPTION_DETAILS = {"details", 0, NULL,
-                               "also print the histogram, the binades and the special values"};
+const Option OPTION_DETAILS = {
+    "details", 0, NULL,
+    "also print the histogram, the binades and the special values; or a row for each k"};
 
-static void add_witness(Table *table, Target target, const Witness *witness) {
+static void add_witness(Table *table, const SweepRecord *record, const Witness *witness) {
+    const Target target = record->tally->target;
     const Format format = target.type->format;
+    const Parameter parameter = record->method->parameter;
     table_row(table, "\t  x      %s\t%s", number_decimal(target.input->format, witness->x).text,
               number_hex(target.input->format, witness->x).text);
+    if (parameter.name)
+        table_row(table, "\t  %-6s %d", parameter.name, parameter.value);
     table_row(table, "\t  result %s\t%s", number_decimal(format, witness->y).text,
               number_hex(format, witness->y).text);
     table_row(table, "\t  exact  %s", number_exact_decimal(target, witness->x).text);
 }
 
-static void add_maxima(Table *table, const SweepRecord *record) {
-    const Tally *tally = record->tally;
-    const char *caution = record_complete(record) ? "" : " (of those tried: a lower bound)";
-    if (!tally->max_ulp.found)
-        return;
-    table_row(table, "max ULP error\t%s%s", number_error(record->max_ulp, 7).text, caution);
-    add_witness(table, tally->target, &tally->max_ulp);
-    table_row(table, "max abs error\t%s%s", number_error(record->max_abs, 6).text, caution);
-    add_witness(table, tally->target, &tally->max_abs);
-    table_row(table, "max ULP distance\t%s%s",
-              tally->total.nonfinite ? "unbounded" : number_count(tally->total.max_distance).text,
-              caution);
+Text place_text(const SweepRecord *record, uint64_t x) {
+    const Parameter parameter = record->method->parameter;
+    const Text value = number_decimal(record->tally->target.input->format, x);
+    return parameter.name
+               ? text_printf("at x = %s, %s = %d", value.text, parameter.name, parameter.value)
+               : text_printf("at x = %s", value.text);
 }
 
-static void add_counts(Table *table, const Tally *tally) {
-    const Figures *total = &tally->total;
-    const bool underflowed = tally->squares == 0 && figures_max_abs(total) > 0;
-    if (tally->weight > 0 && !underflowed &&
-        !range_is_all(tally->target.input->format, tally->range))
+static void add_shares(Table *table, SweepSeries series, const char *caution) {
+    static const char *const TITLES[CAUSE_COUNT] = {"the angle's part", "the function's part"};
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        const SweepRecord *record = series_worst_share(series, cause);
+        const Share *share = &record->shares[cause];
+        table_row(table, "%s\t%s %s%s", TITLES[cause], number_error(share->value, 6).text,
+                  place_text(record, share->point.x).text, caution);
+    }
+    table_row(table, "\t%s", series_advice(series));
+}
+
+static void add_maxima(Table *table, SweepSeries series) {
+    const char *caution =
+        record_complete(series.records[0]) ? "" : " (of those tried: a lower bound)";
+    const SweepRecord *record = series_worst(series, MEASURE_ULP);
+    if (!record->tally->max_ulp.found)
+        return;
+    table_row(table, "max ULP error\t%s%s", number_error(record->max_ulp, 7).text, caution);
+    add_witness(table, record, &record->tally->max_ulp);
+    record = series_worst(series, MEASURE_ABS);
+    table_row(table, "max abs error\t%s%s", number_error(record->max_abs, 6).text, caution);
+    add_witness(table, record, &record->tally->max_abs);
+    if (record->method->angle)
+        add_shares(table, series, caution);
+    record = series_worst(series, MEASURE_REL);
+    if (record->tally->max_rel.found)
+        table_row(table, "max rel error\t%s %s%s", number_error(record->max_rel, 6).text,
+                  place_text(record, record->tally->max_rel.x).text, caution);
+    const Figures total = series_total(series);
+    table_row(table, "max ULP distance\t%s%s",
+              total.nonfinite ? "unbounded" : number_count(total.max_distance).text, caution);
+}
+
+/* What belongs to one sweep alone is left out for several. */
+static void add_counts(Table *table, SweepSeries series) {
+    const Tally *tally = series.records[0]->tally;
+    const Format format = tally->target.input->format;
+    const Figures total = series_total(series);
+    const bool underflowed = tally->squares == 0 && figures_max_abs(&total) > 0;
+    if (series.count == 1 && tally->weight > 0 && !underflowed &&
+        (format_is_integer(format) || !range_is_all(format, tally->range)))
         table_row(table, "RMS error\t%s", number_error(tally_rms(tally), 4).text);
-    table_row(table, "misrounded\t%s (%.3g%%)", number_count(total->misrounded).text,
-              100 * (double)total->misrounded / (double)MAX(total->points, 1));
-    table_row(table, "NaN or infinite\t%s", number_count(total->nonfinite).text);
-    table_row(table, "outside [-1, 1]\t%s", number_count(total->outside).text);
-    if (tally->mirrored)
+    table_row(table, "misrounded\t%s (%.3g%%)", number_count(total.misrounded).text,
+              100 * (double)total.misrounded / (double)MAX(total.points, 1));
+    table_row(table, "NaN or infinite\t%s", number_count(total.nonfinite).text);
+    table_row(table, "outside [-1, 1]\t%s", number_count(total.outside).text);
+    if (series.count == 1 && tally->mirrored)
         table_row(table, "%s symmetry\tbroken by %s of %s pairs",
                   tally->target.fn->odd ? "odd" : "even", number_count(tally->asymmetric).text,
                   number_count(tally->mirrored).text);
-    table_row(table, "digest\t%s", number_digest(total->digest).text);
+    table_row(table, "digest\t%s", number_digest(total.digest).text);
 }
 
-static void add_checks(Table *table, const SweepRecord *record) {
-    const Target target = record->tally->target;
-    FOR_EACH_VALUE(const Limit, limit, record->limits) {
+static void add_checks(Table *table, SweepSeries series) {
+    const char *tried = record_complete(series.records[0]) ? "" : " tried";
+    for (guint i = 0; i < series.records[0]->limits->len; i++) {
+        const SweepRecord *failed = series_first_failure(series, i);
+        const Limit *limit =
+            &g_array_index((failed ? failed : series.records[0])->limits, Limit, i);
         if (limit->role != LIMIT_CHECK)
             continue;
-        if (!limit->failure.found) {
-            table_row(table, "PASS\t%s <= %.10g at every input%s", LIMIT_TITLES[limit->kind],
-                      limit->value, record_complete(record) ? "" : " tried");
+        if (!failed) {
+            table_row(table, "PASS\t%s at every input%s", limit_text(limit, "<=").text, tried);
             continue;
         }
-        const Score score = exact_score(target, limit->failure.x, limit->failure.y);
-        table_row(table, "FAIL\t%s > %.10g; it is %s at the first failing input%s",
-                  LIMIT_TITLES[limit->kind], limit->value,
-                  number_error(limit_measure(limit->kind, score), 7).text,
-                  record_complete(record) ? "" : " tried");
-        add_witness(table, target, &limit->failure);
+        const Score score = exact_score(failed->tally->target, limit->failure.x, limit->failure.y);
+        table_row(table, "FAIL\t%s; it is %s at the first failing input%s",
+                  limit_text(limit, ">").text,
+                  number_error(limit_measure(limit->kind, score), 7).text, tried);
+        add_witness(table, failed, &limit->failure);
     }
 }
 
@@ -112,44 +148,100 @@ static void print_specials(const SweepRecord *record) {
         print_apart(table);
 }
 
-void print_sweep(const SweepRecord *record, const Environment *environment, bool details) {
-    const Method *method = record->method;
-    const Tally *tally = record->tally;
-    const Format format = method->target.input->format;
-    const char *device = environment->gpu ? environment->gpu : environment->cpu;
-    g_autoptr(Table) table = table_new();
-    table_row(table, "method\t%s: %s of %s %s%s%s", method->name, method->target.fn->name,
-              method->target.type->title, method->target.unit->title,
-              *method->flags ? ", with " : "", method->flags);
+static void add_method(Table *table, SweepSeries series) {
+    const Method *method = series.records[0]->method;
+    const Target target = method->target;
+    g_autofree char *what =
+        method->period || target.input != target.type
+            ? g_strdup_printf("%s of %s %s, as %s", target.fn->name, target.input->title,
+                              method->period ? "x" : target.unit->title, target.type->title)
+            : g_strdup_printf("%s of %s %s", target.fn->name, target.type->title,
+                              target.unit->title);
+    table_row(table, "method\t%s: %s%s%s", method->name, what, *method->flags ? ", with " : "",
+              method->flags);
+    if (method->period)
+        table_row(table, "%s\t%s", method->frequency ? "frequency" : "period", method->period);
+    if (method->angle)
+        table_row(table, "angle\t%s, in %s", method->angle, method->native_unit->title);
+    if (method->parameter.name)
+        table_row(table, "%s\t%d to %d", method->parameter.name, method->parameter.value,
+                  series.records[series.count - 1]->method->parameter.value);
     if (method->table_size)
         table_row(table, "table\t%d entries", method->table_size);
+}
+
+static void add_coverage(Table *table, const SweepRecord *record, uint64_t points) {
+    const Tally *tally = record->tally;
+    const Format format = tally->target.input->format;
     table_row(table, "range\t%s to %s", number_decimal(format, tally->range.lo).text,
               number_decimal(format, tally->range.hi).text);
     if (record->scope == SCOPE_HUNT)
         table_row(table, "points\t%s with repeats, searched with seed %" G_GUINT64_FORMAT,
-                  number_count(tally->total.points).text, record->seed);
+                  number_count(points).text, record->seed);
     else if (record_complete(record) || !record->samples)
-        table_row(table, "points\t%s%s", number_count(tally->total.points).text,
+        table_row(table, "points\t%s%s", number_count(points).text,
                   record_complete(record) ? ", exhaustive" : "");
     else
         table_row(table, "points\t%s, sampled with seed %" G_GUINT64_FORMAT,
-                  number_count(tally->total.points).text, record->seed);
+                  number_count(points).text, record->seed);
     if (record->shard.count > 1)
         table_row(table, "shard\t%u/%u: these figures are of this part alone", record->shard.index,
                   record->shard.count);
-    add_maxima(table, record);
+}
+
+static void print_members(SweepSeries series) {
+    const Method *method = series.records[0]->method;
+    g_autoptr(Table) table = table_new();
+    table_row(table, "%s\tperiod\tmax abs\tat x%s", method->parameter.name,
+              method->angle ? "\tangle's\tfunction's" : "");
+    for (size_t i = 0; i < series.count; i++) {
+        const SweepRecord *record = series.records[i];
+        const Text shares =
+            text_printf("\t%s\t%s", number_error(record->shares[CAUSE_ANGLE].value, 3).text,
+                        number_error(record->shares[CAUSE_FUNCTION].value, 3).text);
+        table_row(table, "%d\t%.7g\t%s\t%s%s", record->method->parameter.value,
+                  unit_turn(record->tally->target.unit), number_error(record->max_abs, 6).text,
+                  number_decimal(method->target.input->format, record->tally->max_abs.x).text,
+                  method->angle ? shares.text : "");
+    }
+    print_apart(table);
+}
+
+void print_series(SweepSeries series, const Environment *environment, bool details) {
+    const SweepRecord *record = series.records[0];
+    const char *device = environment->gpu ? environment->gpu : environment->cpu;
+    double seconds = 0;
+    for (size_t i = 0; i < series.count; i++)
+        seconds += series.records[i]->seconds;
+    g_autoptr(Table) table = table_new();
+    add_method(table, series);
+    add_coverage(table, record, series_total(series).points);
+    add_maxima(table, series);
     if (record->scope != SCOPE_HUNT) /* its counts are of no fair or distinct inputs */
-        add_counts(table, tally);
+        add_counts(table, series);
     if (device && environment->nvcc)
         table_row(table, "measured\ton %s (%s), nvcc %s, in %.3g s", device, record->backend,
-                  environment->nvcc, record->seconds);
-    add_checks(table, record);
+                  environment->nvcc, seconds);
+    add_checks(table, series);
     table_print(table, "");
-    if (details) {
-        print_histogram(tally);
-        print_binades(tally);
+    if (details && series.count > 1) {
+        print_members(series);
+    } else if (details) {
+        print_histogram(record->tally);
+        print_binades(record->tally);
         print_specials(record);
     }
+}
+
+bool print_faults(const GPtrArray *sweeps) {
+    bool any = false;
+    FOR_EACH(const SweepRecord, record, sweeps) {
+        if (record->fault)
+            note("%s: the figures are those of the finite inputs; at one that is not, it fails: %s",
+                 record->method->name, record->fault);
+        any |= record->fault != NULL;
+    }
+    return any;
 }
 
 /* A line for each sweep. */
@@ -170,13 +262,13 @@ static void print_summary(const Results *results) {
 }
 
 int emit_results(const Arguments *arguments, const Results *results, GError **error) {
-    if (!option_given(arguments, &OPTION_JSON) && results->sweeps->len == 1)
-        print_sweep(results->sweeps->pdata[0], &results->environment,
-                    option_given(arguments, &OPTION_DETAILS));
+    const SweepSeries series = series_at(results->sweeps, 0);
+    if (!option_given(arguments, &OPTION_JSON) && results->sweeps->len == series.count)
+        print_series(series, &results->environment, option_given(arguments, &OPTION_DETAILS));
     else if (!option_given(arguments, &OPTION_JSON))
         print_summary(results);
     g_autoptr(json_t) json = results_to_json(results);
-    if (!options_emit(arguments, json, error))
+    if (!options_emit(arguments, json, error) || print_faults(results->sweeps))
         return STATUS_FAILED;
     FOR_EACH(const SweepRecord, record, results->sweeps)
         if (sweep_record_first_failure(record))

@@ -1,5 +1,6 @@
 #include "harness/cli/print_tolerance.h"
 
+#include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/advice.h"
 
@@ -120,26 +121,29 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     table_print(passes, "    ");
 }
 
-void print_thresholds(const SweepRecord *record, const Thresholds *thresholds) {
+void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
+    const SweepRecord *record = series_worst(series, MEASURE_ABS);
+    const SweepRecord *by_ulp = series_worst(series, MEASURE_ULP);
+    const Figures total = series_total(series);
     const Target target = record->method->target;
     const Format format = target.input->format;
     const Tally *tally = record->tally;
     print_wrapped("", "%s, %s to %s %s: %s", record->method->name,
                   number_decimal(format, tally->range.lo).text,
-                  number_decimal(format, tally->range.hi).text, target.unit->title,
-                  coverage(record->exhaustive, tally->total.points).text);
+                  number_decimal(format, tally->range.hi).text, record->method->period ? "in x" : target.unit->title,
+                  coverage(record->exhaustive, total.points).text);
     if (!thresholds) {
         printf("FAIL: no tolerance passes it, since %s results are NaN or infinite.\n",
-               number_count(tally->total.nonfinite).text);
+               number_count(total.nonfinite).text);
         return;
     }
     printf("Any one of these passes it against correctly rounded expected values%s\n\n",
            record->exhaustive ? "." : ",\n" ONLY_SAMPLES);
     g_autoptr(Table) table = table_new();
     table_row(table,
-              "absolute\tatol %g, rtol 0\tlargest error %s at %s, plus half an ULP of rounding",
+              "absolute\tatol %g, rtol 0\tlargest error %s %s, plus half an ULP of rounding",
               thresholds->atol, number_error(record->max_abs, 6).text,
-              number_decimal(format, tally->max_abs.x).text);
+              place_text(record, tally->max_abs.x).text);
     if (thresholds->rtol > 0)
         table_row(table, "relative\trtol %g, atol %g\tthat atol is for subnormal results",
                   thresholds->rtol, thresholds->rtol_floor);
@@ -147,20 +151,19 @@ void print_thresholds(const SweepRecord *record, const Thresholds *thresholds) {
         table_row(table, "relative\tnone\tnear a zero the error is as large as the value");
     table_row(table, "ULP distance\t%s\tgoogletest's FLOAT_EQ and DOUBLE_EQ allow 4",
               number_count(thresholds->ulp_distance).text);
-    table_row(table, "ULP error\t%s\tagainst exact values: largest %s at %s",
-              number_error(thresholds->ulp, 2).text, number_error(record->max_ulp, 7).text,
-              number_decimal(format, tally->max_ulp.x).text);
+    table_row(table, "ULP error\t%s\tagainst exact values: largest %s %s",
+              number_error(thresholds->ulp, 2).text, number_error(by_ulp->max_ulp, 7).text,
+              place_text(by_ulp, by_ulp->tally->max_ulp.x).text);
     table_print(table, "  ");
 }
 
-void print_method_audit(const SweepRecord *record, const MethodAudit *audit) {
-    const Format format = record->method->target.input->format;
+void print_method_audit(const MethodAudit *audit) {
     printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol,
            audit->holds ? "it passes the method" : "FAIL");
     if (isfinite(audit->needed_atol))
-        print_wrapped("  ", "Beside this rtol the method needs atol %s, at %s.",
+        print_wrapped("  ", "Beside this rtol the method needs atol %s, %s.",
                       number_error(audit->needed_atol, 3).text,
-                      number_decimal(format, audit->x).text);
+                      place_text(audit->record, audit->x).text);
     puts(audit->zeros_pass
              ? "  Outputs that are all 0 would pass too, so it tests nothing on this range."
              : "  Outputs that are all 0 would fail.");

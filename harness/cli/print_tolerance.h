@@ -6,5 +6,5 @@
 
 void print_tolerance(const GraderRecord *record);
 void print_audit(const Exercise *exercise, const Audit *audit);
-void print_thresholds(const SweepRecord *record, const Thresholds *thresholds);
-void print_method_audit(const SweepRecord *record, const MethodAudit *audit);
+void print_thresholds(SweepSeries series, const Thresholds *thresholds);
+void print_method_audit(const MethodAudit *audit);

@@ -6,7 +6,9 @@
 
 static int run(const Arguments *arguments, GError **error) {
     SweepRequest request;
-    g_autoptr(Method) method = options_method(arguments, NULL, error);
+    g_autoptr(Method) chosen = options_method(arguments, NULL, error);
+    g_autoptr(GPtrArray) series = chosen ? options_series(arguments, chosen, error) : NULL;
+    const Method *method = series ? series->pdata[0] : NULL;
     g_autoptr(GArray) limits = method ? options_limits(arguments, error) : NULL;
     g_autoptr(GPtrArray) known =
         limits ? results_read_all(option_list(arguments, &OPTION_INPUTS_FROM), error) : NULL;
@@ -19,12 +21,12 @@ static int run(const Arguments *arguments, GError **error) {
 
     g_autoptr(Device) device = options_device(arguments, error);
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
-    SweepRecord *record = program ? sweep_run(program, &request, error) : NULL;
-    if (!record)
+    if (!program)
         return STATUS_FAILED;
     g_autoptr(Results) results = measure_results_new(device);
-    g_ptr_array_add(results->sweeps, record);
-    if (!shard_mark(results, "sweep", &request, device, &program->method, 1, error))
+    if (!sweep_series(program, series, &request, results->sweeps, error) ||
+        !shard_mark(results, "sweep", &request, device, (const Method *const *)series->pdata,
+                    series->len, error))
         return STATUS_FAILED;
     return emit_results(arguments, results, error);
 }
@@ -39,9 +41,11 @@ const Command SWEEP_COMMAND = {
     .examples = "sinescope sweep __sinf --range -pi:pi\n"
                 "sinescope sweep sinf --fast-math --range 0:131072 --max-abs 1e-4\n"
                 "sinescope sweep lut-linear --table-size 1024 --range -360:360 --details\n"
-                "sinescope sweep --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
-    .options =
-        OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM, &OPTION_SHARD,
-                LIMIT_OPTIONS, BACKEND_OPTIONS, &OPTION_DETAILS, OUTPUT_OPTIONS),
+                "sinescope sweep --expr 'my_sin(x)' --include my.cuh -o mine.json\n"
+                "sinescope sweep __sinf --input i32 --range 0:4095 --for k=0:63 --frequency "
+                "'10000^(-k/64)' --angle 'x * __powf(10000.f, -k/64.f)'\n",
+    .options = OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS,
+                       &OPTION_INPUTS_FROM, &OPTION_SHARD, LIMIT_OPTIONS, RELATIVE_LIMIT_OPTIONS,
+                       BACKEND_OPTIONS, &OPTION_DETAILS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -1,4 +1,5 @@
 #include "harness/cli/options.h"
+#include "harness/cli/print_sweep.h"
 #include "harness/cli/print_tolerance.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/store.h"
@@ -37,8 +38,10 @@ static int run_method(const Arguments *arguments, GError **error) {
     const char *operand = *arguments_operands(arguments);
     SweepRequest request;
     double atol;
-    g_autoptr(Method) method = options_method(arguments, NULL, error);
-    if (!method && operand && g_file_test(operand, G_FILE_TEST_IS_DIR))
+    g_autoptr(Method) chosen = options_method(arguments, NULL, error);
+    g_autoptr(GPtrArray) methods = chosen ? options_series(arguments, chosen, error) : NULL;
+    const Method *method = methods ? methods->pdata[0] : NULL;
+    if (!chosen && operand && g_file_test(operand, G_FILE_TEST_IS_DIR))
         g_prefix_error(error, "an exercise's folder goes after --exercise; ");
     const char *path = option_text(arguments, &OPTION_EXPORT);
     if (!method || !read_request(arguments, method->target.input, &request, &atol, error) ||
@@ -52,26 +55,27 @@ static int run_method(const Arguments *arguments, GError **error) {
     progress_show("compiling", 0);
     g_autoptr(Device) device = options_device(arguments, error);
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
-    g_autoptr(SweepRecord) record = program ? sweep_run(program, &request, error) : NULL;
-    if (!record)
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
+    if (!program || !sweep_series(program, methods, &request, records, error))
         return STATUS_FAILED;
 
-    const Thresholds found = thresholds_of(record);
-    const Thresholds *thresholds = record->tally->total.nonfinite ? NULL : &found;
-    g_autoptr(json_t) json = thresholds_json(record, thresholds);
-    const MethodAudit audit = method_audit(record, atol);
+    const SweepSeries series = series_at(records, 0);
+    const Thresholds found = thresholds_of(series);
+    const Thresholds *thresholds = series_total(series).nonfinite ? NULL : &found;
+    g_autoptr(json_t) json = thresholds_json(series, thresholds);
+    const MethodAudit audit = method_audit(series, atol);
     if (audited(arguments))
-        json_object_set_new(json, "audit", method_audit_json(record, &audit));
+        json_object_set_new(json, "audit", method_audit_json(&audit));
     g_autofree char *text = json_text(json);
     progress_clear();
     if (option_given(arguments, &OPTION_JSON)) {
         fputs(text, stdout);
     } else {
-        print_thresholds(record, thresholds);
+        print_thresholds(series, thresholds);
         if (audited(arguments))
-            print_method_audit(record, &audit);
+            print_method_audit(&audit);
     }
-    const bool holds = thresholds && (!audited(arguments) || audit.holds);
+    const bool holds = !print_faults(records) && thresholds && (!audited(arguments) || audit.holds);
     return (!path || file_write(path, text, -1, error)) && holds ? STATUS_DONE : STATUS_FAILED;
 }
 
@@ -167,7 +171,7 @@ static int run(const Arguments *arguments, GError **error) {
     if (*arguments_operands(arguments) || option_given(arguments, &OPTION_EXPR))
         return run_method(arguments, error);
     if (!option_refuse(arguments,
-                       OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, &OPTION_REFERENCE, &OPTION_ARCH),
+                       OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_RANGE, &OPTION_REFERENCE, &OPTION_ARCH),
                        "goes with a METHOD. An exercise has its settings in " SETTINGS_FILE
                        ": see --copy-exercise",
                        error))
@@ -195,7 +199,7 @@ const Command TOLERANCE_COMMAND = {
                 "sinescope tolerance --exercise my-exercise --save\n"
                 "sinescope tolerance --atol 1e-5 --rtol 1e-5\n"
                 "sinescope tolerance __sinf --range -pi:pi --atol 1e-5 --rtol 1e-5\n",
-    .options = OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, DERIVATION_OPTIONS, METHOD_OPTIONS,
+    .options = OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, DERIVATION_OPTIONS, METHOD_OPTIONS, ANGLE_OPTIONS,
                        &OPTION_RANGE, SAMPLE_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON),
     .run = run,
 };

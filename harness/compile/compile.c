@@ -21,29 +21,64 @@ static const char *hint_for(const char *message) {
     return "";
 }
 
+/* The code has lines of its own, so that the compiler's messages quote it as typed. */
+static void append_function(GString *source, const Method *method, const char *name,
+                            const char *argument, const char *option, const char *code) {
+    g_string_append_printf(source,
+                           "static __device__ __forceinline__ SINESCOPE_REAL\n"
+                           "%s(%s x, int %s) { return\n#line 1 \"%s\"\n%s\n;}\n",
+                           name, argument, method->parameter.name ? method->parameter.name : "",
+                           option, code);
+}
+
 static char *method_source(const Method *method) {
     const Target target = method->target;
     GString *source = g_string_new("#include \"kernels/wrap/prelude.cuh\"\n");
-    g_string_append_printf(source, "#define SINESCOPE_REAL %s\n#define SINESCOPE_SETUP %s\n",
-                           target.type->cuda_name, method->setup ? method->setup : "");
-    if (target.unit != method->native_unit)
-        g_string_append_printf(
-            source, "#define SINESCOPE_CONVERSION %#" G_GINT64_MODIFIER "x\n",
-            exact_conversion(target.input->format, target.unit, method->native_unit));
+    g_string_append_printf(
+        source,
+        "#define SINESCOPE_REAL %s\n#define SINESCOPE_INPUT %s\n#define SINESCOPE_SETUP %s\n",
+        target.type->cuda_name, target.input->cuda_name, method->setup ? method->setup : "");
+    if (format_is_integer(target.input->format))
+        g_string_append_printf(source, "#define SINESCOPE_SIGN_BIT %d\n",
+                               target.input->format.width - 1);
+    if (method_has_settings(method))
+        g_string_append(source, "#define SINESCOPE_SETTINGS\n");
+    if (method_converts(method) && method_has_settings(method))
+        g_string_append(source, "#define SINESCOPE_CONVERSION " SETTINGS_VARIABLE ".conversion\n");
+    else if (method_converts(method))
+        g_string_append_printf(source, "#define SINESCOPE_CONVERSION %#" G_GINT64_MODIFIER "x\n",
+                               method_settings(method, false).conversion);
     if (method->header && method->table)
         g_string_append_printf(source, "#define TABLE_SIZE %d\n", method->table_size);
     if (method->header)
         g_string_append_printf(source, "#include \"kernels/methods/%s\"\n", method->header);
     for (int i = 0; method->includes && method->includes[i]; i++)
-        g_string_append_printf(source, "#include \"user-file-%d\"\n", i);
+        if (include_is_system(method->includes[i]))
+            g_string_append_printf(source, "#include %s\n", method->includes[i]);
+        else
+            g_string_append_printf(source, "#include \"user-file-%d\"\n", i);
 
-    /* The expression has lines of its own, so that the compiler's messages quote it as typed. */
-    g_string_append_printf(source,
-                           "static __device__ __forceinline__ SINESCOPE_REAL\n"
-                           "sinescope_expression(SINESCOPE_REAL x) { return\n"
-                           "#line 1 \"--expr\"\n%s\n;}\n#include \"kernels/wrap/method.cu\"\n",
-                           method->expression);
+    if (method->angle) {
+        g_string_append(source, "#define SINESCOPE_ANGLE\n");
+        append_function(source, method, "sinescope_angle", "SINESCOPE_INPUT", "--angle",
+                        method->angle);
+    }
+    const bool takes_input = method_is_users(method) && !method->angle && !method_converts(method);
+    append_function(source, method, "sinescope_expression",
+                    takes_input ? "SINESCOPE_INPUT" : "SINESCOPE_REAL", "--expr",
+                    method->expression);
+    g_string_append(source, "#include \"kernels/wrap/method.cu\"\n");
     return g_string_free(source, FALSE);
+}
+
+bool method_has_settings(const Method *method) {
+    return method->parameter.name || method->angle;
+}
+
+MethodSettings method_settings(const Method *method, bool give_angle) {
+    const Target target = method->target;
+    return (MethodSettings){exact_conversion(target.type->format, target.unit, method->native_unit),
+                            0, method->parameter.value, give_angle};
 }
 
 PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GError **error) {

@@ -11,6 +11,19 @@
 #define METHOD_FUNCTION "sinescope_method"
 #define SETUP_FUNCTION "sinescope_setup"
 
+/* What the module reads at run time from this variable, which kernels/wrap/method.cu defines. */
+#define SETTINGS_VARIABLE "sinescope_settings"
+typedef struct {
+    uint64_t conversion; /* the bits of the factor that turns x into the native unit */
+    uint64_t zero;
+    int32_t parameter;
+    int32_t give_angle; /* in place of the result */
+} MethodSettings;
+
+/* Only a method with a parameter or an angle has the variable. */
+bool method_has_settings(const Method *method);
+MethodSettings method_settings(const Method *method, bool give_angle);
+
 /* Fails with ERROR_INPUT if the code does not compile, or if what would run is not what it says:
  * see nvcc_job.h and tables.h. */
 PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GError **error);

@@ -5,12 +5,26 @@
 /* As in kernels/wrap/joined.cuh. */
 enum { CALL_MARK = 0x5175ca11 };
 
-char *wrap_ptx(const Nvcc *nvcc, Target target, const char *file, int arch, GError **error) {
+static char *compile_wrap(const Nvcc *nvcc, Target target, bool guarded, const char *file, int arch,
+                          GError **error) {
     const Format format = target.type->format;
+    const Format input = target.input->format;
     g_autofree char *source = g_strdup_printf("#include \"kernels/wrap/%s\"\n", file);
-    g_autofree char *flags =
-        g_strdup_printf("--fmad=false -DWIDTH=%d -DPRECISION=%d", format.width, format.precision);
+    g_autofree char *flags = g_strdup_printf(
+        "--fmad=false -DWIDTH=%d -DPRECISION=%d -DINPUT_WIDTH=%d -DINPUT_PRECISION=%d "
+        "-DINPUT_KIND=%d -DGUARDED=%d",
+        format.width, format.precision, input.width, input.precision, input.kind, guarded);
     return nvcc_ptx(nvcc, &(Compilation){.source = source, .flags = flags, .arch = arch}, error);
+}
+
+char *wrap_ptx(const Nvcc *nvcc, Target target, const char *file, int arch, GError **error) {
+    return compile_wrap(nvcc, target, !target_is_plain(target), file, arch, error);
+}
+
+char *wrap_method_ptx(const Nvcc *nvcc, const Method *method, const char *file, int arch,
+                      GError **error) {
+    const bool guarded = method->period || !target_is_plain(method->target);
+    return compile_wrap(nvcc, method->target, guarded, file, arch, error);
 }
 
 static bool names(const PtxFunction *function, const PtxInstruction *instruction, unsigned index,

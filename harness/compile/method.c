@@ -9,6 +9,9 @@ static const size_t STRINGS[] = {
     offsetof(Method, name),
     offsetof(Method, family),
     offsetof(Method, summary),
+    offsetof(Method, period),
+    offsetof(Method, parameter.name),
+    offsetof(Method, angle),
     offsetof(Method, expression),
     offsetof(Method, setup),
     offsetof(Method, header),
@@ -51,6 +54,36 @@ bool method_is_users(const Method *method) {
     return g_strcmp0(method->family, USER_FAMILY) == 0;
 }
 
+bool method_settle_unit(Method *method, GError **error) {
+    const Parameter parameter = method->parameter;
+    const Unit *unit = method->period
+                           ? period_unit(method->period, method->frequency, parameter, error)
+                           : method->target.unit;
+    if (!unit) {
+        const Text at = parameter.name ? text_printf(" at %s = %d", parameter.name, parameter.value)
+                                       : (Text){""};
+        return fail_within(error, "the %s '%.80s'%s: ", method->frequency ? "frequency" : "period",
+                           method->period, at.text);
+    }
+    method->target.unit = unit;
+    if (method_is_users(method) && !method->angle)
+        method->native_unit = unit;
+    return true;
+}
+
+bool method_converts(const Method *method) {
+    const bool varies = method->period && method->parameter.name && !method_is_users(method);
+    return !method->angle && (varies || method->target.unit != method->native_unit);
+}
+
+bool include_is_system(const char *include) {
+    return text_matches(include, "^<[\\w./+-]+>\\z");
+}
+
+Target method_native_target(const Method *method) {
+    return target_of(method->target.fn, method->target.type, method->native_unit);
+}
+
 double method_table_bound(const Method *method, int size) {
     const double step = 2 * G_PI / size;
     return (method->error_per_step[0] + method->error_per_step[1] * step) * step;
@@ -86,8 +119,18 @@ char *method_arguments(const Method *method) {
         append_option(text, " --type", method->target.type->name);
     if (method->target.fn != base->target.fn)
         append_option(text, " --fn", method->target.fn->name);
-    if (method->target.unit != base->target.unit)
-        append_option(text, " --unit", method->target.unit->name);
+    if (method->target.input != method->target.type)
+        append_option(text, " --input", method->target.input->name);
+    const Unit *unit = method->period ? method->native_unit : method->target.unit;
+    if (unit != base->target.unit && (!method->period || (method->angle && !listed)))
+        append_option(text, " --unit", unit->name);
+    if (method->period)
+        append_option(text, method->frequency ? " --frequency" : " --period", method->period);
+    if (method->parameter.name)
+        g_string_append_printf(text, " --for %s=%d", method->parameter.name,
+                               method->parameter.value);
+    if (method->angle)
+        append_option(text, " --angle", method->angle);
     if (method->table && !listed)
         append_option(text, " --table", method->table);
     if (method->table_size != base->table_size)

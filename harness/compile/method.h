@@ -1,8 +1,7 @@
 /* A way to compute a sine, as data. Catalogue entries and users' expressions are both this. */
 #pragma once
 
-#include "harness/support/error.h"
-#include "reference/target.h"
+#include "harness/support/period.h"
 
 #define FAST_MATH_FLAG "--use_fast_math"
 
@@ -28,7 +27,11 @@ typedef struct {
     bool offered;  /* `choose` may name it: it is no twin of another entry, nor a cautionary case */
 
     Target target;
-    const Unit *native_unit; /* of x in `expression`; if target.unit differs, x is converted */
+    char *period;            /* the expression that gives target.unit, unless a name did */
+    bool frequency;          /* that is of radians for each unit of x, and not of a turn */
+    Parameter parameter;     /* an int that the period and the code may use */
+    char *angle;             /* CUDA in x, whose value `expression` gets as its own x */
+    const Unit *native_unit; /* of x in `expression`; without an angle, x is converted to it */
     char *expression;
     char *setup;    /* a statement that every thread of a block runs first */
     char *header;   /* a file of kernels/methods/ */
@@ -52,6 +55,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Method, method_free)
 
 /* Whether it is an expression of the user's, and no entry of the catalogue. */
 bool method_is_users(const Method *method);
+
+/* Sets target.unit from the period, if there is one, at the parameter's value. */
+bool method_settle_unit(Method *method, GError **error);
+
+/* Whether x is multiplied by a constant before `expression` gets it. */
+bool method_converts(const Method *method);
+
+/* Whether one of its includes is "<name>", and no file of the user's. */
+bool include_is_system(const char *include);
+
+/* What the method computes from its angle. */
+Target method_native_target(const Method *method);
 
 /* The closed-form bound on a catalogue table's absolute error, roundings aside: with a step of
  * h = 2 pi / size, error_per_step[0] * h + error_per_step[1] * h^2. */

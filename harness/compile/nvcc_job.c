@@ -91,7 +91,7 @@ bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GEr
     if (!job_add_flags(job, compilation->flags, error))
         return false;
     for (int i = 0; job->user_files && job->user_files[i]; i++)
-        if (!add_user_file(job, i, error))
+        if (!include_is_system(job->user_files[i]) && !add_user_file(job, i, error))
             return false;
     if (compilation->confined)
         job_confine(job, nvcc);

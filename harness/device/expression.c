@@ -32,7 +32,7 @@ static bool compile(Compiled *compiled, const Device *device, const Method *meth
         return true;
     }
     g_autofree char *wrap =
-        wrap_ptx(device->nvcc, method->target, kernels ? kernels : "sweep.cu", device->arch, error);
+        wrap_method_ptx(device->nvcc, method, kernels ? kernels : "sweep.cu", device->arch, error);
     compiled->joined = wrap ? join_ptx(own, wrap, error) : NULL;
     compiled->source = (ModuleSource){compiled->joined, own->options, NULL, false};
     return compiled->joined != NULL;
@@ -74,24 +74,38 @@ static bool fill_table(Module *module, const Method *method, const PtxModule *pt
                                         method->table_kind == TABLE_TEXTURE_LINEAR, error);
 }
 
-Module *expression_module(const Device *device, const Method *method, const char *kernels,
-                          GError **error) {
-    g_auto(Compiled) compiled = {0};
-    g_autoptr(Module) module = compile(&compiled, device, method, kernels, error)
-                                   ? device->load(device, &compiled.source, error)
-                                   : NULL;
-    if (module && method->table && !fill_table(module, method, compiled.own, error))
+static bool fill_settings(Module *module, const Method *method, bool give_angle, GError **error) {
+    const MethodSettings settings = method_settings(method, give_angle);
+    return !method_has_settings(method) ||
+           module->device->fill(module, SETTINGS_VARIABLE, &settings, sizeof settings, error);
+}
+
+static Module *load(const Device *device, const Method *method, const Compiled *compiled,
+                    bool give_angle, GError **error) {
+    g_autoptr(Module) module = device->load(device, &compiled->source, error);
+    if (!module || (method->table && !fill_table(module, method, compiled->own, error)) ||
+        !fill_settings(module, method, give_angle, error))
         return NULL;
     return g_steal_pointer(&module);
 }
 
+Module *expression_module(const Device *device, const Method *method, const char *kernels,
+                          GError **error) {
+    g_auto(Compiled) compiled = {0};
+    return compile(&compiled, device, method, kernels, error)
+               ? load(device, method, &compiled, false, error)
+               : NULL;
+}
+
 typedef struct {
     Program program;
-    Scoring scoring; /* where the method is mapped, only its module is set */
+    Scoring scoring;    /* where the method is mapped, only its module is set */
+    Module *for_angles; /* the same code, set to give its angles; or NULL */
 } Expression;
 
 typedef struct {
-    const Expression *self;
+    const Program *program;
+    Module *module;
     const uint64_t *xs;
     uint64_t *ys;
     size_t count;
@@ -99,31 +113,30 @@ typedef struct {
 
 static bool map_part(size_t part, void *data, GError **error) {
     const Points *points = data;
-    Module *module = points->self->scoring.module;
+    Module *module = points->module;
     const size_t first = part * MAP_POINTS;
     Fault fault;
     if (module->device->map(module, points->xs + first, points->ys + first,
                             (uint32_t)MIN(points->count - first, MAP_POINTS), &fault))
         return true;
-    const Format format = points->self->program.method->target.input->format;
+    const Format format = points->program->method->target.input->format;
     const uint64_t x = points->xs[first + fault.input];
     g_autofree char *what = fault_describe(&fault);
     return fail(error, ERROR_FAULT, "%s%s at x = %s (%s)", what, fault_is_access(&fault) ? "," : "",
                 number_decimal(format, x).text, number_hex(format, x).text);
 }
 
-static bool evaluate_mapped(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
-                            GError **error) {
-    Points points = {(Expression *)program, xs, ys, count};
-    if (count <= MAP_POINTS) /* as a sweep asks for them, from all cores already */
+static bool run_mapped(Points points, GError **error) {
+    if (points.count <= MAP_POINTS) /* as a sweep asks for them, from all cores already */
         return map_part(0, &points, error);
-    return parallel_for((count + MAP_POINTS - 1) / MAP_POINTS, (Loop){map_part, .data = &points},
-                        error);
+    return parallel_for((points.count + MAP_POINTS - 1) / MAP_POINTS,
+                        (Loop){map_part, .data = &points}, error);
 }
 
-static bool evaluate_joined(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
-                            GError **error) {
-    const Module *module = ((Expression *)program)->scoring.module;
+static bool run(const Program *program, Module *module, const uint64_t *xs, uint64_t *ys,
+                size_t count, GError **error) {
+    if (module->device->map)
+        return run_mapped((Points){program, module, xs, ys, count}, error);
     for (size_t done = 0; done < count; done += LAUNCH_POINTS) {
         const uint32_t part = (uint32_t)MIN(count - done, LAUNCH_POINTS);
         Launch launch = {"evaluate", (part + WRAP_THREADS - 1) / WRAP_THREADS, WRAP_THREADS,
@@ -135,6 +148,25 @@ static bool evaluate_joined(Program *program, const uint64_t *xs, uint64_t *ys, 
     return true;
 }
 
+static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
+                     GError **error) {
+    return run(program, ((Expression *)program)->scoring.module, xs, ys, count, error);
+}
+
+static bool angles(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
+                   GError **error) {
+    return run(program, ((Expression *)program)->for_angles, xs, ys, count, error);
+}
+
+static bool select_method(Program *program, const Method *method, GError **error) {
+    Expression *self = (Expression *)program;
+    program->method = method;
+    program->reference = reference_for(method->target);
+    return fill_settings(self->scoring.module, method, false, error) &&
+           (!self->for_angles || fill_settings(self->for_angles, method, true, error)) &&
+           (!program->score || scoring_set_reference(&self->scoring, program->reference, error));
+}
+
 static bool score(Program *program, Batch *batch, GError **error) {
     return scoring_run(&((Expression *)program)->scoring, program->method->target, NULL, batch,
                        error);
@@ -142,17 +174,25 @@ static bool score(Program *program, Batch *batch, GError **error) {
 
 static void release(Program *program) {
     scoring_clear(&((Expression *)program)->scoring);
+    module_free(((Expression *)program)->for_angles);
 }
 
 Program *expression_program(const Device *device, const Method *method, GError **error) {
-    Module *module = expression_module(device, method, NULL, error);
+    g_auto(Compiled) compiled = {0};
+    Module *module = compile(&compiled, device, method, NULL, error)
+                         ? load(device, method, &compiled, false, error)
+                         : NULL;
     if (!module)
         return NULL;
     Expression *self = g_new(Expression, 1);
-    *self = (Expression){program_base(method, module), {.module = module}};
+    *self = (Expression){program_base(method, module), {.module = module}, NULL};
     g_autoptr(Program) program = &self->program;
     program->release = release;
-    program->evaluate = device->map ? evaluate_mapped : evaluate_joined;
+    program->evaluate = evaluate;
+    program->angles = method->angle ? angles : NULL;
+    program->select = method->parameter.name ? select_method : NULL;
+    if (method->angle && !(self->for_angles = load(device, method, &compiled, true, error)))
+        return NULL;
     if (device->map)
         return g_steal_pointer(&program);
     program->stride = TILE_POINTS;

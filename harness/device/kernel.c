@@ -122,7 +122,7 @@ static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
     const VectorLevel level = vector_level();
     const size_t size = run->n * format.width / 8;
     KernelArgument arrays[TAKES_COUNT] = {0};
-    for (Parameter i = 0; i < TAKES_COUNT && signature->names[i]; i++) {
+    for (Takes i = 0; i < TAKES_COUNT && signature->names[i]; i++) {
         void *data = g_aligned_alloc(1, size, 64);
         convert_at(level,
                    &(Conversion){format, run->n, i == TAKES_ANGLES ? run->xs : NULL, data, true});
@@ -133,7 +133,7 @@ static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
     if (done && run->ys)
         convert_at(level,
                    &(Conversion){format, run->n, arrays[kernel->output].data, run->ys, false});
-    for (Parameter i = 0; i < TAKES_COUNT; i++)
+    for (Takes i = 0; i < TAKES_COUNT; i++)
         g_aligned_free((void *)arrays[i].data);
     return done;
 }

@@ -6,19 +6,19 @@
 #include "harness/device/program.h"
 
 /* What a parameter is for. The arrays come first, in the order of HostCall.buffers. */
-typedef enum { TAKES_ANGLES, TAKES_RESULTS, TAKES_COSINES, TAKES_COUNT, TAKES_KINDS } Parameter;
+typedef enum { TAKES_ANGLES, TAKES_RESULTS, TAKES_COSINES, TAKES_COUNT, TAKES_KINDS } Takes;
 
 typedef struct {
     Format format;
     unsigned count;
-    Parameter order[TAKES_KINDS];
+    Takes order[TAKES_KINDS];
     const char *names[TAKES_KINDS]; /* what faults call them; NULL for one that it lacks */
 } Signature;
 
 typedef struct {
     const Device *device;
     const Signature *signature;
-    Parameter output; /* the array that is wanted */
+    Takes output; /* the array that is wanted */
     uint64_t fuel_per_thread;
     bool spot_check; /* as in Launch */
 

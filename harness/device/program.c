@@ -15,3 +15,7 @@ void program_free(Program *program) {
         program->release(program);
     g_free(program);
 }
+
+bool program_select(Program *program, const Method *method, GError **error) {
+    return !program->select || program->select(program, method, error);
+}

@@ -40,6 +40,14 @@ struct Program {
                      GError **error);
     size_t stride; /* how many inputs are best evaluated at once: a power of two, up to a tile */
 
+    /* The same for the angles that it computes on the way. NULL unless the method has an angle. */
+    bool (*angles)(Program *program, const uint64_t *xs, uint64_t *angles, size_t count,
+                   GError **error);
+
+    /* Makes it the program of a method that differs only in its parameter's value, and so in its
+     * unit. NULL unless the method has a parameter. */
+    bool (*select)(Program *program, const Method *method, GError **error);
+
     /* Evaluates and scores tiles where they are. NULL if the host must score them. */
     bool (*score)(Program *program, Batch *batch, GError **error);
     size_t min_tiles, max_tiles; /* for that: enough to keep the device busy; the most it takes */
@@ -60,3 +68,6 @@ Program program_base(const Method *method, const Module *module);
 
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Calls `select`, if it has one. */
+bool program_select(Program *program, const Method *method, GError **error);

@@ -7,10 +7,16 @@ bool scoring_start(Scoring *scoring, Module *module, const Reference *reference,
     if (!module)
         return false;
     const Device *device = module->device;
-    const size_t size = reference_fields(reference->target.input->format) * sizeof(Reduction);
     return (scoring->nodes = buffer_new(device, &reference->nodes, sizeof(Nodes), error)) &&
-           (scoring->reductions = buffer_new(device, reference->reductions, size, error)) &&
-           (scoring->open = buffer_new(device, NULL, OPEN_CAPACITY * sizeof(OpenPoint), error));
+           (scoring->open = buffer_new(device, NULL, OPEN_CAPACITY * sizeof(OpenPoint), error)) &&
+           scoring_set_reference(scoring, reference, error);
+}
+
+bool scoring_set_reference(Scoring *scoring, const Reference *reference, GError **error) {
+    const size_t size = reference_fields(reference->target.input->format) * sizeof(Reduction);
+    buffer_free(scoring->reductions);
+    scoring->reductions = buffer_new(scoring->module->device, reference->reductions, size, error);
+    return scoring->reductions != NULL;
 }
 
 void scoring_clear(Scoring *scoring) {

@@ -13,6 +13,9 @@ typedef struct {
 bool scoring_start(Scoring *scoring, Module *module, const Reference *reference, GError **error);
 void scoring_clear(Scoring *scoring);
 
+/* Changes to a reference that differs only in its unit. */
+bool scoring_set_reference(Scoring *scoring, const Reference *reference, GError **error);
+
 /* `results` is for a kernel that reads them from a buffer; else NULL. */
 bool scoring_run(const Scoring *scoring, Target target, const Buffer *results, Batch *batch,
                  GError **error);

@@ -71,10 +71,15 @@ static void join_text(char **into, const char *from) {
 static bool merge_record(SweepRecord *into, const SweepRecord *from) {
     const Tally *tally = into->tally;
     if (!target_equal(tally->target, from->tally->target) ||
-        !range_equal(tally->range, from->tally->range) || into->limits->len != from->limits->len)
+        !range_equal(tally->range, from->tally->range) || into->limits->len != from->limits->len ||
+        !into->method->angle != !from->method->angle)
         return false;
     tally_merge(into->tally, from->tally);
-    limits_merge(tally->target.input->format, into->limits, from->limits);
+    const Format format = tally->target.input->format;
+    limits_merge(format, into->limits, from->limits);
+    if (into->method->angle)
+        shares_merge(format, into->shares, from->shares);
+    join_text(&into->fault, from->fault);
     join_text(&into->caveat, from->caveat);
     into->seconds += from->seconds;
     into->device_seconds += from->device_seconds;
@@ -83,14 +88,17 @@ static bool merge_record(SweepRecord *into, const SweepRecord *from) {
     return true;
 }
 
-/* `measure` gives each shard whole methods; `sweep` and `hunt` give each a part of one record. */
+/* `measure` gives each shard whole methods; `sweep` and `hunt` give each a part of every record. */
 static bool merge_part(Results *into, Results *from) {
     join_text(&into->environment.gpu, from->environment.gpu);
     join_text(&into->environment.driver, from->environment.driver);
     join_text(&into->environment.cpu, from->environment.cpu);
-    if (g_strcmp0(json_string_value(json_object_get(into->settings, "command")), "measure") != 0)
-        return into->sweeps->len == 1 && from->sweeps->len == 1 &&
-               merge_record(into->sweeps->pdata[0], from->sweeps->pdata[0]);
+    if (g_strcmp0(json_string_value(json_object_get(into->settings, "command")), "measure") != 0) {
+        bool alike = into->sweeps->len > 0 && into->sweeps->len == from->sweeps->len;
+        for (guint i = 0; alike && i < into->sweeps->len; i++)
+            alike = merge_record(into->sweeps->pdata[i], from->sweeps->pdata[i]);
+        return alike;
+    }
     while (from->sweeps->len)
         g_ptr_array_add(into->sweeps, g_ptr_array_steal_index(from->sweeps, 0));
     while (from->costs->len)

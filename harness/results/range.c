@@ -14,6 +14,10 @@ bool range_equal(Range a, Range b) {
 
 Range range_all(Format format) {
     const uint64_t largest = format_infinity(format) - 1;
+    if (format.kind == FORMAT_UNSIGNED)
+        return (Range){0, largest};
+    if (format.kind == FORMAT_SIGNED)
+        return (Range){format_sign(format) | (largest / 2 + 1), largest / 2};
     return (Range){format_sign(format) | largest, largest};
 }
 
@@ -24,9 +28,11 @@ bool range_is_all(Format format, Range range) {
 /* Rounds an end inward. An end past the finite values stands for the last of them. */
 static uint64_t round_end(Format format, mpfr_srcptr end, bool lower) {
     const uint64_t bits = exact_round(format, end, lower ? MPFR_RNDU : MPFR_RNDD);
-    if (mpfr_zero_p(end))
+    const uint64_t last = lower ? range_all(format).lo : range_all(format).hi;
+    if (mpfr_zero_p(end) || (format_is_integer(format) && bits == format_sign(format)))
         return 0;
-    return !bits_finite(format, bits) && bits_negative(format, bits) == lower ? bits - 1 : bits;
+    const int beyond = mpfr_cmp_d(end, bits_value(format, last));
+    return (lower ? beyond < 0 : beyond > 0) ? last : bits;
 }
 
 int64_t range_place(Format format, uint64_t bits) {
@@ -55,9 +61,12 @@ bool range_parse(const char *text, const Type *type, Range *range, GError **erro
                     ends[0]);
 
     *range = (Range){round_end(format, lo, true), round_end(format, hi, false)};
-    if (!bits_finite(format, range->lo) || !bits_finite(format, range->hi))
-        return fail(error, ERROR_INPUT, "the range '%s' is empty: %s ends at %s", text, type->title,
-                    number_decimal(format, range_all(format).hi).text);
+    const Range all = range_all(format);
+    const bool above = !range_contains(format, all, range->lo);
+    if (above || !range_contains(format, all, range->hi))
+        return fail(
+            error, ERROR_INPUT, "the range '%s' is empty: %s ends at %s", text, type->title,
+            number_decimal(format, above || !format_is_integer(format) ? all.hi : all.lo).text);
     if (range_place(format, range->lo) > range_place(format, range->hi))
         return fail(error, ERROR_INPUT,
                     "the range '%s' is empty: it lies between the %s values %s and %s", text,
@@ -80,8 +89,9 @@ Span range_side(Format format, Range range, bool negative) {
     const uint64_t inner = negative ? range.hi : range.lo;
     if (bits_negative(format, outer) != negative)
         return (Span){0, 0};
-    const uint64_t first =
-        bits_negative(format, inner) == negative ? bits_magnitude(format, inner) : 0;
+    const uint64_t first = bits_negative(format, inner) == negative
+                               ? bits_magnitude(format, inner)
+                               : negative && format_is_integer(format); /* which has no -0 */
     return (Span){first, bits_magnitude(format, outer) - first + 1};
 }
 
@@ -90,6 +100,8 @@ uint64_t range_count(Format format, Range range) {
 }
 
 bool range_contains(Format format, Range range, uint64_t x) {
+    if (format_is_integer(format) && x == format_sign(format))
+        return false;
     return range_place(format, range.lo) <= range_place(format, x) &&
            range_place(format, x) <= range_place(format, range.hi);
 }

@@ -22,15 +22,33 @@ static const void *known(Field field, const void *row, const void *otherwise) {
     return row ? row : otherwise;
 }
 
-static Target read_target(Field sweep) {
+static void read_period(Field sweep, Method *method) {
+    const Field parameter = field_optional(sweep, "parameter");
+    method->parameter.name = field_copy(field_required(parameter, "name"), NULL);
+    if (parameter.json)
+        method->parameter.value =
+            (int)field_integer(field_required(parameter, "value"), INT_MIN, INT_MAX);
+    method->frequency = field_optional(sweep, "frequency").json != NULL;
+    const Field period = field_optional(sweep, method->frequency ? "frequency" : "period");
+    method->period = field_copy(period, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!method_settle_unit(method, &cause))
+        field_fail(period, "is wrong: %s", cause->message);
+}
+
+static void read_target(Field sweep, Method *method) {
     const Field fn = field_required(sweep, "fn");
     const Field type = field_required(sweep, "type");
+    const Field input = field_optional(sweep, "input");
     const Field unit = field_required(sweep, "unit");
-    Target target;
-    target.fn = known(fn, function_named(text_in(fn)), FUNCTIONS);
-    target.input = target.type = known(type, type_named(text_in(type)), TYPES);
-    target.unit = known(unit, unit_named(text_in(unit)), UNITS);
-    return target;
+    Target *target = &method->target;
+    target->fn = known(fn, function_named(text_in(fn)), FUNCTIONS);
+    target->type = known(type, type_named(text_in(type)), TYPES);
+    target->input = known(input, input_named(text_in(input)), target->type);
+    target->unit = UNITS;
+    read_period(sweep, method);
+    if (!method->period)
+        target->unit = known(unit, unit_named(text_in(unit)), UNITS);
 }
 
 static void read_documented(Field field, Method *method) {
@@ -53,6 +71,7 @@ static void read_definition(Field definition, Method *method) {
     const Field unit = field_optional(definition, "native_unit");
     method->native_unit = known(unit, unit_named(text_in(unit)), method->target.unit);
     method->expression = field_copy(field_optional(definition, "expression"), blank);
+    method->angle = field_copy(field_optional(definition, "angle"), NULL);
     method->setup = field_copy(field_optional(definition, "setup"), NULL);
     method->header = field_copy(field_optional(definition, "header"), NULL);
 
@@ -70,7 +89,7 @@ static void read_definition(Field definition, Method *method) {
 Method *method_from_json(Field sweep) {
     Method *method = g_new0(Method, 1);
     method->name = field_copy(field_required(sweep, "method"), NULL);
-    method->target = read_target(sweep);
+    read_target(sweep, method);
     method->flags = field_copy(field_optional(sweep, "flags"), "");
     read_definition(field_optional(sweep, "definition"), method);
     return method;
@@ -93,6 +112,7 @@ Shard shard_from_json(Field field, unsigned most) {
 
 static void read_conditions(Field sweep, SweepRecord *record) {
     record->caveat = field_copy(field_optional(sweep, "caveat"), NULL);
+    record->fault = field_copy(field_optional(sweep, "fault"), NULL);
     record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);
     record->mpfr = field_choice(field_optional(sweep, "reference"), REFERENCE_NAMES);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
@@ -152,6 +172,8 @@ static void read_totals(Field sweep, SweepRecord *record) {
     record->max_ulp = read_maximum(sweep, "max_ulp", tally, &tally->max_ulp);
     record->max_abs = read_maximum(sweep, "max_abs", tally, &tally->max_abs);
     total->max_ulps = record->max_ulp;
+    if (field_optional(sweep, "max_rel").json)
+        record->max_rel = total->max_rel = read_maximum(sweep, "max_rel", tally, &tally->max_rel);
 
     const Field extremes = field_optional(sweep, "signed_error");
     read_interval(field_required(extremes, "min"), field_required(extremes, "max"),
@@ -208,6 +230,18 @@ static void read_binades(Field binades, SweepRecord *record) {
     }
 }
 
+/* After the binades, since its own are listed as those are. */
+static void read_share(Field sweep, const char *key, const Tally *tally, Share *share) {
+    const Field field = field_optional(sweep, key);
+    const Field binades = field_required(field, "binades");
+    share->value = read_maximum(sweep, key, tally, &share->point);
+    share->angle = field_bits(field_required(field, "angle"), tally->target.type);
+    size_t next = 0;
+    for (int binade = 0; binade < binade_count(tally->target.input->format); binade++)
+        if (tally->binades[binade].points)
+            share->binades[binade] = field_error(field_item(binades, next++));
+}
+
 static void read_envelope(Field envelope, Tally *tally) {
     if (envelope.json && !tally->has_envelope)
         field_fail(envelope, "cannot be given for this range");
@@ -225,6 +259,7 @@ static void read_limits(Field limits, SweepRecord *record) {
         Limit limit = {.role = field_choice(field_required(row, "role"), LIMIT_ROLE_NAMES)};
         limit.kind = field_choice(field_required(row, "kind"), LIMIT_KIND_NAMES);
         limit.value = field_error(field_required(row, "value"));
+        limit.rtol = field_amount(field_optional(row, "rtol"));
         limit.failure = read_point(field_optional(row, "failure"), record->tally->target);
         g_array_append_val(record->limits, limit);
     }
@@ -253,6 +288,8 @@ SweepRecord *record_from_json(Field sweep) {
     read_totals(sweep, record);
     read_histogram(field_optional(sweep, "histogram"), record->tally);
     read_binades(field_optional(sweep, "binades"), record);
+    for (Cause cause = 0; method->angle && cause < CAUSE_COUNT; cause++)
+        read_share(sweep, CAUSE_KEYS[cause], record->tally, &record->shares[cause]);
     read_envelope(field_optional(sweep, "envelope"), record->tally);
     read_limits(field_optional(sweep, "limits"), record);
     read_specials(field_optional(sweep, "special_values"), record);

@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-const char *const LIMIT_KIND_NAMES[] = {"ulp", "ulp_distance", "abs", NULL};
+const char *const LIMIT_KIND_NAMES[] = {"ulp", "ulp_distance", "abs", "rel", "close", NULL};
+const char *const CAUSE_KEYS[] = {"angle_abs", "function_abs", NULL};
 const char *const LIMIT_ROLE_NAMES[] = {"check", "budget", "reach", "documented", NULL};
 const char *const DOCUMENTED_KIND_NAMES[] = {"none", "ulp_distance", "abs", NULL};
 const char *const TABLE_KIND_NAMES[] = {"array", "texture_point", "texture_linear", NULL};
@@ -35,7 +36,8 @@ static json_t *definition_json(const Method *method) {
     put_text(json, "family", method->family);
     put_text(json, "summary", method->summary);
     put(json, "main", json_boolean(method->main));
-    put_text(json, "native_unit", method->native_unit->name);
+    put_text(json, "native_unit", method->native_unit->other ? NULL : method->native_unit->name);
+    put_text(json, "angle", method->angle);
     put_text(json, "expression", method->expression);
     put_text(json, "setup", method->setup);
     put_text(json, "header", method->header);
@@ -55,11 +57,22 @@ static json_t *definition_json(const Method *method) {
     return json;
 }
 
+json_t *parameter_json(Parameter parameter) {
+    return parameter.name ? json_pack("{so si}", "name", json_text_or_null(parameter.name), "value",
+                                      parameter.value)
+                          : NULL;
+}
+
 void method_put_json(json_t *json, const Method *method) {
     put_text(json, "method", method->name);
     put_text(json, "fn", method->target.fn->name);
     put_text(json, "type", method->target.type->name);
     put_text(json, "unit", method->target.unit->name);
+    if (method->target.input != method->target.type)
+        put_text(json, "input", method->target.input->name);
+    put_text(json, method->frequency ? "frequency" : "period", method->period);
+    if (method->parameter.name)
+        put(json, "parameter", parameter_json(method->parameter));
     put_text(json, "flags", method->flags);
     put(json, "definition", definition_json(method));
 }
@@ -80,6 +93,19 @@ static json_t *maximum_json(const SweepRecord *record, const Witness *witness, d
     put(json, "key", json_error(witness->key));
     if (!record->exhaustive)
         put(json, "lower_bound", json_true());
+    return json;
+}
+
+static json_t *share_json(const SweepRecord *record, const Share *share) {
+    const Tally *tally = record->tally;
+    json_t *json = maximum_json(record, &share->point, share->value);
+    json_t *binades = json_array();
+    for (int binade = 0; binade < binade_count(tally->target.input->format); binade++)
+        if (tally->binades[binade].points)
+            json_array_append_new(binades,
+                                  bound_json(share->binades[binade], BINADE_DIGITS, MPFR_RNDU));
+    put(json, "angle", json_hex(tally->target.type->format, share->angle));
+    put(json, "binades", binades);
     return json;
 }
 
@@ -132,6 +158,8 @@ static json_t *limits_json(Target target, const GArray *limits) {
     FOR_EACH_VALUE(const Limit, limit, limits) {
         json_t *row = json_pack("{ss ss so}", "role", LIMIT_ROLE_NAMES[limit->role], "kind",
                                 LIMIT_KIND_NAMES[limit->kind], "value", json_error(limit->value));
+        if (limit->kind == LIMIT_CLOSE)
+            put(row, "rtol", json_real(limit->rtol));
         if (limit->failure.found)
             put(row, "failure", put_point(json_object(), target, &limit->failure));
         json_array_append_new(json, row);
@@ -192,6 +220,11 @@ static void put_totals(json_t *json, const SweepRecord *record) {
     put(json, "asymmetric_pairs", json_count(tally->asymmetric));
     put(json, "max_ulp", maximum_json(record, &tally->max_ulp, record->max_ulp));
     put(json, "max_abs", maximum_json(record, &tally->max_abs, record->max_abs));
+    if (tally->max_rel.found)
+        put(json, "max_rel", maximum_json(record, &tally->max_rel, record->max_rel));
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+        if (record->shares[cause].point.found)
+            put(json, CAUSE_KEYS[cause], share_json(record, &record->shares[cause]));
     put(json, "max_ulp_distance", json_count(total->max_distance));
     if (total->min_error <= total->max_error)
         put(json, "signed_error",
@@ -219,5 +252,6 @@ json_t *record_to_json(const SweepRecord *record) {
         put(json, "envelope", envelope_json(tally));
     if (record->specials->len > 0)
         put(json, "special_values", specials_json(tally->target, record->specials));
+    put_text(json, "fault", record->fault);
     return json;
 }

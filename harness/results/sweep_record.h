@@ -12,20 +12,28 @@ typedef struct {
 /* This shard's run of `total` things, when the shards take nearly equal runs in order. */
 Span shard_share(Shard shard, uint64_t total);
 
-typedef enum { LIMIT_ULP, LIMIT_ULP_DISTANCE, LIMIT_ABS, LIMIT_KINDS } LimitKind;
+typedef enum {
+    LIMIT_ULP,
+    LIMIT_ULP_DISTANCE,
+    LIMIT_ABS,
+    LIMIT_REL,
+    LIMIT_CLOSE,
+    LIMIT_KINDS
+} LimitKind;
 
 /* An error bound, and the input of smallest magnitude that breaks it, if any does. */
 typedef struct {
     LimitKind kind;
     double value;
     enum {
-        LIMIT_CHECK,      /* the user's --max-ulp, --max-ulp-distance or --max-abs */
+        LIMIT_CHECK,      /* one that the user gave */
         LIMIT_BUDGET,     /* an absolute error of 1e-2 to 1e-7: the usable range for it */
         LIMIT_REACH,      /* ten times the method's largest absolute error over one period */
         LIMIT_DOCUMENTED, /* the documented bound, which holds only over the documented range */
     } role;
     Witness failure; /* its key is 0 */
     bool excused;    /* a point breaks it as it was read, but not for certain: see Program.excuse */
+    double rtol;     /* of LIMIT_CLOSE, which is |y - f| <= value + rtol |f| */
 } Limit;
 
 /* The result for a special input. */
@@ -33,6 +41,17 @@ typedef struct {
     char *label; /* "-0", "1/4 turn" */
     uint64_t x, y;
 } Special;
+
+/* The two causes of error, where code computes an angle a from x: |f(a) - f(x)| and |y - f(a)|. */
+typedef enum { CAUSE_ANGLE, CAUSE_FUNCTION, CAUSE_COUNT } Cause;
+
+/* The greatest error of one cause. */
+typedef struct {
+    Witness point;
+    uint64_t angle;  /* computed there */
+    double value;    /* from MPFR */
+    double *binades; /* the greatest in each binade of x */
+} Share;
 
 /* What a sweep was made for. */
 typedef enum {
@@ -61,13 +80,20 @@ typedef struct {
     double device_seconds; /* of that, the time on the GPU */
 
     Tally *tally;
-    int detail;              /* see tally_fold; 0: every binade stands alone */
-    double max_ulp, max_abs; /* the errors of the tally's two witnesses, from MPFR */
+    int detail; /* see tally_fold; 0: every binade stands alone */
+    union {     /* the errors of the tally's witnesses, from MPFR */
+        struct {
+            double max_ulp, max_abs, max_rel;
+        };
+        double maxima[MEASURE_COUNT];
+    };
+    Share shares[CAUSE_COUNT]; /* all zeros unless the method has an angle */
     /* If rtol > 0, the point that needs the greatest atol beside it. Files hold neither. */
     double rtol;
     Witness max_excess;
     GArray *limits;   /* of Limit */
     GArray *specials; /* of Special; empty for SCOPE_PERIOD */
+    char *fault;      /* what went wrong at an infinite or NaN input; else NULL */
 } SweepRecord;
 
 /* A record of SCOPE_RANGE with an empty tally and a copy of the method. */
@@ -75,7 +101,16 @@ SweepRecord *sweep_record_new(const Method *method, Range range, const char *bac
 void sweep_record_free(SweepRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepRecord, sweep_record_free)
 
-/* Sets max_ulp and max_abs from the tally's witnesses. */
+/* Keeps the worse point; the binades are left alone. */
+void share_merge(Format format, Share *into, const Share *from);
+
+/* The same for both causes, with their binades. */
+void shares_merge(Format format, Share into[CAUSE_COUNT], const Share from[CAUSE_COUNT]);
+
+/* The error of one cause at a point, from MPFR. An angle that is not finite takes all the blame. */
+double cause_error(const Method *method, Cause cause, uint64_t x, uint64_t angle, uint64_t y);
+
+/* Sets the greatest errors from their witnesses. */
 void sweep_record_certify(SweepRecord *record);
 
 /* Whether the sweep saw every input of its range. If not, its maxima are lower bounds. */

@@ -62,8 +62,9 @@ void tally_add_point(Tally *tally, uint64_t x, uint64_t y, Score score, double w
     add_figures(tally, x, &figures);
     add_squares(tally, score.error * score.error, 1, weight);
     tally->histogram[histogram_bin(score.ulps)]++;
-    witness_merge(format, &tally->max_ulp, &(Witness){true, x, y, score_key(score.ulps)});
-    witness_merge(format, &tally->max_abs, &(Witness){true, x, y, score_key(score.error)});
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        witness_merge(format, &tally->worst[measure],
+                      &(Witness){true, x, y, score_key(score_measure(score, measure))});
 }
 
 void tally_add_tile(Tally *tally, const Tile *tile, const TileScore *score, double weight) {
@@ -95,8 +96,8 @@ void tally_merge(Tally *into, const Tally *from) {
     figures_merge(&into->total, &from->total);
     for (int binade = 0; binade < binade_count(format); binade++)
         figures_merge(&into->binades[binade], &from->binades[binade]);
-    witness_merge(format, &into->max_ulp, &from->max_ulp);
-    witness_merge(format, &into->max_abs, &from->max_abs);
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        witness_merge(format, &into->worst[measure], &from->worst[measure]);
     for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
         into->histogram[bin] += from->histogram[bin];
     into->mirrored += from->mirrored;

@@ -19,7 +19,12 @@ typedef struct {
     Range range;
     Figures total;
     Figures *binades; /* binade_count(format) of them, both signs together */
-    Witness max_ulp, max_abs;
+    union {
+        struct {
+            Witness max_ulp, max_abs, max_rel;
+        };
+        Witness worst[MEASURE_COUNT];
+    };
     uint64_t histogram[HISTOGRAM_BINS];
     uint64_t mirrored;   /* pairs x, -x whose results were compared */
     uint64_t asymmetric; /* those that break the function's symmetry */
@@ -41,7 +46,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 void tally_add_point(Tally *tally, uint64_t x, uint64_t y, Score score, double weight);
 
 /* Adds a tile that lies within one part of the envelope, giving each point `weight`. A tile does
- * not know its worst inputs, so max_ulp and max_abs are left to the caller. */
+ * not know its worst inputs, so those are left to the caller. */
 void tally_add_tile(Tally *tally, const Tile *tile, const TileScore *score, double weight);
 
 /* Adds a tally of other points of the same target and range. */

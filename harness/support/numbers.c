@@ -148,11 +148,28 @@ bool number_parse(const char *text, mpfr_ptr value, GError **error) {
     return true;
 }
 
+static bool parse_integer(const char *text, const Type *type, mpfr_srcptr value, uint64_t *bits,
+                          GError **error) {
+    const double count = ldexp(1, type->format.precision - 1);
+    const double least = type->format.kind == FORMAT_SIGNED ? -count / 2 : 0;
+    if (!mpfr_integer_p(value) || mpfr_cmp_d(value, least) < 0 ||
+        mpfr_cmp_d(value, least + count) >= 0) {
+        g_autofree char *shown = excerpt(text);
+        return fail(error, ERROR_INPUT,
+                    "'%s' is no %s value: those are the integers from %.0f to %.0f", shown,
+                    type->name, least, least + count - 1);
+    }
+    *bits = mpfr_zero_p(value) ? 0 : exact_round(type->format, value, MPFR_RNDN);
+    return true;
+}
+
 bool number_parse_bits(const char *text, const Type *type, uint64_t *bits, GError **error) {
     MPFR_DECL_INIT(value, 64);
     if (!number_parse(text, value, error))
         return false;
     const uint64_t rounded = exact_round(type->format, value, MPFR_RNDN);
+    if (format_is_integer(type->format))
+        return parse_integer(text, type, value, bits, error);
     if (mpfr_number_p(value) && !bits_finite(type->format, rounded)) {
         g_autofree char *shown = excerpt(text);
         return fail(error, ERROR_INPUT, "'%s' is too large for %s, which ends at %s", shown,
@@ -213,6 +230,9 @@ static int decimal_digits(Format format) {
 }
 
 Text number_decimal(Format format, uint64_t bits) {
+    if (format_is_integer(format))
+        return text_printf("%.0f", bits_value(format, bits));
+
     /* The shortest decimal for the bfloat16 4096 is 4100, whose sine is quite another. */
     const Format single = TYPES[TYPE_F32].format;
     if (format.width < single.width)

@@ -9,7 +9,7 @@
  * format. */
 bool number_parse(const char *text, mpfr_ptr value, GError **error);
 
-/* Reads such a number and rounds it to the nearest value of the type. */
+/* Reads such a number and rounds it to the nearest value of the type. An integer must be exact. */
 bool number_parse_bits(const char *text, const Type *type, uint64_t *bits, GError **error);
 
 /* Whether the text is a bit pattern of the format's full width, as 0x3f800000 is for binary32. */

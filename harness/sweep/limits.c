@@ -1,14 +1,28 @@
 #include "harness/sweep/limits.h"
 
+#include "reference/exact.h"
+
 #include <float.h>
 
-const char *const LIMIT_TITLES[LIMIT_KINDS] = {
-    [LIMIT_ULP] = "ULP error", [LIMIT_ULP_DISTANCE] = "ULP distance", [LIMIT_ABS] = "abs error"};
+const char *const LIMIT_TITLES[LIMIT_KINDS] = {[LIMIT_ULP] = "ULP error",
+                                               [LIMIT_ULP_DISTANCE] = "ULP distance",
+                                               [LIMIT_ABS] = "abs error",
+                                               [LIMIT_REL] = "relative error",
+                                               [LIMIT_CLOSE] = "abs error"};
 
 double limit_measure(LimitKind kind, Score score) {
     if (kind == LIMIT_ULP_DISTANCE)
         return score.distance == INT64_MAX ? INFINITY : (double)score.distance;
-    return kind == LIMIT_ULP ? score.ulps : fabs(score.error);
+    return score_measure(score, kind == LIMIT_ULP   ? MEASURE_ULP
+                                : kind == LIMIT_REL ? MEASURE_REL
+                                                    : MEASURE_ABS);
+}
+
+Text limit_text(const Limit *limit, const char *relation) {
+    const Text relative =
+        limit->kind == LIMIT_CLOSE ? text_printf(" + %.10g |exact|", limit->rtol) : (Text){""};
+    return text_printf("%s %s %.10g%s", LIMIT_TITLES[limit->kind], relation, limit->value,
+                       relative.text);
 }
 
 /* The most that the fast reference's absolute error can be in x's binade. A small sine is at most
@@ -22,12 +36,28 @@ static double absolute_margin(Target target, uint64_t x) {
     return (angle < 0x1p-7 ? fmin(bound, 0x1p-48 * angle * angle) : bound) + DBL_TRUE_MIN;
 }
 
+/* Either relative kind, as |y - f| <= value + rtol |f|. */
+static Limit as_close(const Limit *limit) {
+    return limit->kind == LIMIT_REL ? (Limit){LIMIT_CLOSE, 0, .rtol = limit->value} : *limit;
+}
+
+/* An error e that is r of |f| exceeds rtol |f| by e (1 - rtol / r), which rises with both. */
+static bool close_at_risk(Limit limit, Target target, uint64_t x, const Figures *figures) {
+    const double bound = reference_bound(target.type->format);
+    const double relative = (figures->max_rel + bound) * (1 + 0x1p-46);
+    const double absolute = (figures_max_abs(figures) + absolute_margin(target, x)) * (1 + 0x1p-46);
+    return relative > limit.rtol && absolute * (1 - limit.rtol / relative) >= limit.value;
+}
+
 bool limit_at_risk(const Limit *limit, const Reference *reference, uint64_t x,
                    const Figures *figures) {
     if (figures->points == 0 || figures->nonfinite)
         return figures->nonfinite != 0;
     if (limit->kind == LIMIT_ULP_DISTANCE)
         return (double)figures->max_distance > limit->value;
+
+    if (limit->kind == LIMIT_REL || limit->kind == LIMIT_CLOSE)
+        return close_at_risk(as_close(limit), reference->target, x, figures);
 
     /* |f| is at most 2^precision ULPs. The factor covers the score's roundings. */
     const Format format = reference->target.type->format;
@@ -44,6 +74,13 @@ bool limit_broken(const Limit *limit, const Reference *reference, uint64_t x, ui
     figures_add(&point, reference->target.type->format, x, y, score);
     if (!limit_at_risk(limit, reference, x, &point))
         return false;
+    if (limit->kind == LIMIT_REL || limit->kind == LIMIT_CLOSE) {
+        const Limit close = as_close(limit);
+        const bool zero = bits_magnitude(reference->target.type->format, y) == 0;
+        /* A result of 0 is off by just |f|, and whole binades have it. */
+        return !(zero && close.rtol >= 1) &&
+               exact_not_close(reference->target, x, y, close.value, close.rtol);
+    }
     return limit->kind == LIMIT_ULP_DISTANCE ||
            reference_exceeds(reference, x, y, limit->value, limit->kind == LIMIT_ULP);
 }
@@ -88,7 +125,7 @@ static double excess_bound_by_ulps(Format format, const Figures *figures, double
 double excess_bound(const Reference *reference, uint64_t first, uint64_t last,
                     const Figures *figures, double rtol) {
     const Format format = reference->target.type->format;
-    const Enclosure f = reference_enclose(reference, format, first, last);
+    const Enclosure f = reference_enclose(reference, reference->scheme, first, last);
     const double least_f = fmax(fabs(f.centre) - f.radius, 0);
     const double roundings = 1 + 0x1p-48 * (1 + rtol); /* of excess_of */
     const double by_value = fmax(figures_max_abs(figures) * roundings - rtol * least_f, 0);

@@ -10,6 +10,9 @@ extern const char *const LIMIT_TITLES[LIMIT_KINDS];
 /* The part of a score that a limit of this kind bounds. */
 double limit_measure(LimitKind kind, Score score);
 
+/* "abs error <= 0.0001", with that relation. */
+Text limit_text(const Limit *limit, const char *relation);
+
 /* Whether a point that the fast reference scored into these figures, all of x's binade, might break
  * the limit. */
 bool limit_at_risk(const Limit *limit, const Reference *reference, uint64_t x,

@@ -135,7 +135,8 @@ Plan *plan_new(const Tally *tally, uint64_t samples, uint64_t seed) {
     plan->seed = seed;
     plan->pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
 
-    g_autoptr(GArray) binades = cut_into_binades(format, tally->range, plan->exhaustive);
+    g_autoptr(GArray) binades =
+        cut_into_binades(format, tally->range, plan->exhaustive && !format_is_integer(format));
     if (!plan->exhaustive)
         allot_samples(binades, format, samples);
     for (guint i = 0; i < binades->len; i++)

@@ -12,7 +12,10 @@ static void test_limits(GArray *limits, Program *program, const Reference *refer
     }
     for (guint i = 0; i < limits->len; i++) {
         Limit *limit = &g_array_index(limits, Limit, i);
-        if (limit_measure(limit->kind, certain) > limit->value)
+        const double f = fabs(bits_value(reference->scheme.result, point.y) - score.error);
+        const double greatest_f = f + (fabs(score.error) - fabs(certain.error));
+        if (limit_measure(limit->kind, certain) >
+            limit->value + (limit->rtol ? limit->rtol * greatest_f : 0))
             witness_merge(reference->target.input->format, &limit->failure, &point);
         else if (!limit->excused)
             limit->excused = limit_broken(limit, reference, point.x, point.y, score);

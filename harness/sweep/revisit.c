@@ -34,7 +34,7 @@ static Figures stretch_figures(const Reference *reference, VectorLevel level,
     return scorer.score.figures;
 }
 
-bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, double key,
+bool revisit_worst(Program *program, const Tile *tile, bool mpfr, Measure measure, double key,
                    Witness *witness, GError **error) {
     g_autofree Evaluated *points = evaluate_tile(program, tile, error);
     if (!points)
@@ -43,14 +43,14 @@ bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, 
     for (uint32_t start = 0; start < tile->count; start += STRETCH_POINTS) {
         const Stretch stretch = stretch_at(points, tile, start);
         const Figures figures = stretch_figures(program->reference, points->level, &stretch);
-        if (!mpfr && score_key(in_ulps ? figures.max_ulps : figures_max_abs(&figures)) != key)
+        if (!mpfr && score_key(figures_max(&figures, measure)) < key)
             continue;
         for (size_t i = 0; i < stretch.count; i++) {
             const uint64_t x = stretch.xs[i];
             const uint64_t y = stretch.ys[i];
             const Score score =
                 mpfr ? exact_score(target, x, y) : reference_score_fast(program->reference, x, y);
-            if (!score.open && score_key(in_ulps ? score.ulps : score.error) == key) {
+            if (!score.open && score_key(score_measure(score, measure)) == key) {
                 *witness = (Witness){true, x, y, key};
                 return true;
             }

@@ -6,9 +6,9 @@
 #include "harness/device/program.h"
 #include "harness/results/sweep_record.h"
 
-/* The first point of the tile whose ULP or absolute error has the given key. Fails if there is
+/* The first point of the tile whose error has the given key. Fails if there is
  * none, which means that the method does not always give the same result. */
-bool revisit_worst(Program *program, const Tile *tile, bool mpfr, bool in_ulps, double key,
+bool revisit_worst(Program *program, const Tile *tile, bool mpfr, Measure measure, double key,
                    Witness *witness, GError **error);
 
 /* Looks for an earlier failure of the limit in the tile. */

@@ -1,6 +1,5 @@
 #include "harness/sweep/special.h"
 
-#include "harness/results/sweep_record.h"
 #include "reference/exact.h"
 
 /* The value nearest to so many quarter turns. In radians none is exact. */
@@ -9,41 +8,53 @@ static uint64_t quarter_turns(Target target, int quarters) {
                               MPFR_RNDN);
 }
 
-static bool add(Program *program, Range range, const char *label, uint64_t x, GArray *specials,
+static bool add(Program *program, SweepRecord *record, const char *label, uint64_t x,
                 GError **error) {
     const Format format = program->method->target.input->format;
-    if (method_is_users(program->method) && !range_is_all(format, range) &&
-        !range_contains(format, range, x))
+    const Range range = record->tally->range;
+    const bool users = method_is_users(program->method) || program->method->angle;
+    const bool anywhere = !users || range_is_all(format, range);
+    const bool finite = bits_finite(format, x);
+    if (record->fault || !(finite ? range_contains(format, anywhere ? range_all(format) : range, x)
+                                  : anywhere && !format_is_integer(format)))
         return true;
     Special special = {.x = x};
-    if (!program->evaluate(program, &x, &special.y, 1, error))
-        return false;
-    special.label = g_strdup(label);
-    g_array_append_val(specials, special);
+    g_autoptr(GError) cause = NULL;
+    if (program->evaluate(program, &x, &special.y, 1, &cause)) {
+        special.label = g_strdup(label);
+        g_array_append_val(record->specials, special);
+    } else if (!finite && cause->code == ERROR_FAULT) {
+        record->fault = g_strdup(cause->message);
+    } else {
+        return fail(error, cause->code, "%s", cause->message);
+    }
     return true;
 }
 
-bool special_evaluate(Program *program, Range range, GArray *specials, GError **error) {
+bool special_evaluate(Program *program, SweepRecord *record, GError **error) {
     const Target target = program->method->target;
     const Format format = target.input->format;
     const struct {
         const char *label;
         uint64_t magnitude;
+        bool of_floats; /* it is no angle, but a feature of the type */
     } rows[] = {
-        {"0", 0},
-        {"min subnormal", 1},
-        {"max subnormal", format_min_normal(format) - 1},
-        {"1/4 turn", quarter_turns(target, 1)},
-        {"1/2 turn", quarter_turns(target, 2)},
-        {"3/4 turn", quarter_turns(target, 3)},
-        {"1 turn", quarter_turns(target, 4)},
-        {"inf", format_infinity(format)},
+        {"0", 0, false},
+        {"min subnormal", 1, true},
+        {"max subnormal", format_min_normal(format) - 1, true},
+        {"1/4 turn", quarter_turns(target, 1), false},
+        {"1/2 turn", quarter_turns(target, 2), false},
+        {"3/4 turn", quarter_turns(target, 3), false},
+        {"1 turn", quarter_turns(target, 4), false},
+        {"inf", format_infinity(format), true},
     };
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(rows); i++) {
         g_autofree char *label = g_strconcat(i % 2 ? "-" : "+", rows[i / 2].label, NULL);
         const uint64_t x = rows[i / 2].magnitude | (i % 2 ? format_sign(format) : 0);
-        if (!add(program, range, label, x, specials, error))
+        const bool exists =
+            rows[i / 2].of_floats ? !format_is_integer(format) : bits_finite(format, x);
+        if (exists && !add(program, record, label, x, error))
             return false;
     }
-    return add(program, range, "nan", format_sign(format) - 1, specials, error);
+    return add(program, record, "nan", format_sign(format) - 1, error);
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "harness/device/program.h"
-#include "harness/results/range.h"
+#include "harness/results/sweep_record.h"
 
-/* Evaluates them, and appends a Special for each. A user's code may loop or stray outside the range
- * that it was written for, so it is given only those in `range`, unless that is the whole type. */
-bool special_evaluate(Program *program, Range range, GArray *specials, GError **error);
+/* Evaluates them, and adds a Special for each to the record. A user's code may loop or stray
+ * outside the range that it was written for, so it is given only those in its range, unless that is
+ * the whole type. A fault at one that is not finite becomes the record's, and may leave a GPU
+ * unusable. */
+bool special_evaluate(Program *program, SweepRecord *record, GError **error);

@@ -56,7 +56,7 @@ static bool score_hard_inputs(Sweeper *sweeper, const Plan *plan, Target target,
     return sweeper_add_inputs(sweeper, &g_array_index(hard, uint64_t, own.first), own.count, error);
 }
 
-SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error) {
+static SweepRecord *sweep_finite(Program *program, const SweepRequest *request, GError **error) {
     g_autoptr(SweepRecord) record = sweep_record_for(program, request);
     g_autoptr(Sweeper) sweeper = sweeper_new(program, record);
     if (request->plain)
@@ -73,8 +73,53 @@ SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **e
     if (!score_plan(sweeper, record, request, plan, error) ||
         (!plan->exhaustive && !request->plain &&
          !score_hard_inputs(sweeper, plan, program->method->target, request, error)) ||
-        (!request->plain && !special_evaluate(program, request->range, record->specials, error)) ||
         !sweeper_finish(sweeper, error))
         return NULL;
     return g_steal_pointer(&record);
+}
+
+SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error) {
+    g_autoptr(SweepRecord) record = sweep_finite(program, request, error);
+    const bool done = record && (request->plain || program->rows || special_evaluate(program, record, error));
+    return done ? g_steal_pointer(&record) : NULL;
+}
+
+/* A Progress takes no context, so that of the series is kept here. */
+static _Thread_local struct {
+    Progress tell;
+    double done, total;
+} series;
+
+static void tell_series(const char *label, double fraction) {
+    series.tell(label, (series.done + fraction) / series.total);
+}
+
+static bool fail_at(const Method *method, GError **error) {
+    const Parameter parameter = method->parameter;
+    return parameter.name && fail_within(error, "%s = %d: ", parameter.name, parameter.value);
+}
+
+/* The special values come last, since a card runs nothing after a fault. */
+bool sweep_series(Program *program, const GPtrArray *methods, const SweepRequest *request,
+                  GPtrArray *records, GError **error) {
+    SweepRequest each = *request;
+    each.progress = request->progress ? tell_series : NULL;
+    series.tell = request->progress;
+    series.total = methods->len;
+    FOR_EACH(const Method, method, methods) {
+        series.done = method_index;
+        SweepRecord *record =
+            program_select(program, method, error) ? sweep_finite(program, &each, error) : NULL;
+        if (!record)
+            return fail_at(method, error);
+        g_ptr_array_add(records, record);
+    }
+    FOR_EACH(const Method, method, methods) {
+        SweepRecord *record = records->pdata[records->len - methods->len + method_index];
+        if (!program_select(program, method, error) || !special_evaluate(program, record, error))
+            return fail_at(method, error);
+        if (record->fault)
+            break;
+    }
+    return true;
 }

@@ -29,3 +29,8 @@ SweepRecord *sweep_record_for(const Program *program, const SweepRequest *reques
 /* The record's scope is SCOPE_RANGE, and it has the special values; for a program that brings
  * its rows, which must lie in the range, it is SCOPE_DUMP. */
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error);
+
+/* Appends a record for each of the methods: the program's own, or that at each of several values of
+ * its parameter. */
+bool sweep_series(Program *program, const GPtrArray *methods, const SweepRequest *request,
+                  GPtrArray *records, GError **error);

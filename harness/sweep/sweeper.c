@@ -4,6 +4,7 @@
 #include "harness/sweep/limits.h"
 #include "harness/sweep/points.h"
 #include "harness/sweep/revisit.h"
+#include "harness/sweep/split.h"
 
 #include <omp.h>
 
@@ -25,7 +26,7 @@ struct Sweeper {
     double start;
     size_t least, most, batch_size; /* tiles in a batch */
     /* For each sign, since which of two tiles has the smaller worst |x| shows only on a revisit. */
-    WorstTile worst_ulp[2], worst_abs[2];
+    WorstTile worst[MEASURE_COUNT][2];
     GArray *by_excess; /* WorstTile: with an rtol, all tiles, by what their excess can be */
     bool only_max_abs;
     TileScore *scores;
@@ -107,11 +108,9 @@ static bool add_side(Sweeper *sweeper, const Tile *tile, const TileScore *score,
                      GError **error) {
     const Format format = format_of(sweeper);
     tally_add_tile(sweeper->record->tally, tile, score, weight);
-    if (score->figures.points) {
-        rank_tile(format, &sweeper->worst_ulp[tile->sign != 0], tile, score->figures.max_ulps);
-        rank_tile(format, &sweeper->worst_abs[tile->sign != 0], tile,
-                  figures_max_abs(&score->figures));
-    }
+    for (Measure measure = 0; score->figures.points && measure < MEASURE_COUNT; measure++)
+        rank_tile(format, &sweeper->worst[measure][tile->sign != 0], tile,
+                  figures_max(&score->figures, measure));
     if (sweeper->record->rtol > 0) {
         WorstTile ranked = {0};
         rank_tile(format, &ranked, tile,
@@ -233,7 +232,8 @@ bool sweeper_add_tiles(Sweeper *sweeper, const Work *work, double *max_ulps, GEr
                                    8.0 * (double)sweeper->batch_size);
         sweeper->batch_size = CLAMP((size_t)wanted, sweeper->least, sweeper->most);
     }
-    return true;
+    return split_add_tiles(sweeper->program, sweeper->record, (void *)work->tiles->data,
+                           work->tiles->len, error);
 }
 
 size_t sweeper_batch_size(const Sweeper *sweeper) {
@@ -243,7 +243,8 @@ size_t sweeper_batch_size(const Sweeper *sweeper) {
 bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GError **error) {
     for (size_t i = 0; i < count; i++)
         list_input(sweeper, xs[i], 0);
-    return score_listed(sweeper, error);
+    return score_listed(sweeper, error) &&
+           split_add_inputs(sweeper->program, sweeper->record, xs, count, error);
 }
 
 /* Each part has a record of its own, so that threads meet only to merge. */
@@ -272,18 +273,18 @@ bool sweeper_add_rows(Sweeper *sweeper, Progress progress, GError **error) {
                         error);
 }
 
-static bool find_worst(Sweeper *sweeper, bool in_ulps, GError **error) {
-    const WorstTile *sides = in_ulps ? sweeper->worst_ulp : sweeper->worst_abs;
+static bool find_worst(Sweeper *sweeper, Measure measure, GError **error) {
+    const WorstTile *sides = sweeper->worst[measure];
     Tally *tally = sweeper->record->tally;
     for (int side = 0; side < 2; side++) {
         const WorstTile *worst = &sides[side];
         Witness witness;
         if (!worst->rank.found || worst->rank.key < sides[!side].rank.key)
             continue;
-        if (!revisit_worst(sweeper->program, &worst->tile, sweeper->record->mpfr, in_ulps,
+        if (!revisit_worst(sweeper->program, &worst->tile, sweeper->record->mpfr, measure,
                            worst->rank.key, &witness, error))
             return false;
-        witness_merge(format_of(sweeper), in_ulps ? &tally->max_ulp : &tally->max_abs, &witness);
+        witness_merge(format_of(sweeper), &tally->worst[measure], &witness);
     }
     return true;
 }
@@ -310,7 +311,8 @@ static bool find_excess(Sweeper *sweeper, GError **error) {
 }
 
 bool sweeper_finish(Sweeper *sweeper, GError **error) {
-    if (!find_worst(sweeper, true, error) || !find_worst(sweeper, false, error) ||
+    if (!find_worst(sweeper, MEASURE_ULP, error) || !find_worst(sweeper, MEASURE_ABS, error) ||
+        (!sweeper->only_max_abs && !find_worst(sweeper, MEASURE_REL, error)) ||
         !find_excess(sweeper, error))
         return false;
     sweep_record_certify(sweeper->record);

@@ -1,4 +1,5 @@
-// For kernels that are compiled once for each type, with fixed flags. WIDTH and PRECISION give it.
+// For kernels that are compiled once for each Scheme, with fixed flags. WIDTH and PRECISION give
+// the type of the results; INPUT_WIDTH, INPUT_PRECISION, INPUT_KIND and GUARDED give the rest.
 #pragma once
 
 #include "reference/bits.h"
@@ -6,4 +7,5 @@
 // harness/compile/join.h launches with the same number.
 constexpr int BLOCK = 256;
 
-#define FORMAT (Format{WIDTH, PRECISION})
+#define FORMAT (Format{WIDTH, PRECISION, FORMAT_FLOAT})
+#define INPUT (Format{INPUT_WIDTH, INPUT_PRECISION, FormatKind(INPUT_KIND)})

@@ -9,6 +9,6 @@ extern "C" __device__ void sinescope_setup();
 // constant. The masks tell the compiler that a narrow type needs only 32-bit registers.
 static __device__ __forceinline__ uint64_t method(uint64_t x) {
     uint64_t y;
-    asm volatile("xor.b64 %0, %1, 0x5175ca11;" : "=l"(y) : "l"(x & format_ones(FORMAT)));
+    asm volatile("xor.b64 %0, %1, 0x5175ca11;" : "=l"(y) : "l"(x & format_ones(INPUT)));
     return y & format_ones(FORMAT);
 }

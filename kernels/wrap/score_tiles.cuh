@@ -53,21 +53,23 @@ static __device__ __forceinline__ Sums score_share(const Tile tile, uint32_t num
                                                    const Nodes *nodes, const Reduction reduction,
                                                    uint64_t mirror, uint32_t *histogram,
                                                    OpenList open, Results results) {
-    const uint64_t flip = tile.sign & mirror;
+    const uint64_t flip = tile.sign ? mirror : 0;
     Sums sums = {figures_empty(), 0, 0, 0};
     uint32_t points = (tile.count + BLOCK - 1 - threadIdx.x) / BLOCK;
     uint32_t narrow_distance = 0;
+    double worst_ulps = 0, worst_size = 1; // the greatest relative error, as a fraction
 
     for (uint32_t i = threadIdx.x; i < tile.count; i += BLOCK) {
-        const uint64_t x = tile_input(&tile, i) & format_ones(FORMAT);
-        const uint64_t mirror_x = x | format_sign(FORMAT);
+        const uint64_t x = tile_input(&tile, i) & format_ones(INPUT);
+        const uint64_t mirror_x = x | format_sign(INPUT);
         const uint64_t y = results(x, number, false, i);
         const uint64_t mirror_y = tile.mirrored ? results(mirror_x, number, true, i) : 0;
         const uint64_t image = (mirror_y ^ mirror) & format_ones(FORMAT);
         if (tile.mirrored && __builtin_expect(image != y, 0))
             sums.asymmetric += !bits_same_value(FORMAT, image, y);
 
-        const Score score = score_magnitude(FORMAT, nodes, &reduction, x, y ^ flip);
+        const Score score =
+            score_magnitude(scheme_of(INPUT, FORMAT, GUARDED), nodes, &reduction, x, y ^ flip);
         if (__builtin_expect(score.open, 0)) {
             const unsigned long long slot = atomicAdd(open.count, 1ull);
             if (slot < open.capacity)
@@ -77,11 +79,17 @@ static __device__ __forceinline__ Sums score_share(const Tile tile, uint32_t num
         }
         figures_add(&sums.figures, FORMAT, x, y, score);
         narrow_distance = max(narrow_distance, (uint32_t)score.distance);
+        if (score.ulps * worst_size > worst_ulps * score.size) {
+            worst_ulps = score.ulps;
+            worst_size = score.size;
+        }
         sums.squares = fma(score.error, score.error, sums.squares);
         if (tile.mirrored)
             sums.mirror_digest += digest_term(FORMAT, mirror_x, mirror_y);
         atomicAdd(&histogram[histogram_bin(score.ulps)], 1u);
     }
+
+    sums.figures.max_rel = relative_error(worst_ulps, worst_size); // one division, not one a point
 
     // These change no figure. They let the compiler drop the upper halves of the loop's counters.
     Figures &figures = sums.figures;
@@ -110,7 +118,8 @@ template <class Results>
 static __device__ __forceinline__ void score_tile(SCORING_PARAMETERS, Results results) {
     __shared__ Nodes nodes;
     __shared__ uint32_t histogram[HISTOGRAM_BINS];
-    const int columns = format_is_wide(FORMAT) ? 4 : 2; // narrow types read no low parts
+    const int columns =
+        scheme_of(INPUT, FORMAT, GUARDED).wide ? 4 : 2; // narrow types read no low parts
     for (int i = threadIdx.x; i < columns * NODE_COUNT; i += BLOCK)
         ((double *)&nodes)[i] = ((const double *)all_nodes)[i];
     if (threadIdx.x < HISTOGRAM_BINS)
@@ -120,7 +129,7 @@ static __device__ __forceinline__ void score_tile(SCORING_PARAMETERS, Results re
 
     const uint32_t number = gridDim.x - 1 - blockIdx.x;
     const Tile tile = tiles[number];
-    const Reduction reduction = reductions[bits_field(FORMAT, tile.first)];
+    const Reduction reduction = reductions[bits_field(INPUT, tile.first)];
     const OpenList list = {open, open_count, open_capacity};
     // Most tiles of an exhaustive sweep are of one shape, which gets a loop without its branches.
     const Tile paired = {tile.first, 1, 0, 0, 0, tile.count, true};

@@ -60,14 +60,15 @@ static bool try_files(GRand *random, const char *first, const char *second) {
     const int type = g_rand_int_range(random, 0, 2 * TYPE_COUNT);
     const char *const columns[] = {NULL, NULL, "x,y", "3,1"};
     const DumpOptions options = {type < TYPE_COUNT ? &TYPES[type] : NULL,
-                                 second ? NULL : columns[g_rand_int_range(random, 0, 4)]};
+                                 .columns =
+                                     second ? NULL : columns[g_rand_int_range(random, 0, 4)]};
     g_autoptr(GError) error = NULL;
     g_autoptr(Dump) dump = dump_open(first, second, &options, &error);
     g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
     g_array_append_vals(limits, &(Limit){.kind = LIMIT_ULP, .value = 2}, 1);
+    const Method meant = {.target = target_of(FUNCTIONS, dump ? dump->type : TYPES, UNITS)};
     g_autoptr(Assessment) assessment =
-        dump ? assess(dump, target_of(FUNCTIONS, dump->type, UNITS), limits, false, NULL, &error)
-             : NULL;
+        dump ? assess(dump, &meant, limits, false, NULL, &error) : NULL;
     if (!assessment) {
         g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
         return false;

@@ -15,7 +15,8 @@ static Dump *open_bytes(const char *bytes, gssize size, const char *type, const 
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *path = scratch_file(folder, "dump");
     g_assert_true(file_write(path, bytes, size, NULL));
-    return dump_open(path, NULL, &(DumpOptions){type ? type_named(type) : NULL, columns}, error);
+    return dump_open(path, NULL, &(DumpOptions){type ? type_named(type) : NULL, .columns = columns},
+                     error);
 }
 
 /* The rows of every fixture. */
@@ -261,7 +262,8 @@ typedef struct {
 } Files;
 
 static Dump *open_files(const Files *files, GError **error) {
-    const DumpOptions options = {files->type ? type_named(files->type) : NULL, files->columns};
+    const DumpOptions options = {files->type ? type_named(files->type) : NULL,
+                                 .columns = files->columns};
     return dump_open(files->first, files->second, &options, error);
 }
 

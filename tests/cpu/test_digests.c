@@ -32,7 +32,7 @@ static const UnitDigest UNIT_DIGESTS[] = {
 /* A sweep would also score the results as sines, which takes longer than the rest. */
 static uint64_t digest_of(Program *program, uint64_t stride) {
     enum { BATCH = 4096 };
-    const Format format = {32, 24};
+    const Format format = {32, 24, FORMAT_FLOAT};
     uint64_t xs[BATCH], ys[BATCH], digest = 0;
     for (uint64_t x = 0; x <= UINT32_MAX;) {
         size_t count = 0;

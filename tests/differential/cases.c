@@ -17,12 +17,12 @@ static const ValueType VALUE_TYPES[] = {
     {"s64", "long long", POOL_I64, 64, {0}},
     {"u64", "Word", POOL_I64, 64, {0}},
     {"b64", "Word", POOL_I64, 64, {0}},
-    {"f16", "__half", POOL_F16, 16, {16, 11}},
-    {"f16x2", "__half2", POOL_F16, 32, {16, 11}},
-    {"bf16", "__nv_bfloat16", POOL_BF16, 16, {16, 8}},
-    {"bf16x2", "__nv_bfloat162", POOL_BF16, 32, {16, 8}},
-    {"f32", "float", POOL_F32, 32, {32, 24}},
-    {"f64", "double", POOL_F64, 64, {64, 53}},
+    {"f16", "__half", POOL_F16, 16, {16, 11, FORMAT_FLOAT}},
+    {"f16x2", "__half2", POOL_F16, 32, {16, 11, FORMAT_FLOAT}},
+    {"bf16", "__nv_bfloat16", POOL_BF16, 16, {16, 8, FORMAT_FLOAT}},
+    {"bf16x2", "__nv_bfloat162", POOL_BF16, 32, {16, 8, FORMAT_FLOAT}},
+    {"f32", "float", POOL_F32, 32, {32, 24, FORMAT_FLOAT}},
+    {"f64", "double", POOL_F64, 64, {64, 53, FORMAT_FLOAT}},
 };
 
 /* Both by width / 32. */

@@ -78,11 +78,19 @@ static void assert_as_on_cpu(const char *const *args, const char *const *paths) 
 
 static void test_joined_scoring(void) {
     const char *const *figures = ARGS("sweeps/0/digest", "sweeps/0/points", "sweeps/0/misrounded",
-                                      "sweeps/0/max_ulp", "sweeps/0/max_abs");
+                                      "sweeps/0/max_ulp", "sweeps/0/max_abs", "sweeps/0/max_rel");
     assert_as_on_cpu(
         ARGS("sweep", "lut-linear-shared", "--range", "-700:1000", "--samples", "99999", "--json"),
         figures);
     assert_as_on_cpu(ARGS("sweep", "lut-linear-shared", "--range", "179:181", "--json"), figures);
+}
+
+static void test_series(void) {
+    assert_as_on_cpu(
+        ARGS("sweep", "__sinf", "--input", "i32", "--range", "-900:40000", "--for", "k=0:2",
+             "--frequency", "10^(-k/3)", "--angle", "x * __powf(10, k / -3.f)", "--json"),
+        ARGS("sweeps/0/digest", "sweeps/2/digest", "sweeps/2/misrounded", "sweeps/2/max_abs",
+             "sweeps/2/max_rel", "sweeps/2/angle_abs", "sweeps/2/function_abs"));
 }
 
 static void test_buffered_scoring(void) {
@@ -102,6 +110,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/driver/mismatches", test_mismatches);
     g_test_add_func("/driver/whose-fault", test_whose_fault);
     g_test_add_func("/driver/joined-scoring", test_joined_scoring);
+    g_test_add_func("/driver/series", test_series);
     g_test_add_func("/driver/buffered-scoring", test_buffered_scoring);
     return g_test_run();
 }

@@ -36,12 +36,16 @@ static inline uint64_t bits_of(Target target, double value) {
     return exact_round_double(target.type->format, value, MPFR_RNDN);
 }
 
-/* The hard inputs, then about `count` random magnitudes spread evenly over the binades. The seed
- * is fixed unless SINESCOPE_TEST_SEED gives another. */
+/* Fixed, unless SINESCOPE_TEST_SEED gives another. */
+static inline uint64_t test_seed(void) {
+    const char *text = g_getenv("SINESCOPE_TEST_SEED");
+    return text ? g_str_hash(text) : 1;
+}
+
+/* The hard inputs, then about `count` random magnitudes spread evenly over the binades. */
 static inline GArray *inputs_for(Target target, int count) {
-    const Format format = target.type->format;
-    const char *seed_text = g_getenv("SINESCOPE_TEST_SEED");
-    const uint64_t seed = seed_text ? g_str_hash(seed_text) : 1;
+    const Format format = target.input->format;
+    const uint64_t seed = test_seed();
     GArray *inputs = g_array_new(false, false, sizeof(uint64_t));
     uint64_t *hard;
     const size_t hard_count = hard_inputs(target, &hard);
@@ -69,5 +73,5 @@ static inline uint64_t stepped(Format format, uint64_t y, int steps) {
         if (!(holds))                                                                              \
             g_error("%s fails for %s %s %s at x = %a, y = %a", #holds, (target).fn->name,          \
                     (target).type->name, (target).unit->name,                                      \
-                    bits_value((target).type->format, x), bits_value((target).type->format, y));   \
+                    bits_value((target).input->format, x), bits_value((target).type->format, y));  \
     } while (0)

@@ -6,7 +6,7 @@ static double check_estimate(const Reference *reference, uint64_t x) {
     const Target target = reference->target;
     const Format format = target.type->format;
     const Reduction *reduction = &reference->reductions[bits_field(format, x)];
-    const Estimate estimate = fast_estimate(format, &reference->nodes, reduction, x);
+    const Estimate estimate = fast_estimate(reference->scheme, &reference->nodes, reduction, x);
     MPFR_DECL_INIT(exact, 128);
     MPFR_DECL_INIT(rest, 128);
     exact_value(exact, target, x);

@@ -1,58 +1,7 @@
 /* Scores and verdicts of the fast reference against those of MPFR. */
-#include "tests/reference/targets.h"
+#include "tests/reference/scores.h"
 
 #include <float.h>
-
-enum { RESULT_KINDS = 13 };
-
-/* A result for a point whose correct one is `rounded`: right, near, or wrong in some gross way. */
-static uint64_t result_of_kind(Format format, uint64_t rounded, unsigned kind) {
-    const uint64_t results[RESULT_KINDS] = {
-        rounded,
-        stepped(format, rounded, 1),
-        stepped(format, rounded, -1),
-        stepped(format, rounded, 2),
-        stepped(format, rounded, -5),
-        0,
-        1,
-        format_one(format),
-        rounded ^ format_sign(format),
-        format_infinity(format) - 1,
-        (format_infinity(format) - 1) | format_sign(format),
-        format_infinity(format) | format_sign(format),
-        format_ones(format),
-    };
-    return results[kind % RESULT_KINDS];
-}
-
-/* Within the reference's share of `scale`, and the roundings of both sides. */
-static bool agree(double fast, double exact, double bound, double scale) {
-    return fast == exact ||
-           fabs(fast - exact) <= bound * scale + 0x1p-50 * fabs(exact) + 2 * DBL_TRUE_MIN;
-}
-
-/* Gives whether the point is open. */
-static bool check_score(Target target, uint64_t x, uint64_t y) {
-    const Format format = target.type->format;
-    const Score fast = reference_score_fast(reference_for(target), x, y);
-    if (fast.open)
-        return true;
-    const Score exact = exact_score(target, x, y);
-    const double bound = reference_bound(format);
-    assert_at(fast.distance == exact.distance, target, x, y);
-    assert_at(agree(fast.ulps, exact.ulps, bound, power_of_two(format.precision)), target, x, y);
-    if (bits_finite(format, y)) {
-        const double f = fabs(bits_value(format, y) - exact.error);
-        assert_at(agree(fast.error, exact.error, bound, f), target, x, y);
-    } else {
-        assert_at(isinf(fast.error), target, x, y);
-    }
-    return false;
-}
-
-static uint64_t with_some_sign(Format format, uint64_t magnitude, uint64_t chance) {
-    return chance >> 63 ? magnitude | format_sign(format) : magnitude;
-}
 
 static void test_scores(const void *index) {
     const Target target = target_at(*(const int *)index);
@@ -98,7 +47,8 @@ static void test_enclosures(const void *index) {
     for (guint i = 0; i < inputs->len; i += 1 + inputs->len / 300) {
         const uint64_t first = g_array_index(inputs, uint64_t, i);
         const uint64_t last = MIN(first + i % 100, format_infinity(format) - 1);
-        const Enclosure f = reference_enclose(reference_for(target), format, first, last);
+        const Enclosure f =
+            reference_enclose(reference_for(target), reference_for(target)->scheme, first, last);
         MPFR_DECL_INIT(gap, 128);
         exact_value(gap, target, last);
         mpfr_sub_d(gap, gap, f.centre, MPFR_RNDN);

@@ -191,8 +191,8 @@ static void test_near_power(void) {
     const uint64_t margin = float_margin(float_bits(1));
     g_assert_true(float_round(&expected, margin));
     for (int side = -1; side <= 1; side += 2) {
-        const Estimate f = {0.25, side * 0x1p-51, false};
-        g_assert_true(score_narrow(BINARY32, f, 0).open);
+        const Estimate f = {0.25, side * 0x1p-51, false, false};
+        g_assert_true(score_narrow(BINARY32, f, 0, 0).open);
         store_estimate(&expected, 7, f);
         g_assert_false(float_round(&expected, margin));
     }

@@ -21,7 +21,7 @@ static float not_a_number(float x) {
     return x > 1 ? NAN : x;
 }
 
-static const Format BINARY32 = {32, 24};
+static const Format BINARY32 = {32, 24, FORMAT_FLOAT};
 
 static uint64_t bits(double value) {
     return exact_round_double(BINARY32, value, MPFR_RNDN);
@@ -58,7 +58,7 @@ static SweepRecord *add_pair(Results *results, const char *name, Sine sine, bool
 }
 
 static void add_limit(SweepRecord *record, unsigned role, double failing_x) {
-    const Limit limit = {LIMIT_ABS, 0.125, role, {failing_x != 0, bits(failing_x), 0, 0}, false};
+    const Limit limit = {LIMIT_ABS, 0.125, role, {failing_x != 0, bits(failing_x), 0, 0}, false, 0};
     g_array_append_val(record->limits, limit);
 }
 

@@ -195,7 +195,8 @@ bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, ui
     Runner *runner = machine->runners[routine];
     memset(locals(runner_first_warp(runner)), 0, objects_locals_size(machine->objects));
     machine->regions[machine->image->translation->input].writable = false;
-    lay_out(&runner->pass, (Shape){1, 1, 1}, (Shape){LANES, 1, 1});
+    if (!runner->pass.threads[0])
+        lay_out(&runner->pass, (Shape){1, 1, 1}, (Shape){LANES, 1, 1});
     uint64_t last_xs[LANES];
     uint64_t last_ys[LANES] = {0};
     for (uint32_t done = 0; done < count; done += LANES) {

@@ -14,7 +14,8 @@ static uint64_t locate(Input *input, const NpyHeader *header, Column *column) {
 
 static bool open_npy(Input *input, const Type *given, NpyHeader *header, Column *column,
                      GError **error) {
-    if (!npy_read_header(input, given, header, error))
+    if (!npy_read_header(input, given && format_is_integer(given->format) ? NULL : given, header,
+                         error))
         return false;
     const uint64_t size = locate(input, header, column);
     const uint64_t promised = header->count * column->stride;
@@ -55,7 +56,12 @@ static bool open_raw(Input *input, const Type *type, NpyHeader *header, Column *
                     "%s is neither text nor .npy; only if it holds bare little-endian floats, with "
                     "no header, give their --type",
                     input->name);
-    *header = (NpyHeader){.column = {.width = type->format.width, .stored = type}, .axes = 1};
+    const Format format = type->format;
+    const Column whole = {.width = format.precision - 1, .is_signed = format.kind == FORMAT_SIGNED};
+    *header = (NpyHeader){.column = format_is_integer(format)
+                                        ? whole
+                                        : (Column){.width = format.width, .stored = type},
+                          .axes = 1};
     const uint64_t size = locate(input, header, column);
     header->count = size / column->stride;
     return size % column->stride == 0 ||
@@ -66,18 +72,19 @@ static bool open_raw(Input *input, const Type *type, NpyHeader *header, Column *
 static bool settle_type(Dump *dump, GError **error) {
     const Type *x = dump->columns[COLUMN_X].stored;
     const Type *y = dump->columns[COLUMN_Y].stored;
-    if (!y)
+    if (!y && !dump->scale)
         return fail(error, ERROR_INPUT,
-                    "%s holds integers, but outputs must be floats: divide fixed-point values by "
-                    "their scale%s",
+                    "%s holds integers, but outputs must be floats: for fixed-point values, give "
+                    "their --scale%s",
                     dump->name,
                     dump->columns[COLUMN_Y].is_signed
                         ? ""
                         : ", or if these are the bit patterns of floats, give their --type");
-    if (!x)
+    if (!x && !dump->input)
         dump_note(dump, "The inputs are integers.");
     if (dump->type)
         return true;
+    x = dump->input ? NULL : x;
     dump->type = x && x->format.width > y->format.width ? x : y;
     dump->type_source = "dtype";
     if (x && x != y)
@@ -131,7 +138,7 @@ bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error)
     NpyHeader headers[COLUMN_COUNT];
     for (int side = 0; side < COLUMN_COUNT; side++)
         if (!(input_starts_with(files[side], NPY_MAGIC) ? open_npy : open_raw)(
-                files[side], dump->type, &headers[side], &dump->columns[side], error))
+                files[side], dump_type(dump, side), &headers[side], &dump->columns[side], error))
             return false;
     const NpyHeader *x = &headers[COLUMN_X];
     const NpyHeader *y = &headers[COLUMN_Y];
@@ -145,8 +152,46 @@ bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error)
                     "%s and %s differ in shape or in memory order, so their values cannot be "
                     "paired: save both after .ravel()",
                     inputs->name, outputs->name);
-    if (x->patterns && !y->patterns)
+    if (x->patterns && !y->patterns && !dump->input)
         dump_note(dump, "The inputs are read as bit patterns; without --type, they are integers.");
     dump->rows = x->count;
     return settle_type(dump, error);
+}
+
+/* The positions of a table's rows: those of a file, or else 0, 1, 2 and so on. */
+static bool open_positions(Dump *dump, Input *inputs, GError **error) {
+    Column *x = &dump->columns[COLUMN_X];
+    NpyHeader header;
+    if (!inputs) {
+        *x = (Column){.file = -1, .width = 64, .counted = true};
+        dump->input = dump->input ? dump->input : input_named("i32");
+        dump_note(
+            dump,
+            "The rows are taken as the positions from 0; a file before the table gives others.");
+        return true;
+    }
+    if (!open_npy(inputs, dump->input, &header, x, error))
+        return false;
+    dump->input = dump->input ? dump->input : x->stored ? x->stored : input_named("i32");
+    return header.count == dump->rows ||
+           fail(error, ERROR_INPUT, "%s has %s positions, but %s has %s rows", inputs->name,
+                number_count(header.count).text, dump->name, number_count(dump->rows).text);
+}
+
+bool arrays_open_grid(Dump *dump, Input *inputs, Input *outputs, GError **error) {
+    Column *y = &dump->columns[COLUMN_Y];
+    NpyHeader header;
+    if (!open_npy(outputs, dump->type, &header, y, error))
+        return false;
+    const bool transposed = header.count / header.lead != dump->breadth;
+    if (header.axes != 2 || (transposed && header.lead != dump->breadth))
+        return fail(error, ERROR_INPUT,
+                    "%s has the shape %s, but --for needs a row for each position and %s columns; "
+                    "if it holds each frequency twice, save one copy",
+                    outputs->name, header.shape, number_count(dump->breadth).text);
+    dump->rows = header.count / dump->breadth;
+    const bool interleaved = header.fortran == transposed;
+    dump->step = y->stride * (interleaved ? 1 : dump->rows);
+    y->stride *= interleaved ? dump->breadth : 1;
+    return open_positions(dump, inputs, error) && settle_type(dump, error);
 }

@@ -9,3 +9,6 @@ bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **e
 
 /* The inputs and the outputs, each a .npy file or raw little-endian values of the dump's type. */
 bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error);
+
+/* A table with dump->breadth outputs for each input. `inputs` may be NULL. */
+bool arrays_open_grid(Dump *dump, Input *inputs, Input *outputs, GError **error);

@@ -23,7 +23,7 @@ static void sample_block(const Dump *dump, uint64_t first, const Rows *block, ui
         if (row >= first + block->count)
             return;
         const Row drawn = {block->xs[row - first], block->ys[row - first]};
-        if (bits_finite(dump->type->format, drawn.x))
+        if (bits_finite(dump->input->format, drawn.x))
             g_array_append_val(sample, drawn);
     }
 }
@@ -31,8 +31,8 @@ static void sample_block(const Dump *dump, uint64_t first, const Rows *block, ui
 /* By IEEE 754, a sine that is exactly zero has the sign of x, and such a cosine is +0. A zero that
  * stands for a small number cut short tells nothing. */
 static void check_zero(const Dump *dump, Target target, Row row, Assessment *assessment) {
-    const Format format = target.type->format;
-    const uint64_t right = row.x & target_mirror(target);
+    const Format format = target.input->format;
+    const uint64_t right = target_flip(target, row.x);
     if (row.y == right ||
         (bits_magnitude(format, row.x) && margin_at(dump->printed, target, row, 0) > 0) ||
         reference_score_fast(reference_for(target), row.x, row.y).error != 0)
@@ -41,10 +41,22 @@ static void check_zero(const Dump *dump, Target target, Row row, Assessment *ass
     witness_merge(format, &assessment->wrong_zero[right != 0], &(Witness){true, row.x, row.y, 0});
 }
 
+/* The slack lets a tie go either way. */
+static void check_step(const Dump *dump, const Reference *reference, Row row,
+                       Assessment *assessment) {
+    const double steps = fabs(reference_score(reference, row.x, row.y).error) * dump->scale;
+    if (steps <= 0.5 + 0x1p-50 * dump->scale)
+        return;
+    assessment->wrong_steps++;
+    witness_merge(dump->input->format, &assessment->wrong_step,
+                  &(Witness){true, row.x, row.y, score_key(steps)});
+}
+
 /* A tally must know its range before its first point, so the rows are read once for that. */
 static bool scan(const Dump *dump, Target target, Assessment *assessment, Range *range,
                  GError **error) {
-    const Format format = dump->type->format;
+    const Format format = dump->input->format;
+    const Reference *reference = reference_for(target);
     int64_t least = INT64_MAX;
     int64_t greatest = INT64_MIN;
     uint64_t stratum = 0;
@@ -57,10 +69,12 @@ static bool scan(const Dump *dump, Target target, Assessment *assessment, Range 
             const uint64_t x = block->xs[i];
             if (!bits_finite(format, x)) {
                 assessment->nonfinite_inputs++;
-                assessment->nonfinite_inputs_not_nan += !bits_nan(format, block->ys[i]);
+                assessment->nonfinite_inputs_not_nan += !bits_nan(dump->type->format, block->ys[i]);
                 continue;
             }
-            if (!bits_magnitude(format, block->ys[i]))
+            if (dump->scale)
+                check_step(dump, reference, (Row){x, block->ys[i]}, assessment);
+            else if (!bits_magnitude(dump->type->format, block->ys[i]))
                 check_zero(dump, target, (Row){x, block->ys[i]}, assessment);
             const int64_t at = range_place(format, x);
             range->lo = at < least ? x : range->lo;
@@ -82,7 +96,7 @@ static Rows *finite_rows(Program *program, uint64_t part, GError **error) {
     for (size_t i = 0; rows && i < rows->count; i++) {
         rows->xs[kept] = rows->xs[i];
         rows->ys[kept] = rows->ys[i];
-        kept += bits_finite(dump->type->format, rows->xs[i]);
+        kept += bits_finite(dump->input->format, rows->xs[i]);
     }
     if (rows)
         rows->count = kept;
@@ -95,14 +109,17 @@ static bool excuse_printing(Program *program, uint64_t x, uint64_t y, Score *sco
                       (Row){x, y}, score);
 }
 
-static bool sweep_dump(const Dump *dump, Target target, const SweepRequest *request,
+static bool sweep_dump(const Dump *dump, const Method *meant, const SweepRequest *request,
                        Assessment *assessment, GError **error) {
     g_autofree char *name = g_filename_display_name(dump->name);
     const Method method = {name,
                            "dump",
                            "The outputs of another program.",
-                           .target = target,
-                           .native_unit = target.unit,
+                           .target = meant->target,
+                           .period = meant->period,
+                           .frequency = meant->frequency,
+                           .parameter = meant->parameter,
+                           .native_unit = meant->target.unit,
                            .flags = ""};
     const int threads = omp_get_max_threads();
     g_autofree ErrorMargin *margins = g_new0(ErrorMargin, threads);
@@ -118,7 +135,8 @@ static bool sweep_dump(const Dump *dump, Target target, const SweepRequest *requ
 }
 
 static bool rounded_unasked(const Dump *dump) {
-    return dump->rounded[COLUMN_X] && !g_str_equal(dump->type_source, "given");
+    return dump->rounded[COLUMN_X] && !dump->input_given &&
+           !g_str_equal(dump->type_source, "given");
 }
 
 /* Why a limit that no row breaks cannot pass, or NULL. Rounding an output moves it by up to half an
@@ -136,14 +154,17 @@ static const char *why_no_pass(const Dump *dump, const Assessment *assessment, c
                "are, or put # before it";
     /* Up to nine digits only name a binary32. Rounding a longer input moves f by no more than x. */
     const Range range = record->tally->range;
-    const double moved = fmax(bits_spacing(format, range.lo), bits_spacing(format, range.hi)) / 2;
+    const double moved = fmax(bits_spacing(dump->input->format, range.lo),
+                              bits_spacing(dump->input->format, range.hi)) /
+                         2;
     if (rounded_unasked(dump) &&
         (format_is_wide(format) || dump->printed[COLUMN_X].digits > printed_full_digits(format)) &&
         (limit->kind != LIMIT_ABS ||
          record->max_abs + moved * 2 * G_PI / unit_turn(record->tally->target.unit) > limit->value))
         return "some inputs have more digits than the type holds; give --type to say which type "
                "the program rounds them to";
-    if (assessment->rounded[COLUMN_Y] && limit->kind != LIMIT_ULP_DISTANCE && most > limit->value)
+    if (assessment->rounded[COLUMN_Y] && limit->kind != LIMIT_ULP_DISTANCE &&
+        (limit->kind == LIMIT_REL || most > limit->value))
         return "it is so only after rounding the outputs to the type, which may hide half an ULP";
     return NULL;
 }
@@ -162,8 +183,9 @@ static void part_limits(const Dump *dump, Assessment *assessment) {
     }
 }
 
-Assessment *assess(const Dump *dump, Target target, const GArray *limits, bool mpfr,
+Assessment *assess(const Dump *dump, const Method *meant, const GArray *limits, bool mpfr,
                    Progress progress, GError **error) {
+    const Target target = meant->target;
     g_autoptr(Assessment) assessment = g_new0(Assessment, 1);
     assessment->undecided = g_array_new(FALSE, FALSE, sizeof(Limit));
     assessment->sample = g_array_new(FALSE, FALSE, sizeof(Row));
@@ -172,7 +194,7 @@ Assessment *assess(const Dump *dump, Target target, const GArray *limits, bool m
         return NULL;
     memcpy(assessment->printed, dump->printed, sizeof dump->printed);
     margin_settle_inputs(assessment->printed, rounded_unasked(dump), target, assessment->sample);
-    if (!sweep_dump(dump, target, &request, assessment, error))
+    if (!sweep_dump(dump, meant, &request, assessment, error))
         return NULL;
     part_limits(dump, assessment);
     return g_steal_pointer(&assessment);

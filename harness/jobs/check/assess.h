@@ -15,16 +15,19 @@ typedef struct {
     uint64_t nonfinite_inputs_not_nan; /* of those, the rows whose output is no NaN */
     uint64_t rounded[COLUMN_COUNT];    /* numbers that were no values of the type */
     uint64_t wrong_zeros;              /* rows with an exact zero of the wrong sign */
-    Witness wrong_zero[2];             /* the first that should be +0, and -0 */
-    Printed printed[COLUMN_COUNT];     /* the dump's, as the errors bear them out */
+    uint64_t wrong_steps;  /* with a scale: outputs that are no integer nearest to the exact one */
+    Witness wrong_step;    /* the worst of them */
+    Witness wrong_zero[2]; /* the first that should be +0, and -0 */
+    Printed printed[COLUMN_COUNT]; /* the dump's, as the errors bear them out */
     ErrorMargin margin;
     GArray *sample; /* of Row with a finite input: all of a few thousand, or that many of more */
 } Assessment;
 
-/* `limits` is an array of Limit. With `mpfr`, MPFR scores every row. Uses all cores; the figures do
- * not depend on their number, but for the last bits of the RMS error. Fails if no input is finite.
+/* The method gives only the target and its period. `limits` is an array of Limit. With `mpfr`, MPFR
+ * scores every row. Uses all cores; the figures do not depend on their number, but for the last
+ * bits of the RMS error. Fails if no input is finite.
  */
-Assessment *assess(const Dump *dump, Target target, const GArray *limits, bool mpfr,
+Assessment *assess(const Dump *dump, const Method *meant, const GArray *limits, bool mpfr,
                    Progress progress, GError **error);
 void assessment_free(Assessment *assessment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assessment, assessment_free)

@@ -28,6 +28,14 @@ json_t *check_notes(const Check *check) {
                 notes, json_sprintf("The type is %s, %s.", dump->type->title, TYPE_REASONS[i][1]));
     for (guint i = 0; i < dump->notes->len; i++)
         json_array_append_new(notes, json_string(dump->notes->pdata[i]));
+    if (dump->scale)
+        json_array_append_new(
+            notes,
+            json_sprintf("The outputs are divided by %.10g, and scored as binary64.", dump->scale));
+    const Parameter parameter = assessment->record->method->parameter;
+    if (check->series.count > 1)
+        json_array_append_new(notes, json_sprintf("Any diagnosis is of the worst column, %s = %d.",
+                                                  parameter.name, parameter.value));
     if (dump->elided)
         json_array_append_new(notes, json_string("'...' stands for values that were not printed. "
                                                  "They are not scored, so no bound can pass."));
@@ -36,7 +44,8 @@ json_t *check_notes(const Check *check) {
             json_array_append_new(
                 notes, json_sprintf("%s of the %s are no %s values, and were rounded to it.",
                                     number_count(assessment->rounded[side]).text,
-                                    side == COLUMN_X ? "inputs" : "outputs", dump->type->title));
+                                    side == COLUMN_X ? "inputs" : "outputs",
+                                    dump_type(dump, side)->title));
     if (assessment->nonfinite_inputs)
         json_array_append_new(
             notes, json_sprintf("The input is NaN or infinite in %s of the %s rows. They have no "
@@ -65,9 +74,10 @@ json_t *check_json(const Check *check, Results *results) {
     const Assessment *assessment = check->assessment;
     const Matches *matches = check->matches;
     annotate(assessment->record, check->diagnoses);
-    g_ptr_array_add(results->sweeps, assessment->record);
+    for (size_t i = 0; i < check->series.count; i++)
+        g_ptr_array_add(results->sweeps, (void *)check->series.records[i]);
     json_t *json = results_to_json(results);
-    g_ptr_array_steal_index(results->sweeps, results->sweeps->len - 1);
+    g_free(g_ptr_array_steal(results->sweeps, NULL));
 
     json_t *undecided = json_array();
     for (guint i = 0; i < assessment->undecided->len; i++) {

@@ -1,5 +1,6 @@
 #include "harness/jobs/check/diagnosis.h"
 
+#include "harness/jobs/check/fixed_point.h"
 #include "harness/jobs/check/model.h"
 #include "harness/support/numbers.h"
 #include "harness/sweep/limits.h"
@@ -23,7 +24,7 @@ static const struct {
 typedef struct {
     const Assessment *assessment;
     Target target;
-    Format format;
+    Format format, input;
     GArray *points;      /* the rows of the sample that have a finite output, in order of |x| */
     const Type *outputs; /* the narrowest type that holds them all */
     double rms;          /* of their errors */
@@ -52,7 +53,8 @@ static bool state_fit(Case *c, const char *kind, json_t *figures, double rms, co
 
 /* Each function in each unit has an index below READINGS. */
 static Target reading(const Case *c, int index) {
-    return target_of(&FUNCTIONS[index / UNIT_COUNT], c->target.type, &UNITS[index % UNIT_COUNT]);
+    return (Target){&FUNCTIONS[index / UNIT_COUNT], c->target.input, c->target.type,
+                    &UNITS[index % UNIT_COUNT]};
 }
 
 /* The RMS error of the rows read as `target`, and the RMS of the outputs themselves. */
@@ -73,7 +75,8 @@ static double rms_as(const Case *c, Target target, bool swapped, double *size) {
 static bool find_better_reading(Case *c) {
     double best = c->rms / FIT_FACTOR;
     int found = -1;
-    for (int i = 0; i <= READINGS; i++) {
+    const bool swappable = c->target.input == c->target.type;
+    for (int i = 0; i < READINGS + swappable; i++) {
         double size;
         const double rms =
             rms_as(c, i < READINGS ? reading(c, i) : c->target, i == READINGS, &size);
@@ -109,7 +112,7 @@ static guint count_unheld(const Case *c, Format narrow) {
 static Point point_of(const Case *c, Row row, const Type *outputs) {
     const double y = bits_value(c->format, row.y);
     const double gap = bits_spacing(outputs->format, dump_round(outputs->format, y));
-    return (Point){row, bits_value(c->format, row.x), y,
+    return (Point){row, bits_value(c->input, row.x), y,
                    reference_score_fast(reference_for(c->target), row.x, row.y).error,
                    margin_at(c->assessment->printed, c->target, row, y) +
                        gap * (outputs->format.width == 16 && outputs != c->target.type ? 0.5 : 2)};
@@ -124,7 +127,7 @@ static bool find_constant(Case *c) {
     for (guint i = 0; i < sample->len; i++) {
         const Row row = g_array_index(sample, Row, i);
         constant &= bits_same_value(c->format, row.y, first.y);
-        copied &= row.y == row.x;
+        copied &= bits_value(c->format, row.y) == bits_value(c->input, row.x);
         varied |= fabs(reference_score_fast(reference_for(c->target), row.x, 0).error -
                        reference_score_fast(reference_for(c->target), first.x, 0).error) > 0.1;
     }
@@ -203,7 +206,7 @@ static bool find_drift(Case *c) {
 static void find_possible_cause(Case *c) {
     const Witness *worst = &c->assessment->record->tally->max_abs;
     const Point point = point_of(c, (Row){worst->x, worst->y}, c->target.type);
-    const Text x = number_decimal(c->format, worst->x);
+    const Text x = number_decimal(c->input, worst->x);
     if (!isfinite(point.y) || fabs(point.error) < 100 * point.slack + 0x1p-46 ||
         (c->points->len >= FEWEST_ROWS &&
          (point.slack > 1e-4 * fabs(point.y) || fabs(point.y) > 0.9999)))
@@ -229,7 +232,7 @@ static void find_possible_cause(Case *c) {
     }
     if (causes->len)
         state(
-            c, "possible_cause", json_pack("{ss}", "x", number_hex(c->format, worst->x).text),
+            c, "possible_cause", json_pack("{ss}", "x", number_hex(c->input, worst->x).text),
             "One value proves nothing, but here is a possibility: at x = %s, the output %s is %s.",
             x.text, number_decimal(c->format, worst->y).text, causes->str + strlen(", or "));
 }
@@ -239,7 +242,7 @@ static void find_narrow_outputs(Case *c) {
     const Type *type = c->outputs;
     if (type != c->target.type &&
         c->points->len >= (type->format.width == 16 ? FEWEST_TYPED : FEWEST_ROWS) &&
-        2 * count_unheld(c, (Format){11, 3}) > c->points->len &&
+        2 * count_unheld(c, (Format){11, 3, FORMAT_FLOAT}) > c->points->len &&
         c->assessment->record->tally->total.outside == 0)
         state(c, "narrow_outputs", json_pack("{ss}", "type", type->name),
               "All %s outputs looked at are %s values. If the program works in that type, give "
@@ -253,15 +256,15 @@ static void find_narrow_outputs(Case *c) {
 static void find_growth(Case *c) {
     const Tally *tally = c->assessment->record->tally;
     const double *errors = c->assessment->margin.by_binade;
-    const int period = binade_of(c->format, range_period(c->target).hi);
-    const int count = binade_count(c->format);
+    const int period = binade_of(c->input, range_period(c->target).hi);
+    const int count = binade_count(c->input);
     double base = ldexp(1, -c->format.precision - 1);
     int binade = 0;
     for (uint64_t rows = 0; binade < count && (binade <= period || rows < BASE_ROWS); binade++) {
         base = fmax(base, errors[binade]);
         rows += tally->binades[binade].points;
     }
-    const double small = bits_value(c->format, binade_start(c->format, binade));
+    const double small = bits_value(c->input, binade_start(c->input, binade));
     while (binade < count && errors[binade] <= 2 * base)
         binade++;
     int seen = 0;
@@ -275,19 +278,20 @@ static void find_growth(Case *c) {
     if (raised < 2 || 4 * raised < 3 * seen || largest < GROWTH_FACTOR * base)
         return;
 
-    const uint64_t from = binade_start(c->format, binade);
+    const uint64_t from = binade_start(c->input, binade);
     const Limit *failed = sweep_record_first_failure(c->assessment->record);
     g_autofree char *breach =
-        failed ? g_strdup_printf(" The %s first breaks the bound of %g at x = %s.",
+        failed ? g_strdup_printf(" The %s first breaks the bound of %g%s at x = %s.",
                                  LIMIT_TITLES[failed->kind], failed->value,
-                                 number_decimal(c->format, failed->failure.x).text)
+                                 failed->rtol ? " and its rtol" : "",
+                                 number_decimal(c->input, failed->failure.x).text)
                : g_strdup(" A bound such as --max-abs finds the first input that breaks it.");
     state(c, "growth",
-          json_pack("{ss so}", "from", number_hex(c->format, from).text, "max_abs",
+          json_pack("{ss so}", "from", number_hex(c->input, from).text, "max_abs",
                     json_error(largest)),
           "The error grows with the magnitude of x: it is within %.3g below %g, over twice that "
           "in the binade from %s, and reaches %.3g.%s",
-          base, small, number_decimal(c->format, from).text, largest, breach);
+          base, small, number_decimal(c->input, from).text, largest, breach);
 }
 
 /* Whether a method matches with the flag, and the same code without it does not. */
@@ -322,7 +326,7 @@ static void state_zeros(Case *c) {
             g_string_append_printf(
                 examples, "%s%s%s(%s) is %c0", examples->len ? " and " : "", c->target.fn->name,
                 c->target.unit == &UNITS[UNIT_HALFTURN] ? "pi" : "",
-                number_decimal(c->format, c->assessment->wrong_zero[negative].x).text,
+                number_decimal(c->input, c->assessment->wrong_zero[negative].x).text,
                 "+-"[negative]);
     state(c, "zero_sign", json_pack("{sI}", "rows", (json_int_t)c->assessment->wrong_zeros),
           "A zero has the wrong sign in %s of the rows: by IEEE 754, %s. That is no error in "
@@ -362,7 +366,8 @@ static int by_magnitude(const void *a, const void *b) {
 json_t *diagnose(const Assessment *assessment, const Matches *matches) {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(Point));
     const Target target = assessment->record->tally->target;
-    Case c = {assessment, target, target.type->format, points, target.type, 0, json_array()};
+    Case c = {assessment,  target, target.type->format, target.input->format, points,
+              target.type, 0,      json_array()};
     for (size_t i = 0; i < G_N_ELEMENTS(NARROW) && c.outputs == target.type; i++) {
         const Type *type = &TYPES[NARROW[i].type];
         c.outputs = type->format.width < c.format.width && !count_unheld(&c, type->format)
@@ -386,7 +391,8 @@ json_t *diagnose(const Assessment *assessment, const Matches *matches) {
         state_matches(&c, matches->to_digits, false);
     if (assessment->wrong_zeros)
         state_zeros(&c);
-    if (!errs || !assessment->sample->len || find_constant(&c))
+    if (!errs || !assessment->sample->len || find_constant(&c) ||
+        fixed_point_suspected(assessment, c.list))
         return c.list;
     const bool enough = points->len >= FEWEST_ROWS;
     c.rms = rms_as(&c, target, false, &(double){0});

@@ -4,6 +4,7 @@
 #include "harness/jobs/check/foreign.h"
 #include "harness/jobs/check/npy.h"
 #include "harness/jobs/check/text.h"
+#include "harness/results/range.h"
 #include "harness/support/numbers.h"
 
 #include <errno.h>
@@ -26,21 +27,32 @@ Dump *dump_open(const char *first, const char *second, const DumpOptions *option
 
     g_autoptr(Dump) dump = g_new0(Dump, 1);
     dump->name = g_strdup((two ? two : one)->name);
-    dump->type = options->type;
+    dump->type = options->scale ? &TYPES[TYPE_F64] : options->type;
+    dump->input = options->input;
+    dump->input_given = options->input != NULL;
+    dump->scale = options->scale;
+    dump->breadth = options->breadth;
     dump->type_source = "given";
     dump->columns[COLUMN_X].file = dump->columns[COLUMN_Y].file = -1;
     dump->notes = g_ptr_array_new_with_free_func(g_free);
     const bool text = !two && !input_starts_with(one, NPY_MAGIC);
+    if (dump->breadth > 1 && (options->columns || !input_starts_with(two ? two : one, NPY_MAGIC)))
+        return fail_null(error, ERROR_INPUT,
+                         "with --for, the outputs are one .npy array with a row for each position "
+                         "and a column for each value, and --columns does not apply");
     if (text && !input_is_text(one))
         return fail_null(error, ERROR_INPUT,
                          "%s is neither text nor .npy: write the inputs and the outputs with "
                          "numpy.save, or as two files of bare values",
                          one->name);
-    const bool opened = two    ? arrays_open_pair(dump, one, two, error)
+    const bool opened = dump->breadth > 1
+                            ? arrays_open_grid(dump, two ? one : NULL, two ? two : one, error)
+                        : two  ? arrays_open_pair(dump, one, two, error)
                         : text ? text_read(dump, one, options->columns, error)
                                : arrays_open_table(dump, one, options->columns, error);
     if (text && !opened)
         g_prefix_error(error, "%s: ", one->name);
+    dump->input = dump_type(dump, COLUMN_X);
     return opened ? g_steal_pointer(&dump) : NULL;
 }
 
@@ -58,6 +70,16 @@ void dump_free(Dump *dump) {
     g_free(dump);
 }
 
+Dump dump_column(const Dump *dump, uint64_t column) {
+    Dump view = *dump;
+    view.columns[COLUMN_Y].offset += column * dump->step;
+    return view;
+}
+
+const Type *dump_type(const Dump *dump, int side) {
+    return side == COLUMN_X && dump->input ? dump->input : dump->type;
+}
+
 void dump_note(Dump *dump, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -71,9 +93,9 @@ uint64_t dump_round(Format format, double value) {
     if (isnan(value))
         return format_infinity(format) | format_min_normal(format) >> 1;
     const uint64_t sign = signbit(value) ? format_sign(format) : 0;
-    const int64_t exponent =
-        larger((int64_t)(double_bits(fabs(value)) >> 52) - 1023, format_emin(format));
-    if (exponent > format_emax(format))
+    const int64_t own = pattern_exponent(double_bits(fabs(value)));
+    const int64_t exponent = larger(own, format_emin(format));
+    if (own > format_emax(format))
         return sign | format_infinity(format);
     const double steps = fabs(value) * power_of_two(format.precision - 1 - exponent);
     const double whole = (steps + 0x1p52) - 0x1p52;
@@ -89,6 +111,11 @@ uint64_t dump_parts(const Dump *dump) {
 /* Eight bytes are loaded whatever the width, so the buffer has that many to spare. */
 static bool read_column(const Dump *dump, const Column *column, uint64_t first, size_t count,
                         uint64_t *values, GError **error) {
+    if (column->counted) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = first + i;
+        return true;
+    }
     unsigned char bytes[READ_BYTES + sizeof *values] = {0};
     const int spare = 64 - column->width;
     const size_t size = (size_t)column->width / 8;
@@ -121,22 +148,31 @@ static long double stored_value(const Column *column, uint64_t bits) {
 
 static bool convert_column(const Dump *dump, int side, uint64_t first, Rows *block,
                            uint64_t *rounded, GError **error) {
-    const Format to = dump->type->format;
+    const Type *type = dump_type(dump, side);
+    const Format to = type->format;
     uint64_t *values = side == COLUMN_X ? block->xs : block->ys;
     for (size_t i = 0; i < block->count; i++) {
         const long double value = stored_value(&dump->columns[side], values[i]);
-        values[i] = dump_round(to, (double)value);
+        if (side == COLUMN_Y && dump->scale) {
+            values[i] = double_bits((double)value / dump->scale);
+            continue;
+        }
+        values[i] = format_is_integer(to) && value == 0 ? 0 : dump_round(to, (double)value);
+        if (format_is_integer(to) &&
+            (bits_value(to, values[i]) != value || !range_contains(to, range_all(to), values[i])))
+            return fail(error, ERROR_INPUT, "%s, row %s: the input %.12Lg is no %s value",
+                        dump->name, number_count(first + i + 1).text, value, type->title);
         if (!isfinite(value) || bits_value(to, values[i]) == value)
             continue;
         if (rounded)
             rounded[side]++;
         if (!bits_finite(to, values[i]))
             return fail(error, ERROR_INPUT, "%s, row %s: %.9Lg is too large for %s", dump->name,
-                        number_count(first + i + 1).text, value, dump->type->name);
-        if (!g_str_equal(dump->type_source, "given"))
+                        number_count(first + i + 1).text, value, type->name);
+        if (!g_str_equal(dump->type_source, "given") && !dump->input_given)
             return fail(error, ERROR_INPUT,
                         "%s, row %s: the input %.0Lf is no %s value, as the outputs are: save the "
-                        "inputs as the floats that the function was given",
+                        "inputs as the floats that the function was given, or give their --input",
                         dump->name, number_count(first + i + 1).text, value, dump->type->title);
     }
     return true;
@@ -150,7 +186,7 @@ Rows *dump_read(const Dump *dump, uint64_t part, uint64_t *rounded, GError **err
         const Column *column = &dump->columns[side];
         if (!read_column(dump, column, first, rows->count, side == COLUMN_X ? rows->xs : rows->ys,
                          error) ||
-            (column->stored != dump->type &&
+            ((column->stored != dump_type(dump, side) || (side == COLUMN_Y && dump->scale)) &&
              !convert_column(dump, side, first, rows, rounded, error)))
             return NULL;
     }

@@ -15,13 +15,18 @@ typedef struct {
     const Type *stored;      /* NULL for integers */
     bool is_signed;          /* of integers */
     bool big_endian;
+    bool counted; /* the values are the numbers of the rows, from 0, and lie nowhere */
 } Column;
 
 typedef struct {
     char *name;
     const Type *type;
+    const Type *input; /* of x; while the dump is being opened, NULL unless it was given */
+    bool input_given;
+    double scale;            /* what the stored outputs are divided by; 0 for floats */
     const char *type_source; /* "given", "dtype", "bit patterns", "digits" or "assumed" */
     uint64_t rows;
+    uint64_t breadth, step; /* in a table of outputs: its columns, and the bytes between them */
     Column columns[COLUMN_COUNT];
     Printed printed[COLUMN_COUNT];
     uint64_t rounded[COLUMN_COUNT]; /* numbers in text that were no values of the type */
@@ -34,6 +39,9 @@ typedef struct {
 typedef struct {
     const Type *type;    /* NULL: what the data settles, or else binary32 */
     const char *columns; /* "INPUT,OUTPUT", each a name or a number from 1; may be NULL */
+    const Type *input;   /* NULL: as `type` */
+    double scale;        /* of fixed-point outputs, which are read as binary64; else 0 */
+    uint64_t breadth;    /* above 1, the outputs are a table with this many for each input */
 } DumpOptions;
 
 /* Opens one file that has both columns, or if `second` is not NULL, a file for each. "-" is
@@ -41,6 +49,12 @@ typedef struct {
 Dump *dump_open(const char *first, const char *second, const DumpOptions *options, GError **error);
 void dump_free(Dump *dump);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dump, dump_free)
+
+/* The dump of one column of a table. It borrows all that it holds. */
+Dump dump_column(const Dump *dump, uint64_t column);
+
+/* The type of one side, or NULL while that is not known. */
+const Type *dump_type(const Dump *dump, int side);
 
 void dump_note(Dump *dump, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -50,7 +64,7 @@ typedef struct {
 
 uint64_t dump_parts(const Dump *dump);
 
-/* Reads one of the parts, as bit patterns of the dump's type. Stored values that the type does not
+/* Reads one of the parts, as bit patterns of the dump's types. Stored values that the type does not
  * hold are counted into `rounded`, unless that is NULL. May be called from several threads. */
 Rows *dump_read(const Dump *dump, uint64_t part, uint64_t *rounded, GError **error);
 

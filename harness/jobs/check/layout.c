@@ -209,8 +209,8 @@ bool layout_find(Slice text, const char *columns, Layout *layout, Dump *dump, GE
     return true;
 }
 
-bool layout_read(const Layout *layout, Slice line, Format format, Number numbers[COLUMN_COUNT],
-                 GError **error) {
+bool layout_read(const Layout *layout, Slice line, const Format formats[COLUMN_COUNT],
+                 Number numbers[COLUMN_COUNT], GError **error) {
     const char separator = layout->splitter.separator;
     Cells cells;
     line_split(line, layout->splitter, &cells);
@@ -225,7 +225,7 @@ bool layout_read(const Layout *layout, Slice line, Format format, Number numbers
         if (!cell.size)
             return fail(error, ERROR_INPUT, "the %s is missing; a NaN must be written as nan",
                         name);
-        if (!cell_number(cell, &format, &numbers[side]))
+        if (!cell_number(cell, &formats[side], &numbers[side]))
             return fail(error, ERROR_INPUT,
                         "the %s '%s' is not a number such as 1.5, 1e-3, 0x1.8p+1 or 0x3f800000",
                         name, slice_excerpt(cell).text);

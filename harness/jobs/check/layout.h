@@ -21,8 +21,8 @@ typedef struct {
 bool layout_find(Slice text, const char *columns, Layout *layout, Dump *dump, GError **error);
 
 /* Reads the input and the output, or says why the line is no row. */
-bool layout_read(const Layout *layout, Slice line, Format format, Number numbers[COLUMN_COUNT],
-                 GError **error);
+bool layout_read(const Layout *layout, Slice line, const Format formats[COLUMN_COUNT],
+                 Number numbers[COLUMN_COUNT], GError **error);
 
 /* What another line is. A damaged row begins as the rows do, or has an output in a row's place. A
  * line may be a row if it has two numbers, one of which could be a sine or is called a result. */

@@ -22,7 +22,7 @@ static double value_margin(Printed printed, Format format, uint64_t bits) {
 /* An input that is off by d radians moves f by at most d (|f'| + d). */
 static double input_margin(Printed printed, Target target, uint64_t x, double f) {
     const double angle =
-        value_margin(printed, target.type->format, x) * (2 * G_PI / unit_turn(target.unit));
+        value_margin(printed, target.input->format, x) * (2 * G_PI / unit_turn(target.unit));
     return fmin(angle * fmin(sqrt(fmax(1 - f * f, 0)) + angle + 0x1p-25, 1), 2);
 }
 
@@ -35,7 +35,7 @@ static double error_at(Target target, double x, double y) {
 /* The least error of a row whose input is anywhere within `reach` of x; or if `whole`, at any value
  * of the type there. Over so short a stretch, f is a straight line. */
 static double least_error(Target target, double x, double y, double reach, bool whole) {
-    const Format format = target.type->format;
+    const Format format = target.input->format;
     const double below = error_at(target, x - reach, y);
     const double share = below / (below - error_at(target, x + reach, y));
     const double best = x + reach * (2 * fmin(fmax(share, 0), 1) - 1);
@@ -53,10 +53,10 @@ static bool shifts_explain(const Printed printed[COLUMN_COUNT], Target target, c
     double drift = 0;
     for (guint i = 0; i < sample->len; i++) {
         const Row row = g_array_index(sample, Row, i);
-        const double gap = bits_spacing(format, row.x);
+        const double gap = bits_spacing(target.input->format, row.x);
         drift += gap / 2;
         const double error =
-            least_error(target, bits_value(format, row.x), bits_value(format, row.y),
+            least_error(target, bits_value(target.input->format, row.x), bits_value(format, row.y),
                         loop ? gap + drift : gap / 2, loop);
         if (bits_finite(format, row.y) &&
             error > fmax(GOOD_ULPS * bits_spacing(format, row.y), worst / 4) +
@@ -94,7 +94,8 @@ void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target ta
         ulps > GOOD_ULPS && (shifts_explain(printed, target, sample, worst, false) ||
                              (!rounded && shifts_explain(printed, target, sample, worst, true)));
     if (shifted && rounded)
-        *inputs = (Printed){PRINTED_TO_DIGITS, printed_full_digits(format) - 3, inputs->digits};
+        *inputs = (Printed){PRINTED_TO_DIGITS, printed_full_digits(target.input->format) - 3,
+                            inputs->digits};
     else if (!shifted && (ulps <= GOOD_ULPS || (share < 0.25 && pow(share, rows) < 1e-3)))
         inputs->style = PRINTED_IN_FULL;
 }
@@ -115,17 +116,19 @@ bool margin_add(ErrorMargin *margin, const Printed printed[COLUMN_COUNT], Target
         /* The true input may have had a greater f, and with it a greater ULP. */
         const double greatest = fmin(f + input_margin(printed[COLUMN_X], target, row.x, f), 1);
         const double error = fmax(fabs(score->error) - slack, 0);
-        const double ulps = error / bits_spacing(format, dump_round(format, greatest));
+        const double ulp = bits_spacing(format, dump_round(format, greatest));
+        const double ulps = error / ulp;
         margin->rows++;
         margin->abs = fmax(margin->abs, slack);
         margin->ulps = fmax(margin->ulps, slack / bits_spacing(format, dump_round(format, f)));
         /* An error of u ULPs spans at least u / 2 steps, even where they double past a power of
          * two. */
-        *score = (Score){error, ulps, (uint64_t)fmin(floor(ulps / 2), 0x1p62), false};
+        *score =
+            (Score){error, ulps, (uint64_t)fmin(floor(ulps / 2), 0x1p62), false, greatest / ulp};
     }
     margin->own_abs = MAX(margin->own_abs, fabs(score->error));
     margin->own_ulps = MAX(margin->own_ulps, score->ulps);
-    double *largest = &margin->by_binade[binade_of(format, row.x)];
+    double *largest = &margin->by_binade[binade_of(target.input->format, row.x)];
     *largest = MAX(*largest, bits_finite(format, row.y) ? fabs(score->error) : 0);
     return slack > 0;
 }

@@ -11,7 +11,7 @@ static double turns_value(const Function *fn, double turns) {
 }
 
 static double target_value(Target target, double x) {
-    if (target.unit->period)
+    if (target.unit != &UNITS[UNIT_RAD])
         return turns_value(target.fn, fmod(x, unit_turn(target.unit)) / unit_turn(target.unit));
     return target.fn->odd ? sin(x) : cos(x);
 }

@@ -11,6 +11,7 @@ enum { BLOCK_BYTES = 1 << 18, NAMED_LINES = 5 };
 typedef struct {
     Dump *dump;
     const Layout *layout;
+    Format formats[COLUMN_COUNT];
     bool tentative; /* the type is binary32 only until the rows prove to be wider */
     bool wide;      /* a number is beyond its range */
     size_t line, skipped, closing_line; /* closing: the last line of text after a row */
@@ -18,6 +19,12 @@ typedef struct {
     DigitCounts digits[COLUMN_COUNT];
     int pattern_width; /* of the longest bit pattern; one that is all zeros may be short */
 } Reader;
+
+/* Integer inputs are spooled as doubles, and checked as those of an array are. */
+static const Type *spooled_type(const Dump *dump, int side) {
+    const Type *type = dump_type(dump, side);
+    return format_is_integer(type->format) ? &TYPES[TYPE_F64] : type;
+}
 
 /* A line that is no row is skipped, unless it is a damaged one. */
 static bool take_other(Reader *reader, Slice line, GError **error) {
@@ -28,7 +35,8 @@ static bool take_other(Reader *reader, Slice line, GError **error) {
     if (likeness == HEADING)
         return true;
     if (likeness == DAMAGED_ROW)
-        return layout_read(reader->layout, line, TYPES->format, (Number[COLUMN_COUNT]){0}, error) &&
+        return layout_read(reader->layout, line, reader->formats, (Number[COLUMN_COUNT]){0},
+                           error) &&
                fail(error, ERROR_INPUT, "it looks like a row; if it is none, put # before it");
     if (dump->rows && memmem(line.start, line.size, "dtype: ", 7))
         return fail(error, ERROR_INPUT,
@@ -47,7 +55,6 @@ static bool take_other(Reader *reader, Slice line, GError **error) {
 /* Appends x and y in turn to `bytes`, little-endian. */
 static bool take_row(Reader *reader, const Number *numbers, GString *bytes, GError **error) {
     Dump *dump = reader->dump;
-    const Format format = dump->type->format;
     if (reader->closing_line) {
         reader->line = reader->closing_line;
         return fail(
@@ -57,13 +64,26 @@ static bool take_row(Reader *reader, const Number *numbers, GString *bytes, GErr
     dump->rows++;
     for (int side = 0; side < COLUMN_COUNT; side++) {
         const Number *number = &numbers[side];
-        if (number->too_large && !reader->tentative)
-            return fail(error, ERROR_INPUT, "a number is too large for --type %s",
-                        dump->type->name);
+        const Format format = reader->formats[side];
+        const bool input = side == COLUMN_X && dump->input;
+        if (number->too_large && (input || !reader->tentative))
+            return fail(error, ERROR_INPUT, "a number is too large for --%s %s",
+                        input ? "input" : "type", dump_type(dump, side)->name);
+        if (side == COLUMN_X ? format_is_integer(dump_type(dump, side)->format)
+                             : dump->scale != 0) {
+            if (number->kind == NUMBER_PATTERN && side == COLUMN_Y)
+                return fail(error, ERROR_INPUT,
+                            "with --scale, write the outputs in decimal, with their signs");
+            const double value =
+                number->kind == NUMBER_PATTERN ? (double)number->bits : number->value;
+            g_string_append_len(bytes, (const char *)&(uint64_t){GUINT64_TO_LE(double_bits(value))},
+                                sizeof value);
+            continue;
+        }
         dump->rounded[side] += number->rounded;
         if (number->mark && !reader->mark_line[number->mark == ','])
             reader->mark_line[number->mark == ','] = reader->line;
-        if (number->kind == NUMBER_PATTERN && (number->bits || number->digits.digits > 4))
+        if (number->kind == NUMBER_PATTERN && !input && (number->bits || number->digits.digits > 4))
             reader->pattern_width = MAX(reader->pattern_width, 4 * number->digits.digits);
         /* Every decimal is its own nearest double, so for binary64 only whole numbers are exact. */
         if (number->kind == NUMBER_DECIMAL)
@@ -88,7 +108,7 @@ static bool is_wide(const Reader *reader) {
     if (reader->pattern_width && !reader->wide)
         return reader->pattern_width > 32;
     return reader->wide || rounded[COLUMN_Y] ||
-           (rounded[COLUMN_X] && (!x || x > 15) && (y < 7 || y > 9));
+           (rounded[COLUMN_X] && !reader->dump->input && (!x || x > 15) && (y < 7 || y > 9));
 }
 
 /* Spools the rows. If the type is tentative, stops once it proves wrong. */
@@ -98,7 +118,7 @@ static bool read_lines(Reader *reader, Slice text, const Input *input, GError **
     for (Slice rest = text, line; line_take(&rest, &line, &(Slice){0});) {
         Number numbers[COLUMN_COUNT];
         const bool row = line.start >= text.start + layout->head.size &&
-                         layout_read(layout, line, reader->dump->type->format, numbers, NULL);
+                         layout_read(layout, line, reader->formats, numbers, NULL);
         reader->line++;
         if (!(row ? take_row(reader, numbers, bytes, error) : take_other(reader, line, error))) {
             g_prefix_error(error, "line %zu: ", reader->line);
@@ -137,7 +157,10 @@ bool text_read(Dump *dump, Input *input, const char *columns, GError **error) {
         g_ptr_array_set_size(dump->notes, notes);
         lseek(dump->columns->file, 0, SEEK_SET);
         dump->type = before.type ? before.type : &TYPES[pass ? TYPE_F64 : TYPE_F32];
-        reader = (Reader){dump, layout, .tentative = !before.type && !pass};
+        reader = (Reader){dump,
+                          layout,
+                          {spooled_type(dump, COLUMN_X)->format, dump->type->format},
+                          .tentative = !before.type && !pass};
         if (!read_lines(&reader, text, input, error))
             return false;
     }
@@ -146,10 +169,12 @@ bool text_read(Dump *dump, Input *input, const char *columns, GError **error) {
                             : reader.tentative   ? "assumed"
                                                  : "digits";
     const int width = dump->type->format.width;
+    const int input_width = reader.formats[COLUMN_X].width;
     for (int side = 0; side < COLUMN_COUNT; side++) {
-        dump->columns[side] = (Column){before.columns->file, side * width / 8, width / 4, width,
-                                       .stored = dump->type};
-        dump->printed[side] = printed_judge(dump->type->format, &reader.digits[side],
+        dump->columns[side] =
+            (Column){before.columns->file, side * input_width / 8, (input_width + width) / 8,
+                     reader.formats[side].width, .stored = spooled_type(dump, side)};
+        dump->printed[side] = printed_judge(reader.formats[side], &reader.digits[side],
                                             side == COLUMN_X, table->len > 0);
     }
     if (reader.pattern_width && 2 * reader.pattern_width <= width)

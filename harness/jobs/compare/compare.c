@@ -8,7 +8,8 @@ const char *const CHANGE_NAMES[CHANGE_COUNT] = {[CHANGE_IDENTICAL] = "identical"
 static bool is_counterpart(const SweepRecord *a, const SweepRecord *b) {
     return g_str_equal(a->method->name, b->method->name) &&
            target_equal(a->method->target, b->method->target) &&
-           a->method->table_size == b->method->table_size && a->scope == b->scope;
+           a->method->table_size == b->method->table_size &&
+           a->method->parameter.value == b->method->parameter.value && a->scope == b->scope;
 }
 
 /* Why the two did not see the same inputs, or NULL. */

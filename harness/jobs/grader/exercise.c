@@ -116,7 +116,7 @@ static char *shipped_names(void) {
     return g_string_free(names, FALSE);
 }
 
-static void set_output(Exercise *exercise, Parameter output, const Function *fn) {
+static void set_output(Exercise *exercise, Takes output, const Function *fn) {
     exercise->output = output;
     exercise->target.fn = fn;
     exercise->method = method_new("solutions");

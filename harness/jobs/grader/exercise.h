@@ -51,7 +51,7 @@ struct Exercise {
 
     /* Each array of results is checked by itself. For sincos this exercise stands for the sines,
      * and `next` is a copy of it for the cosines. */
-    Parameter output;
+    Takes output;
     Exercise *next;
     Method *method; /* stands for any solution in a sweep */
 

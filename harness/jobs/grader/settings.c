@@ -98,10 +98,10 @@ READER(read_parameters) {
     static const char *const NAMES[] = {"angles", "results", "sines", "cosines", "n"};
     const bool both = g_str_equal(exercise->fn, "sincos");
     const char *usual = both ? "angles, sines, cosines, n" : "angles, results, n";
-    const Parameter parameters[] = {TAKES_ANGLES, both ? TAKES_KINDS : TAKES_RESULTS,
-                                    exercise->target.fn->odd ? TAKES_RESULTS : TAKES_KINDS,
-                                    exercise->target.fn->odd ? TAKES_COSINES : TAKES_RESULTS,
-                                    TAKES_COUNT};
+    const Takes parameters[] = {TAKES_ANGLES, both ? TAKES_KINDS : TAKES_RESULTS,
+                                exercise->target.fn->odd ? TAKES_RESULTS : TAKES_KINDS,
+                                exercise->target.fn->odd ? TAKES_COSINES : TAKES_RESULTS,
+                                TAKES_COUNT};
     Signature *signature = &exercise->signature;
     signature->format = exercise_format(exercise);
     g_auto(GStrv) words = split_list(*value ? value : usual);
@@ -109,7 +109,7 @@ READER(read_parameters) {
         const int name = choose(*word, "angles, results, sines, cosines or n", error);
         if (name < 0)
             return false;
-        const Parameter parameter = parameters[name];
+        const Takes parameter = parameters[name];
         if (parameter == TAKES_KINDS || (parameter == TAKES_COSINES && !both) ||
             signature->names[parameter])
             break;

@@ -3,7 +3,7 @@
 #include "harness/jobs/grader/values.h"
 
 static Text parameter_text(const Exercise *exercise, unsigned i) {
-    const Parameter parameter = exercise->signature.order[i];
+    const Takes parameter = exercise->signature.order[i];
     if (parameter == TAKES_COUNT)
         return text_printf("int n");
     return text_printf("%s%s *%s", parameter == TAKES_ANGLES ? "const " : "",
@@ -20,7 +20,7 @@ char *signature_text(const Exercise *exercise) {
 
 /* `type` is as the demangler writes it, or NULL for an extern "C" kernel, whose name does not tell.
  */
-static bool suits(const Exercise *exercise, Parameter parameter, const char *type, uint64_t size) {
+static bool suits(const Exercise *exercise, Takes parameter, const char *type, uint64_t size) {
     if (!type)
         return size == sizeof(uint64_t) || (parameter == TAKES_COUNT && size == sizeof(int32_t));
     if (parameter == TAKES_COUNT)

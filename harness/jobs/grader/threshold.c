@@ -1,5 +1,6 @@
 #include "harness/jobs/grader/threshold.h"
 
+#include "harness/results/record_json.h"
 #include "harness/sweep/limits.h"
 
 double threshold_round_up(double value) {
@@ -13,22 +14,25 @@ double threshold_ceiling(double measured) {
 
 /* Rounding moves an expected value by half an ULP at most, which is 2^-(p+1) below 1. An ULP is at
  * most 2^(1-p) of a normal value, and below those it is the smallest subnormal. */
-Thresholds thresholds_of(const SweepRecord *record) {
-    const Format format = record->method->target.type->format;
-    const double ulps = threshold_ceiling(record->max_ulp) + 0.5;
+Thresholds thresholds_of(SweepSeries series) {
+    const Format format = series.records[0]->method->target.type->format;
+    const double max_ulp = threshold_ceiling(series_worst(series, MEASURE_ULP)->max_ulp);
+    const double max_abs = threshold_ceiling(series_worst(series, MEASURE_ABS)->max_abs);
+    const double ulps = max_ulp + 0.5;
     const double rtol = threshold_round_up(ldexp(ulps, 1 - format.precision));
     const bool relative = rtol < 0.5;
     return (Thresholds){
-        .atol = threshold_round_up(threshold_ceiling(record->max_abs) +
+        .atol = threshold_round_up(max_abs +
                                    ldexp(1, -format.precision - 1)),
         .rtol = relative ? rtol : 0,
         .rtol_floor = relative ? threshold_round_up(ldexp(ceil(ulps), format_etiny(format))) : 0,
-        .ulp = threshold_round_up(threshold_ceiling(record->max_ulp)),
-        .ulp_distance = record->tally->total.max_distance,
+        .ulp = threshold_round_up(max_ulp),
+        .ulp_distance = series_total(series).max_distance,
     };
 }
 
-json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds) {
+json_t *thresholds_json(SweepSeries series, const Thresholds *thresholds) {
+    const SweepRecord *record = series_worst(series, MEASURE_ABS);
     const Format format = record->method->target.input->format;
     const Tally *tally = record->tally;
     const Thresholds *t = thresholds;
@@ -38,11 +42,11 @@ json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds)
     return json_pack("{sO s{ss ss} sI sb sO so so so so sO so s[{ss sO}] s[{sO sb sO s[]}]}",
                      "method", name, "range", "lo", number_hex(format, tally->range.lo).text, "hi",
                      number_hex(format, tally->range.hi).text, "points",
-                     (json_int_t)tally->total.points, "exhaustive", record->exhaustive, "atol",
+                     (json_int_t)series_total(series).points, "exhaustive", record->exhaustive, "atol",
                      atol, "rtol", json_error(t ? t->rtol : 0), "rtol_floor",
                      json_error(t ? t->rtol_floor : 0), "ulp", t ? json_error(t->ulp) : json_null(),
                      "ulp_distance", t ? json_count(t->ulp_distance) : json_null(), "max_abs",
-                     max_abs, "max_ulp", json_error(record->max_ulp), "tiers", "name", "range",
+                     max_abs, "max_ulp", json_error(series_worst(series, MEASURE_ULP)->max_ulp), "tiers", "name", "range",
                      "atol", atol, "solutions", "name", name, "valid", true, "max_abs", max_abs,
                      "caught_by");
 }
@@ -60,26 +64,32 @@ static double largest_value(Target target, Range range) {
     return peaks[0] != peaks[1] ? 1 : largest;
 }
 
-MethodAudit method_audit(const SweepRecord *record, double atol) {
-    const Target target = record->method->target;
-    const Witness *worst = record->rtol > 0 ? &record->max_excess : &record->tally->max_abs;
-    const double error = exact_score(target, worst->x, worst->y).error;
-    const double needed = record->tally->total.nonfinite ? INFINITY
-                          : worst->found
-                              ? excess_of(target.type->format, worst->y, error, record->rtol)
-                              : 0;
-    return (MethodAudit){
-        atol,
-        record->rtol,
-        needed <= atol,
-        needed,
-        worst->x,
-        .zeros_pass = largest_value(target, record->tally->range) * (1 - record->rtol) <= atol};
+MethodAudit method_audit(SweepSeries series, double atol) {
+    MethodAudit audit = {atol, series.records[0]->rtol, .needed_atol = -1, .zeros_pass = true};
+    for (size_t i = 0; i < series.count; i++) {
+        const SweepRecord *record = series.records[i];
+        const Target target = record->method->target;
+        const Witness *worst = audit.rtol > 0 ? &record->max_excess : &record->tally->max_abs;
+        const double error = exact_score(target, worst->x, worst->y).error;
+        const double needed = record->tally->total.nonfinite ? INFINITY
+                              : worst->found
+                                  ? excess_of(target.type->format, worst->y, error, audit.rtol)
+                                  : 0;
+        if (needed > audit.needed_atol) {
+            audit.needed_atol = needed;
+            audit.record = record;
+            audit.x = worst->x;
+        }
+        audit.zeros_pass &= largest_value(target, record->tally->range) * (1 - audit.rtol) <= atol;
+    }
+    audit.holds = audit.needed_atol <= atol;
+    return audit;
 }
 
-json_t *method_audit_json(const SweepRecord *record, const MethodAudit *audit) {
-    return json_pack("{sf sf sb so so sb}", "atol", audit->atol, "rtol", audit->rtol, "holds",
+json_t *method_audit_json(const MethodAudit *audit) {
+    const Method *method = audit->record->method;
+    return json_pack("{sf sf sb so so so* sb}", "atol", audit->atol, "rtol", audit->rtol, "holds",
                      audit->holds, "needed_atol", json_error(audit->needed_atol), "x",
-                     json_hex(record->method->target.input->format, audit->x), "zeros_pass",
+                     json_hex(method->target.input->format, audit->x), "parameter", parameter_json(method->parameter), "zeros_pass",
                      audit->zeros_pass);
 }

@@ -1,7 +1,7 @@
 /* Tolerances from measured errors. */
 #pragma once
 
-#include "harness/results/sweep_record.h"
+#include "harness/results/series.h"
 #include "harness/support/json.h"
 
 /* Rounds up to two significant digits. */
@@ -19,21 +19,22 @@ typedef struct {
     uint64_t ulp_distance;
 } Thresholds;
 
-/* For a sweep whose results are all finite. */
-Thresholds thresholds_of(const SweepRecord *record);
+/* For sweeps whose results are all finite. */
+Thresholds thresholds_of(SweepSeries series);
 
 /* What `tolerance METHOD --json` prints. `thresholds` is NULL if a result was NaN or infinite. */
-json_t *thresholds_json(const SweepRecord *record, const Thresholds *thresholds);
+json_t *thresholds_json(SweepSeries series, const Thresholds *thresholds);
 
 /* What |y - f| <= atol + rtol |f| makes of a method. */
 typedef struct {
     double atol, rtol;
     bool holds;
-    double needed_atol; /* beside that rtol, at x; infinite if a result is NaN or infinite */
+    double needed_atol; /* beside that rtol, at x of the record; infinite if a result is NaN or infinite */
+    const SweepRecord *record;
     uint64_t x;
     bool zeros_pass; /* so would a result of 0 for every input */
 } MethodAudit;
 
-/* The sweep must have been run with the rtol. */
-MethodAudit method_audit(const SweepRecord *record, double atol);
-json_t *method_audit_json(const SweepRecord *record, const MethodAudit *audit);
+/* The sweeps must have been run with the rtol. */
+MethodAudit method_audit(SweepSeries series, double atol);
+json_t *method_audit_json(const MethodAudit *audit);

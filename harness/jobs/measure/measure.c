@@ -7,7 +7,8 @@
 
 /* Binades stand alone within these exponents of 1: see tally_fold. 128 takes in every normal
  * binary32. */
-static const int DETAILS[] = {[SCOPE_PERIOD] = 16, [SCOPE_WHOLE] = 128, [SCOPE_TABLE_SIZE] = 1};
+static const int DETAILS[] = {
+    [SCOPE_RANGE] = 128, [SCOPE_PERIOD] = 16, [SCOPE_WHOLE] = 128, [SCOPE_TABLE_SIZE] = 1};
 
 /* A method is usable as far out as its error stays within this many times that of one period. */
 enum { REACH_FACTOR = 10 };
@@ -45,11 +46,13 @@ static void add_limit(GArray *limits, unsigned role, LimitKind kind, double valu
     g_array_append_vals(limits, &(Limit){kind, value, .role = role}, 1);
 }
 
-/* For the whole type, which comes with its `period`: the budgets and the reach. For any range: the
- * method's documented bound, if it is stated for just that range. */
-static GArray *limits_for(const Method *method, Range range, const SweepRecord *period) {
+/* For the whole type, which comes with its `period`: the reach. For that and for the user's range:
+ * the budgets. For any range: the method's documented bound, if it is stated for just that range.
+ */
+static GArray *limits_for(const Method *method, Range range, Scope scope,
+                          const SweepRecord *period) {
     GArray *limits = g_array_new(FALSE, FALSE, sizeof(Limit));
-    for (size_t i = 0; period && i < G_N_ELEMENTS(BUDGETS); i++)
+    for (size_t i = 0; (period || scope == SCOPE_RANGE) && i < G_N_ELEMENTS(BUDGETS); i++)
         add_limit(limits, LIMIT_BUDGET, LIMIT_ABS, BUDGETS[i]);
     if (period)
         add_limit(limits, LIMIT_REACH, LIMIT_ABS, fmin(REACH_FACTOR * period->max_abs, DBL_MAX));
@@ -63,12 +66,14 @@ static GArray *limits_for(const Method *method, Range range, const SweepRecord *
     return limits;
 }
 
-/* Appends a sweep of one period; or, given that sweep, one of the whole type. */
+/* Appends a sweep of one period; or, given that sweep, one of the whole type. SCOPE_RANGE keeps the
+ * request's range. */
 static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scope,
                               const SweepRecord *period, Results *results, GError **error) {
     const Target target = program->method->target;
-    request.range = period ? range_all(target.input->format) : range_period(target);
-    g_autoptr(GArray) limits = limits_for(program->method, request.range, period);
+    if (scope != SCOPE_RANGE)
+        request.range = period ? range_all(target.input->format) : range_period(target);
+    g_autoptr(GArray) limits = limits_for(program->method, request.range, scope, period);
     request.limits = limits;
     request.shard = (Shard){0, 0};
     request.progress = tell_overall;
@@ -78,13 +83,13 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
     record->scope = scope;
     record->detail = DETAILS[scope];
     tally_fold(record->tally, record->detail);
-    if (scope != SCOPE_WHOLE)
+    if (scope != SCOPE_WHOLE && scope != SCOPE_RANGE)
         g_array_set_size(record->specials, 0);
     g_ptr_array_add(results->sweeps, record);
     return record;
 }
 
-/* Appends two sweeps: one period around zero, and the whole type. */
+/* Appends two sweeps: one period around zero, and the whole type; or one, of the job's range. */
 static bool sweep_method(const MeasureJob *job, const Method *method, Results *results,
                          GError **error) {
     g_autoptr(Program) program = expression_program(job->device, method, error);
@@ -93,6 +98,10 @@ static bool sweep_method(const MeasureJob *job, const Method *method, Results *r
     g_autoptr(GArray) inputs = results_all_notable_inputs(job->known, method->target);
     SweepRequest request = job->request;
     request.inputs = inputs;
+    if (job->ranges) {
+        request.range = job->ranges[method->target.type - TYPES];
+        return program && add_sweep(program, request, SCOPE_RANGE, NULL, results, error);
+    }
     const SweepRecord *period =
         program ? add_sweep(program, request, SCOPE_PERIOD, NULL, results, error) : NULL;
     return period && add_sweep(program, request, SCOPE_WHOLE, period, results, error);
@@ -125,6 +134,9 @@ static bool sweep_table_size(const MeasureJob *job, const Method *method, Result
 
 static bool time_method(const MeasureJob *job, const Method *method, Results *results,
                         GError **error) {
+    FOR_EACH(const SweepRecord, sweep, results->sweeps)
+        if (sweep->fault) /* the card runs nothing after it */
+            return true;
     CostRecord *record = cost_measure(job->device, method, error);
     if (record)
         g_ptr_array_add(results->costs, record);
@@ -166,7 +178,7 @@ bool measure_job_run(const MeasureJob *job, Results *results, GError **error) {
 
     overall.tell = job->request.progress;
     overall.done = 0;
-    overall.total = 2.0 * own_methods->len + own_series->len + own_timed->len;
+    overall.total = (job->ranges ? 1.0 : 2.0) * own_methods->len + own_series->len + own_timed->len;
     expression_build_all(job->device, own_methods, NULL, overall.tell);
     expression_build_all(job->device, own_series, NULL, overall.tell);
     cost_prepare_all(job->device, own_timed);

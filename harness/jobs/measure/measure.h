@@ -12,7 +12,9 @@ typedef struct {
     const GPtrArray *methods;
     /* They are the catalogue, and no choice of the user's: the comparisons are timed too. */
     bool catalogue;
-    bool table_series;                     /* also sweep the plain tables at other sizes */
+    bool table_series; /* also sweep the plain tables at other sizes */
+    /* NULL; or for each of TYPES, the range to sweep in place of the usual two. */
+    const Range *ranges;
     SweepRequest request;                  /* its progress is told of the whole job */
     const GPtrArray *known;                /* of Results, whose worst inputs join the samples */
     void (*note)(const char *format, ...); /* told of caveats, and of methods that are left out */

@@ -11,6 +11,8 @@ static char *limits_text(const GArray *limits) {
     for (guint i = 0; limits && i < limits->len; i++) {
         const Limit *limit = &g_array_index(limits, Limit, i);
         list_printf(text, "%s %.17g", LIMIT_KIND_NAMES[limit->kind], limit->value);
+        if (limit->kind == LIMIT_CLOSE)
+            g_string_append_printf(text, " %.17g", limit->rtol);
     }
     return g_string_free(text, FALSE);
 }
@@ -24,7 +26,9 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
     for (size_t i = 0; i < count; i++) {
         g_autofree char *arguments = method_arguments(methods[i]);
         g_string_append_printf(names, "%s%s", i ? "; " : "", arguments);
-        if (!method_is_users(methods[i])) /* the version stands for the catalogue's own code */
+        /* The version stands for the catalogue's own code, and one method for all of a series. */
+        if (!(method_is_users(methods[i]) || methods[i]->includes) ||
+            (i && methods[i]->parameter.name))
             continue;
         g_autoptr(PtxModule) ptx = method_compile(methods[i], device->nvcc, device->arch, error);
         if (!ptx)
