@@ -18,7 +18,7 @@ lint-format:
 
 # Without carets, clang does not count aloud the warnings in system headers that it leaves out.
 # Unused variables are left to gcc, which knows that g_autoptr's clean-up is a use.
-# The analyzer's default of 225,000 states a function would take half of CI's ten minutes.
+# The analyzer's default of 225,000 states a function would take most of CI's time.
 # The stand-in is left out, since it needs CUDA's headers.
 lint-tidy:
 	@echo clang-tidy

@@ -1,8 +1,13 @@
-# `make test` builds and runs every test program; `make test TESTS=tests/support` only those whose
-# path begins so. `make test-programs` only builds them.
+# `make test` builds and runs the test programs, but for those that spend most time in nvcc. ALL=1
+# adds them, as CI does. TESTS=tests/support takes just those whose path begins so.
+# `make test-programs` only builds them.
 
-TESTS ?= tests/
-TEST_SOURCES := $(filter $(addsuffix %,$(TESTS)),$(sort $(wildcard tests/*/test_*.c)))
+SLOW_TESTS := cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
+	cpu/test_sfu gpu/test_driver grader/test_kinds host/test_calls
+TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
+ifeq ($(ALL)$(TESTS),)
+TEST_SOURCES := $(filter-out $(SLOW_TESTS:%=tests/%.c),$(TEST_SOURCES))
+endif
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/common/test_%,$(wildcard tests/common/*.c)))
 

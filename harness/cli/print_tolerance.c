@@ -130,7 +130,8 @@ void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
     const Tally *tally = record->tally;
     print_wrapped("", "%s, %s to %s %s: %s", record->method->name,
                   number_decimal(format, tally->range.lo).text,
-                  number_decimal(format, tally->range.hi).text, record->method->period ? "in x" : target.unit->title,
+                  number_decimal(format, tally->range.hi).text,
+                  record->method->period ? "in x" : target.unit->title,
                   coverage(record->exhaustive, total.points).text);
     if (!thresholds) {
         printf("FAIL: no tolerance passes it, since %s results are NaN or infinite.\n",
@@ -140,8 +141,7 @@ void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
     printf("Any one of these passes it against correctly rounded expected values%s\n\n",
            record->exhaustive ? "." : ",\n" ONLY_SAMPLES);
     g_autoptr(Table) table = table_new();
-    table_row(table,
-              "absolute\tatol %g, rtol 0\tlargest error %s %s, plus half an ULP of rounding",
+    table_row(table, "absolute\tatol %g, rtol 0\tlargest error %s %s, plus half an ULP of rounding",
               thresholds->atol, number_error(record->max_abs, 6).text,
               place_text(record, tally->max_abs.x).text);
     if (thresholds->rtol > 0)

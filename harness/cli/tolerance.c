@@ -55,7 +55,8 @@ static int run_method(const Arguments *arguments, GError **error) {
     progress_show("compiling", 0);
     g_autoptr(Device) device = options_device(arguments, error);
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
+    g_autoptr(GPtrArray) records =
+        g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
     if (!program || !sweep_series(program, methods, &request, records, error))
         return STATUS_FAILED;
 
@@ -170,11 +171,12 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
 static int run(const Arguments *arguments, GError **error) {
     if (*arguments_operands(arguments) || option_given(arguments, &OPTION_EXPR))
         return run_method(arguments, error);
-    if (!option_refuse(arguments,
-                       OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_RANGE, &OPTION_REFERENCE, &OPTION_ARCH),
-                       "goes with a METHOD. An exercise has its settings in " SETTINGS_FILE
-                       ": see --copy-exercise",
-                       error))
+    if (!option_refuse(
+            arguments,
+            OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_RANGE, &OPTION_REFERENCE, &OPTION_ARCH),
+            "goes with a METHOD. An exercise has its settings in " SETTINGS_FILE
+            ": see --copy-exercise",
+            error))
         return STATUS_FAILED;
     g_autoptr(Exercise) exercise = exercise_open(option_text(arguments, &OPTION_EXERCISE), error);
     if (!exercise)
@@ -199,7 +201,7 @@ const Command TOLERANCE_COMMAND = {
                 "sinescope tolerance --exercise my-exercise --save\n"
                 "sinescope tolerance --atol 1e-5 --rtol 1e-5\n"
                 "sinescope tolerance __sinf --range -pi:pi --atol 1e-5 --rtol 1e-5\n",
-    .options = OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, DERIVATION_OPTIONS, METHOD_OPTIONS, ANGLE_OPTIONS,
-                       &OPTION_RANGE, SAMPLE_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON),
+    .options = OPTIONS(&OPTION_EXERCISE, &OPTION_COPY, DERIVATION_OPTIONS, METHOD_OPTIONS,
+                       ANGLE_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, BACKEND_OPTIONS, &OPTION_JSON),
     .run = run,
 };

@@ -31,9 +31,21 @@ static void append_function(GString *source, const Method *method, const char *n
                            option, code);
 }
 
+/* Their two headers take a third of the time of compiling, so code that plainly lacks them is
+ * spared. */
+static bool may_use_halves(const Method *method) {
+    g_autofree char *code =
+        g_strjoin(" ", method->target.type->cuda_name, method->target.input->cuda_name,
+                  method->expression, method->angle, NULL);
+    return method->includes || text_matches(method->flags, "-[DI]|include") ||
+           text_matches(code, "(?i)half|bfloat|f16|\\b_*h");
+}
+
 static char *method_source(const Method *method) {
     const Target target = method->target;
     GString *source = g_string_new("#include \"kernels/wrap/prelude.cuh\"\n");
+    if (may_use_halves(method))
+        g_string_append(source, "#include \"kernels/wrap/halves.cuh\"\n");
     g_string_append_printf(
         source,
         "#define SINESCOPE_REAL %s\n#define SINESCOPE_INPUT %s\n#define SINESCOPE_SETUP %s\n",

@@ -80,7 +80,8 @@ static SweepRecord *sweep_finite(Program *program, const SweepRequest *request, 
 
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error) {
     g_autoptr(SweepRecord) record = sweep_finite(program, request, error);
-    const bool done = record && (request->plain || program->rows || special_evaluate(program, record, error));
+    const bool done =
+        record && (request->plain || program->rows || special_evaluate(program, record, error));
     return done ? g_steal_pointer(&record) : NULL;
 }
 

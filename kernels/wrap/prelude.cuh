@@ -2,5 +2,3 @@
 #pragma once
 
 #include <cmath>
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>

@@ -214,7 +214,7 @@ static void test_pasted(void) {
          "2^-8), as from a bfloat16 factor"},
         {"table-of-1024.csv", NULL, NULL, 0, 300, "table", "diagnoses/0/text",
          "nearest entry of a table of 1024 "},
-        {"q15.csv", "--max-abs", "1", 1, 256, "", NULL, NULL},
+        {"q15.csv", "--max-abs", "1", 1, 256, "fixed_point", NULL, NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *path = g_strconcat(PASTED, files[i].file, NULL);

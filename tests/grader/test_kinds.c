@@ -106,7 +106,7 @@ static void test_sincos_behind_solve(void) {
     g_assert_cmpfloat_with_epsilon(json_number_at(json, "atol"), exp2(-21.19), 6e-8);
     g_autoptr(json_t) blocks = grade(folder, "reject/rounds-blocks-down.cu", 1);
     assert_contains(json_text_at(blocks, "submissions/0/reason"),
-                    "n = 1000 the host code launches 3 blocks");
+                    "n = 1,000 the host code launches 3 blocks");
     g_free(fixture_file(folder, "other.cu", "void solve(const float *x, float *y, int n) {}"));
     g_autoptr(json_t) other = grade(folder, "other.cu", 1);
     g_assert_cmpstr(json_text_at(other, "submissions/0/check"), ==, "signature");

@@ -22,8 +22,7 @@ Thresholds thresholds_of(SweepSeries series) {
     const double rtol = threshold_round_up(ldexp(ulps, 1 - format.precision));
     const bool relative = rtol < 0.5;
     return (Thresholds){
-        .atol = threshold_round_up(max_abs +
-                                   ldexp(1, -format.precision - 1)),
+        .atol = threshold_round_up(max_abs + ldexp(1, -format.precision - 1)),
         .rtol = relative ? rtol : 0,
         .rtol_floor = relative ? threshold_round_up(ldexp(ceil(ulps), format_etiny(format))) : 0,
         .ulp = threshold_round_up(max_ulp),
@@ -42,13 +41,13 @@ json_t *thresholds_json(SweepSeries series, const Thresholds *thresholds) {
     return json_pack("{sO s{ss ss} sI sb sO so so so so sO so s[{ss sO}] s[{sO sb sO s[]}]}",
                      "method", name, "range", "lo", number_hex(format, tally->range.lo).text, "hi",
                      number_hex(format, tally->range.hi).text, "points",
-                     (json_int_t)series_total(series).points, "exhaustive", record->exhaustive, "atol",
-                     atol, "rtol", json_error(t ? t->rtol : 0), "rtol_floor",
+                     (json_int_t)series_total(series).points, "exhaustive", record->exhaustive,
+                     "atol", atol, "rtol", json_error(t ? t->rtol : 0), "rtol_floor",
                      json_error(t ? t->rtol_floor : 0), "ulp", t ? json_error(t->ulp) : json_null(),
                      "ulp_distance", t ? json_count(t->ulp_distance) : json_null(), "max_abs",
-                     max_abs, "max_ulp", json_error(series_worst(series, MEASURE_ULP)->max_ulp), "tiers", "name", "range",
-                     "atol", atol, "solutions", "name", name, "valid", true, "max_abs", max_abs,
-                     "caught_by");
+                     max_abs, "max_ulp", json_error(series_worst(series, MEASURE_ULP)->max_ulp),
+                     "tiers", "name", "range", "atol", atol, "solutions", "name", name, "valid",
+                     true, "max_abs", max_abs, "caught_by");
 }
 
 /* The greatest |f| over the range: 1 if that holds a peak, and otherwise at one of its ends. */
@@ -90,6 +89,6 @@ json_t *method_audit_json(const MethodAudit *audit) {
     const Method *method = audit->record->method;
     return json_pack("{sf sf sb so so so* sb}", "atol", audit->atol, "rtol", audit->rtol, "holds",
                      audit->holds, "needed_atol", json_error(audit->needed_atol), "x",
-                     json_hex(method->target.input->format, audit->x), "parameter", parameter_json(method->parameter), "zeros_pass",
-                     audit->zeros_pass);
+                     json_hex(method->target.input->format, audit->x), "parameter",
+                     parameter_json(method->parameter), "zeros_pass", audit->zeros_pass);
 }

@@ -29,7 +29,8 @@ json_t *thresholds_json(SweepSeries series, const Thresholds *thresholds);
 typedef struct {
     double atol, rtol;
     bool holds;
-    double needed_atol; /* beside that rtol, at x of the record; infinite if a result is NaN or infinite */
+    double needed_atol; /* beside that rtol, at x of the record; infinite if a result is NaN or
+                           infinite */
     const SweepRecord *record;
     uint64_t x;
     bool zeros_pass; /* so would a result of 0 for every input */
