@@ -19,14 +19,15 @@ PROGRAM := $(BUILD)/sinescope
 CLI_SOURCES := $(wildcard harness/cli/*.c)
 # What is linked into users' programs, and not into this one.
 STAND_IN := harness/device/host/standin
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(STAND_IN)/%,$(sort $(shell find reference harness reports -name '*.c')))
+NATIVE := harness/compile/native
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(STAND_IN)/% $(NATIVE)/%,$(sort $(shell find reference harness reports -name '*.c')))
 LIBRARY := $(BUILD)/libsinescope.a
 
 # Files that the program carries inside it: see harness/support/assets.h.
 ASSETS := $(sort $(shell find kernels plots reference reports harness -type f \( \
 	-path 'kernels/*' -o -path 'plots/*' -o -path 'reference/*.h' -o -path 'reference/*.txt' -o \
 	-path 'reports/page/*' -o -path 'reports/recorded/*' -o -path 'harness/device/cpu/runtime/*' -o \
-	-path 'harness/device/fault_kind.h' -o -path '$(STAND_IN)/*' \)))
+	-path 'harness/device/fault_kind.h' -o -path '$(STAND_IN)/*' -o -path '$(NATIVE)/*' \)))
 LINKED := $(LIBRARY) $(BUILD)/assets.o
 
 # Test programs lie deeper in build/ than sinescope does, so they are shown the fetched nvcc.

@@ -19,11 +19,12 @@ lint-format:
 # Without carets, clang does not count aloud the warnings in system headers that it leaves out.
 # Unused variables are left to gcc, which knows that g_autoptr's clean-up is a use.
 # The analyzer's default of 225,000 states a function would take most of CI's time.
-# The stand-in is left out, since it needs CUDA's headers.
+# The stand-in is left out, since it needs CUDA's headers. The macros are for $(NATIVE).
 lint-tidy:
 	@echo clang-tidy
 	@printf '%s\n' $(filter-out $(STAND_IN)/%,$(filter %.c,$(LINT_CODE))) | xargs -P "$$(nproc)" -I {} \
 		clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics \
+		-DSINESCOPE_INPUT=float -DSINESCOPE_REAL=float -DSINESCOPE_ANGLE=1 \
 		-Wno-unused-variable -Xclang -analyzer-config -Xclang max-nodes=50000
 
 lint-scripts:

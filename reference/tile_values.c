@@ -17,7 +17,7 @@ PORTABLE void make_values(const Work *given) {
         const Reduction *reduction = &work.reference->reductions[bits_field(input, x)];
         const Estimate f = fast_estimate(scheme, &work.reference->nodes, reduction, x);
         const double factor =
-            (odd & bits_negative(input, x) ? -1 : 1) * power_of_two(reduction->scale);
+            ((odd & bits_negative(input, x)) ? -1 : 1) * power_of_two(reduction->scale);
         work.values[i] = pair_of(f.head * factor, f.tail * factor);
     }
 }

@@ -91,6 +91,7 @@ static void add_sweep(Table *table, const ReportRun *run, const SweepRecord *rec
     add_text(table, "angle", method->angle);
     add_error(table, "angle_abs", method->angle ? record->shares[CAUSE_ANGLE].value : NAN);
     add_error(table, "function_abs", method->angle ? record->shares[CAUSE_FUNCTION].value : NAN);
+    add_text(table, "compiler", record->compiler);
 }
 
 char *report_csv(const ReportRun *runs, size_t count) {

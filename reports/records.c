@@ -22,10 +22,11 @@ const Limit *record_budget(const SweepRecord *record, double budget) {
 }
 
 bool same_method(const Method *a, const Method *b) {
-    return g_str_equal(a->name, b->name) && g_strcmp0(a->expression, b->expression) == 0 &&
-           g_strcmp0(a->angle, b->angle) == 0 && a->parameter.value == b->parameter.value &&
-           g_str_equal(a->flags, b->flags) && a->table_size == b->table_size &&
-           target_equal(a->target, b->target);
+    return g_str_equal(a->name, b->name) && a->kind == b->kind &&
+           g_strcmp0(a->host_setup, b->host_setup) == 0 &&
+           g_strcmp0(a->expression, b->expression) == 0 && g_strcmp0(a->angle, b->angle) == 0 &&
+           a->parameter.value == b->parameter.value && g_str_equal(a->flags, b->flags) &&
+           a->table_size == b->table_size && target_equal(a->target, b->target);
 }
 
 const Method *listed_method(const char *name) {
@@ -58,6 +59,8 @@ char *method_qualifier(const Method *method) {
         list_printf(text, "%s = %d", method->parameter.name, method->parameter.value);
     if (method->table_size)
         list_printf(text, "%d entries", method->table_size);
+    if (method->kind == KIND_HOST)
+        list_printf(text, "on the host");
     if (*method->flags)
         list_printf(text, "%s", method->flags);
     return g_string_free(text, FALSE);

@@ -6,6 +6,7 @@
 #include "harness/jobs/check/fixed_point.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
+#include "harness/support/packed.h"
 #include "harness/sweep/limits.h"
 
 static const Option OPTION_COLUMNS = {"columns", 0, "IN,OUT",
@@ -38,8 +39,11 @@ static bool emit(const Arguments *arguments, Target target, GError **error) {
         !file_check_writable(path, error))
         return false;
     g_autoptr(GArray) inputs = emit_inputs(target, request.range, samples, request.seed, error);
-    g_autoptr(GString) file = inputs ? emit_file(path, target.type, inputs) : NULL;
-    if (!file || !file_write(path, file->str, (gssize)file->len, error))
+    if (!inputs)
+        return false;
+    g_autofree void *values = g_malloc_n(inputs->len, packed_size(target.type->format));
+    packed_write(target.type->format, (const uint64_t *)inputs->data, inputs->len, values);
+    if (!emit_write(path, &(Packed){target.type, values, .count = inputs->len}, error))
         return false;
     note("wrote %s %s inputs to %s", number_count(inputs->len).text, target.type->title, path);
     return true;
@@ -67,7 +71,7 @@ static bool open_device(const Arguments *arguments, const Dump *dump, Device **d
         return true;
     }
     g_autoptr(GError) cause = NULL;
-    *device = options_device(arguments, &cause);
+    *device = options_device(arguments, true, &cause);
     if (*device)
         return true;
     const char *name = option_text(arguments, &OPTION_BACKEND);

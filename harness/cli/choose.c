@@ -94,7 +94,7 @@ static int run(const Arguments *arguments, GError **error) {
                     "give a budget: --max-abs, --max-ulp or --max-ulp-distance");
     question.sweep.limits = limits;
 
-    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Device) device = options_device(arguments, true, error);
     g_autoptr(Choice) choice = device ? choice_make(device, &question, error) : NULL;
     if (!choice)
         return STATUS_FAILED;

@@ -39,8 +39,9 @@ static void print_bound(const Results *results, Bound bound, const char *title) 
 
 static int run(const Arguments *arguments, GError **error) {
     g_autoptr(GPtrArray) methods = options_methods(arguments, error);
-    g_autoptr(Device) device =
-        methods && options_check_output(arguments, error) ? options_device(arguments, error) : NULL;
+    g_autoptr(Device) device = methods && options_check_output(arguments, error)
+                                   ? options_device(arguments, true, error)
+                                   : NULL;
     if (!device || !cost_possible(device, error))
         return STATUS_FAILED;
 
@@ -78,6 +79,6 @@ const Command COST_COMMAND = {
     .examples = "sinescope cost __sinf sinf lut-linear\n"
                 "sinescope cost lut-nearest-shared lut-nearest-shared-padded --table-size 1024\n"
                 "sinescope cost --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
-    .options = OPTIONS(METHOD_OPTIONS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
+    .options = OPTIONS(EXPRESSION_OPTIONS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

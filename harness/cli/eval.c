@@ -1,8 +1,16 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/jobs/check/emit.h"
 #include "harness/jobs/eval/eval_json.h"
+#include "harness/jobs/eval/inputs.h"
 #include "harness/results/sweep_record.h"
 #include "harness/support/numbers.h"
+
+const Option OPTION_INPUTS = {"inputs", 0, "FILE",
+                              "take the inputs from .npy, raw .bin, or text with one on a line"};
+
+/* MPFR scores each point that is printed. */
+enum { MOST_SCORED = 1 << 18 };
 
 static void add_rows(Table *table, const Evaluation *point) {
     const Method *method = point->method;
@@ -27,38 +35,89 @@ static void add_rows(Table *table, const Evaluation *point) {
             number_error(cause_error(method, CAUSE_FUNCTION, x, point->angle, point->y), 6).text);
 }
 
-static int run(const Arguments *arguments, GError **error) {
-    char **inputs;
-    g_autoptr(Method) chosen = options_method(arguments, &inputs, error);
-    g_autoptr(GPtrArray) series = chosen ? options_series(arguments, chosen, error) : NULL;
-    if (!series)
-        return STATUS_FAILED;
-    const Method *method = series->pdata[0];
-    const Target target = method->target;
-    const guint count = g_strv_length(inputs);
-    if (count == 0)
-        return fail(error, ERROR_INPUT, "give at least one input, as in 'sinescope eval sinf 0.5'");
-    g_autofree uint64_t *xs = g_new(uint64_t, count);
-    for (guint i = 0; i < count; i++)
-        if (!options_pattern(inputs[i], target.input, &xs[i]) &&
-            !number_parse_bits(inputs[i], target.input, &xs[i], error))
-            return STATUS_FAILED;
+static Inputs *read_inputs(const Arguments *arguments, char **typed, const Type *type,
+                           GError **error) {
+    const char *path = option_text(arguments, &OPTION_INPUTS);
+    if (path && *typed)
+        return fail_null(error, ERROR_INPUT, "'%s' was not expected: the inputs are those of %s",
+                         *typed, path);
+    if (path)
+        return inputs_open(path, type, error);
+    if (!*typed)
+        return fail_null(error, ERROR_INPUT,
+                         "give at least one input, as in 'sinescope eval sinf 0.5'");
+    g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (uint64_t x; *typed; typed++) {
+        if (!options_pattern(*typed, type, &x) && !number_parse_bits(*typed, type, &x, error))
+            return NULL;
+        g_array_append_val(listed, x);
+    }
+    return inputs_new(g_steal_pointer(&listed));
+}
 
-    g_autoptr(Device) device = options_device(arguments, error);
-    g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
-    g_autoptr(GArray) points = program ? eval_run(program, series, xs, count, error) : NULL;
+/* The file of -o, if it is to hold bare results and not JSON. */
+static const char *array_path(const Arguments *arguments) {
+    const char *path = option_text(arguments, &OPTION_OUTPUT);
+    const bool as_text =
+        path && option_given(arguments, &OPTION_INPUTS) && !text_matches(path, "(?i)\\.json\\z");
+    return as_text || (path && emit_form(path) != FORM_TEXT) ? path : NULL;
+}
+
+static bool score_points(const Arguments *arguments, Inputs *inputs, Program *program,
+                         const GPtrArray *series, GError **error) {
+    g_autofree uint64_t *xs = g_new(uint64_t, inputs->count);
+    g_autoptr(GArray) points = inputs_read(inputs, 0, inputs->count, xs, error)
+                                   ? eval_run(program, series, xs, inputs->count, error)
+                                   : NULL;
     if (!points)
-        return STATUS_FAILED;
-
-    g_autoptr(Table) table = table_new();
-    table_row(table, "x (%s)\tresult\texact %s\tULP error\tabs error",
-              method->period ? target.input->name : target.unit->name, target.fn->name);
-    FOR_EACH_VALUE(const Evaluation, point, points)
-        add_rows(table, point);
-    if (!option_given(arguments, &OPTION_JSON))
+        return false;
+    const Method *method = program->method;
+    if (!option_given(arguments, &OPTION_JSON)) {
+        g_autoptr(Table) table = table_new();
+        table_row(table, "x (%s)\tresult\texact %s\tULP error\tabs error",
+                  method->period ? method->target.input->name : method->target.unit->name,
+                  method->target.fn->name);
+        FOR_EACH_VALUE(const Evaluation, point, points)
+            add_rows(table, point);
         table_print(table, "");
+    }
     g_autoptr(json_t) json = eval_json(program, points);
-    return options_emit(arguments, json, error) ? STATUS_DONE : STATUS_FAILED;
+    if (!array_path(arguments))
+        return options_emit(arguments, json, error);
+    g_autofree char *text = json_text(json);
+    fputs(option_given(arguments, &OPTION_JSON) ? text : "", stdout);
+    return true;
+}
+
+static int run(const Arguments *arguments, GError **error) {
+    char **typed;
+    g_autoptr(Method) chosen = options_method(arguments, &typed, error);
+    g_autoptr(GPtrArray) series = chosen ? options_series(arguments, chosen, error) : NULL;
+    const Method *method = series ? series->pdata[0] : NULL;
+    g_autoptr(Inputs) inputs =
+        method ? read_inputs(arguments, typed, method->target.input, error) : NULL;
+    const char *array = array_path(arguments);
+    if (!inputs || !(array ? options_check_path(arguments, array, error)
+                           : options_check_output(arguments, error)))
+        return STATUS_FAILED;
+    const bool scored = !array || *typed || option_given(arguments, &OPTION_JSON);
+    if (scored && !*typed && inputs->count > MOST_SCORED / series->len)
+        return fail(error, ERROR_INPUT,
+                    "eval scores at most %s points. Write the results with -o y.npy, and "
+                    "'sinescope check' scores any number",
+                    number_count(MOST_SCORED).text);
+
+    g_autoptr(Device) device = options_device(arguments, method_is_cuda(method), error);
+    g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
+    if (!program || (scored && !score_points(arguments, inputs, program, series, error)) ||
+        (array && !inputs_evaluate(inputs, program, series, array, error)))
+        return STATUS_FAILED;
+    if (inputs->header.patterns)
+        note("the inputs are read as bit patterns");
+    if (inputs->rounded)
+        note("warning: %s of the inputs were first rounded to %s",
+             number_count(inputs->rounded).text, method->target.input->title);
+    return STATUS_DONE;
 }
 
 const Command EVAL_COMMAND = {
@@ -69,10 +128,13 @@ const Command EVAL_COMMAND = {
         "Evaluates a method at each X and scores the result with MPFR. X is decimal, a hex float,\n"
         "a multiple of pi, inf or nan, and is first rounded to the method's type. Hex digits of "
         "the\n"
-        "type's full width, such as 0x3f800000, are a bit pattern.",
+        "type's full width, such as 0x3f800000, are a bit pattern. -o writes the results\n"
+        "alone to a .npy, .bin or .raw name; with --inputs, as text to any other name but .json.",
     .examples = "sinescope eval __sinf 1e-7 -0.5 804.25\n"
                 "sinescope eval lut-nearest 30 -135.5\n"
-                "sinescope eval --expr 'x - x*x*x/6' pi/8 --json\n",
-    .options = OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
+                "sinescope eval --expr 'x - x*x*x/6' pi/8 --json\n"
+                "sinescope eval __sinf --inputs x.npy -o y.npy\n",
+    .options =
+        OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_INPUTS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -19,12 +19,13 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
                                      &OPTION_GRADESCOPE};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         const char *path = option_text(arguments, outputs[i]);
-        if (!options_check_path(arguments, path, error))
-            return false;
         if (path && (text_matches(path, "(?i)\\.cu$") || submission_is_archive(path)))
             return fail(error, ERROR_INPUT,
                         "--%s would write over %s, which looks like a submission", outputs[i]->name,
                         path);
+        const bool json = outputs[i] == &OPTION_OUTPUT || outputs[i] == &OPTION_GRADESCOPE;
+        if (!(json ? options_check_json_path : options_check_path)(arguments, path, error))
+            return false;
     }
     return true;
 }
@@ -91,7 +92,7 @@ static int run(const Arguments *arguments, GError **error) {
         files ? exercise_open(option_text(arguments, &OPTION_EXERCISE), error) : NULL;
     g_autoptr(GraderRecord) evidence = NULL;
     g_autoptr(Suite) suite = exercise ? store_load(exercise, &evidence, error) : NULL;
-    g_autoptr(Device) device = suite ? options_device(arguments, error) : NULL;
+    g_autoptr(Device) device = suite ? options_device(arguments, true, error) : NULL;
     if (!device)
         return STATUS_FAILED;
     if (!evidence->exhaustive && !exercise->atol)

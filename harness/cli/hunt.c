@@ -24,7 +24,7 @@ static int run(const Arguments *arguments, GError **error) {
         return fail(error, ERROR_INPUT, "--seconds must be more than 0");
     request.sweep.limits = limits;
 
-    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Device) device = options_device(arguments, method_is_cuda(method), error);
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     SweepRecord *record = program ? hunt_run(program, &request, error) : NULL;
     if (!record)

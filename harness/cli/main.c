@@ -4,6 +4,7 @@
 #include "harness/support/process.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 
 extern const Command METHODS_COMMAND, EVAL_COMMAND, SWEEP_COMMAND, MEASURE_COMMAND, REPORT_COMMAND,
@@ -76,6 +77,9 @@ static void watch_signals(void) {
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv) {
+    /* Each tile takes megabytes and frees them. Kept, they need not be paged in again. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     watch_signals();
     g_autoptr(GError) error = NULL;
     const int status = dispatch(argv + 1, &error);

@@ -25,8 +25,7 @@ static bool read_ranges(const Arguments *arguments, const GPtrArray *methods, Sw
 }
 
 static int run(const Arguments *arguments, GError **error) {
-    MeasureJob job = {.catalogue =
-                          !*arguments_operands(arguments) && !option_given(arguments, &OPTION_EXPR),
+    MeasureJob job = {.catalogue = !*arguments_operands(arguments) && !options_own_code(arguments),
                       .note = note};
     uint64_t cpu_samples = 0;
     g_autoptr(GPtrArray) methods = options_methods(arguments, error);
@@ -37,7 +36,10 @@ static int run(const Arguments *arguments, GError **error) {
         !option_count(arguments, &OPTION_CPU_SAMPLES, 1, UINT32_MAX, &cpu_samples, error) ||
         !options_check_output(arguments, error))
         return STATUS_FAILED;
-    g_autoptr(Device) device = options_device(arguments, error);
+    bool cuda = false;
+    FOR_EACH(const Method, method, methods)
+        cuda |= method_is_cuda(method);
+    g_autoptr(Device) device = options_device(arguments, cuda, error);
     if (!device)
         return STATUS_FAILED;
 

@@ -2,11 +2,7 @@
 #include "harness/cli/options.h"
 
 #include "harness/cli/progress.h"
-#include "harness/device/expression.h"
-#include "harness/support/files.h"
 #include "harness/support/numbers.h"
-
-#include <sys/stat.h>
 
 const Option OPTION_BACKEND = {"backend", 0, "NAME",
                                "gpu, cpu, or auto (the default): the GPU if there is one"};
@@ -34,15 +30,14 @@ const Option OPTION_LIMIT_RTOL = {"rtol", 0, "R", "the R of that bound; either i
 const Option OPTION_EXERCISE = {"exercise", 0, "DIR",
                                 "an exercise's folder, or a shipped one: degrees (the default), "
                                 "radians, radians-360, quarter-wave, polynomial or sincos"};
-const Option OPTION_JSON = {"json", 0, NULL, "print JSON"};
-const Option OPTION_OUTPUT = {"output", 'o', "FILE", "write the result to FILE"};
 
 /* Hours of work for the fastest card: more is a slip of the keyboard. */
 #define MOST_SAMPLES ((uint64_t)1 << 50)
 
-Device *options_device(const Arguments *arguments, GError **error) {
+Device *options_device(const Arguments *arguments, bool cuda, GError **error) {
     DeviceChoice choice = {.name = option_text(arguments, &OPTION_BACKEND),
-                           .nvcc = option_text(arguments, &OPTION_NVCC)};
+                           .nvcc = option_text(arguments, &OPTION_NVCC),
+                           .no_cuda = !cuda};
     const char *arch = option_text(arguments, &OPTION_ARCH);
     guint64 number = 0;
     if (arch && !g_ascii_string_to_unsigned(arch + (g_str_has_prefix(arch, "sm_") ? 3 : 0), 10, 75,
@@ -56,13 +51,13 @@ Device *options_device(const Arguments *arguments, GError **error) {
     Device *device = device_open(&choice, error);
     if (device && device->why_not_gpu)
         note("the GPU cannot be used: %s", device->why_not_gpu);
-    if (device && g_strcmp0(choice.name, device->name) != 0)
+    if (device && cuda && g_strcmp0(choice.name, device->name) != 0)
         note("running on the %s backend: %s", device->name, device->model);
     return device;
 }
 
 Program *options_load(const Device *device, const Method *method, GError **error) {
-    Program *program = expression_program(device, method, error);
+    Program *program = program_open(device, method, error);
     if (program && program->caveat)
         note("%s: %s", method->name, program->caveat);
     return program;
@@ -150,54 +145,4 @@ GArray *options_limits(const Arguments *arguments, GError **error) {
             g_array_append_val(limits, limit);
     }
     return g_steal_pointer(&limits);
-}
-
-/* The file of -o, or NULL. Launched shards share a command line, so each adds its number. */
-static char *output_path(const Arguments *arguments) {
-    const char *path = option_text(arguments, &OPTION_OUTPUT);
-    Placement placement;
-    if (!path || !shard_placement(arguments, &placement, NULL) || !placement.launched)
-        return g_strdup(path);
-    const int stem = (int)(strlen(path) - (g_str_has_suffix(path, ".json") ? strlen(".json") : 0));
-    return g_strdup_printf("%.*s.%u%s", stem, path, placement.shard.index, path + stem);
-}
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-bool options_check_path(const Arguments *arguments, const char *path, GError **error) {
-    if (!path)
-        return true;
-    if (g_str_equal(path, "-"))
-        return fail(error, ERROR_INPUT,
-                    "'-' is not an output file; give --json, or name /dev/stdout");
-    char **const inputs[] = {arguments_operands(arguments), option_list(arguments, &OPTION_INCLUDE),
-                             option_list(arguments, &OPTION_INPUTS_FROM)};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        for (char **input = inputs[i]; input && *input; input++)
-            if (is_same_file(path, *input))
-                return fail(error, ERROR_INPUT,
-                            "writing %s would overwrite the input %s; give the output another name",
-                            path, *input);
-    return file_check_writable(path, error);
-}
-
-bool options_check_output(const Arguments *arguments, GError **error) {
-    g_autofree char *path = output_path(arguments);
-    return options_check_path(arguments, path, error);
-}
-
-bool options_emit(const Arguments *arguments, const json_t *value, GError **error) {
-    g_autofree char *path = output_path(arguments);
-    if (!options_check_path(arguments, path, error))
-        return false;
-    g_autofree char *text = json_text(value);
-    progress_clear();
-    if (option_given(arguments, &OPTION_JSON))
-        fputs(text, stdout);
-    return !path || file_write(path, text, -1, error);
 }

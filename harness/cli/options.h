@@ -6,10 +6,16 @@
 #include "harness/sweep/sweep.h"
 
 extern const Option OPTION_EXPR, OPTION_NAME, OPTION_INCLUDE, OPTION_TABLE, OPTION_TYPE,
-    OPTION_UNIT, OPTION_FN, OPTION_TABLE_SIZE, OPTION_FAST_MATH, OPTION_NVCC_FLAGS;
+    OPTION_UNIT, OPTION_FN, OPTION_TABLE_SIZE, OPTION_FAST_MATH, OPTION_NVCC_FLAGS, OPTION_SETUP;
+#define EXPRESSION_OPTIONS                                                                         \
+    &OPTION_EXPR, &OPTION_NAME, &OPTION_INCLUDE, &OPTION_SETUP, &OPTION_TABLE, &OPTION_TYPE,       \
+        &OPTION_UNIT, &OPTION_FN, &OPTION_TABLE_SIZE, &OPTION_FAST_MATH, &OPTION_NVCC_FLAGS
+
+extern const Option OPTION_KERNEL, OPTION_BLOCK_SIZE, OPTION_HOST, OPTION_HOST_FLAGS,
+    OPTION_PROGRAM, OPTION_TIMEOUT;
 #define METHOD_OPTIONS                                                                             \
-    &OPTION_EXPR, &OPTION_NAME, &OPTION_INCLUDE, &OPTION_TABLE, &OPTION_TYPE, &OPTION_UNIT,        \
-        &OPTION_FN, &OPTION_TABLE_SIZE, &OPTION_FAST_MATH, &OPTION_NVCC_FLAGS
+    EXPRESSION_OPTIONS, &OPTION_KERNEL, &OPTION_BLOCK_SIZE, &OPTION_HOST, &OPTION_HOST_FLAGS,      \
+        &OPTION_PROGRAM, &OPTION_TIMEOUT
 
 extern const Option OPTION_INPUT, OPTION_PERIOD, OPTION_FREQUENCY, OPTION_FOR, OPTION_ANGLE;
 #define PERIOD_OPTIONS &OPTION_INPUT, &OPTION_PERIOD, &OPTION_FREQUENCY, &OPTION_FOR
@@ -30,22 +36,31 @@ extern const Option OPTION_MAX_REL, OPTION_LIMIT_ATOL, OPTION_LIMIT_RTOL;
 extern const Option OPTION_JSON, OPTION_OUTPUT;
 #define OUTPUT_OPTIONS &OPTION_JSON, &OPTION_OUTPUT
 
-extern const Option OPTION_SHARD, OPTION_EXERCISE;
+extern const Option OPTION_SHARD, OPTION_EXERCISE, OPTION_INPUTS;
 
 /* Changes what --type, --unit and --fn name, and leaves the rest of *target. */
 bool options_target(const Arguments *arguments, Target *target, GError **error);
 
-/* The one method of a command: --expr, or else the first operand. *rest is set to the operands
- * after it; if `rest` is NULL, there must be none. */
+/* The option that gives code of the user's own: --expr, --kernel or --program; or NULL. */
+const Option *options_own_code(const Arguments *arguments);
+
+/* That code as a method, before the options that any method takes. For a catalogue name under
+ * --host, it is that entry's expression. */
+Method *options_own_method(const Arguments *arguments, const Method *entry, GError **error);
+
+/* The one method of a command: the user's own, or else the first operand. *rest is set to the
+ * operands after it; if `rest` is NULL, there must be none. */
 Method *options_method(const Arguments *arguments, char ***rest, GError **error);
 
 /* Copies of a method as the angle options change it: one, or one for each value of --for. */
 GPtrArray *options_series(const Arguments *arguments, const Method *method, GError **error);
 
-/* The methods that the operands name, and the --expr if given; without either, the catalogue. */
+/* The methods that the operands name, and the user's own if given; without either, the catalogue.
+ */
 GPtrArray *options_methods(const Arguments *arguments, GError **error);
 
-Device *options_device(const Arguments *arguments, GError **error);
+/* Unless it is to run `cuda`, it is the CPU, and needs no nvcc. */
+Device *options_device(const Arguments *arguments, bool cuda, GError **error);
 
 /* Loads a method, and passes on its caveat to the user. */
 Program *options_load(const Device *device, const Method *method, GError **error);
@@ -64,7 +79,11 @@ GArray *options_limits(const Arguments *arguments, GError **error);
  * output would destroy its own input. For use before long work. */
 bool options_check_path(const Arguments *arguments, const char *path, GError **error);
 
-/* The same for the file of -o. */
+/* The same for a file that is to hold JSON. The name of an array is refused too, and one that
+ * promises any other format gets a warning. */
+bool options_check_json_path(const Arguments *arguments, const char *path, GError **error);
+
+/* That for the file of -o. */
 bool options_check_output(const Arguments *arguments, GError **error);
 
 /* Writes the value to the file of -o, if given, and prints it if --json was given. */

@@ -1,16 +1,9 @@
 /* The options that select a method. */
 #include "harness/cli/options.h"
 
-#include "harness/cli/progress.h"
 #include "harness/compile/catalogue.h"
 #include "harness/support/numbers.h"
 
-const Option OPTION_EXPR = {"expr", 0, "CODE", "a CUDA expression in x, in place of METHOD"};
-const Option OPTION_NAME = {"name", 0, "TEXT", "what to call the expression in results"};
-const Option OPTION_INCLUDE = {"include", 0, "FILE",
-                               "a header that the code needs, or '<name>'; may be repeated"};
-const Option OPTION_TABLE = {"table", 0, "SYMBOL",
-                             "a float array of that header to fill with one turn of the function"};
 const Option OPTION_TYPE = {"type", 0, "TYPE", "f32 (the default), f64, f16 or bf16"};
 const Option OPTION_UNIT = {"unit", 0, "UNIT", "what x is in: rad, deg, halfturn or turn"};
 const Option OPTION_FN = {"fn", 0, "FN", "what is meant to be computed: sin or cos"};
@@ -32,28 +25,6 @@ bool options_target(const Arguments *arguments, Target *target, GError **error) 
     if (fn && !target->fn)
         return fail(error, ERROR_INPUT, "--fn is sin or cos, not '%s'", fn);
     return true;
-}
-
-static Method *users_method(const Arguments *arguments, GError **error) {
-    const char *expression = option_text(arguments, &OPTION_EXPR);
-    const char *name = option_text(arguments, &OPTION_NAME);
-    if (expression[strspn(expression, " \t\r\n")] == '\0')
-        return fail_null(error, ERROR_INPUT, "--expr is empty; try --expr 'sinf(x)'");
-    g_autoptr(Method) method = method_new(expression);
-    if (name && *name) {
-        g_free(method->name);
-        method->name = g_strdup(name);
-    }
-    method->table = g_strdup(option_text(arguments, &OPTION_TABLE));
-    method->table_size = method->table ? DEFAULT_TABLE_SIZE : 0;
-    method->table_limit = method->table ? CONSTANT_TABLE_LIMIT : 0;
-    if (!options_target(arguments, &method->target, error))
-        return NULL;
-    method->native_unit = method->target.unit;
-    if (strstr(expression, "cos") && !strstr(expression, "sin") &&
-        !option_given(arguments, &OPTION_FN))
-        note("the expression is scored as a sine; add --fn cos if it is a cosine");
-    return g_steal_pointer(&method);
 }
 
 static Method *listed_method(const Arguments *arguments, const char *name, GError **error) {
@@ -96,17 +67,28 @@ static bool size_table(const Arguments *arguments, Method *method, GError **erro
     return true;
 }
 
-/* The catalogue entry `name`, or for NULL the --expr, as the method options change it. */
+/* The catalogue entry `name`, or for NULL the user's own code, as the method options change it. */
 static Method *chosen_method(const Arguments *arguments, const char *name, GError **error) {
+    g_autoptr(Method) entry = name ? listed_method(arguments, name, error) : NULL;
+    if (name && !entry)
+        return NULL;
+    const bool on_host = option_given(arguments, &OPTION_HOST) && !options_own_code(arguments);
     g_autoptr(Method) method =
-        name ? listed_method(arguments, name, error) : users_method(arguments, error);
+        name && !on_host ? g_steal_pointer(&entry) : options_own_method(arguments, entry, error);
     if (!method || !size_table(arguments, method, error))
         return NULL;
-    if (!name || option_given(arguments, &OPTION_ANGLE))
+    if (method_is_users(method) || option_given(arguments, &OPTION_ANGLE)) {
         method->includes = g_strdupv(option_list(arguments, &OPTION_INCLUDE));
-    if (option_given(arguments, &OPTION_FAST_MATH) && !strstr(method->flags, FAST_MATH_FLAG))
-        method_add_flags(method, FAST_MATH_FLAG);
-    for (char **flags = option_list(arguments, &OPTION_NVCC_FLAGS); flags && *flags; flags++)
+        method->host_setup = g_strdup(option_text(arguments, &OPTION_SETUP));
+    }
+    if (method->kind == KIND_OUTSIDE)
+        return g_steal_pointer(&method);
+    const bool host = method->kind == KIND_HOST;
+    const char *fast = host ? "-ffast-math" : FAST_MATH_FLAG;
+    if (option_given(arguments, &OPTION_FAST_MATH) && !strstr(method->flags, fast))
+        method_add_flags(method, fast);
+    for (char **flags = option_list(arguments, host ? &OPTION_HOST_FLAGS : &OPTION_NVCC_FLAGS);
+         flags && *flags; flags++)
         method_add_flags(method, *flags);
     return g_steal_pointer(&method);
 }
@@ -114,12 +96,36 @@ static Method *chosen_method(const Arguments *arguments, const char *name, GErro
 /* Refuses options that would have no effect on any of these methods. */
 static bool check_unused(const Arguments *arguments, Method *const *methods, size_t count,
                          GError **error) {
-    if (!option_given(arguments, &OPTION_EXPR) &&
-        !option_refuse(arguments,
-                       OPTIONS(&OPTION_NAME, &OPTION_TABLE,
-                               option_given(arguments, &OPTION_ANGLE) ? NULL : &OPTION_INCLUDE),
-                       "goes with --expr", error))
-        return false;
+    bool own = false;
+    unsigned kinds = 0;
+    for (size_t i = 0; i < count; i++) {
+        own |= method_is_users(methods[i]);
+        kinds |= 1U << methods[i]->kind;
+    }
+    const bool code =
+        (own || option_given(arguments, &OPTION_ANGLE)) && kinds != 1U << KIND_OUTSIDE;
+    const struct {
+        bool applies;
+        const Option *const *options;
+        const char *why;
+    } RULES[] = {
+        {own, OPTIONS(&OPTION_NAME), "goes with --expr, --kernel or --program"},
+        {code, OPTIONS(&OPTION_INCLUDE, &OPTION_SETUP), "goes with --expr or --kernel"},
+        {own && method_is_cuda(methods[count - 1]), OPTIONS(&OPTION_TABLE),
+         "goes with --expr or --kernel, in CUDA"},
+        {kinds & (1U << KIND_EXPRESSION | 1U << KIND_KERNEL), OPTIONS(&OPTION_NVCC_FLAGS),
+         "is for CUDA; host code takes --host-flags"},
+        {kinds != 1U << KIND_OUTSIDE, OPTIONS(&OPTION_FAST_MATH, &OPTION_ANGLE),
+         "cannot reach a --program"},
+        {kinds & 1U << KIND_KERNEL, OPTIONS(&OPTION_BLOCK_SIZE), "goes with --kernel"},
+        {kinds != 1U << KIND_KERNEL, OPTIONS(&OPTION_FOR, &OPTION_ANGLE),
+         "cannot reach a --kernel; put its body in --expr"},
+        {kinds & 1U << KIND_HOST, OPTIONS(&OPTION_HOST_FLAGS), "goes with --host"},
+        {kinds >= 1U << KIND_HOST, OPTIONS(&OPTION_TIMEOUT), "goes with --program or --host"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
+        if (!RULES[i].applies && !option_refuse(arguments, RULES[i].options, RULES[i].why, error))
+            return false;
     for (size_t i = 0; i < count; i++)
         if (methods[i]->table)
             return true;
@@ -130,10 +136,11 @@ static bool check_unused(const Arguments *arguments, Method *const *methods, siz
 
 Method *options_method(const Arguments *arguments, char ***rest, GError **error) {
     char **operands = arguments_operands(arguments);
-    const bool own = option_given(arguments, &OPTION_EXPR);
+    const bool own = options_own_code(arguments);
     if (!own && !*operands)
-        return fail_null(error, ERROR_INPUT,
-                         "name a method ('sinescope methods' lists them) or give --expr");
+        return fail_null(
+            error, ERROR_INPUT,
+            "name a method ('sinescope methods' lists them) or give --expr, --kernel or --program");
     g_autoptr(Method) method = chosen_method(arguments, own ? NULL : *operands++, error);
     if (!method || !check_unused(arguments, &method, 1, error))
         return NULL;
@@ -159,14 +166,14 @@ static GStrv matching_entries(const Arguments *arguments, GError **error) {
 }
 
 GPtrArray *options_methods(const Arguments *arguments, GError **error) {
-    const bool own = option_given(arguments, &OPTION_EXPR);
+    const bool own = options_own_code(arguments);
     char **operands = arguments_operands(arguments);
     g_auto(GStrv) names =
         own || *operands ? g_strdupv(operands) : matching_entries(arguments, error);
     if (!names)
         return NULL;
     g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
-    for (guint i = 0; i < g_strv_length(names) + own; i++) { /* the final NULL stands for --expr */
+    for (guint i = 0; i < g_strv_length(names) + own; i++) { /* the final NULL is the user's own */
         Method *method = chosen_method(arguments, names[i], error);
         if (!method)
             return NULL;

@@ -219,9 +219,14 @@ void print_series(SweepSeries series, const Environment *environment, bool detai
     add_maxima(table, series);
     if (record->scope != SCOPE_HUNT) /* its counts are of no fair or distinct inputs */
         add_counts(table, series);
-    if (device && environment->nvcc)
-        table_row(table, "measured\ton %s (%s), nvcc %s, in %.3g s", device, record->backend,
-                  environment->nvcc, seconds);
+    const Text nvcc = text_printf("nvcc %s", environment->nvcc ? environment->nvcc : "");
+    const char *compiler =
+        environment->nvcc && method_is_cuda(record->method) ? nvcc.text : record->compiler;
+    if (record->method->kind == KIND_OUTSIDE)
+        table_row(table, "measured\tthrough another program, in %.3g s", seconds);
+    else if (device && compiler)
+        table_row(table, "measured\ton %s (%s), %s, in %.3g s", device, record->backend, compiler,
+                  seconds);
     add_checks(table, series);
     table_print(table, "");
     if (details && series.count > 1) {

@@ -19,7 +19,7 @@ static int run(const Arguments *arguments, GError **error) {
     request.limits = limits;
     request.inputs = inputs;
 
-    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Device) device = options_device(arguments, method_is_cuda(method), error);
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     if (!program)
         return STATUS_FAILED;
@@ -42,6 +42,9 @@ const Command SWEEP_COMMAND = {
                 "sinescope sweep sinf --fast-math --range 0:131072 --max-abs 1e-4\n"
                 "sinescope sweep lut-linear --table-size 1024 --range -360:360 --details\n"
                 "sinescope sweep --expr 'my_sin(x)' --include my.cuh -o mine.json\n"
+                "sinescope sweep --host --expr 'my_sin(x)' --include my.c --range -pi:pi\n"
+                "sinescope sweep --kernel sines --include my.cu --setup 'fill_table()'\n"
+                "sinescope sweep --program 'python3 serve.py' --max-ulp 2\n"
                 "sinescope sweep __sinf --input i32 --range 0:4095 --for k=0:63 --frequency "
                 "'10000^(-k/64)' --angle 'x * __powf(10000.f, -k/64.f)'\n",
     .options = OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS,

@@ -45,7 +45,7 @@ static int run_method(const Arguments *arguments, GError **error) {
         g_prefix_error(error, "an exercise's folder goes after --exercise; ");
     const char *path = option_text(arguments, &OPTION_EXPORT);
     if (!method || !read_request(arguments, method->target.input, &request, &atol, error) ||
-        !options_check_path(arguments, path, error))
+        !options_check_json_path(arguments, path, error))
         return STATUS_FAILED;
     g_autoptr(Results) recorded = recorded_results(error);
     if (!recorded)
@@ -53,7 +53,7 @@ static int run_method(const Arguments *arguments, GError **error) {
     g_autoptr(GArray) worst = results_notable_inputs(recorded, method->target);
     request.inputs = worst;
     progress_show("compiling", 0);
-    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Device) device = options_device(arguments, method_is_cuda(method), error);
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     g_autoptr(GPtrArray) records =
         g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
@@ -129,7 +129,7 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         note("warning: %s is skipped: a solution is a file that ends in .cu", name);
     }
     progress_show("compiling", 0);
-    g_autoptr(Device) device = options_device(arguments, error);
+    g_autoptr(Device) device = options_device(arguments, true, error);
     g_autoptr(Derivation) derivation =
         device ? derivation_run(exercise, device, &sweep, error) : NULL;
     if (!derivation)
@@ -169,7 +169,7 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
 }
 
 static int run(const Arguments *arguments, GError **error) {
-    if (*arguments_operands(arguments) || option_given(arguments, &OPTION_EXPR))
+    if (*arguments_operands(arguments) || options_own_code(arguments))
         return run_method(arguments, error);
     if (!option_refuse(
             arguments,

@@ -12,6 +12,9 @@ static const struct {
      "use, computes in single precision only. For a double, call sin or sinpi, which are "
      "polynomials in software; where a float's accuracy will do, call __sinf((float)x)."},
     {"\"h(sin|cos)\"", "\nx is a float unless you give --type f16 or --type bf16."},
+    {"calling a (constexpr )?__host__ function|is undefined in device code|which nvcc takes for "
+     "host",
+     "\nTo measure plain C or C++ as it stands, on this machine's processor, add --host."},
 };
 
 static const char *hint_for(const char *message) {
@@ -41,7 +44,8 @@ static bool may_use_halves(const Method *method) {
            text_matches(code, "(?i)half|bfloat|f16|\\b_*h");
 }
 
-static char *method_source(const Method *method) {
+/* The types, and all the headers. */
+static GString *source_begin(const Method *method) {
     const Target target = method->target;
     GString *source = g_string_new("#include \"kernels/wrap/prelude.cuh\"\n");
     if (may_use_halves(method))
@@ -50,6 +54,40 @@ static char *method_source(const Method *method) {
         source,
         "#define SINESCOPE_REAL %s\n#define SINESCOPE_INPUT %s\n#define SINESCOPE_SETUP %s\n",
         target.type->cuda_name, target.input->cuda_name, method->setup ? method->setup : "");
+    if (method->header && method->table)
+        g_string_append_printf(source, "#define TABLE_SIZE %d\n", method->table_size);
+    if (method->header)
+        g_string_append_printf(source, "#include \"kernels/methods/%s\"\n", method->header);
+    for (int i = 0; method->includes && method->includes[i]; i++)
+        if (include_is_system(method->includes[i]))
+            g_string_append_printf(source, "#include %s\n", method->includes[i]);
+        else
+            g_string_append_printf(source, "#include \"user-file-%d\"\n", i);
+    return source;
+}
+
+static char *kernel_source(const Method *method) {
+    GString *source = source_begin(method);
+    g_string_append_printf(source,
+                           "#include \"kernels/wrap/kernel.cuh\"\n"
+                           "extern \"C\" __device__ void *" METHOD_FUNCTION "() {\n"
+                           "return sinescope_kernel(\n#line 1 \"--kernel\"\n%s\n);}\n",
+                           method->expression);
+    return g_string_free(source, FALSE);
+}
+
+char *method_setup_source(const Method *method) {
+    GString *source = source_begin(method);
+    g_string_append_printf(source,
+                           "extern \"C\" int sinescope_entry(void **, long long) {\n"
+                           "#line 1 \"--setup\"\n%s\n;return 0;}\n",
+                           method->host_setup);
+    return g_string_free(source, FALSE);
+}
+
+static char *expression_source(const Method *method) {
+    const Target target = method->target;
+    GString *source = source_begin(method);
     if (format_is_integer(target.input->format))
         g_string_append_printf(source, "#define SINESCOPE_SIGN_BIT %d\n",
                                target.input->format.width - 1);
@@ -60,16 +98,6 @@ static char *method_source(const Method *method) {
     else if (method_converts(method))
         g_string_append_printf(source, "#define SINESCOPE_CONVERSION %#" G_GINT64_MODIFIER "x\n",
                                method_settings(method, false).conversion);
-    if (method->header && method->table)
-        g_string_append_printf(source, "#define TABLE_SIZE %d\n", method->table_size);
-    if (method->header)
-        g_string_append_printf(source, "#include \"kernels/methods/%s\"\n", method->header);
-    for (int i = 0; method->includes && method->includes[i]; i++)
-        if (include_is_system(method->includes[i]))
-            g_string_append_printf(source, "#include %s\n", method->includes[i]);
-        else
-            g_string_append_printf(source, "#include \"user-file-%d\"\n", i);
-
     if (method->angle) {
         g_string_append(source, "#define SINESCOPE_ANGLE\n");
         append_function(source, method, "sinescope_angle", "SINESCOPE_INPUT", "--angle",
@@ -93,8 +121,10 @@ MethodSettings method_settings(const Method *method, bool give_angle) {
                             0, method->parameter.value, give_angle};
 }
 
-PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GError **error) {
-    g_autofree char *source = method_source(method);
+PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GHashTable *filled,
+                          GError **error) {
+    g_autofree char *source =
+        method->kind == KIND_KERNEL ? kernel_source(method) : expression_source(method);
     const Compilation compilation = {
         .source = source,
         .user_files = (const char *const *)method->includes,
@@ -104,13 +134,19 @@ PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GErr
     };
     g_autoptr(GError) refusal = NULL;
     g_autofree char *text = nvcc_ptx(nvcc, &compilation, &refusal);
+    if (!text && strstr(refusal->message, "function \"sinescope_kernel\" matches"))
+        return fail_null(error, ERROR_INPUT,
+                         "%s is no __global__ function (const %s *in, %s *out, int n). --type and "
+                         "--input name other types",
+                         method->expression, method->target.input->cuda_name,
+                         method->target.type->cuda_name);
     if (!text)
         return fail_null(error, refusal->code, "%s%s", refusal->message,
                          hint_for(refusal->message));
     g_autoptr(PtxModule) ptx = ptx_parse(text, error);
-    if (ptx && (!ptx_function(ptx, METHOD_FUNCTION) || !ptx_function(ptx, SETUP_FUNCTION)))
+    if (ptx && !ptx_function(ptx, METHOD_FUNCTION))
         return fail_null(error, ERROR_INPUT, "the nvcc flags left the method out of its own PTX");
-    if (!ptx || !tables_check(method, ptx, nvcc, &compilation, error) ||
+    if (!ptx || !tables_check(method, ptx, nvcc, &compilation, filled, error) ||
         !(ptx->options = nvcc_ptxas_options(nvcc, method->flags, error)))
         return NULL;
     return g_steal_pointer(&ptx);

@@ -7,7 +7,9 @@
 /* The module defines two functions:
  *
  *     .func (.param .b64) sinescope_method(.param .b64)   input bits to result bits
- *     .func sinescope_setup()                             once by every thread of a block, first */
+ *     .func sinescope_setup()                             once by every thread of a block, first
+ *
+ * For a kernel there is only the first, which takes nothing and gives the kernel's address. */
 #define METHOD_FUNCTION "sinescope_method"
 #define SETUP_FUNCTION "sinescope_setup"
 
@@ -25,5 +27,9 @@ bool method_has_settings(const Method *method);
 MethodSettings method_settings(const Method *method, bool give_angle);
 
 /* Fails with ERROR_INPUT if the code does not compile, or if what would run is not what it says:
- * see nvcc_job.h and tables.h. */
-PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GError **error);
+ * see nvcc_job.h, and tables.h for `filled`. */
+PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GHashTable *filled,
+                          GError **error);
+
+/* A program for host_build that runs the method's host_setup. Its user_files are the includes. */
+char *method_setup_source(const Method *method);

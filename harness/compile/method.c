@@ -13,6 +13,7 @@ static const size_t STRINGS[] = {
     offsetof(Method, parameter.name),
     offsetof(Method, angle),
     offsetof(Method, expression),
+    offsetof(Method, host_setup),
     offsetof(Method, setup),
     offsetof(Method, header),
     offsetof(Method, flags),
@@ -52,6 +53,10 @@ void method_free(Method *method) {
 
 bool method_is_users(const Method *method) {
     return g_strcmp0(method->family, USER_FAMILY) == 0;
+}
+
+bool method_is_cuda(const Method *method) {
+    return method->kind == KIND_EXPRESSION || method->kind == KIND_KERNEL;
 }
 
 bool method_settle_unit(Method *method, GError **error) {
@@ -108,11 +113,19 @@ char *method_arguments(const Method *method) {
     const Method *entry = listed ? catalogue_find(method->name, NULL) : NULL;
     const Method *base = entry ? entry : plain;
 
+    static const char *const NAMING[] = {[KIND_EXPRESSION] = " --expr",
+                                         [KIND_KERNEL] = " --kernel",
+                                         [KIND_HOST] = " --host --expr",
+                                         [KIND_OUTSIDE] = " --program"};
     GString *text = g_string_new(NULL);
     if (listed || !method->expression)
         append_option(text, "", method->name);
     else
-        append_option(text, " --expr", method->expression);
+        append_option(text, NAMING[method->kind], method->expression);
+    if (method->block_size && method->block_size != DEFAULT_BLOCK_SIZE)
+        g_string_append_printf(text, " --block-size %d", method->block_size);
+    if (method->host_setup)
+        append_option(text, " --setup", method->host_setup);
     for (char **include = method->includes; include && *include; include++)
         append_option(text, " --include", *include);
     if (method->target.type != base->target.type)
@@ -137,12 +150,13 @@ char *method_arguments(const Method *method) {
         g_string_append_printf(text, " --table-size %d", method->table_size);
 
     const char *added = method->flags;
-    if (g_str_has_prefix(added, base->flags))
-        added += strlen(base->flags);
+    const char *usual = method->kind == KIND_HOST ? HOST_FLAGS : base->flags;
+    if (g_str_has_prefix(added, usual))
+        added += strlen(usual);
     added += strspn(added, " ");
     if (g_str_equal(added, FAST_MATH_FLAG))
         g_string_append(text, " --fast-math");
     else if (*added)
-        append_option(text, " --nvcc-flags", added);
+        append_option(text, method->kind == KIND_HOST ? " --host-flags" : " --nvcc-flags", added);
     return g_strchug(g_string_free(text, FALSE));
 }

@@ -18,6 +18,20 @@ typedef struct {
 /* How the host hands a table to the method. */
 typedef enum { TABLE_ARRAY, TABLE_TEXTURE_POINT, TABLE_TEXTURE_LINEAR } TableKind;
 
+/* What a method's `expression` is. */
+typedef enum {
+    KIND_EXPRESSION, /* CUDA in x */
+    KIND_KERNEL,     /* the name of a kernel (in, out, n) */
+    KIND_HOST,       /* C or C++ in x, for the host's compiler */
+    KIND_OUTSIDE,    /* the command of a program: see device/outside.h */
+} MethodKind;
+
+/* Host code's flags begin with these. Without builtins, a call of sinf is a call of the sinf that
+ * the code defines, or else of the C library's. */
+#define HOST_FLAGS "-O2 -fno-builtin"
+
+enum { DEFAULT_BLOCK_SIZE = 256, DEFAULT_TIMEOUT = 30 };
+
 /* Strings that do not apply are NULL, but for `flags`. */
 typedef struct {
     char *name;
@@ -32,11 +46,15 @@ typedef struct {
     Parameter parameter;     /* an int that the period and the code may use */
     char *angle;             /* CUDA in x, whose value `expression` gets as its own x */
     const Unit *native_unit; /* of x in `expression`; without an angle, x is converted to it */
+    MethodKind kind;
     char *expression;
-    char *setup;    /* a statement that every thread of a block runs first */
-    char *header;   /* a file of kernels/methods/ */
-    GStrv includes; /* the user's headers, as typed */
-    char *flags;    /* for nvcc, split as a shell would; "" for none */
+    char *host_setup; /* a statement of host code that runs once, before all else */
+    char *setup;      /* a statement that every thread of a block runs first */
+    char *header;     /* a file of kernels/methods/ */
+    GStrv includes;   /* the user's headers, as typed */
+    char *flags;      /* for its compiler, split as a shell would; "" for none */
+    int block_size;   /* of a kernel; else 0 */
+    unsigned timeout; /* the seconds that a process may be silent, or 0; results files lack it */
 
     char *table;     /* the symbol that the host fills with f over one turn, as floats */
     int table_size;  /* its entries, and TABLE_SIZE in the source; 0 without a table */
@@ -56,6 +74,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Method, method_free)
 /* Whether it is an expression of the user's, and no entry of the catalogue. */
 bool method_is_users(const Method *method);
 
+/* Whether it is CUDA, which needs nvcc and a device. */
+bool method_is_cuda(const Method *method);
+
 /* Sets target.unit from the period, if there is one, at the parameter's value. */
 bool method_settle_unit(Method *method, GError **error);
 
@@ -72,7 +93,7 @@ Target method_native_target(const Method *method);
  * h = 2 pi / size, error_per_step[0] * h + error_per_step[1] * h^2. */
 double method_table_bound(const Method *method, int size);
 
-/* Appends flags for nvcc. A bound documented for the method no longer applies. */
+/* Appends flags. A bound documented for the method no longer applies. */
 void method_add_flags(Method *method, const char *flags);
 
 /* The arguments that select this method on the command line, quoted for a POSIX shell. */

@@ -49,8 +49,8 @@ static GBytes *compile_without_redefinitions(Job *job, GError **error) {
     if (name)
         return fail_null(error, ERROR_INPUT,
                          "the code defines its own %s, which nvcc takes for host code: on a GPU it "
-                         "would call CUDA's %s instead. To measure yours, give it another name and "
-                         "mark it __device__",
+                         "would call CUDA's %s instead. For a GPU, give yours another name and "
+                         "mark it __device__.",
                          name, name);
     return list ? g_steal_pointer(&ptx) : NULL;
 }

@@ -56,25 +56,30 @@ static bool is_set_to_zero(const char *name, const Nvcc *nvcc, const Compilation
 }
 
 static bool check_filled(const PtxModule *ptx, const PtxVariable *variable, const Nvcc *nvcc,
-                         const Compilation *compilation, GError **error) {
+                         const Compilation *compilation, GHashTable *filled, GError **error) {
     if (variable->space > PTX_SHARED || variable->initial->len)
         return true;
     const PtxUsage usage =
         ptx_usage(ptx, (const char *[]){METHOD_FUNCTION, SETUP_FUNCTION, NULL}, variable);
     g_autofree char *name = ptx_demangle(variable->name);
     if (!usage.used || (usage.written && variable->space != PTX_CONST) ||
-        is_set_to_zero(name, nvcc, compilation))
+        (filled && g_hash_table_contains(filled, name)) || is_set_to_zero(name, nvcc, compilation))
         return true;
     if (variable->space == PTX_SHARED)
         return fail(error, ERROR_INPUT, "the code reads __shared__ %s, and never writes it", name);
+    const char *space = variable->space == PTX_CONST ? "__constant__" : "__device__";
+    if (filled)
+        return fail(error, ERROR_INPUT, "the code reads %s %s, which --setup does not fill", space,
+                    name);
     g_autofree char *option =
         holds_floats(name, nvcc, *compilation, NULL)
             ? g_strdup_printf("; or, if it is a table of one turn, add --table %s --table-size %zu",
                               name, (size_t)variable->size / sizeof(float))
             : g_strdup("");
     return fail(error, ERROR_INPUT,
-                "nothing fills %s %s, since host code is not run. Give it an initialiser%s",
-                variable->space == PTX_CONST ? "__constant__" : "__device__", name, option);
+                "nothing fills %s %s. Give it an initialiser, or have the host code that fills it "
+                "run, as in --setup 'init()'%s",
+                space, name, option);
 }
 
 static bool check_users_table(const Method *method, const PtxVariable *table, const Nvcc *nvcc,
@@ -87,14 +92,16 @@ static bool check_users_table(const Method *method, const PtxVariable *table, co
 }
 
 bool tables_check(const Method *method, const PtxModule *ptx, const Nvcc *nvcc,
-                  const Compilation *compilation, GError **error) {
+                  const Compilation *compilation, GHashTable *filled, GError **error) {
     const PtxVariable *table = method->table ? table_variable(method, ptx, error) : NULL;
     if (method->table && !table)
         return false;
     if (table && !method->header && !check_users_table(method, table, nvcc, compilation, error))
         return false;
+    if (method->host_setup && !filled)
+        return true;
     FOR_EACH(const PtxVariable, variable, ptx->variables)
-        if (variable != table && !check_filled(ptx, variable, nvcc, compilation, error))
+        if (variable != table && !check_filled(ptx, variable, nvcc, compilation, filled, error))
             return false;
     return true;
 }

@@ -29,6 +29,11 @@ Device *device_open(const DeviceChoice *choice, GError **error) {
         return fail_null(error, ERROR_INPUT,
                          VECTORS_VARIABLE " is avx512, avx2 or portable, not '%s'",
                          g_getenv(VECTORS_VARIABLE));
+    if (choice->no_cuda)
+        return g_str_equal(name, "gpu")
+                   ? fail_null(error, ERROR_INPUT,
+                               "--backend gpu is for CUDA, not for --host or --program")
+                   : cpu_open(0);
     g_autoptr(Nvcc) nvcc = nvcc_open(choice->nvcc, error);
     if (!nvcc)
         return NULL;

@@ -147,6 +147,7 @@ typedef struct {
     const char *name; /* "gpu", "cpu", or "auto" (also NULL): the GPU if there is one */
     const char *nvcc; /* a path, or NULL to search */
     int arch;         /* 0: the card's own, and sm_90 on the CPU */
+    bool no_cuda;     /* nothing will be loaded, so this is the CPU, and its nvcc is NULL */
     unsigned card;    /* which GPU, counted round and round those that are visible */
 } DeviceChoice;
 

@@ -1,8 +1,8 @@
 #include "harness/device/expression.h"
 
 #include "harness/compile/join.h"
-#include "harness/compile/tables.h"
 #include "harness/device/scoring.h"
+#include "harness/device/setup.h"
 #include "harness/support/numbers.h"
 
 /* Inputs in one call of `map`, and in one launch; tiles in one launch. */
@@ -10,23 +10,25 @@ enum { MAP_POINTS = 4096, LAUNCH_POINTS = 1 << 22, MAX_TILES = 1 << 15 };
 
 /* A method's code, as a device takes it. */
 typedef struct {
-    PtxModule *own;
+    Prepared own;
     char *joined;
     ModuleSource source;
 } Compiled;
 
 static void compiled_clear(Compiled *compiled) {
-    ptx_module_free(compiled->own);
+    prepared_clear(&compiled->own);
     g_free(compiled->joined);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiled, compiled_clear)
 
 static bool compile(Compiled *compiled, const Device *device, const Method *method,
                     const char *kernels, GError **error) {
-    const PtxModule *own = compiled->own =
-        method_compile(method, device->nvcc, device->arch, error);
-    if (!own)
+    if (method->kind != KIND_EXPRESSION)
+        return fail(error, ERROR_INPUT, "only a CUDA expression can be timed, and %s is none",
+                    method->name);
+    if (!prepare(&compiled->own, device, method, error))
         return false;
+    const PtxModule *own = compiled->own.ptx;
     if (!kernels && device->map) {
         compiled->source = (ModuleSource){own->text, own->options, METHOD_FUNCTION, false};
         return true;
@@ -64,16 +66,6 @@ void expression_build_all(const Device *device, const GPtrArray *methods, const 
                  NULL);
 }
 
-static bool fill_table(Module *module, const Method *method, const PtxModule *ptx, GError **error) {
-    const char *symbol = table_variable(method, ptx, NULL)->name;
-    g_autoptr(GBytes) entries = table_entries(method);
-    if (method->table_kind == TABLE_ARRAY)
-        return module->device->fill(module, symbol, g_bytes_get_data(entries, NULL),
-                                    g_bytes_get_size(entries), error);
-    return module->device->fill_texture(module, symbol, entries,
-                                        method->table_kind == TABLE_TEXTURE_LINEAR, error);
-}
-
 static bool fill_settings(Module *module, const Method *method, bool give_angle, GError **error) {
     const MethodSettings settings = method_settings(method, give_angle);
     return !method_has_settings(method) ||
@@ -82,11 +74,10 @@ static bool fill_settings(Module *module, const Method *method, bool give_angle,
 
 static Module *load(const Device *device, const Method *method, const Compiled *compiled,
                     bool give_angle, GError **error) {
-    g_autoptr(Module) module = device->load(device, &compiled->source, error);
-    if (!module || (method->table && !fill_table(module, method, compiled->own, error)) ||
-        !fill_settings(module, method, give_angle, error))
-        return NULL;
-    return g_steal_pointer(&module);
+    g_autoptr(Module) module =
+        prepared_load(&compiled->own, device, method, &compiled->source, error);
+    return module && fill_settings(module, method, give_angle, error) ? g_steal_pointer(&module)
+                                                                      : NULL;
 }
 
 Module *expression_module(const Device *device, const Method *method, const char *kernels,

@@ -2,7 +2,7 @@
 
 #include "harness/compile/join.h"
 #include "harness/device/scoring.h"
-#include "reference/vectors.h"
+#include "harness/support/packed.h"
 
 /* Inputs in one launch, which with their results stay in a core's cache. Tiles in one batch where
  * the device scores; each takes room for both signs. */
@@ -24,6 +24,8 @@ void kernel_run_clear(KernelRun *run) {
 }
 
 uint64_t kernel_unwritten(Format format) {
+    if (format.width == 16)
+        return format_infinity(format) | 0x15;
     return format_is_wide(format) ? double_bits(NAN) | UNWRITTEN : UNWRITTEN;
 }
 
@@ -77,62 +79,23 @@ static bool call_host(const Kernel *kernel, const KernelArgument *arrays, Kernel
            fail(error, ERROR_FAULT, "the host code did not return: %s", trace->why);
 }
 
-/* Between bit patterns and an array as the code has it. Without `from`, it is filled as unwritten.
- */
-typedef struct {
-    Format format;
-    size_t n;
-    const void *from;
-    void *to;
-    bool packs;
-} Conversion;
-
-static inline __attribute__((always_inline)) void convert(void *work) {
-    const Conversion job = *(Conversion *)work;
-    uint32_t *narrow = job.to;
-    uint64_t *wide = job.to;
-    const size_t n = job.n;
-    if (format_is_wide(job.format)) {
-        for (size_t i = 0; i < n; i++)
-            wide[i] = job.from ? ((const uint64_t *)job.from)[i] : kernel_unwritten(job.format);
-        return;
-    }
-    if (!job.from) {
-#pragma omp simd
-        for (size_t i = 0; i < n; i++)
-            narrow[i] = UNWRITTEN;
-        return;
-    }
-    if (job.packs) {
-#pragma omp simd
-        for (size_t i = 0; i < n; i++)
-            narrow[i] = (uint32_t)((const uint64_t *)job.from)[i];
-        return;
-    }
-#pragma omp simd
-    for (size_t i = 0; i < n; i++)
-        wide[i] = ((const uint32_t *)job.from)[i];
-}
-
-VECTOR_CLONES(convert)
-
 static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
     const Signature *signature = kernel->signature;
-    const Format format = signature->format;
-    const VectorLevel level = vector_level();
-    const size_t size = run->n * format.width / 8;
     KernelArgument arrays[TAKES_COUNT] = {0};
     for (Takes i = 0; i < TAKES_COUNT && signature->names[i]; i++) {
+        const Format format = i == TAKES_ANGLES ? signature->input : signature->format;
+        const size_t size = run->n * packed_size(format);
         void *data = g_aligned_alloc(1, size, 64);
-        convert_at(level,
-                   &(Conversion){format, run->n, i == TAKES_ANGLES ? run->xs : NULL, data, true});
+        if (i == TAKES_ANGLES)
+            packed_write(format, run->xs, run->n, data);
+        else
+            packed_fill(format, kernel_unwritten(format), run->n, data);
         arrays[i] = (KernelArgument){i == TAKES_ANGLES ? PASS_IN : PASS_IN_OUT, signature->names[i],
                                      data, .size = size};
     }
     const bool done = (kernel->host ? call_host : launch)(kernel, arrays, run, error);
     if (done && run->ys)
-        convert_at(level,
-                   &(Conversion){format, run->n, arrays[kernel->output].data, run->ys, false});
+        packed_read(signature->format, arrays[kernel->output].data, run->n, run->ys);
     for (Takes i = 0; i < TAKES_COUNT; i++)
         g_aligned_free((void *)arrays[i].data);
     return done;
@@ -187,7 +150,7 @@ static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t 
             continue;
         if (run.has_culprit)
 #pragma omp atomic write
-            *self->fault_input = bits_value(self->kernel.signature->format, run.culprit);
+            *self->fault_input = bits_value(self->kernel.signature->input, run.culprit);
         return false;
     }
     return true;
@@ -237,9 +200,9 @@ Program *kernel_program(const Kernel *kernel, const Method *method, double *faul
     program->evaluate = evaluate;
     program->stride = kernel->host ? TILE_POINTS : LAUNCH_POINTS;
     program->release = release;
-    const bool buffered = kernel->device->can_score && !kernel->host &&
-                          !format_is_wide(kernel->signature->format) &&
-                          !kernel->signature->names[TAKES_COSINES];
+    const bool buffered =
+        kernel->device->can_score && !kernel->host && method->target.type == &TYPES[TYPE_F32] &&
+        target_is_plain(method->target) && !kernel->signature->names[TAKES_COSINES];
     return !buffered || score_on_device(self, kernel->device, error) ? g_steal_pointer(&program)
                                                                      : NULL;
 }

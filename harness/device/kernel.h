@@ -9,7 +9,7 @@
 typedef enum { TAKES_ANGLES, TAKES_RESULTS, TAKES_COSINES, TAKES_COUNT, TAKES_KINDS } Takes;
 
 typedef struct {
-    Format format;
+    Format input, format; /* of the angles, and of the results */
     unsigned count;
     Takes order[TAKES_KINDS];
     const char *names[TAKES_KINDS]; /* what faults call them; NULL for one that it lacks */

@@ -1,6 +1,16 @@
 #include "harness/device/program.h"
 
+#include "harness/device/expression.h"
+#include "harness/device/outside.h"
+#include "harness/device/whole_kernel.h"
 #include "reference/tile_score.h"
+
+Program *program_open(const Device *device, const Method *method, GError **error) {
+    if (!method_is_cuda(method))
+        return outside_program(method, error);
+    return (method->kind == KIND_KERNEL ? whole_kernel_program : expression_program)(device, method,
+                                                                                     error);
+}
 
 Program program_base(const Method *method, const Module *module) {
     return (Program){.backend = module ? module->device->name : NULL,

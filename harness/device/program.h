@@ -30,7 +30,8 @@ typedef struct {
 /* Each kind of program extends this struct by making it a first member. */
 typedef struct Program Program;
 struct Program {
-    const char *backend;  /* for results: the device's name */
+    const char *backend;  /* for results: the device's name, "host" or "program" */
+    const char *compiler; /* of host code; else NULL */
     const Method *method; /* borrowed */
     const Reference *reference;
     const char *caveat; /* as in Module */
@@ -62,6 +63,9 @@ struct Program {
 
     void (*release)(Program *program); /* what the kind added; may be NULL */
 };
+
+/* The program of any kind of method. Fails as Device.load does. */
+Program *program_open(const Device *device, const Method *method, GError **error);
 
 /* The members that follow from the method and the module; `module` may be NULL. */
 Program program_base(const Method *method, const Module *module);

@@ -10,6 +10,7 @@ extern const char *const CAUSE_KEYS[];
 extern const char *const LIMIT_ROLE_NAMES[];
 extern const char *const DOCUMENTED_KIND_NAMES[];
 extern const char *const TABLE_KIND_NAMES[];
+extern const char *const METHOD_KIND_NAMES[];
 extern const char *const REFERENCE_NAMES[]; /* by SweepRecord.mpfr */
 
 /* The members that name and define a method, which the objects of sweeps and costs both have. */

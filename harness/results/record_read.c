@@ -71,6 +71,9 @@ static void read_definition(Field definition, Method *method) {
     const Field unit = field_optional(definition, "native_unit");
     method->native_unit = known(unit, unit_named(text_in(unit)), method->target.unit);
     method->expression = field_copy(field_optional(definition, "expression"), blank);
+    method->kind = field_choice(field_optional(definition, "kind"), METHOD_KIND_NAMES);
+    method->host_setup = field_copy(field_optional(definition, "host_setup"), NULL);
+    method->block_size = (int)read_count(field_optional(definition, "block_size"), INT_MAX);
     method->angle = field_copy(field_optional(definition, "angle"), NULL);
     method->setup = field_copy(field_optional(definition, "setup"), NULL);
     method->header = field_copy(field_optional(definition, "header"), NULL);
@@ -111,6 +114,7 @@ Shard shard_from_json(Field field, unsigned most) {
 }
 
 static void read_conditions(Field sweep, SweepRecord *record) {
+    record->compiler = field_copy(field_optional(sweep, "compiler"), NULL);
     record->caveat = field_copy(field_optional(sweep, "caveat"), NULL);
     record->fault = field_copy(field_optional(sweep, "fault"), NULL);
     record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);

@@ -10,6 +10,7 @@ const char *const CAUSE_KEYS[] = {"angle_abs", "function_abs", NULL};
 const char *const LIMIT_ROLE_NAMES[] = {"check", "budget", "reach", "documented", NULL};
 const char *const DOCUMENTED_KIND_NAMES[] = {"none", "ulp_distance", "abs", NULL};
 const char *const TABLE_KIND_NAMES[] = {"array", "texture_point", "texture_linear", NULL};
+const char *const METHOD_KIND_NAMES[] = {"expression", "kernel", "host", "program", NULL};
 const char *const REFERENCE_NAMES[] = {"fast", "mpfr", NULL};
 
 enum { BINADE_DIGITS = 6, ENVELOPE_DIGITS = 4 };
@@ -38,7 +39,11 @@ static json_t *definition_json(const Method *method) {
     put(json, "main", json_boolean(method->main));
     put_text(json, "native_unit", method->native_unit->other ? NULL : method->native_unit->name);
     put_text(json, "angle", method->angle);
+    put_text(json, "kind", method->kind ? METHOD_KIND_NAMES[method->kind] : NULL);
     put_text(json, "expression", method->expression);
+    put_text(json, "host_setup", method->host_setup);
+    if (method->block_size)
+        put(json, "block_size", json_integer(method->block_size));
     put_text(json, "setup", method->setup);
     put_text(json, "header", method->header);
     if (method->includes && method->includes[0])
@@ -186,6 +191,7 @@ static void put_conditions(json_t *json, const SweepRecord *record) {
     const Range range = record->tally->range;
     method_put_json(json, record->method);
     put_text(json, "backend", record->backend);
+    put_text(json, "compiler", record->compiler);
     put_text(json, "caveat", record->caveat);
     put_text(json, "scope", SCOPE_NAMES[record->scope]);
     put_text(json, "reference", REFERENCE_NAMES[record->mpfr]);

@@ -28,6 +28,7 @@ void sweep_record_free(SweepRecord *record) {
         return;
     method_free(record->method);
     g_free(record->backend);
+    g_free(record->compiler);
     g_free(record->caveat);
     g_free(record->fault);
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)

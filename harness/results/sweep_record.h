@@ -69,8 +69,9 @@ extern const char *const SCOPE_NAMES[SCOPE_COUNT + 1];
 
 typedef struct {
     Method *method;
-    char *backend; /* "gpu" or "cpu" */
-    char *caveat;  /* see Program.caveat */
+    char *backend; /* this and the next two are as in Program */
+    char *compiler;
+    char *caveat;
     Scope scope;
     bool mpfr; /* MPFR scored every point */
     bool exhaustive;

@@ -12,7 +12,7 @@ bool parallel_for(size_t count, Loop loop, GError **error) {
         if (index > first_failed || (loop.task(index, loop.data, &own) && !loop.progress))
             continue;
 #pragma omp critical(parallel_for)
-        if (!own) {
+        if (!own && loop.progress) {
             loop.progress(loop.label, (double)++done / (double)count);
         } else if (index < first_failed) {
             first_failed = index;

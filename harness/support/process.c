@@ -15,7 +15,7 @@
 
 enum { MAX_OUTPUT_BYTES = 1 << 20 };
 
-typedef struct {
+typedef struct Running {
     const Process *process;
     pid_t child; /* and its process group */
     int output;
@@ -114,7 +114,8 @@ static void set_up_child(void *data) {
         _exit(EXIT_FAILURE);
 }
 
-static bool job_start(Job *job, GError **error) {
+/* `channel` becomes its standard input and output, unless that is -1. */
+static bool job_start(Job *job, int channel, GError **error) {
     const Process *process = job->process;
     g_auto(GStrv) environment = g_get_environ();
     if (process->temporary)
@@ -138,7 +139,8 @@ static bool job_start(Job *job, GError **error) {
     g_autoptr(GError) cause = NULL;
     g_spawn_async_with_fds(process->directory, (char **)process->argv, environment,
                            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, set_up_child, job,
-                           &job->child, -1, output[1], output[1], &cause);
+                           &job->child, channel, channel < 0 ? output[1] : channel, output[1],
+                           &cause);
     close(output[1]);
     if (cause)
         return fail(error, ERROR_MACHINE, "cannot run %s: %s%s%s", process->argv[0],
@@ -206,7 +208,7 @@ static int job_end(Job *job, struct rusage *usage) {
 char *process_run(const Process *process, bool *succeeded, GError **error) {
     *succeeded = false;
     g_auto(Job) job = {process, 0, -1, {-1, -1}, -1};
-    if (!job_start(&job, error))
+    if (!job_start(&job, -1, error))
         return NULL;
 
     g_autoptr(GString) output = g_string_new(NULL);
@@ -223,6 +225,28 @@ char *process_run(const Process *process, bool *succeeded, GError **error) {
                          "%s stalled for %u s: the machine is overloaded, or it waits for a file",
                          process->argv[0], process->seconds * STALL_FACTOR);
     return g_utf8_make_valid(output->str, (gssize)output->len);
+}
+
+Running *process_start(const Process *process, int channel, int *messages, GError **error) {
+    Job *job = g_new(Job, 1);
+    *job = (Job){process, 0, -1, {-1, -1}, -1};
+    if (job_start(job, channel, error)) {
+        *messages = job->output;
+        return job;
+    }
+    job_clear(job);
+    g_free(job);
+    return NULL;
+}
+
+int process_end(Running *job, unsigned milliseconds) {
+    for (unsigned waited = 0; waited < milliseconds && !has_ended(job); waited++)
+        g_usleep(1000);
+    const bool by_itself = has_ended(job);
+    const int status = job_end(job, NULL);
+    job_clear(job);
+    g_free(job);
+    return by_itself ? status : -1;
 }
 
 void process_kill_all(void) {

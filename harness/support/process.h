@@ -27,6 +27,17 @@ enum { STALL_FACTOR = 6 };
  * process. May be called from several threads. */
 char *process_run(const Process *process, bool *succeeded, GError **error);
 
+/* A program that runs beside this one. */
+typedef struct Running Running;
+
+/* Starts one with `channel` as its standard input and output. Its stderr can be read from *messages
+ * until it is ended. */
+Running *process_start(const Process *process, int channel, int *messages, GError **error);
+
+/* Gives it so long to end by itself, kills what is left, and frees it. Gives its wait status, or -1
+ * if it had not ended. */
+int process_end(Running *running, unsigned milliseconds);
+
 /* Whether a confined program gets all of CONFINED_MEMORY and CONFINED_FILE, and not a lower limit
  * that this process has. */
 bool process_limits_are_own(void);

@@ -7,6 +7,7 @@
 
 SweepRecord *sweep_record_for(const Program *program, const SweepRequest *request) {
     SweepRecord *record = sweep_record_new(program->method, request->range, program->backend);
+    record->compiler = g_strdup(program->compiler);
     record->caveat = g_strdup(program->caveat);
     record->mpfr = request->mpfr;
     record->rtol = request->rtol;

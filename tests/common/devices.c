@@ -46,7 +46,7 @@ uint64_t fixture_bits(const char *text, const Type *type) {
 GBytes *fixture_cubin(const Method *method, const char *file, int arch) {
     const Nvcc *nvcc = fixture_device("cpu")->nvcc;
     g_autoptr(GError) error = NULL;
-    g_autoptr(PtxModule) own = method_compile(method, nvcc, arch, &error);
+    g_autoptr(PtxModule) own = method_compile(method, nvcc, arch, NULL, &error);
     g_autofree char *wrap = own ? wrap_ptx(nvcc, method->target, file, arch, &error) : NULL;
     g_autofree char *joined = wrap ? join_ptx(own, wrap, &error) : NULL;
     GBytes *cubin = joined ? nvcc_cubin(nvcc, joined, own->options, arch, &error) : NULL;

@@ -13,7 +13,7 @@ static char *compile(const char *expression, const char *include, const char *fl
     g_autoptr(Method) method = method_new(expression);
     method->includes = include ? g_strdupv((char *[]){(char *)include, NULL}) : NULL;
     method_add_flags(method, flags);
-    g_autoptr(PtxModule) ptx = method_compile(method, nvcc, 75, error);
+    g_autoptr(PtxModule) ptx = method_compile(method, nvcc, 75, NULL, error);
     return ptx ? g_strdup(ptx->text) : NULL;
 }
 
@@ -75,7 +75,7 @@ static void test_two_headers(void) {
     method->includes[1] = fixture_file(first, "again.cuh", "#include \"a.cuh\"");
     method->includes[2] = fixture_file(second, "b.cuh", "#include \"k.h\"");
     g_autoptr(GError) error = NULL;
-    g_autoptr(PtxModule) ptx = method_compile(method, nvcc, 75, &error);
+    g_autoptr(PtxModule) ptx = method_compile(method, nvcc, 75, NULL, &error);
     g_assert_no_error(error);
     assert_contains(ptx->text, "0f40A00000");
 }

@@ -67,7 +67,8 @@ static void prepare(Group *group) {
         group->pair->build(gpu, group->method, NULL, &group->error);
     if (gpu || group->pair->recording) /* then a card has taken the cases */
         return;
-    g_autoptr(PtxModule) ptx = method_compile(group->method, cpu->nvcc, cpu->arch, &group->error);
+    g_autoptr(PtxModule) ptx =
+        method_compile(group->method, cpu->nvcc, cpu->arch, NULL, &group->error);
     g_autoptr(GBytes) cubin =
         ptx ? nvcc_cubin(cpu->nvcc, ptx->text, NULL, cpu->arch, &group->error) : NULL;
 }

@@ -82,6 +82,7 @@ typedef struct {
     const char *denied;
 
     uint32_t most_written; /* if counted: as in Launch, over all launches */
+    const char *caveat;    /* as in Module, of any kernel that it launched */
     GArray *events;        /* HostEvent; the first few thousand */
     GHashTable *variables; /* as in an event, at the end */
     char *output;          /* the end of what it printed, on either stream */
@@ -93,3 +94,7 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
                     GError **error);
 void host_trace_free(HostTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostTrace, host_trace_free)
+
+/* Whether a variable's value holds one of the addresses that host code is given for device memory.
+ */
+bool host_holds_pointer(GBytes *value);

@@ -118,6 +118,8 @@ static bool launch_on(Session *session, const Device *device, Launch *launch, GE
     const double start = thread_seconds();
     const Module *module = program_module(session->program, device, launch->kernel, error);
     launch->deadline = session->deadline += thread_seconds() - start;
+    if (module && module->caveat && device == session->device)
+        session->trace->caveat = module->caveat;
     return module && device->launch(module, launch, error);
 }
 

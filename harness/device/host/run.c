@@ -257,3 +257,17 @@ void host_trace_free(HostTrace *trace) {
     g_free(trace->output);
     g_free(trace);
 }
+
+/* Two floats or a double could have such bits only by being subnormal, but a table of integers
+ * might, so only what is small enough to be a struct is searched. */
+bool host_holds_pointer(GBytes *value) {
+    size_t size;
+    const char *bytes = g_bytes_get_data(value, &size);
+    for (uint64_t at = 0, word; size <= 64 * sizeof word && at + sizeof word <= size;
+         at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        if (word - DEVICE_BASE < DEVICE_SPAN)
+            return true;
+    }
+    return false;
+}

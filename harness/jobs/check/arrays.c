@@ -1,7 +1,6 @@
 #include "harness/jobs/check/arrays.h"
 
 #include "harness/jobs/check/columns.h"
-#include "harness/jobs/check/npy.h"
 #include "harness/support/numbers.h"
 
 /* Points the column at the values that follow the header, and gives their size. */
@@ -82,7 +81,7 @@ static bool settle_type(Dump *dump, GError **error) {
                         : ", or if these are the bit patterns of floats, give their --type");
     if (!x && !dump->input)
         dump_note(dump, "The inputs are integers.");
-    if (dump->type)
+    if (dump->type || !y)
         return true;
     x = dump->input ? NULL : x;
     dump->type = x && x->format.width > y->format.width ? x : y;
@@ -194,4 +193,14 @@ bool arrays_open_grid(Dump *dump, Input *inputs, Input *outputs, GError **error)
     dump->step = y->stride * (interleaved ? 1 : dump->rows);
     y->stride *= interleaved ? dump->breadth : 1;
     return open_positions(dump, inputs, error) && settle_type(dump, error);
+}
+
+/* Unsigned integers are bit patterns only for bfloat16, which NumPy can hold in no other way. */
+bool arrays_open_inputs(Dump *dump, Input *inputs, NpyHeader *header, GError **error) {
+    const bool npy = input_starts_with(inputs, NPY_MAGIC);
+    const Type *given = npy && dump->input != &TYPES[TYPE_BF16] ? NULL : dump->input;
+    if (!(npy ? open_npy : open_raw)(inputs, given, header, &dump->columns[COLUMN_X], error))
+        return false;
+    dump->rows = header->count;
+    return true;
 }

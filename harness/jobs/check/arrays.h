@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/jobs/check/dump.h"
-#include "harness/jobs/check/input.h"
+#include "harness/jobs/check/npy.h"
 
 /* One .npy file with a row for each point. `columns` is as in DumpOptions. */
 bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **error);
@@ -12,3 +12,6 @@ bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error)
 
 /* A table with dump->breadth outputs for each input. `inputs` may be NULL. */
 bool arrays_open_grid(Dump *dump, Input *inputs, Input *outputs, GError **error);
+
+/* Inputs alone, of the dump's `input` type, from such a file. */
+bool arrays_open_inputs(Dump *dump, Input *inputs, NpyHeader *header, GError **error);

@@ -12,6 +12,15 @@
 
 enum { READ_BYTES = 1 << 16 };
 
+Dump *dump_new(const char *name) {
+    Dump *dump = g_new0(Dump, 1);
+    dump->name = g_strdup(name);
+    dump->type_source = "given";
+    dump->columns[COLUMN_X].file = dump->columns[COLUMN_Y].file = -1;
+    dump->notes = g_ptr_array_new_with_free_func(g_free);
+    return dump;
+}
+
 Dump *dump_open(const char *first, const char *second, const DumpOptions *options, GError **error) {
     if (second && g_str_equal(first, "-") && g_str_equal(second, "-"))
         return fail_null(error, ERROR_INPUT, "only one of the two files can be standard input");
@@ -25,16 +34,12 @@ Dump *dump_open(const char *first, const char *second, const DumpOptions *option
     if (!foreign_refuse(one, raw, error) || (two && !foreign_refuse(two, raw, error)))
         return NULL;
 
-    g_autoptr(Dump) dump = g_new0(Dump, 1);
-    dump->name = g_strdup((two ? two : one)->name);
+    g_autoptr(Dump) dump = dump_new((two ? two : one)->name);
     dump->type = options->scale ? &TYPES[TYPE_F64] : options->type;
     dump->input = options->input;
     dump->input_given = options->input != NULL;
     dump->scale = options->scale;
     dump->breadth = options->breadth;
-    dump->type_source = "given";
-    dump->columns[COLUMN_X].file = dump->columns[COLUMN_Y].file = -1;
-    dump->notes = g_ptr_array_new_with_free_func(g_free);
     const bool text = !two && !input_starts_with(one, NPY_MAGIC);
     if (dump->breadth > 1 && (options->columns || !input_starts_with(two ? two : one, NPY_MAGIC)))
         return fail_null(error, ERROR_INPUT,
@@ -146,12 +151,11 @@ static long double stored_value(const Column *column, uint64_t bits) {
     return (long double)bits - (negative ? ldexpl(1, column->width) : 0);
 }
 
-static bool convert_column(const Dump *dump, int side, uint64_t first, Rows *block,
-                           uint64_t *rounded, GError **error) {
+static bool convert_column(const Dump *dump, int side, uint64_t first, size_t count,
+                           uint64_t *values, uint64_t *rounded, GError **error) {
     const Type *type = dump_type(dump, side);
     const Format to = type->format;
-    uint64_t *values = side == COLUMN_X ? block->xs : block->ys;
-    for (size_t i = 0; i < block->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const long double value = stored_value(&dump->columns[side], values[i]);
         if (side == COLUMN_Y && dump->scale) {
             values[i] = double_bits((double)value / dump->scale);
@@ -178,17 +182,21 @@ static bool convert_column(const Dump *dump, int side, uint64_t first, Rows *blo
     return true;
 }
 
+bool dump_read_side(const Dump *dump, int side, uint64_t first, size_t count, uint64_t *values,
+                    uint64_t *rounded, GError **error) {
+    const Column *column = &dump->columns[side];
+    const bool as_stored =
+        column->stored == dump_type(dump, side) && !(side == COLUMN_Y && dump->scale);
+    return read_column(dump, column, first, count, values, error) &&
+           (as_stored || convert_column(dump, side, first, count, values, rounded, error));
+}
+
 Rows *dump_read(const Dump *dump, uint64_t part, uint64_t *rounded, GError **error) {
     const uint64_t first = part * PART_ROWS;
     g_autofree Rows *rows = g_new(Rows, 1);
     rows->count = MIN(dump->rows - first, PART_ROWS);
-    for (int side = 0; side < COLUMN_COUNT; side++) {
-        const Column *column = &dump->columns[side];
-        if (!read_column(dump, column, first, rows->count, side == COLUMN_X ? rows->xs : rows->ys,
-                         error) ||
-            ((column->stored != dump_type(dump, side) || (side == COLUMN_Y && dump->scale)) &&
-             !convert_column(dump, side, first, rows, rounded, error)))
-            return NULL;
-    }
-    return g_steal_pointer(&rows);
+    return dump_read_side(dump, COLUMN_X, first, rows->count, rows->xs, rounded, error) &&
+                   dump_read_side(dump, COLUMN_Y, first, rows->count, rows->ys, rounded, error)
+               ? g_steal_pointer(&rows)
+               : NULL;
 }

@@ -44,6 +44,9 @@ typedef struct {
     uint64_t breadth;    /* above 1, the outputs are a table with this many for each input */
 } DumpOptions;
 
+/* One with no rows, and no files yet. */
+Dump *dump_new(const char *name);
+
 /* Opens one file that has both columns, or if `second` is not NULL, a file for each. "-" is
  * standard input. A dump has at least one row. */
 Dump *dump_open(const char *first, const char *second, const DumpOptions *options, GError **error);
@@ -67,6 +70,10 @@ uint64_t dump_parts(const Dump *dump);
 /* Reads one of the parts, as bit patterns of the dump's types. Stored values that the type does not
  * hold are counted into `rounded`, unless that is NULL. May be called from several threads. */
 Rows *dump_read(const Dump *dump, uint64_t part, uint64_t *rounded, GError **error);
+
+/* The same for some rows of one side. */
+bool dump_read_side(const Dump *dump, int side, uint64_t first, size_t count, uint64_t *values,
+                    uint64_t *rounded, GError **error);
 
 /* The nearest value of the format, ties to even. Reading cannot afford MPFR for every value. */
 uint64_t dump_round(Format format, double value);

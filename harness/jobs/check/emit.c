@@ -3,6 +3,8 @@
 #include "harness/jobs/check/dump.h"
 #include "harness/jobs/check/npy.h"
 #include "harness/results/recorded.h"
+#include "harness/support/files.h"
+#include "harness/support/packed.h"
 #include "harness/sweep/plan.h"
 
 static int by_value(const void *a, const void *b, void *format) {
@@ -33,24 +35,37 @@ GArray *emit_inputs(Target target, Range range, uint64_t samples, uint64_t seed,
     return inputs;
 }
 
-GString *emit_file(const char *name, const Type *type, const GArray *inputs) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    const bool npy = g_str_has_suffix(lower, ".npy");
-    const bool binary = npy || g_str_has_suffix(lower, ".bin") || g_str_has_suffix(lower, ".raw");
-    const Type *stored = npy && type == &TYPES[TYPE_BF16] ? &TYPES[TYPE_F32] : type;
+Form emit_form(const char *name) {
+    return text_matches(name, "(?i)\\.npy\\z")         ? FORM_NPY
+           : text_matches(name, "(?i)\\.(bin|raw)\\z") ? FORM_RAW
+                                                       : FORM_TEXT;
+}
+
+bool emit_write(const char *path, const Packed *array, GError **error) {
+    const Form form = emit_form(path);
+    const Format format = array->type->format;
+    const size_t size = packed_size(format);
+    if (form == FORM_RAW)
+        return file_write(path, array->values, (gssize)(array->count * size), error);
+    const bool widened = form == FORM_NPY && array->type == &TYPES[TYPE_BF16];
+    g_autoptr(GString) file = g_string_new(NULL);
+    const Text axis = text_printf("(%zu,)", array->count);
+    if (form == FORM_NPY)
+        npy_append_header(file, widened ? &TYPES[TYPE_F32] : array->type,
+                          array->shape ? array->shape : axis.text, array->fortran);
+    if (form == FORM_NPY && !widened)
+        g_string_append_len(file, array->values, (gssize)(array->count * size));
     /* Never fewer digits than binary32 needs, since that is what most programs read a half as. */
     const int digits =
-        printed_full_digits(TYPES[format_is_wide(type->format) ? TYPE_F64 : TYPE_F32].format);
-    GString *file = g_string_new(NULL);
-    if (npy)
-        npy_append_header(file, stored, inputs->len);
-    for (guint i = 0; i < inputs->len; i++) {
-        const double value = bits_value(type->format, g_array_index(inputs, uint64_t, i));
-        const uint64_t bits = GUINT64_TO_LE(dump_round(stored->format, value));
-        if (binary)
-            g_string_append_len(file, (const char *)&bits, stored->format.width / 8);
+        printed_full_digits(TYPES[format_is_wide(format) ? TYPE_F64 : TYPE_F32].format);
+    for (size_t i = 0; (widened || form == FORM_TEXT) && i < array->count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, (const char *)array->values + i * size, size);
+        if (widened)
+            g_string_append_len(file, (const char *)&(uint32_t){(uint32_t)bits << 16},
+                                sizeof(float));
         else
-            g_string_append_printf(file, "%.*g\n", digits, value);
+            g_string_append_printf(file, "%.*g\n", digits, bits_value(format, bits));
     }
-    return file;
+    return file_write(path, file->str, (gssize)file->len, error);
 }

@@ -99,13 +99,15 @@ bool npy_read_header(Input *input, const Type *given, NpyHeader *header, GError 
            read_shape(input->name, shape, header, error);
 }
 
-void npy_append_header(GString *file, const Type *type, uint64_t count) {
-    g_autofree char *dictionary = g_strdup_printf(
-        "{'descr': '<f%d', 'fortran_order': False, 'shape': (%" G_GUINT64_FORMAT ",), }",
-        type->format.width / 8, count);
-    const int length = 2 * ALIGNMENT - MAGIC_SIZE - 4;
+void npy_append_header(GString *file, const Type *type, const char *shape, bool fortran) {
+    g_autofree char *dictionary =
+        g_strdup_printf("{'descr': '<f%d', 'fortran_order': %s, 'shape': %s, }",
+                        type->format.width / 8, fortran ? "True" : "False", shape);
+    const int before = MAGIC_SIZE + 4;
+    const int length =
+        (before + (int)strlen(dictionary) + ALIGNMENT) / ALIGNMENT * ALIGNMENT - before;
     g_string_append(file, NPY_MAGIC);
-    const char version_and_length[] = {1, 0, (char)length, 0};
+    const char version_and_length[] = {1, 0, (char)length, (char)(length >> 8)};
     g_string_append_len(file, version_and_length, sizeof version_and_length);
     g_string_append_printf(file, "%-*s\n", length - 1, dictionary);
 }

@@ -19,5 +19,5 @@ typedef struct {
  * bfloat16, are taken as bit patterns if `given`, which may be NULL, has their width. */
 bool npy_read_header(Input *input, const Type *given, NpyHeader *header, GError **error);
 
-/* Appends the header for `count` little-endian values of any type but bfloat16. */
-void npy_append_header(GString *file, const Type *type, uint64_t count);
+/* Appends the header for little-endian floats of any type but bfloat16. */
+void npy_append_header(GString *file, const Type *type, const char *shape, bool fortran);

@@ -50,7 +50,7 @@ bool check_rules(const Solution *solution, Verdict *verdict, GError **error) {
         (exercise->forbid & USES_LIBRARY && count_instructions(reached, "^fma\\.") >= LIBRARY_FMAS);
     g_autoptr(GError) cause = NULL;
     g_autofree char *call = may_call ? library_call(solution, kernels, &cause) : g_strdup("");
-    if (!call && cause->code == ERROR_MACHINE)
+    if (cause && cause->code == ERROR_MACHINE)
         return fail(error, ERROR_MACHINE, "no verdict on %s: %s", solution->source->name,
                     cause->message);
     if (!call) {

@@ -103,7 +103,7 @@ READER(read_parameters) {
                                 exercise->target.fn->odd ? TAKES_COSINES : TAKES_RESULTS,
                                 TAKES_COUNT};
     Signature *signature = &exercise->signature;
-    signature->format = exercise_format(exercise);
+    signature->input = signature->format = exercise_format(exercise);
     g_auto(GStrv) words = split_list(*value ? value : usual);
     for (char **word = words; *word; word++) {
         const int name = choose(*word, "angles, results, sines, cosines or n", error);

@@ -23,8 +23,8 @@ Results *measure_results_new(const Device *device) {
     environment->gpu = g_strdup(device->gpu);
     environment->cpu = g_strdup(device->cpu);
     environment->driver = g_strdup(device->driver);
-    environment->nvcc = g_strdup(device->nvcc->version);
-    environment->arch = g_strdup_printf("sm_%d", device->arch);
+    environment->nvcc = device->nvcc ? g_strdup(device->nvcc->version) : NULL;
+    environment->arch = device->nvcc ? g_strdup_printf("sm_%d", device->arch) : NULL;
     return results;
 }
 
@@ -92,7 +92,7 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
 /* Appends two sweeps: one period around zero, and the whole type; or one, of the job's range. */
 static bool sweep_method(const MeasureJob *job, const Method *method, Results *results,
                          GError **error) {
-    g_autoptr(Program) program = expression_program(job->device, method, error);
+    g_autoptr(Program) program = program_open(job->device, method, error);
     if (program && program->caveat)
         job->note("%s: %s", method->name, program->caveat);
     g_autoptr(GArray) inputs = results_all_notable_inputs(job->known, method->target);
@@ -124,7 +124,7 @@ static GPtrArray *table_series(const GPtrArray *methods) {
 
 static bool sweep_table_size(const MeasureJob *job, const Method *method, Results *results,
                              GError **error) {
-    g_autoptr(Program) program = expression_program(job->device, method, error);
+    g_autoptr(Program) program = program_open(job->device, method, error);
     SweepRecord *record =
         program ? add_sweep(program, job->request, SCOPE_TABLE_SIZE, NULL, results, error) : NULL;
     if (record)
@@ -134,6 +134,8 @@ static bool sweep_table_size(const MeasureJob *job, const Method *method, Result
 
 static bool time_method(const MeasureJob *job, const Method *method, Results *results,
                         GError **error) {
+    if (method->kind != KIND_EXPRESSION)
+        return true;
     FOR_EACH(const SweepRecord, sweep, results->sweeps)
         if (sweep->fault) /* the card runs nothing after it */
             return true;

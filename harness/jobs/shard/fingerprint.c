@@ -1,7 +1,7 @@
 #include "harness/jobs/shard/fingerprint.h"
 
-#include "harness/compile/compile.h"
-#include "harness/compile/ptx/edit.h"
+#include "harness/compile/native.h"
+#include "harness/device/setup.h"
 #include "harness/jobs/cost/timing.h"
 #include "harness/results/record_json.h"
 #include "harness/results/recorded.h"
@@ -17,6 +17,25 @@ static char *limits_text(const GArray *limits) {
     return g_string_free(text, FALSE);
 }
 
+/* Of a user's own program, only the command is known. */
+static bool add_code(GChecksum *code, const Device *device, const Method *method, GError **error) {
+    if (method->kind == KIND_OUTSIDE)
+        return true;
+    g_autofree char *text = NULL;
+    if (method->kind == KIND_HOST) {
+        g_autoptr(GBytes) program = native_build(method, &text, error);
+        if (program)
+            g_checksum_update(code, g_bytes_get_data(program, NULL),
+                              (gssize)g_bytes_get_size(program));
+    } else {
+        g_auto(Prepared) prepared = {0};
+        text = prepare(&prepared, device, method, error) ? prepared_identity(&prepared) : NULL;
+    }
+    if (text)
+        g_checksum_update(code, (const guchar *)text, -1);
+    return text != NULL;
+}
+
 bool shard_mark(Results *results, const char *command, const SweepRequest *request,
                 const Device *device, const Method *const *methods, size_t count, GError **error) {
     if (request->shard.count == 0)
@@ -30,11 +49,8 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
         if (!(method_is_users(methods[i]) || methods[i]->includes) ||
             (i && methods[i]->parameter.name))
             continue;
-        g_autoptr(PtxModule) ptx = method_compile(methods[i], device->nvcc, device->arch, error);
-        if (!ptx)
+        if (!add_code(code, device, methods[i], error))
             return false;
-        g_autofree char *stable = ptx_stable_text(ptx);
-        g_checksum_update(code, (const guchar *)stable, -1);
     }
     if (request->inputs)
         g_checksum_update(code, (const guchar *)request->inputs->data,
@@ -44,13 +60,13 @@ bool shard_mark(Results *results, const char *command, const SweepRequest *reque
     g_autofree char *limits = limits_text(request->limits);
     results->shard = request->shard;
     results->settings =
-        json_pack("{ss so ss so so ss ss ss ss ss ss}", "command", command, "method",
+        json_pack("{ss so ss so so ss ss ss* ss* ss ss}", "command", command, "method",
                   json_text_or_null(names->str), "range", range, "samples",
                   json_sprintf("%" G_GUINT64_FORMAT, request->samples), "seed",
                   json_sprintf("%" G_GUINT64_FORMAT, request->seed), "reference",
-                  REFERENCE_NAMES[request->mpfr], "bounds", limits, "nvcc", device->nvcc->version,
-                  "arch", results->environment.arch, "sinescope", SINESCOPE_VERSION, "code",
-                  g_checksum_get_string(code));
+                  REFERENCE_NAMES[request->mpfr], "bounds", limits, "nvcc",
+                  results->environment.nvcc, "arch", results->environment.arch, "sinescope",
+                  SINESCOPE_VERSION, "code", g_checksum_get_string(code));
     return true;
 }
 

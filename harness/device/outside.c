@@ -1,0 +1,239 @@
+#include "harness/device/outside.h"
+
+#include "harness/compile/native.h"
+#include "harness/device/peer.h"
+#include "harness/support/numbers.h"
+#include "harness/support/packed.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Host code's batches stay in a core's cache. A user's program may have a GPU to keep busy. */
+enum { HOST_BATCH = 1 << 14, OUTSIDE_BATCH = TILE_POINTS };
+
+typedef struct {
+    uint32_t count;
+    int32_t parameter;
+} Head;
+
+/* The place of one process, which a thread holds for a batch. */
+typedef struct {
+    Peer *peer;      /* NULL until it is needed */
+    bool answered;   /* it has once kept to the protocol */
+    GError *failure; /* of a user's program, which is started only once */
+} Slot;
+
+typedef struct {
+    GStrv argv; /* NULL for PEER_COMMAND */
+    GAsyncQueue *slots;
+} Pool;
+
+typedef struct {
+    Program program;
+    int executable; /* of host code, or -1 */
+    char *compiler;
+    Pool results, angles;
+} Outside;
+
+static void slot_free(void *data) {
+    Slot *slot = data;
+    if (slot->peer)
+        peer_close(slot->peer, NULL);
+    g_clear_error(&slot->failure);
+    g_free(slot);
+}
+
+static Pool pool_new(GStrv argv, int size) {
+    const Pool pool = {argv, g_async_queue_new_full(slot_free)};
+    for (int i = 0; i < size; i++)
+        g_async_queue_push(pool.slots, g_new0(Slot, 1));
+    return pool;
+}
+
+static void pool_clear(Pool *pool) {
+    g_strfreev(pool->argv);
+    g_clear_pointer(&pool->slots, g_async_queue_unref);
+}
+
+static Text describe_end(int status) {
+    if (status == -1)
+        return (Text){"closed its output"};
+    if (WIFEXITED(status))
+        return text_printf("exited with status %d", WEXITSTATUS(status));
+    if (WTERMSIG(status) == SIGVTALRM)
+        return (Text){"ran into an infinite loop"};
+    return text_printf("crashed (%s)", g_strsignal(WTERMSIG(status)));
+}
+
+/* Host code sends what it has before it dies, and so shows its input. */
+static char *host_failure(const Method *method, PeerState state, int status, uint64_t x) {
+    if (state == PEER_STALLED)
+        return g_strdup_printf("the host code gave no result for %u s; --timeout allows longer",
+                               method->timeout);
+    const Format format = method->target.input->format;
+    return g_strdup_printf("the host code %s at x = %s (%s)", describe_end(status).text,
+                           number_decimal(format, x).text, number_hex(format, x).text);
+}
+
+static char *protocol_failure(const Method *method, PeerState state, int status,
+                              const Exchange *exchange, const uint64_t *xs, size_t count) {
+    const Format format = method->target.input->format;
+    g_autofree char *batch =
+        count == 1 ? g_strdup_printf("x = %s", number_decimal(format, *xs).text)
+                   : g_strdup_printf("a batch of %s inputs, from %s to %s",
+                                     number_count(count).text, number_decimal(format, *xs).text,
+                                     number_decimal(format, xs[count - 1]).text);
+    if (state == PEER_ANSWERED)
+        return g_strdup_printf(
+            "the program's answer to %s does not end with the batch's 8-byte head. It must write "
+            "one %s for each input, then the head, and nothing else on standard output",
+            batch, method->target.type->title);
+    const bool stalled = state == PEER_STALLED;
+    return g_strdup_printf(
+        "the program %s, having written %s of the %s bytes that answer %s%s",
+        (stalled ? text_printf("stalled for %u s", method->timeout) : describe_end(status)).text,
+        number_count(exchange->received).text, number_count(exchange->answer_size).text, batch,
+        stalled
+            ? ". It must write the results and then the head, and flush; --timeout allows longer"
+            : "");
+}
+
+/* A program that has never answered may not be the right one, so that is bad input and no fault. */
+static bool give_up(const Method *method, Slot *slot, PeerState state, const Exchange *exchange,
+                    const uint64_t *xs, size_t count, GError **error) {
+    g_autofree char *said = NULL;
+    const int status = peer_close(g_steal_pointer(&slot->peer), &said);
+    const bool host = method->kind == KIND_HOST;
+    const size_t next =
+        MIN(exchange->received / packed_size(method->target.type->format), count - 1);
+    g_autofree char *what = host ? host_failure(method, state, status, xs[next])
+                                 : protocol_failure(method, state, status, exchange, xs, count);
+    const bool killed =
+        state == PEER_ENDED && status != -1 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    const ErrorCode code = killed                                            ? ERROR_MACHINE
+                           : host || (slot->answered && state == PEER_ENDED) ? ERROR_FAULT
+                                                                             : ERROR_INPUT;
+    g_autofree char *message = g_strconcat(what, *said ? ". It said:\n" : "", said, NULL);
+    if (!host)
+        slot->failure = g_error_new_literal(SINESCOPE_ERROR, (int)code, message);
+    return fail(error, code, "%s", message);
+}
+
+static bool slot_open(Slot *slot, const Pool *pool, bool host, GError **error) {
+    g_autoptr(GError) cause = slot->failure ? g_error_copy(slot->failure) : NULL;
+    if (!cause && !slot->peer &&
+        !(slot->peer = peer_open((const char *const *)pool->argv, &cause)) && !host)
+        cause->code = ERROR_INPUT;
+    return !cause || fail(error, cause->code, "%s", cause->message);
+}
+
+static bool run_batch(const Method *method, const Pool *pool, const uint64_t *xs, uint64_t *ys,
+                      size_t count, GError **error) {
+    const Format input = method->target.input->format;
+    const Format result = method->target.type->format;
+    const Head head = {(uint32_t)count, method->parameter.value};
+    Exchange exchange = {.request_size = sizeof head + count * packed_size(input),
+                         .answer_size = count * packed_size(result) + sizeof head,
+                         .timeout = method->timeout};
+    g_autofree char *request = g_malloc(exchange.request_size);
+    g_autofree char *answer = exchange.answer = g_malloc(exchange.answer_size);
+    exchange.request = memcpy(request, &head, sizeof head);
+    packed_write(input, xs, count, request + sizeof head);
+
+    Slot *slot = g_async_queue_pop(pool->slots);
+    bool done = slot_open(slot, pool, method->kind == KIND_HOST, error);
+    if (done) {
+        const PeerState state = peer_exchange(slot->peer, &exchange);
+        done = (state == PEER_ANSWERED &&
+                memcmp(answer + exchange.answer_size - sizeof head, &head, sizeof head) == 0) ||
+               give_up(method, slot, state, &exchange, xs, count, error);
+    }
+    slot->answered |= done;
+    g_async_queue_push_front(pool->slots, slot);
+    if (done)
+        packed_read(result, answer, count, ys);
+    return done;
+}
+
+static bool run(const Program *program, const Pool *pool, const uint64_t *xs, uint64_t *ys,
+                size_t count, GError **error) {
+    for (size_t done = 0; done < count; done += program->stride)
+        if (!run_batch(program->method, pool, xs + done, ys + done,
+                       MIN(count - done, program->stride), error))
+            return false;
+    return true;
+}
+
+static bool evaluate(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
+                     GError **error) {
+    return run(program, &((Outside *)program)->results, xs, ys, count, error);
+}
+
+static bool angles(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
+                   GError **error) {
+    return run(program, &((Outside *)program)->angles, xs, ys, count, error);
+}
+
+static bool select_method(Program *program, const Method *method, G_GNUC_UNUSED GError **error) {
+    program->method = method;
+    program->reference = reference_for(method->target);
+    return true;
+}
+
+static void release(Program *program) {
+    Outside *self = (Outside *)program;
+    pool_clear(&self->results);
+    pool_clear(&self->angles);
+    g_free(self->compiler);
+    if (self->executable >= 0)
+        close(self->executable);
+}
+
+/* It runs from memory, since the temporary folder may forbid execution. */
+static bool prepare_host(Outside *self, GError **error) {
+    Program *program = &self->program;
+    g_autoptr(GBytes) built = native_build(program->method, &self->compiler, error);
+    if (!built)
+        return false;
+    const size_t size = g_bytes_get_size(built);
+    self->executable = memfd_create("host", MFD_CLOEXEC);
+    if (write(self->executable, g_bytes_get_data(built, NULL), size) != (ssize_t)size)
+        return fail(error, ERROR_MACHINE, "cannot hold the host code: %s", g_strerror(errno));
+    Text path = text_printf("/proc/%d/fd/%d", getpid(), self->executable);
+    self->results = pool_new(g_strdupv((char *[]){path.text, NULL}), omp_get_max_threads());
+    self->angles =
+        pool_new(g_strdupv((char *[]){path.text, "angles", NULL}), omp_get_max_threads());
+    program->backend = "host";
+    program->compiler = self->compiler;
+    program->stride = HOST_BATCH;
+    program->angles = program->method->angle ? angles : NULL;
+    return true;
+}
+
+static bool prepare_command(Outside *self, GError **error) {
+    const char *command = self->program.method->expression;
+    GStrv argv = NULL;
+    if (!g_str_equal(command, PEER_COMMAND) && !g_shell_parse_argv(command, NULL, &argv, NULL))
+        return fail(error, ERROR_INPUT, "--program is no command, or has an unclosed quote: %s",
+                    command);
+    self->results = pool_new(argv, 1);
+    self->program.backend = "program";
+    self->program.stride = OUTSIDE_BATCH;
+    return true;
+}
+
+Program *outside_program(const Method *method, GError **error) {
+    Outside *self = g_new(Outside, 1);
+    *self = (Outside){program_base(method, NULL), .executable = -1};
+    g_autoptr(Program) program = &self->program;
+    program->release = release;
+    program->evaluate = evaluate;
+    program->select = method->parameter.name ? select_method : NULL;
+    return (method->kind == KIND_HOST ? prepare_host : prepare_command)(self, error)
+               ? g_steal_pointer(&program)
+               : NULL;
+}

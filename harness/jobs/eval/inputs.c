@@ -1,0 +1,139 @@
+#include "harness/jobs/eval/inputs.h"
+
+#include "harness/jobs/check/arrays.h"
+#include "harness/jobs/check/cell.h"
+#include "harness/jobs/check/emit.h"
+#include "harness/jobs/check/foreign.h"
+#include "harness/support/numbers.h"
+#include "harness/support/packed.h"
+
+enum { MOST_RESULTS = 1 << 28, MOST_TEXT_BYTES = 1 << 29 };
+
+Inputs *inputs_new(GArray *listed) {
+    return g_memdup2(&(Inputs){listed->len, .listed = listed}, sizeof(Inputs));
+}
+
+/* A spreadsheet may quote the one cell of a row, and pad the row with separators. */
+static char *bare_cell(Slice line) {
+    char *text = g_strndup(line.start, line.size);
+    for (size_t size = strlen(text); size && strchr(",;\" \t", text[size - 1]); size--)
+        text[size - 1] = '\0';
+    return g_strchug(g_strdelimit(text, "\"", ' '));
+}
+
+/* A number on each line, as on the command line. The first line may be a heading. */
+static bool read_lines(Slice text, const Type *type, GArray *listed, GError **error) {
+    bool headed = false;
+    Slice line;
+    for (size_t number = 1; line_take(&text, &line, &(Slice){0}); number++) {
+        g_autofree char *cell = bare_cell(line);
+        uint64_t x;
+        g_autoptr(GError) cause = NULL;
+        if (!*cell)
+            continue;
+        if ((!format_is_integer(type->format) && number_is_pattern(cell, type->format, &x)) ||
+            number_parse_bits(cell, type, &x, &cause))
+            g_array_append_val(listed, x);
+        else if (!listed->len && !headed && !text_matches(cell, "\\b\\d|[,;\\t]"))
+            headed = true;
+        else
+            return fail(error, ERROR_INPUT,
+                        "line %zu: %s. Give one input on each line, with a decimal point", number,
+                        cause->message);
+    }
+    return listed->len || fail(error, ERROR_INPUT, "it holds no input");
+}
+
+static Inputs *open_text(Input *input, const Type *type, GError **error) {
+    g_autoptr(Inputs) inputs = inputs_new(g_array_new(FALSE, FALSE, sizeof(uint64_t)));
+    Slice text;
+    if (!input_is_text(input) || input->size > MOST_TEXT_BYTES)
+        return fail_null(
+            error, ERROR_INPUT,
+            "%s is neither .npy nor text of up to %d MB; bare values need a .bin or .raw name",
+            input->name, MOST_TEXT_BYTES >> 20);
+    if (!input_text(input, &text.start, &text.size, error) ||
+        !read_lines(text, type, inputs->listed, error)) {
+        g_prefix_error(error, "%s: ", input->name);
+        return NULL;
+    }
+    inputs->count = inputs->listed->len;
+    return g_steal_pointer(&inputs);
+}
+
+Inputs *inputs_open(const char *path, const Type *type, GError **error) {
+    const bool raw = emit_form(path) == FORM_RAW;
+    g_autoptr(Input) input = input_open(path, error);
+    if (!input || !foreign_refuse(input, raw, error))
+        return NULL;
+    if (!raw && !input_starts_with(input, NPY_MAGIC))
+        return open_text(input, type, error);
+    g_autoptr(Inputs) inputs = g_new0(Inputs, 1);
+    inputs->array = dump_new(input->name);
+    inputs->array->input = type;
+    if (!arrays_open_inputs(inputs->array, input, &inputs->header, error))
+        return NULL;
+    inputs->count = inputs->array->rows;
+    return g_steal_pointer(&inputs);
+}
+
+void inputs_free(Inputs *inputs) {
+    g_clear_pointer(&inputs->listed, g_array_unref);
+    dump_free(inputs->array);
+    g_free(inputs);
+}
+
+bool inputs_read(Inputs *inputs, size_t first, size_t count, uint64_t *xs, GError **error) {
+    if (inputs->listed) {
+        memcpy(xs, &g_array_index(inputs->listed, uint64_t, first), count * sizeof *xs);
+        return true;
+    }
+    uint64_t rounded[COLUMN_COUNT] = {0};
+    const bool read = dump_read_side(inputs->array, COLUMN_X, first, count, xs, rounded, error);
+    __atomic_fetch_add(&inputs->rounded, rounded[COLUMN_X], __ATOMIC_RELAXED);
+    return read;
+}
+
+typedef struct {
+    Inputs *inputs;
+    Program *program;
+    char *results;
+} Work;
+
+static bool evaluate_part(size_t part, void *data, GError **error) {
+    const Work *work = data;
+    const Format format = work->program->method->target.type->format;
+    const size_t first = part * PART_ROWS;
+    g_autofree Rows *rows = g_new(Rows, 1);
+    rows->count = MIN(work->inputs->count - first, PART_ROWS);
+    if (!inputs_read(work->inputs, first, rows->count, rows->xs, error) ||
+        !work->program->evaluate(work->program, rows->xs, rows->ys, rows->count, error))
+        return false;
+    packed_write(format, rows->ys, rows->count, work->results + first * packed_size(format));
+    return true;
+}
+
+bool inputs_evaluate(Inputs *inputs, Program *program, const GPtrArray *methods, const char *path,
+                     GError **error) {
+    const Type *type = program->method->target.type;
+    if (inputs->count > MOST_RESULTS / methods->len)
+        return fail(error, ERROR_INPUT, "eval gives at most %s results at once",
+                    number_count(MOST_RESULTS).text);
+    const size_t column = inputs->count * packed_size(type->format);
+    g_autofree char *results = g_malloc_n(methods->len, column);
+    FOR_EACH(const Method, method, methods) {
+        Work work = {inputs, program, results + method_index * column};
+        inputs->rounded = 0;
+        if (!program_select(program, method, error) ||
+            !parallel_for((inputs->count + PART_ROWS - 1) / PART_ROWS,
+                          (Loop){evaluate_part, .data = &work}, error))
+            return false;
+    }
+    const Text grid = text_printf("(%zu, %u)", inputs->count, methods->len);
+    const bool series = program->method->parameter.name;
+    const char *shape = g_str_has_suffix(inputs->header.shape, ")") ? inputs->header.shape : NULL;
+    return emit_write(path,
+                      &(Packed){type, results, inputs->count * methods->len,
+                                series ? grid.text : shape, series || inputs->header.fortran},
+                      error);
+}

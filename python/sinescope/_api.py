@@ -1,0 +1,130 @@
+"""The four functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Union
+
+import numpy
+
+from ._arrays import Array, Server, to_array, type_of
+from ._process import InputError, Outcome, option_words, run
+from ._result import Result
+
+Method = Union[str, Callable[..., Any], None]
+
+BOUNDS = ("max_ulp", "max_ulp_distance", "max_abs", "max_rel", "atol", "rtol")
+
+
+def _run_method(command: str, method: Method, options: dict[str, Any], *more: str) -> Outcome:
+    if callable(method):
+        name = getattr(method, "__name__", None) or repr(method)
+        words = option_words({"name": name, "timeout": 0, **options, "program": "-"})
+        return run([command, *words, *more], Server(method, options))
+    if method is not None and (not isinstance(method, str) or method.startswith("-")):
+        raise InputError(f"a method is a name of the catalogue or a function, not {method!r:.80}")
+    return run([command, *([] if method is None else [method]), *option_words(options), *more])
+
+
+def _result(outcome: Outcome, path: Path) -> Result:
+    if outcome.status not in (0, 1) or not path.exists():
+        raise outcome.error()
+    outcome.warn()
+    return Result(path.read_text(encoding="utf-8"), outcome.text, outcome.status == 0)
+
+
+def _load(outcome: Outcome, path: Path) -> Array:
+    if outcome.status:
+        raise outcome.error()
+    outcome.warn()
+    results: Array = numpy.load(path)
+    return results
+
+
+def _save(folder: str, name: str, values: Array) -> str:
+    path = str(Path(folder, name))
+    numpy.save(path, values)
+    return path
+
+
+def evaluate(method: Method = None, x: Any = None, **options: Any) -> Array:
+    """The results of a method at `x`, with a GPU's bits, as an array of the shape of `x`.
+
+    `method` is a name such as "__sinf"; or leave it out, and give `expr=`, `kernel=` or
+    `program=`. Such code has the float type of `x` unless `type=` names another, and inputs that
+    the method's type does not hold are rounded. bfloat16 results come as float32. With `for_`, the
+    result has one more axis, for its values.
+    """
+    if x is None and not isinstance(method, str) and not callable(method):
+        method, x = None, method
+    if x is None:
+        raise InputError("evaluate needs the inputs, x")
+    if not isinstance(method, str) and not options.get("input"):
+        options["type"] = options.get("type") or type_of(x)
+    inputs = to_array(x)
+    if inputs.dtype == numpy.uint16:  # the program would take these for bfloat16 bit patterns
+        inputs = inputs.astype(numpy.int32)
+    with TemporaryDirectory() as folder:
+        source = _save(folder, "x.npy", inputs.ravel() if inputs.size else numpy.zeros(1))
+        path = Path(folder, "y.npy")
+        outcome = _run_method("eval", method, options, "--inputs", source, "-o", str(path))
+        results = _load(outcome, path)
+    return results[: inputs.size].reshape(inputs.shape + results.shape[1:])
+
+
+def sweep(method: Method = None, **options: Any) -> Result:
+    """A method's error at every float of `range=(a, b)`, by default all, or at `samples=` of them.
+
+    `method` is as for `evaluate`, or a function. That gets a NumPy array of inputs, float32 unless
+    `type=` or `input=` says otherwise, and with `for_` the parameter too. It returns an array or a
+    tensor. A broken bound, such as `max_ulp=2`, shows in `passed` and `first_failure`.
+    """
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "results.json")
+        return _result(_run_method("sweep", method, options, "-o", str(path)), path)
+
+
+def check(x: Any, y: Any, **options: Any) -> Result:
+    """Scores the outputs `y` that any program gave for the inputs `x`, and says what may be wrong.
+
+    Both are arrays or tensors. `no_match=True` skips the search for a method with the same bits,
+    which compiles the catalogue once. With `for_`, `y` has a row for each of `x`.
+    """
+    if type_of(y) == "bf16" and not options.get("type"):
+        options["type"] = "bf16"
+        if type_of(x) != "bf16" and not options.get("input"):
+            options["input"] = type_of(x)
+    inputs, outputs = to_array(x), to_array(y)
+    if options.get("for_") is None:
+        if inputs.shape != outputs.shape:
+            raise InputError(f"x has the shape {inputs.shape}, but y has {outputs.shape}")
+        outputs = outputs.ravel()
+    with TemporaryDirectory() as folder:
+        files = _save(folder, "x.npy", inputs.ravel()), _save(folder, "y.npy", outputs)
+        path = Path(folder, "results.json")
+        outcome = run(["check", *files, *option_words(options), "-o", str(path)])
+        outcome.text = outcome.text.replace(folder + "/", "")
+        outcome.messages = [message.replace(folder + "/", "") for message in outcome.messages]
+        return _result(outcome, path)
+
+
+def assert_accurate(method: Method = None, **options: Any) -> Result:
+    """Sweeps a method, and raises AssertionError, with the first failing input, if it breaks a bound.
+
+    The bounds are `max_ulp`, `max_ulp_distance`, `max_abs`, `max_rel`, and `atol` with `rtol`.
+    """
+    __tracebackhide__ = True  # pytest then shows the caller's line
+    if all(options.get(bound) is None or options[bound] is False for bound in BOUNDS):
+        raise InputError(f"assert_accurate needs a bound: {', '.join(BOUNDS)}")
+    result = sweep(method, **options)
+    if result.passed:
+        return result
+    failure = result.first_failure
+    reason = (
+        f"at x = {failure.x!r} it gives {failure.y!r}, and the exact value is {failure.exact!r}"
+        if failure
+        else result.fault
+    )
+    raise AssertionError(f"{result.method} is not accurate enough: {reason}\n\n{result}")
