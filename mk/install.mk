@@ -31,5 +31,7 @@ uninstall:
 dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/$(DIST).tar.gz --sort=name --owner=0 --group=0 \
-		--numeric-owner --transform 's,^,$(DIST)/,S' Makefile README.md .ci .clang-format \
-		.clang-tidy .gitignore bench docs harness kernels mk plots reference reports scripts tests tools
+		--numeric-owner --exclude=__pycache__ --exclude='*.egg-info' \
+		--transform 's,^,$(DIST)/,S' Makefile README.md .ci .clang-format \
+		.clang-tidy .gitignore pyproject.toml setup.py bench docs harness kernels mk plots \
+		python reference reports scripts tests tools

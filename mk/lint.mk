@@ -1,12 +1,14 @@
-# `make lint` checks the layers and the format, then runs clang-tidy and shellcheck. `make format` mends the format.
+# `make lint` checks the layers and the format, then runs clang-tidy, shellcheck, ruff and mypy.
+# `make format` mends the format.
 
 LINT_CODE = $(sort $(shell find * -path build -prune -o -type f \( \
 	-name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) -print))
 LINT_SCRIPTS = .ci/run $(shell grep -rlE '^.!.*\b(ba)?sh\b' scripts tests)
+LINT_PYTHON = $(shell find * -path build -prune -o -name '*.py' -print)
 
-.PHONY: lint lint-layers lint-format lint-tidy lint-scripts format
+.PHONY: lint lint-layers lint-format lint-tidy lint-scripts lint-python format
 
-lint: lint-layers lint-format lint-tidy lint-scripts
+lint: lint-layers lint-format lint-tidy lint-scripts lint-python
 
 lint-layers:
 	@echo layers
@@ -31,5 +33,12 @@ lint-scripts:
 	@echo shellcheck
 	@shellcheck $(LINT_SCRIPTS)
 
+lint-python:
+	@echo ruff and mypy
+	@.lint/bin/ruff check --quiet $(LINT_PYTHON)
+	@.lint/bin/ruff format --quiet --diff $(LINT_PYTHON)
+	@.lint/bin/mypy --no-error-summary
+
 format:
 	@clang-format -i $(LINT_CODE)
+	@.lint/bin/ruff format --quiet $(LINT_PYTHON)

@@ -3,7 +3,7 @@
 # `make test-programs` only builds them.
 
 SLOW_TESTS := cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
-	cpu/test_sfu gpu/test_driver grader/test_kinds host/test_calls
+	cpu/test_sfu gpu/test_driver grader/test_kinds host/test_calls programs/test_kernels
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)
 TEST_SOURCES := $(filter-out $(SLOW_TESTS:%=tests/%.c),$(TEST_SOURCES))
@@ -14,7 +14,8 @@ TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/common/test_%,$(w
 .PHONY: test test-programs
 
 test: test-programs
-	@SINESCOPE='$(abspath $(PROGRAM))' scripts/run-tests $(TEST_PROGRAMS)
+	@SINESCOPE='$(abspath $(PROGRAM))' scripts/run-tests $(TEST_PROGRAMS) \
+		$(filter $(addsuffix %,$(or $(TESTS),tests/)),tests/python/run)
 
 test-programs: $(PROGRAM) $(TEST_PROGRAMS)
 

@@ -19,6 +19,13 @@ const Entry *dataset_entry(const Dataset *dataset, const char *name) {
     return NULL;
 }
 
+bool dataset_has_recording(const Dataset *dataset) {
+    for (size_t i = 0; i < dataset->run_count; i++)
+        if (dataset->runs[i].recorded)
+            return true;
+    return false;
+}
+
 static bool same_digest(const SweepRecord *a, const SweepRecord *b) {
     return a->tally->total.points > 0 && a->tally->total.points == b->tally->total.points &&
            a->tally->total.digest == b->tally->total.digest;

@@ -66,6 +66,9 @@ Dataset *dataset_new(const ReportRun *runs, size_t count, GError **error);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
+/* Whether one of the runs is that which comes with sinescope. */
+bool dataset_has_recording(const Dataset *dataset);
+
 /* Gives each entry its pen. dataset_new calls it. */
 void dataset_choose_pens(Dataset *dataset);
 

@@ -17,6 +17,7 @@ void markdown_sources(const Dataset *dataset, GString *out);
 void markdown_findings(const Dataset *dataset, GString *out);
 
 /* The section on toolkit versions. It belongs to the recording, and is left out without it. */
+void markdown_libraries(const Dataset *dataset, GString *out);
 void markdown_toolkits(const Dataset *dataset, GString *out);
 
 /* Each answer for which the dataset has all the data. Speeds are those of its card. */

@@ -19,6 +19,7 @@ static const struct {
     {"magnitude", "Error against the angle", .html = section_magnitude},
     {"pareto", "Accuracy against speed", .grid = grid_front, .html = section_pareto},
     {.markdown = markdown_answers},
+    {.markdown = markdown_libraries},
     {.markdown = markdown_toolkits},
     {"budgets", "Usable range", .grid = grid_budgets},
     {NULL, "Errors", .grid = grid_periods},

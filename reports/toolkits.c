@@ -23,10 +23,7 @@ static void add_change(Table *table, const json_t *comparison) {
 }
 
 void markdown_toolkits(const Dataset *dataset, GString *out) {
-    bool recorded = false;
-    for (size_t i = 0; i < dataset->run_count; i++)
-        recorded |= dataset->runs[i].recorded;
-    if (!recorded)
+    if (!dataset_has_recording(dataset))
         return;
 
     g_autoptr(json_t) root = json_loads(asset_text(COMPARISON_ASSET), 0, NULL);

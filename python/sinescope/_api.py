@@ -111,7 +111,7 @@ def check(x: Any, y: Any, **options: Any) -> Result:
 
 
 def assert_accurate(method: Method = None, **options: Any) -> Result:
-    """Sweeps a method, and raises AssertionError, with the first failing input, if it breaks a bound.
+    """Sweeps a method. A broken bound raises AssertionError, with the first failing input.
 
     The bounds are `max_ulp`, `max_ulp_distance`, `max_abs`, `max_rel`, and `atol` with `rtol`.
     """

@@ -32,7 +32,7 @@ def _convert(key: str, value: Any) -> Any:
 
 
 class Record(Mapping[str, Any]):
-    """An object of sinescope's JSON. Its fields are attributes, with inputs and results as floats."""
+    """An object of sinescope's JSON, with fields as attributes and hex floats as floats."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = fields

@@ -105,6 +105,13 @@ static void test_buffered_scoring(void) {
                      ARGS("solutions", "tiers"));
 }
 
+static void test_whole_kernel(void) {
+    assert_as_on_cpu(ARGS("sweep", "--kernel", "lookup", "--setup", "fill<<<1, 64>>>()",
+                          "--include", "tests/programs/data/kernels.cu", "--range", "62.9:63.1",
+                          "--json"),
+                     ARGS("sweeps/0/digest", "sweeps/0/points", "sweeps/0/max_abs"));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/driver/mismatches", test_mismatches);
@@ -112,5 +119,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/driver/joined-scoring", test_joined_scoring);
     g_test_add_func("/driver/series", test_series);
     g_test_add_func("/driver/buffered-scoring", test_buffered_scoring);
+    g_test_add_func("/driver/whole-kernel", test_whole_kernel);
     return g_test_run();
 }

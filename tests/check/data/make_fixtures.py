@@ -1,4 +1,5 @@
 """Writes the NumPy fixtures of this folder. The tests read them and need no Python."""
+
 import pickle
 
 import numpy as np

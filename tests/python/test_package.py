@@ -1,0 +1,167 @@
+import math
+import os
+import signal
+import subprocess
+import sys
+
+import numpy
+import pytest
+
+import sinescope
+
+
+def nearest(x):
+    """The double's sine is within 1e-8 ULP of a float's, so this is good to 0.5 ULP and that."""
+    return numpy.sin(x.astype("f8")).astype(x.dtype)
+
+
+class Tensor:
+    """As much of PyTorch's as the package uses."""
+
+    def __init__(self, values, dtype="torch.float32", free=False):
+        self.values, self.dtype, self.free = values, dtype, free
+
+    def detach(self):
+        return self
+
+    def cpu(self):
+        return Tensor(self.values, self.dtype, True)
+
+    def float(self):
+        return Tensor(self.values, "torch.float32", self.free)
+
+    def __array__(self, dtype=None, copy=None):
+        assert self.free and self.dtype != "torch.bfloat16"
+        return self.values
+
+
+def test_evaluate_keeps_shape_and_bits():
+    x = numpy.float32([[1, 0, -0.0], [numpy.inf, 1e-30, -1]]).T
+    y = sinescope.evaluate("sinf", x)
+    card = float.fromhex("0x1.aed54ap-1")  # one step above the correctly rounded sine of 1
+    expected = numpy.float32([[card, 0, -0.0], [numpy.nan, 1e-30, -card]]).T
+    numpy.testing.assert_array_equal(y, expected)
+    assert y.dtype == "f4" and numpy.signbit(y[2, 0])
+    assert sinescope.evaluate("sinf", 1).shape == ()
+    assert sinescope.evaluate("sinf", numpy.zeros((0, 3))).shape == (0, 3)
+    assert sinescope.evaluate("sinf", Tensor(x))[0, 0] == card
+
+
+def test_evaluate_says_what_it_rounds():
+    with pytest.warns(sinescope.SinescopeWarning, match="1 of the inputs were first rounded"):
+        sinescope.evaluate("sinf", [0.1, 0.5])
+    y = sinescope.evaluate(x=numpy.array([0.1]), expr="x * k", host=True, for_={"k": (2, 3)})
+    assert y.tolist() == [[0.1 * 2, 0.1 * 3]]
+    assert sinescope.evaluate(numpy.uint32([3]), expr="x", host=True) == 3
+
+
+def test_sweep_of_a_function(tmp_path):
+    result = sinescope.sweep(lambda x: Tensor(nearest(x)), range=(1, 1.5), name="<b>mine")
+    assert result.points == 2**22 + 1 and result.exhaustive and result.passed
+    assert 0.4999 < result.max_ulp.value < 0.5001
+    assert result.max_ulp.exact == pytest.approx(math.sin(result.max_ulp.x), abs=1e-15)
+    assert (result.range.lo, result.first_failure, result.backend) == (1, None, "program")
+    assert "&lt;b&gt;mine" in result._repr_html_() and "max ULP error" in repr(result)
+    result.report(tmp_path / "report.md")
+    assert "mine" in (tmp_path / "report.md").read_text()
+
+
+def test_integer_inputs_and_a_parameter():
+    def oscillator(x, k):
+        assert x.dtype == "i2"
+        return numpy.sin(x * (2 * math.pi * k / 1000)).astype("f4") + (x == -7) * (k == 2)
+
+    with pytest.warns(sinescope.SinescopeWarning, match="float64 results are rounded"):
+        result = sinescope.sweep(
+            lambda x, k: oscillator(x, k).astype("f8"),
+            input="i16",
+            period="1000/k",
+            for_=("k", range(1, 4)),
+            max_abs=1e-6,
+        )
+    assert result.points == 3 * 2**16 and len(result.sweeps) == 3 and not result.passed
+    assert (result.first_failure.x, result.max_abs.parameter.value) == (-7, 2)
+
+
+def test_bfloat16():
+    def cut(x):
+        return Tensor((nearest(x).view("u4") & 0xFFFF0000).view("f4"), "torch.bfloat16")
+
+    assert 0.9 < sinescope.sweep(cut, type="bf16", range=(1, 100)).max_ulp.value < 1
+    with pytest.raises(sinescope.InputError, match="no bfloat16 values"):
+        sinescope.sweep(nearest, type="bf16")
+
+
+def test_failed_assertion_shows_the_input():
+    sinescope.assert_accurate(nearest, range=(1, 1.001), max_ulp=0.51)
+    with pytest.raises(AssertionError, match=r"at x = 1\.25 it gives 0\.0,"):
+        sinescope.assert_accurate(lambda x: nearest(x) * (x != 1.25), range=(1, 2), max_ulp=2)
+    with pytest.raises(sinescope.InputError, match="needs a bound"):
+        sinescope.assert_accurate(nearest)
+
+
+def test_check():
+    x = numpy.linspace(0, 720, 600, dtype="f4").reshape(20, 30)
+    result = sinescope.check(x, nearest(x), no_match=True)
+    assert (result.points, result.misrounded, result.diagnoses) == (600, 0, [])
+    wrong = sinescope.check(x, nearest(x), unit="deg", max_abs=1e-3, no_match=True)
+    assert not wrong.passed and "radians" in wrong.diagnoses[0].text
+
+
+def test_errors():
+    with pytest.raises(sinescope.InputError, match="unknown method 'sinff'"):
+        sinescope.sweep("sinff")
+    with pytest.raises(sinescope.InputError, match="max-ulps"):
+        sinescope.sweep(nearest, max_ulps=1)
+    with pytest.raises(sinescope.MachineError, match="no nvcc"):
+        sinescope.evaluate("sinf", 1, nvcc="/none/nvcc")
+    with pytest.raises(sinescope.FaultError, match="at x = 2 "):
+        sinescope.evaluate([1, 2], expr="x == 2 ? *(volatile float *)0 : x", host=True)
+    with pytest.raises(sinescope.InputError, match="shape"):
+        sinescope.sweep(lambda x: x[1:])
+    with pytest.raises(ZeroDivisionError):
+        sinescope.sweep(lambda x: 1 / 0)
+
+
+def test_interrupt_leaves_nothing_behind(tmp_path):
+    script = (
+        "import sinescope, os\n"
+        "try:\n"
+        "    sinescope.sweep(lambda x: (print(flush=True), x)[1], type='f64')\n"
+        "except KeyboardInterrupt:\n"
+        "    os.wait()\n"
+    )
+    package = os.path.dirname(os.path.dirname(sinescope.__file__))
+    with subprocess.Popen(
+        [sys.executable, "-c", script],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env={**os.environ, "PYTHONPATH": package, "TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as child:
+        child.stdout.readline()
+        child.send_signal(signal.SIGINT)
+        assert b"ChildProcessError" in child.communicate()[1]
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(not os.environ.get("ALL"), reason="ALL=1 builds the wheel")
+def test_wheel_carries_its_libraries(tmp_path):
+    def output(*words):
+        env = {
+            key: value for key, value in os.environ.items() if key not in ("SINESCOPE", "MAKEFLAGS")
+        }
+        return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, env=env).stdout
+
+    output(sys.executable, "-m", "venv", "--system-site-packages", tmp_path)
+    python = tmp_path / "bin" / "python"
+    wheel = output("make", "-s", "wheel", f"PYTHON={python}").split()[-1]
+    assert "manylinux_2_35" in wheel
+    output(python, "-m", "pip", "install", "--quiet", "--no-deps", wheel)
+    (package,) = tmp_path.glob("lib/*/site-packages/sinescope")
+    loaded = output("ldd", package / "bin" / "sinescope").splitlines()
+    for name in ("libmpfr", "libgmp", "libglib", "libgobject", "libjansson", "libgomp"):
+        (line,) = (line for line in loaded if line.split()[0].startswith(name))
+        assert str(package) in line
+        assert name in (package / "licenses" / "README.txt").read_text()
+    assert "0x1.aed548p-1" in output(tmp_path / "bin" / "sinescope", "eval", "sinf", "--host", "1")
