@@ -130,7 +130,7 @@ def run(words: Sequence[str], serve: Callable[[socket.socket], None] | None = No
     with ours, theirs, TemporaryFile() as out, TemporaryFile() as err:
         child = subprocess.Popen(
             [program(), *words],
-            stdin=theirs if serve else subprocess.DEVNULL,
+            stdin=theirs.fileno() if serve else subprocess.DEVNULL,
             stdout=out,
             stderr=err,
             env=environment(),
