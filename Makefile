@@ -34,6 +34,16 @@ LINKED := $(LIBRARY) $(BUILD)/assets.o
 export PATH := $(CURDIR)/.cuda/bin:$(PATH)
 export SINESCOPE_CACHE ?= $(abspath $(BUILD))/cache
 
+# Commands are shown with V=1. Otherwise a line tells of each step, and of each folder that is compiled.
+ifndef V
+.SILENT:
+endif
+SAY = $(if $(findstring s,$(firstword -$(MAKEFLAGS)))$(filter $(lastword $1),$(SAID)),,$(eval SAID += $(lastword $1))echo '$1')
+FOLDER = $(word 1,$(subst /, ,$<))$(if $(filter harness/%,$<),/$(word 2,$(subst /, ,$<)))
+
+# Ends a recipe that wrote $@.new, so that what depends on $@ is remade only after a change.
+KEEP_IF_SAME = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
 .PHONY: all clean check-libraries FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -52,17 +62,18 @@ check-libraries:
 		"GLib, Jansson, libseccomp and MPFR 4.2 or later. Run 'make deps'." >&2; exit 1; }
 
 $(BUILD)/%.o: %.c Makefile | check-libraries
+	@$(call SAY,compiling $(FOLDER))
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/reference/tile_%.o: PROJECT_CFLAGS += -ftree-vectorize
 
-# Rewritten only when the list changes, so that a removed asset is noticed too.
+# The list is a file, so that a removed asset is noticed too.
 $(BUILD)/assets.xml: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' '<gresources><gresource prefix="/">' $(ASSETS:%='<file>%</file>') \
 		'</gresource></gresources>' > $@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+	@$(KEEP_IF_SAME)
 
 $(BUILD)/assets.c: $(BUILD)/assets.xml $(ASSETS) | check-libraries
 	glib-compile-resources --generate-source --c-name sinescope --target $@ $<

@@ -1,11 +1,23 @@
 # `make report` measures the catalogue and draws build/report/index.html. A GPU sweeps everything.
-# The CPU takes samples unless EXHAUSTIVE=1, and the recorded GPU run is shown beside its figures.
+# The CPU sweeps the main float32 methods on every float and samples the rest, unless EXHAUSTIVE=1;
+# the recorded GPU run is then shown with its figures. Nothing is done twice.
 
 REPORT := $(BUILD)/report
-REPORT_SAMPLES := $(if $(filter-out 0,$(EXHAUSTIVE)),,--cpu-samples 2^22)
+REPORT_FLAGS := $(if $(filter-out 0,$(EXHAUSTIVE)),,--cpu-samples 2^19 --whole-mains) $(MEASURE_FLAGS)
 
 .PHONY: report
-report: $(PROGRAM)
-	$(PROGRAM) measure $(REPORT_SAMPLES) $(MEASURE_FLAGS) -o $(REPORT)/results.json
-	$(PROGRAM) report $(REPORT)/results.json -o $(REPORT)/index.html --csv $(REPORT)/summary.csv \
-		$$(grep -q '"backend": "cpu"' $(REPORT)/results.json && echo --recorded)
+report: $(REPORT)/index.html
+	echo "The report is $<"
+
+# What the results depend on besides the program: the flags, the compiler and the cards.
+$(REPORT)/conditions: FORCE
+	mkdir -p $(@D)
+	{ printf '%s\n' $(REPORT_FLAGS) "$$CUDA_VISIBLE_DEVICES"; nvcc --version; nvidia-smi -L; } >$@.new 2>&1; \
+		$(KEEP_IF_SAME)
+
+$(REPORT)/results.json: $(PROGRAM) $(REPORT)/conditions
+	$(call SAY,measuring the catalogue)
+	$(PROGRAM) measure $(REPORT_FLAGS) -o $@
+
+$(REPORT)/index.html: $(REPORT)/results.json
+	$(PROGRAM) report $< -o $@ --csv $(REPORT)/summary.csv $$(grep -q '"backend": "cpu"' $< && echo --recorded)

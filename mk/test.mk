@@ -23,7 +23,7 @@ $(TEST_PROGRAMS): %: %.o $(TEST_HELPERS) $(LINKED)
 	$(LINK)
 
 # The tests that `make test` runs in part, whole: above all the CPU's digests over every float.
-LONG_TESTS := cpu/test_digests cpu/test_recorded cpu/test_divergence cli/test_angles grader/test_students
+LONG_TESTS := choose/test_choose cost/test_cost cpu/test_digests cpu/test_recorded cpu/test_divergence cli/test_angles grader/test_students
 .PHONY: test-long
 test-long: $(PROGRAM) $(LONG_TESTS:%=$(BUILD)/tests/%)
 	set -e; for test in $(LONG_TESTS); do SINESCOPE='$(abspath $(PROGRAM))' $(BUILD)/tests/$$test -m thorough; done

@@ -1,6 +1,6 @@
 /* The questions that people ask about sines, answered from the data. Each is a Markdown template in
  * reports/page/answers/, whose fields are QUERIES: {{QUERY OPERAND...}}. They go in name order. */
-#include "reports/markdown.h"
+#include "reports/cells.h"
 
 #include "harness/compile/catalogue.h"
 #include "harness/support/assets.h"
@@ -11,8 +11,8 @@
 static const double TIE = 1.05;
 
 /* Appends its answer, or returns false if the dataset lacks the data. Those that name a method
- * answer in Markdown, and the others in text. */
-typedef bool (*Query)(const Dataset *dataset, char **operands, GString *out);
+ * or give a table answer in markup, and the others in text. */
+typedef bool (*Query)(const Dataset *dataset, Markup markup, char **operands, GString *out);
 
 /* The catalogue's fastest lookup in a table of the default size, or NULL. */
 static const Cost *fastest_table(const Dataset *dataset, Bound bound, Pattern pattern) {
@@ -53,24 +53,27 @@ static bool put(GString *out, const char *text) {
     return true;
 }
 
-static bool query_card(const Dataset *dataset, char **operands G_GNUC_UNUSED, GString *out) {
+static bool query_card(const Dataset *dataset, G_GNUC_UNUSED Markup markup,
+                       char **operands G_GNUC_UNUSED, GString *out) {
     return dataset->card && put(out, card_name(dataset->card));
 }
 
-static bool query_rate(const Dataset *dataset, char **operands, GString *out) {
+static bool query_rate(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
+                       GString *out) {
     const double rate = timing_of(dataset, operands[0]).rate;
     return rate > 0 && put(out, text_rate(rate).text);
 }
 
-static bool query_name(const Dataset *dataset, char **operands, GString *out) {
+static bool query_name(const Dataset *dataset, Markup markup, char **operands, GString *out) {
     const Cost *cost = timing_of(dataset, operands[0]).cost;
     if (cost)
-        markdown_code(out, cost->record->method->name);
+        markup.code(out, cost->record->method->name);
     return cost != NULL;
 }
 
 /* "3.5 times as fast as", "24% faster than", "about as fast as", "13 times slower than". */
-static bool query_versus(const Dataset *dataset, char **operands, GString *out) {
+static bool query_versus(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
+                         GString *out) {
     const double a = timing_of(dataset, operands[0]).rate, b = timing_of(dataset, operands[1]).rate;
     if (!(a > 0 && b > 0))
         return false;
@@ -87,7 +90,7 @@ static bool query_versus(const Dataset *dataset, char **operands, GString *out) 
 }
 
 /* Whether any table beats the method, in any pattern and under either bound. */
-static bool query_table_wins(const Dataset *dataset, char **operands, GString *out) {
+static bool query_table_wins(const Dataset *dataset, Markup markup, char **operands, GString *out) {
     const Cost *rival = cost_named(dataset, operands[0]);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
@@ -96,7 +99,7 @@ static bool query_table_wins(const Dataset *dataset, char **operands, GString *o
                 return false;
             if (cost_median(table, bound, pattern) > TIE * cost_median(rival, bound, pattern)) {
                 put(out, "Yes: ");
-                markdown_code(out, table->record->method->name);
+                markup.code(out, table->record->method->name);
                 g_string_append_printf(out, " does with %s angles, when bound by %s",
                                        PATTERN_NAMES[pattern], BOUND_NAMES[bound]);
                 return true;
@@ -116,7 +119,8 @@ static const SweepRecord *sweep_of(const Dataset *dataset, const char *operand) 
 }
 
 /* Where the method, given first, breaks the budget, given second. */
-static bool query_fails(const Dataset *dataset, char **operands, GString *out) {
+static bool query_fails(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
+                        GString *out) {
     const Entry *entry = dataset_entry(dataset, operands[0]);
     const Limit *limit =
         entry ? record_budget(entry->best->wide, g_ascii_strtod(operands[1], NULL)) : NULL;
@@ -126,11 +130,22 @@ static bool query_fails(const Dataset *dataset, char **operands, GString *out) {
 }
 
 /* Only sweeps of one run are known to have had the same inputs. */
-static bool query_bits(const Dataset *dataset, char **operands, GString *out) {
+static bool query_bits(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
+                       GString *out) {
     const Entry *a = dataset_entry(dataset, operands[0]), *b = dataset_entry(dataset, operands[1]);
     if (a && b && same_bits(a, b))
         return put(out, "the same bits as");
     return a && b && a->best->run == b->best->run && put(out, "other bits than");
+}
+
+static bool query_libraries(const Dataset *dataset, Markup markup, G_GNUC_UNUSED char **operands,
+                            GString *out) {
+    return recorded_libraries(dataset, markup, out);
+}
+
+static bool query_toolkits(const Dataset *dataset, Markup markup, G_GNUC_UNUSED char **operands,
+                           GString *out) {
+    return recorded_toolkits(dataset, markup, out);
 }
 
 static Text text_inputs(const SweepRecord *record) {
@@ -151,31 +166,44 @@ static const struct {
     {"table-wins", 1, .write = query_table_wins},
     {"fails", 2, .write = query_fails},
     {"bits", 2, .write = query_bits},
+    {"libraries", 0, .write = query_libraries},
+    {"toolkits", 0, .write = query_toolkits},
     {"abs", 1, .figure = text_max_abs},
     {"ulp", 1, .figure = text_max_ulp},
     {"digest", 1, .figure = text_digest},
     {"inputs", 1, .figure = text_inputs},
 };
 
-static bool run_query(const void *dataset, const char *field, GString *value) {
+typedef struct {
+    const Dataset *dataset;
+    Markup markup;
+} Answering;
+
+static bool run_query(const void *data, const char *field, GString *value) {
+    const Answering *answering = data;
+    const Dataset *dataset = answering->dataset;
     g_auto(GStrv) words = g_strsplit(field, " ", 0);
     for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++) {
         if (!g_str_equal(QUERIES[i].name, words[0]) ||
             g_strv_length(words) != QUERIES[i].operands + 1)
             continue;
         if (QUERIES[i].write)
-            return QUERIES[i].write(dataset, words + 1, value);
+            return QUERIES[i].write(dataset, answering->markup, words + 1, value);
         const SweepRecord *record = sweep_of(dataset, words[1]);
         return record && put(value, QUERIES[i].figure(record).text);
     }
     g_assert_not_reached();
 }
 
-void markdown_answers(const Dataset *dataset, GString *out) {
+void answers_write(const Dataset *dataset, Markup markup, char *(*convert)(const char *markdown),
+                   GString *out) {
     g_auto(GStrv) paths = asset_list("reports/page/answers");
     for (char **path = paths; *path; path++) {
+        g_autofree char *template =
+            convert ? convert(asset_text(*path)) : g_strdup(asset_text(*path));
         g_autoptr(GString) answer = g_string_new("\n");
-        if (template_expand(answer, *path, markdown_text, run_query, dataset))
+        if (template_expand(answer, template, markup.text, run_query,
+                            &(Answering){dataset, markup}))
             g_string_append(out, answer->str);
     }
 }

@@ -125,17 +125,6 @@ char *text_source(const Dataset *dataset, const ReportRun *run) {
                            run->recorded ? "Recorded" : "Measured", where);
 }
 
-char *text_sources(const Dataset *dataset, GPtrArray *runs) {
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < dataset->run_count; i++) {
-        if (!g_ptr_array_find(runs, &dataset->runs[i], NULL))
-            continue;
-        g_autofree char *source = text_source(dataset, &dataset->runs[i]);
-        g_string_append_printf(text, "%s%s", text->len ? " " : "", source);
-    }
-    return g_string_free(text, FALSE);
-}
-
 Cell cell_first_failure(const View *view, const Limit *limit) {
     const bool complete = record_complete(view->wide);
     if (!limit)
@@ -149,17 +138,6 @@ Cell cell_first_failure(const View *view, const Limit *limit) {
                                      text_magnitude(target, limit->failure.x).text)};
     if (target.unit != &UNITS[UNIT_RAD])
         cell.note = text_printf("%.3g rad", radians);
-    return cell;
-}
-
-static Cell cell_coverage(const View *view) {
-    const SweepRecord *weaker = record_complete(view->wide) ? view->near : view->wide;
-    Cell cell = {.text = text_coverage(weaker)};
-    if (!record_complete(weaker))
-        cell.note =
-            text_printf("%s", record_complete(view->near) ? "past one period" : "lower bounds");
-    if (view->wide->caveat)
-        cell.note = text_printf("see its caveat below");
     return cell;
 }
 
@@ -177,27 +155,8 @@ Cell cell_documented(const View *view) {
     return cell_verdict(record, record ? record_limit(record, LIMIT_DOCUMENTED) : NULL);
 }
 
-static Cell cell_check(const View *view) {
+Cell cell_check(const View *view) {
     const Limit *failed = sweep_record_first_failure(view->near);
     const Limit *limit = failed ? failed : record_limit(view->near, LIMIT_CHECK);
     return limit ? cell_verdict(view->near, limit) : cell_documented(view);
-}
-
-void summary_heads(TableRow *row, bool paired) {
-    const char *over = paired ? "one period" : "in the range";
-    row_head(row, "Max ULP", over);
-    row_head(row, "Max abs", over);
-    row_head(row, paired ? "Holds to" : "Range", paired ? "within 10 × max abs" : "");
-    row_head(row, "Inputs", "");
-    row_head(row, "Bound", paired ? "as documented" : "");
-}
-
-void summary_cells(TableRow *row, const View *view) {
-    const bool paired = view->near != view->wide;
-    row_cell(row, (Cell){.text = text_max_ulp(view->near)});
-    row_cell(row, (Cell){.text = text_max_abs(view->near)});
-    row_cell(row, paired ? cell_first_failure(view, record_limit(view->wide, LIMIT_REACH))
-                         : (Cell){.text = text_range(view->near)});
-    row_cell(row, cell_coverage(view));
-    row_cell(row, paired ? cell_documented(view) : cell_check(view));
 }

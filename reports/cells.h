@@ -14,10 +14,6 @@ typedef struct {
 void row_cell(TableRow *row, Cell cell);
 void row_head(TableRow *row, const char *title, const char *note);
 
-/* Add the heads of a summary, of paired entries or of the others, and a view's cells under them. */
-void summary_heads(TableRow *row, bool paired);
-void summary_cells(TableRow *row, const View *view);
-
 /* The sweep's largest errors: "1.449", or "≥ 1.449" where that is a lower bound. */
 Text text_max_ulp(const SweepRecord *record);
 Text text_max_abs(const SweepRecord *record);
@@ -46,6 +42,9 @@ Cell cell_first_failure(const View *view, const Limit *limit);
 /* Whether the sweep kept to its documented bound. */
 Cell cell_documented(const View *view);
 
+/* Whether it kept to the bounds that it was given, or else to that one. */
+Cell cell_check(const View *view);
+
 /* Valid UTF-8 on one line, with a space for each control character. */
 char *text_one_line(const char *text);
 
@@ -58,14 +57,33 @@ char *text_environment(const ReportRun *run);
 /* The same as a sentence: "Run 2: Recorded on ...". */
 char *text_source(const Dataset *dataset, const ReportRun *run);
 
-/* Such a sentence for each ReportRun that is in the array, once and in order. */
-char *text_sources(const Dataset *dataset, GPtrArray *runs);
-
-/* How a writer appends a method's name, and any other text that comes from a results file. */
+/* How a writer appends a method's name, code, any other text that comes from a results file, and a
+ * table. */
 typedef struct {
     void (*name)(GString *out, const Entry *entry);
+    void (*code)(GString *out, const char *code);
     void (*text)(GString *out, const char *text);
+    void (*table)(GString *out, const Table *table);
 } Markup;
 
-/* The few sentences that open a report, computed from each method's best run. */
+extern const Markup HTML_MARKUP, MARKDOWN_MARKUP;
+
+/* A row for each of these entries that `measure` swept, or for each of the others. One whose runs
+ * disagree has a row for each. `advised` adds speed and advice, in place of the documented bound.
+ */
+Table *summary_table(const Dataset *dataset, const GPtrArray *entries, bool paired, bool advised);
+
+/* What the runs say of each other: sentences, or nothing. */
+void summary_agreement(const Dataset *dataset, Markup markup, GString *out);
+
+/* Each answer for which the dataset has all the data. Speeds are those of its card. The templates
+ * are Markdown, and `convert`, unless it is NULL, makes them the writer's own markup. */
+void answers_write(const Dataset *dataset, Markup markup, char *(*convert)(const char *markdown),
+                   GString *out);
+
+/* Parts of answers that come from reports/recorded/. They fail without the recorded run. */
+bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out);
+bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out);
+
+/* A few sentences on the whole, computed from each method's best run. */
 GStrv findings(const Dataset *dataset, Markup markup);

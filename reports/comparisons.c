@@ -5,10 +5,14 @@
 /* One lookup from each memory space, and the hardware sine for scale. */
 static const struct {
     const char *name, *title;
+    unsigned colour;
 } SPACES[] = {
-    {"lut-nearest", "constant"},      {"lut-nearest-global", "global"},
-    {"lut-nearest-shared", "shared"}, {"lut-nearest-shared-padded", "shared, padded"},
-    {"lut-texture", "texture"},       {"__sinf", "no table"},
+    {"lut-nearest", "constant", 0xE69F00},
+    {"lut-nearest-global", "global", 0x332288},
+    {"lut-nearest-shared", "shared", 0x44AA99},
+    {"lut-nearest-shared-padded", "shared, padded", 0x88CCEE},
+    {"lut-texture", "texture", 0xAA4499},
+    {"__sinf", "no table", 0xD55E00},
 };
 
 static const char *const BOUND_TITLES[BOUND_COUNT] = {"Bound by arithmetic", "Bound by memory"};
@@ -35,16 +39,13 @@ static void write_spaces(const Page *page, GString *out) {
         const Cost *cost = cost_named(dataset, SPACES[i].name);
         if (!cost)
             continue;
-        const Pen pen = pen_named(dataset, SPACES[i].name, i);
+        const Pen pen = {.colour = SPACES[i].colour};
         colours[costs->len] = pen.colour;
         g_ptr_array_add(costs, (Cost *)cost);
         write_key(legend, pen, SPACES[i].title, SPACES[i].name);
     }
     if (costs->len < 2)
         return;
-    g_autofree char *source = text_source(dataset, ((const Cost *)costs->pdata[0])->run);
-    g_autoptr(GString) caption = g_string_new(NULL);
-    html_printf(caption, "<p class=\"provenance\">%s </p>", source);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         g_autoptr(GString) data = g_string_new(NULL);
         for (guint i = 0; i < costs->len; i++)
@@ -57,7 +58,7 @@ static void write_spaces(const Page *page, GString *out) {
         charts_add(page->charts, chart,
                    &(Chart){"spaces", NARROW, 300, variables.text, data->str, BOUND_TITLES[bound]});
         html_template(figures, "figure", "class", "small", "title", BOUND_TITLES[bound], "chart",
-                      chart->str, "caption", caption->str);
+                      chart->str, "caption", "");
     }
     html_template(out, "spaces", "card", card_name(dataset->card), "legend", legend->str, "figures",
                   figures->str);

@@ -66,6 +66,15 @@ Dataset *dataset_new(const ReportRun *runs, size_t count, GError **error);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
+/* Whether it has main methods as `measure` sweeps them, and so is a report on the catalogue. If
+ * not, it is on a user's own sweeps, and says nothing of the rest. */
+bool dataset_has_catalogue(const Dataset *dataset);
+
+bool dataset_has_own_costs(const Dataset *dataset);
+
+/* The evidence of the default exercise, which `measure` carries; or NULL. */
+const GraderRecord *dataset_grader(const Dataset *dataset);
+
 /* Whether one of the runs is that which comes with sinescope. */
 bool dataset_has_recording(const Dataset *dataset);
 
@@ -80,6 +89,10 @@ bool same_bits(const Entry *a, const Entry *b);
 
 /* The sweep of the view that was held to the documented bound, or NULL. */
 const SweepRecord *view_documented(const View *view);
+
+/* The entry's documented bound as the catalogue has it, if a later edition revised it; else NULL.
+ */
+const Documented *entry_revision(const Entry *entry);
 
 /* Whether two descriptions, perhaps from different runs, are of one method. */
 bool same_method(const Method *a, const Method *b);

@@ -139,8 +139,10 @@ static void write_notes(GString *out, const Dataset *dataset, const Entry *entry
     if (entry->same_bits_as) {
         g_string_append(out, "<p>On every input swept it gives the same bits as ");
         html_distinct_name(out, entry->same_bits_as);
-        html_printf(out, "%s.</p>\n", entry->lead ? "" : ", whose charts are therefore its own");
+        g_string_append(out, ".</p>\n");
     }
+    if (entry->best->wide->compiler)
+        html_printf(out, "<p>Host code, compiled by %s.</p>\n", entry->best->wide->compiler);
     if (entry->best->wide->caveat)
         html_printf(out, "<p class=\"notice\">%s</p>\n", entry->best->wide->caveat);
 }
@@ -154,14 +156,16 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
     g_autoptr(GString) figures = g_string_new(NULL);
     g_autoptr(GString) witnesses = g_string_new(NULL);
     g_autoptr(GString) specials = g_string_new(NULL);
-    html_swatch(swatch, entry->pen);
+    if (entry->lead)
+        html_swatch(swatch, entry->pen);
     write_notes(notes, page->dataset, entry);
-    if (entry->lead || !entry->same_bits_as)
+    if (entry->lead)
         distribution_pair(page, charts, entry);
     write_figures(figures, entry);
     write_witnesses(witnesses, entry);
     write_specials(specials, view->wide);
-    html_template(out, "method", "number", text_printf("%d", entry->number).text, "open",
+    html_template(out, "method", "number", text_printf("%d", entry->number).text, "line",
+                  text_printf("%u", pick_colour(entry) & 0xff).text, "open",
                   entry->lead ? " open" : "", "swatch", swatch->str, "name", method->name,
                   "qualifier", entry->qualifier, "summary", method->summary ? method->summary : "",
                   "expression", method->expression ? method->expression : "", "notes", notes->str,

@@ -87,9 +87,6 @@ static void write_figure(const Page *page, GString *out, const Entry *entry, con
                   number_count(record->tally->total.points).text, "coverage",
                   record_complete(record) ? ""
                                           : "Not every input was tried: worse ones may exist.");
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, (Entry *)entry);
-    html_provenance(caption, page->dataset, alone);
     html_template(out, "figure", "class", "small", "title", heading.text, "chart", chart->str,
                   "caption", caption->str);
 }

@@ -123,18 +123,23 @@ static Text degrades_from(const View *view) {
                        record_complete(view->wide) ? "" : " or sooner");
 }
 
-static void say_front(const Sentence *s) {
+static void say_front(const Sentence *s, const Unit *unit) {
     g_autoptr(GArray) points = speed_points(s->dataset);
     g_autoptr(GPtrArray) front = g_ptr_array_new();
-    FOR_EACH_VALUE(const Point, point, points)
-        if (point->front)
+    guint rivals = 0;
+    FOR_EACH_VALUE(const Point, point, points) {
+        rivals += point_unit(point) == unit;
+        if (point->front && point_unit(point) == unit)
             g_ptr_array_add(front, (Entry *)point->cost->entry);
-    if (front->len == 0 || points->len < 2)
+    }
+    if (front->len == 0 || rivals < 2)
         return;
-    g_string_append(s->out, "On the ");
+    g_string_append_printf(
+        s->out,
+        "For random angles in %s, within one period, the best trades of error for speed on the ",
+        unit->title);
     s->markup.text(s->out, card_name(s->dataset->card));
-    g_string_append(s->out, ", with random angles in one period, the best trades of error for "
-                            "speed are, fastest first, ");
+    g_string_append(s->out, " are, fastest first, ");
     write_list(s, front, NULL);
     full_stop(s);
 }
@@ -156,6 +161,20 @@ static void say_documented(const Sentence *s) {
     g_string_append_printf(s->out, "Documented bounds that held on every input tried: %u of %u",
                            bound->len - broken->len, bound->len);
     say_list(s, "; exceeded by ", bound, exceeds_documented, NULL);
+    g_autoptr(GPtrArray) behind = g_ptr_array_new();
+    FOR_EACH(Entry, entry, bound)
+        if (entry_revision(entry) &&
+            view_documented(entry->best)->max_abs > entry_revision(entry)->revised)
+            g_ptr_array_add(behind, entry);
+    if (behind->len == 0)
+        return;
+    const Documented *revision = entry_revision(behind->pdata[0]);
+    g_string_append_printf(s->out,
+                           "That counts the earlier editions. The %s has %.3g for the hardware "
+                           "cosine, which is exceeded by ",
+                           revision->revised_in, revision->revised);
+    write_list(s, behind, near_abs);
+    full_stop(s);
 }
 
 static bool fails_check(const View *view) {
@@ -179,7 +198,8 @@ GStrv findings(const Dataset *dataset, Markup markup) {
     say_tight(s);
     say_list(s, "Large angles make the error grow more than tenfold for ", dataset->leads, degrades,
              degrades_from);
-    say_front(s);
+    for (const Unit *unit = UNITS; unit < UNITS + UNIT_COUNT; unit++)
+        say_front(s, unit);
     say_list(s, "Largest absolute error in the range swept: ", dataset->entries, is_range,
              near_abs);
     say_list(s, "The bound given to the sweep is exceeded by ", dataset->entries, fails_check,

@@ -22,3 +22,7 @@ char *charts_draw(const GString *charts, const char *page, GError **error);
 
 /* Appends to a chart's variables the definition of line style `number`, from 1. */
 void chart_pen(GString *variables, unsigned number, Pen pen, double width);
+
+/* What is drawn in an entry's pick colour stays hidden until a reader picks that entry. Entries
+ * that give the same bits have one colour. It is 0 for those past the first 255. */
+unsigned pick_colour(const Entry *entry);

@@ -110,10 +110,8 @@ static void write_opening(GString *out, const GraderRecord *record) {
 }
 
 void section_grader(const Page *page, GString *out) {
-    const GraderRecord *record = NULL;
-    for (size_t i = 0; i < page->dataset->run_count && !record; i++)
-        record = page->dataset->runs[i].results->grader;
-    if (!record || !record->table) /* `measure` gives it the default exercise, which has one */
+    const GraderRecord *record = dataset_grader(page->dataset);
+    if (!record)
         return;
     write_opening(out, record);
     g_autoptr(GString) chart = g_string_new(NULL);

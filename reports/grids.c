@@ -7,8 +7,7 @@ Grid *grid_new(const Dataset *dataset, const char *name, const char *corner) {
     const Text path = text_printf("reports/page/remarks/%s.txt", name);
     Grid *grid = g_new(Grid, 1);
     Table *all = table_new();
-    *grid = (Grid){dataset,     asset_text(path.text), table_add(all),   all,
-                   table_new(), table_new(),           g_ptr_array_new()};
+    *grid = (Grid){dataset, asset_text(path.text), table_add(all), all, table_new(), table_new()};
     row_head(grid->heads, corner, "");
     g_ptr_array_add(grid->featured, g_array_ref(grid->heads));
     g_ptr_array_add(grid->by_family, g_array_ref(grid->heads));
@@ -19,12 +18,7 @@ void grid_free(Grid *grid) {
     g_ptr_array_unref(grid->all);
     g_ptr_array_unref(grid->featured);
     g_ptr_array_unref(grid->by_family);
-    g_ptr_array_unref(grid->runs);
     g_free(grid);
-}
-
-void grid_cite(Grid *grid, const ReportRun *run) {
-    g_ptr_array_add(grid->runs, (ReportRun *)run);
 }
 
 /* The place after the family's last row. A new family gets its heading, at the end. */
@@ -56,7 +50,6 @@ TableRow *grid_add_entry(Grid *grid, const Entry *entry, bool featured) {
         grid_add(grid, entry->method->name, family_title(entry->method), entry, featured);
     if (entry->name_shared)
         row_note(row, entry->qualifier);
-    grid_cite(grid, entry->best->run);
     return row;
 }
 

@@ -1,4 +1,4 @@
-/* Tables that compare methods. The page and the Markdown both write these. */
+/* Tables that compare methods. */
 #pragma once
 
 #include "reports/cells.h"
@@ -11,7 +11,6 @@ typedef struct {
     Table *all;       /* every row, in the order of adding */
     Table *featured;  /* those that are shown at once */
     Table *by_family; /* every row, under its family's heading */
-    GPtrArray *runs;  /* of ReportRun: those that its figures come from */
 } Grid;
 
 /* The remark is reports/page/remarks/NAME.txt, and `corner` is the head of the rows' names. */
@@ -19,13 +18,11 @@ Grid *grid_new(const Dataset *dataset, const char *name, const char *corner);
 void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 
-void grid_cite(Grid *grid, const ReportRun *run);
-
 /* Adds a row with its name. `entry` is NULL where the row is of nothing that was swept. */
 TableRow *grid_add(Grid *grid, const char *name, const char *family, const Entry *entry,
                    bool featured);
 
-/* Adds a row for the entry, and cites its best run. */
+/* Adds a row for the entry. */
 TableRow *grid_add_entry(Grid *grid, const Entry *entry, bool featured);
 
 /* Adds to the note beside the row's name. */
@@ -35,13 +32,9 @@ void row_note(TableRow *row, const char *note);
 const Table *grid_shown(const Grid *grid);
 
 /* A grid has no rows where the dataset lacks its data. */
-Grid *grid_periods(const Dataset *dataset);
-Grid *grid_ranges(const Dataset *dataset);
 Grid *grid_budgets(const Dataset *dataset);
 Grid *grid_table_sizes(const Dataset *dataset);
 Grid *grid_fast_math(const Dataset *dataset);
 Grid *grid_documented(const Dataset *dataset);
 Grid *grid_front(const Dataset *dataset);
 Grid *grid_rates(const Dataset *dataset, Bound bound);
-Grid *grid_arithmetic(const Dataset *dataset);
-Grid *grid_memory(const Dataset *dataset);

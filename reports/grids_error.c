@@ -2,34 +2,6 @@
 #include "reports/grids.h"
 #include "reports/speeds.h"
 
-static Grid *grid_summary(const Dataset *dataset, bool paired) {
-    Grid *grid = grid_new(dataset, paired ? "periods" : "ranges", "Method");
-    summary_heads(grid->heads, paired);
-    FOR_EACH(const Entry, entry, dataset->entries) {
-        if (entry->paired != paired)
-            continue;
-        FOR_EACH(const View, view, entry->views) {
-            TableRow *row = grid_add_entry(grid, entry, entry->lead);
-            if (!entry->name_shared) /* whose row has it already */
-                row_note(row, entry->qualifier);
-            if (dataset->run_count > 1)
-                row_note(row,
-                         text_printf("run %d: %s", view->number, text_backend(view).text).text);
-            grid_cite(grid, view->run);
-            summary_cells(row, view);
-        }
-    }
-    return grid;
-}
-
-Grid *grid_periods(const Dataset *dataset) {
-    return grid_summary(dataset, true);
-}
-
-Grid *grid_ranges(const Dataset *dataset) {
-    return grid_summary(dataset, false);
-}
-
 /* A budget that fails within the first period leaves no range worth the name, so it is faint. */
 static Cell cell_budget(const View *view, const Limit *limit) {
     Cell cell = cell_first_failure(view, limit);
@@ -70,11 +42,10 @@ static int next_size(const Dataset *dataset, int size) {
     return next;
 }
 
-static Cell cell_table_size(Grid *grid, const Series *series, int size) {
+static Cell cell_table_size(const Series *series, int size) {
     FOR_EACH(const View, view, series->views) {
         if (view->near->method->table_size != size)
             continue;
-        grid_cite(grid, view->run);
         return (Cell){.text = text_max_abs(view->near),
                       .note = text_printf("bound %.3g", method_table_bound(series->listed, size))};
     }
@@ -92,7 +63,7 @@ Grid *grid_table_sizes(const Dataset *dataset) {
     for (int size = next_size(dataset, 0); size; size = next_size(dataset, size)) {
         TableRow *row = grid_add(grid, text_printf("%d", size).text, "", NULL, true);
         FOR_EACH(const Series, series, dataset->series)
-            row_cell(row, cell_table_size(grid, series, size));
+            row_cell(row, cell_table_size(series, size));
     }
     return grid;
 }
@@ -128,8 +99,6 @@ static Cell cell_speed_change(Grid *grid, const Entry *off, const Entry *on) {
     const Cost *slow = cost_of(grid->dataset, off), *fast = cost_of(grid->dataset, on);
     if (!slow || !fast || slow->other_card || fast->other_card)
         return (Cell){.text = {"–"}, .tone = TONE_FAINT};
-    grid_cite(grid, slow->run);
-    grid_cite(grid, fast->run);
     return cell_change(text_rate(cost_typical(slow)), text_rate(cost_typical(fast)));
 }
 
@@ -158,7 +127,6 @@ Grid *grid_fast_math(const Dataset *dataset) {
         if (!off)
             continue;
         TableRow *row = grid_add_entry(grid, on, true);
-        grid_cite(grid, off->best->run);
         if (!on->paired)
             row_note(row, text_printf("only %s", text_range(on->best->near).text).text);
         row_cell(row, cell_change(text_max_ulp(off->best->near), text_max_ulp(on->best->near)));
@@ -179,6 +147,23 @@ static Cell cell_measured(const SweepRecord *record, const Limit *limit) {
                   .note = text_printf("error %s ULP", text_max_ulp(record).text)};
 }
 
+/* A second row, where a later edition gives another bound. */
+static void add_revised(Grid *grid, const Entry *entry, const SweepRecord *record) {
+    const Documented *revision = entry_revision(entry);
+    if (!revision)
+        return;
+    const Limit limit = {LIMIT_ABS, revision->revised, .role = LIMIT_DOCUMENTED};
+    const bool exceeded = record->max_abs > limit.value;
+    TableRow *row = grid_add_entry(grid, entry, true);
+    row_cell(row, (Cell){text_limit(&limit), text_printf("%s", revision->revised_in), TONE_PLAIN});
+    row_cell(row, cell_measured(record, &limit));
+    row_cell(row, (Cell){.text = {"one period"}});
+    row_cell(row, (Cell){text_printf("%s", exceeded                  ? "exceeded"
+                                           : record_complete(record) ? "met"
+                                                                     : "met in samples"),
+                         .tone = exceeded ? TONE_BAD : TONE_GOOD});
+}
+
 Grid *grid_documented(const Dataset *dataset) {
     Grid *grid = grid_new(dataset, "documented", "Method");
     row_head(grid->heads, "Documented", "");
@@ -192,12 +177,16 @@ Grid *grid_documented(const Dataset *dataset) {
         const Limit *limit = record_limit(record, LIMIT_DOCUMENTED);
         const Cell verdict = cell_documented(entry->best);
         TableRow *row = grid_add_entry(grid, entry,
-                                       entry->lead || !entry->same_bits_as || limit->failure.found);
-        row_cell(row, (Cell){.text = text_limit(limit)});
+                                       entry->lead || !entry->same_bits_as ||
+                                           limit->failure.found || entry_revision(entry));
+        row_cell(row,
+                 (Cell){.text = text_limit(limit),
+                        .note = entry_revision(entry) ? (Text){"earlier editions"} : (Text){""}});
         row_cell(row, cell_measured(record, limit));
         row_cell(row, (Cell){.text = record->scope == SCOPE_PERIOD ? (Text){"one period"}
                                                                    : text_range(record)});
         row_cell(row, (Cell){.text = verdict.text, .tone = verdict.tone});
+        add_revised(grid, entry, record);
     }
     return grid;
 }

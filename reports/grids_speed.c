@@ -21,9 +21,10 @@ static TableRow *add_cost(Grid *grid, const Cost *cost, bool featured) {
     }
     if (runs)
         row_note(row, text_printf("run %td", cost->run - dataset->runs + 1).text);
-    if (cards)
+    if (cost->record->estimated_for)
+        row_note(row, "estimated, not timed");
+    else if (cards)
         row_note(row, card_name(cost->run));
-    grid_cite(grid, cost->run);
     return row;
 }
 
@@ -32,22 +33,22 @@ Grid *grid_front(const Dataset *dataset) {
     row_head(grid->heads, "G/s", "random angles");
     row_head(grid->heads, "Max abs", "one period");
     row_head(grid->heads, "Max abs", "all inputs");
-    row_head(grid->heads, "Front", "");
+    row_head(grid->heads, "Front", "of its unit");
     g_autoptr(GArray) points = speed_points(dataset);
     FOR_EACH_VALUE(const Point, point, points) {
         const Entry *entry = point->cost->entry;
         const View *view = entry->best;
         TableRow *row =
             add_cost(grid, point->cost, point->front || entry->lead || point->cost->own);
-        grid_cite(grid, view->run);
         row_cell(row, (Cell){.text = text_rate(point->rate)});
         row_cell(row, (Cell){.text = text_max_abs(view->near),
                              .note = entry->paired ? (Text){""} : text_range(view->near)});
         row_cell(row, (Cell){.text = record_spans_type(view->wide) ? text_max_abs(view->wide)
                                                                    : (Text){"–"}});
         if (point->ranked)
-            row_cell(row, point->front ? (Cell){.text = {"yes"}, .tone = TONE_GOOD}
-                                       : (Cell){.text = {"no"}, .tone = TONE_FAINT});
+            row_cell(row, (Cell){text_printf("%s", point->front ? "yes" : "no"),
+                                 text_printf("%s", point_unit(point)->title),
+                                 point->front ? TONE_GOOD : TONE_FAINT});
         else
             row_cell(row, (Cell){{"not ranked"},
                                  text_printf("other %s", entry->paired ? "card" : "range"),
@@ -78,12 +79,4 @@ Grid *grid_rates(const Dataset *dataset, Bound bound) {
             row_cell(row, cell_rate(cost->record->rates[bound][pattern]));
     }
     return grid;
-}
-
-Grid *grid_arithmetic(const Dataset *dataset) {
-    return grid_rates(dataset, BOUND_ARITHMETIC);
-}
-
-Grid *grid_memory(const Dataset *dataset) {
-    return grid_rates(dataset, BOUND_MEMORY);
 }

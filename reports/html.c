@@ -48,7 +48,10 @@ void html_run_tag(GString *out, const Dataset *dataset, const View *view) {
 void html_row_name(TableRow *row, const char *name, const Entry *entry) {
     g_autoptr(GString) html = g_string_new(NULL);
     if (entry) {
-        html_swatch(html, entry->pen);
+        if (entry->lead)
+            html_swatch(html, entry->pen);
+        else
+            g_string_append(html, "<span class=\"swatch\"></span>");
         html_name(html, entry);
     } else {
         html_printf(html, "<code class=\"unswept\">%s</code>", name);
@@ -119,28 +122,42 @@ void html_grid(GString *out, const Grid *grid) {
         html_table(out, GRID_CLASS, grid->by_family);
         g_string_append(out, "</details>\n");
     }
-    g_autofree char *sources = text_sources(grid->dataset, grid->runs);
-    html_printf(out, "<p class=\"provenance faint\">%s</p>\n", sources);
 }
 
-void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries) {
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    FOR_EACH(const Entry, entry, entries)
-        g_ptr_array_add(runs, (ReportRun *)entry->best->run);
-    g_autofree char *sources = text_sources(dataset, runs);
-    html_printf(out, "<p class=\"provenance\">%s ", sources);
-    bool flagged = false;
-    bool compiled = false; /* a dump's program is unknown */
-    FOR_EACH(const Entry, entry, entries) {
-        const Method *method = entry->method;
-        compiled |= entry->best->wide->scope != SCOPE_DUMP;
-        if (*method->flags)
-            html_printf(out, "%s <code>%s</code> for <code>%s</code>",
-                        flagged ? ";" : "Flags:", method->flags, method->name);
-        flagged |= *method->flags != 0;
-    }
-    html_printf(out, "%s.</p>\n",
-                flagged    ? ""
-                : compiled ? "Flags: nvcc’s defaults"
-                           : "The outputs came from a file");
+void html_picker(GString *out, const Dataset *dataset) {
+    if (dataset->families->len)
+        html_template(out, "picker");
 }
+
+/* Rewrites in turn, each of the whole text. Fields of a template pass through unharmed. */
+static const char *const FROM_MARKDOWN[][2] = {
+    {"`([^`]*)`", "<code>\\1</code>"},
+    {"\\*\\*(.+?)\\*\\*", "<b>\\1</b>"},
+    {"(?m)^## (.*)", "<h3 class=\"part\">\\1</h3>"},
+    {"(?m)^\\| --- .*\\n", ""},
+    {"(?m)^\\| (.*) \\|$", "<tr><td>\\1</td></tr>"},
+    {" \\| ", "</td><td>"},
+    {"(?m)(^<tr>.*\\n)+", "<table class=\"answer\">\\0</table>\n"},
+    {"(?m)^- (.*(\\n  .*)*)", "<li>\\1</li>"},
+    {"(?m)(^<li>.*(\\n  .*)*\\n)+", "<ul>\\0</ul>\n"},
+    {"(?<=\\n\\n)(?!<(h3|table|ul)|\\{\\{&libraries)(.+\\n)+", "<p>\\0</p>\n"},
+};
+
+char *html_from_markdown(const char *markdown) {
+    char *text = g_strdup(markdown);
+    for (size_t i = 0; i < G_N_ELEMENTS(FROM_MARKDOWN); i++) {
+        g_autofree char *before = text;
+        text = text_substitute(before, FROM_MARKDOWN[i][0], FROM_MARKDOWN[i][1]);
+    }
+    return text;
+}
+
+static void html_code(GString *out, const char *code) {
+    html_printf(out, "<code>%s</code>", code);
+}
+
+static void html_answer_table(GString *out, const Table *table) {
+    html_table(out, "answer", table);
+}
+
+const Markup HTML_MARKUP = {html_distinct_name, html_code, html_text, html_answer_table};

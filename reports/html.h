@@ -32,5 +32,9 @@ void html_table(GString *out, const char *class, const Table *table);
 /* The grid's remark, its featured rows, and all rows in a fold. Nothing for an empty grid. */
 void html_grid(GString *out, const Grid *grid);
 
-/* Says where the best runs of these entries were measured, and with which flags. */
-void html_provenance(GString *out, const Dataset *dataset, const GPtrArray *entries);
+/* A list from which to pick a method out on the charts, if some methods have no line of their own.
+ */
+void html_picker(GString *out, const Dataset *dataset);
+
+/* As much of Markdown as reports/page/answers/ uses. It is not for users' text. */
+char *html_from_markdown(const char *markdown);

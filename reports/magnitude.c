@@ -5,8 +5,6 @@
  * dropped: its maximum is drawn in a margin on either side. */
 static const double FIRST_DECADE = -9, LAST_DECADE = 12;
 
-static const Pen BACKGROUND_PEN = {0xC9CDD3, 0, 0};
-
 typedef struct {
     const char *title, *axis, *remark;
     double (*error)(const Figures *figures);
@@ -122,21 +120,21 @@ static void write_line(GString *data, const GArray *steps, Window window, double
     g_string_append(data, "\nNaN NaN\n\n\n");
 }
 
-/* Draws `entries` in their pens, over the rest of `background` in grey. */
-static void add_chart(const Page *page, GString *out, const Quantity *measure,
-                      const GPtrArray *entries, const GPtrArray *background, Size size) {
+/* Draws the leads in their pens, and on a page, a hidden line for each entry that can be picked. */
+static void add_chart(const Page *page, GString *out, const Quantity *measure, Size size) {
     const bool wide = size != SIZE_NARROW;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GString) variables = g_string_new(NULL);
-    FOR_EACH(const Entry, entry, background) {
-        if (entry->same_bits_as || g_ptr_array_find((GPtrArray *)entries, entry, NULL))
-            continue;
-        g_ptr_array_add(lines, steps_of(entry, measure));
-        chart_pen(variables, lines->len, BACKGROUND_PEN, 0.8);
-    }
-    FOR_EACH(const Entry, entry, entries) {
+    FOR_EACH(const Entry, entry, page->dataset->leads) {
         g_ptr_array_add(lines, steps_of(entry, measure));
         chart_pen(variables, lines->len, entry->pen, wide ? 2.4 : 1.8);
+    }
+    FOR_EACH(const Entry, entry, page->dataset->entries) {
+        if (size == SIZE_FILE || !page->dataset->families->len || entry->same_bits_as ||
+            !pick_colour(entry))
+            continue;
+        g_ptr_array_add(lines, steps_of(entry, measure));
+        chart_pen(variables, lines->len, (Pen){.colour = pick_colour(entry)}, 1);
     }
     const Window window = window_of(lines, measure);
     const double margin = (window.right - window.left) * (wide ? 0.055 : 0.09);
@@ -154,53 +152,35 @@ static void add_chart(const Page *page, GString *out, const Quantity *measure,
                            cut ? margin : 0, measure->axis);
     const Text label = text_printf("%s against the angle", measure->title);
     charts_add(page->charts, out,
-               &(Chart){"magnitude", wide ? WIDE : NARROW, wide ? 400 : 320, variables->str,
-                        data->str, size == SIZE_FILE ? NULL : label.text});
+               &(Chart){"magnitude", wide ? WIDE : NARROW, size == SIZE_FILE ? 400 : 300,
+                        variables->str, data->str, size == SIZE_FILE ? NULL : label.text});
 }
 
-static void write_legend(const Dataset *dataset, GString *out, const GPtrArray *entries,
-                         bool others) {
-    /* Where all lines come from one run, the caption is enough. */
-    bool mixed = false;
-    FOR_EACH(const Entry, entry, entries)
-        mixed |= entry->best->run != ((const Entry *)entries->pdata[0])->best->run;
+static void write_legend(GString *out, const Dataset *dataset) {
     g_string_append(out, "<ul class=\"legend\">");
-    FOR_EACH(const Entry, entry, entries) {
+    FOR_EACH(const Entry, entry, dataset->leads) {
         g_string_append(out, "<li>");
         html_swatch(out, entry->pen);
         html_distinct_name(out, entry);
         if (!record_complete(entry->best->wide))
-            html_printf(out, " <small>%s: lower bound</small>",
-                        text_coverage(entry->best->wide).text);
-        if (mixed)
-            html_run_tag(out, dataset, entry->best);
+            html_printf(out, " <small>%s</small>", text_coverage(entry->best->wide).text);
         g_string_append(out, "</li>");
-    }
-    if (others) {
-        g_string_append(out, "<li>");
-        html_swatch(out, BACKGROUND_PEN);
-        g_string_append(out, "<a href=\"#families\">the other methods</a></li>");
     }
     g_string_append(out, "</ul>\n");
 }
 
-void section_magnitude(const Page *page, GString *out) {
-    const Dataset *dataset = page->dataset;
-    if (dataset->entries->len == 0)
-        return;
-    html_template(out, "magnitude", "first", text_printf("−%g", -FIRST_DECADE).text, "last",
-                  text_printf("%g", LAST_DECADE).text);
-    for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
-        g_autoptr(GString) chart = g_string_new(NULL);
-        write_legend(dataset, chart, dataset->leads, dataset->families->len > 0);
-        add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_WIDE);
-        add_chart(page, chart, &MEASURES[i], dataset->leads, dataset->entries, SIZE_NARROW);
-        g_autoptr(GString) caption = g_string_new(NULL);
-        html_template(caption, MEASURES[i].remark);
-        html_provenance(caption, dataset, dataset->entries);
-        html_template(out, "figure", "class", "large", "title", MEASURES[i].title, "chart",
-                      chart->str, "caption", caption->str);
-    }
+void magnitude_figure(const Page *page, GString *out, bool in_ulps) {
+    const Quantity *measure = &MEASURES[in_ulps];
+    g_autoptr(GString) chart = g_string_new(NULL);
+    g_autoptr(GString) caption = g_string_new(NULL);
+    html_picker(chart, page->dataset);
+    write_legend(chart, page->dataset);
+    add_chart(page, chart, measure, SIZE_WIDE);
+    add_chart(page, chart, measure, SIZE_NARROW);
+    html_template(caption, measure->remark);
+    html_template(out, "figure", "class", "large", "title",
+                  text_printf("%s against the angle", measure->title).text, "chart", chart->str,
+                  "caption", caption->str);
 }
 
 void magnitude_standalone(const Page *page, GString *out) {
@@ -227,30 +207,8 @@ void magnitude_standalone(const Page *page, GString *out) {
         g_autofree char *line = text_one_line(source);
         html_printf(sources, "<tspan x=\"%d\" dy=\"%d\">%s</tspan>", LEFT, ROW_HEIGHT, line);
     }
-    add_chart(page, chart, &MEASURES[0], dataset->leads, dataset->leads, SIZE_FILE);
+    add_chart(page, chart, &MEASURES[0], SIZE_FILE);
     html_template(out, "standalone.svg", "legend", legend->str, "chart", chart->str, "sources",
                   sources->str, "top", text_printf("%d", y + ROW_HEIGHT / 2).text, "height",
                   text_printf("%zu", y + CHART + ROW_HEIGHT * (dataset->run_count + 2)).text);
-}
-
-void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries) {
-    /* An entry would only hide the line of one that gives the same bits. */
-    g_autoptr(GPtrArray) drawn = g_ptr_array_new();
-    FOR_EACH(Entry, entry, entries)
-        if (!g_ptr_array_find((GPtrArray *)entries, entry->same_bits_as, NULL))
-            g_ptr_array_add(drawn, entry);
-    g_autoptr(GString) caption = g_string_new(NULL);
-    html_provenance(caption, page->dataset, drawn);
-    write_legend(page->dataset, out, drawn, false);
-    if (drawn->len < entries->len)
-        g_string_append(out,
-                        "<p class=\"aside\">Methods that give the same bits share a line.</p>");
-    g_string_append(out, "<div class=\"pair\">");
-    for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++) {
-        g_autoptr(GString) chart = g_string_new(NULL);
-        add_chart(page, chart, &MEASURES[i], drawn, drawn, SIZE_NARROW);
-        html_template(out, "figure", "class", "small", "title", MEASURES[i].title, "chart",
-                      chart->str, "caption", caption->str);
-    }
-    g_string_append(out, "</div>\n");
 }

@@ -1,6 +1,8 @@
 #include "reports/markdown.h"
 
-#include "reports/cells.h"
+#include "harness/support/assets.h"
+#include "reports/grids.h"
+#include "reports/speeds.h"
 
 void markdown_text(GString *out, const char *text) {
     g_autofree char *line = text_one_line(text);
@@ -10,7 +12,7 @@ void markdown_text(GString *out, const char *text) {
     g_string_append(out, escaped);
 }
 
-void markdown_code(GString *out, const char *code) {
+static void markdown_code(GString *out, const char *code) {
     /* Between backticks nothing can be escaped. */
     if (text_matches(code, "^[-\\w.:+()]+\\z") && g_str_is_ascii(code)) {
         g_string_append_printf(out, "`%s`", code);
@@ -50,38 +52,22 @@ static void write_row(GString *out, const Table *table, guint row) {
     g_string_append(out, "|\n");
 }
 
-void markdown_table(GString *out, const Table *table, guint left) {
+void markdown_table(GString *out, const Table *table) {
     if (table->len < 2)
         return;
     g_string_append_c(out, '\n');
     write_row(out, table, 0);
     for (guint i = 0; i < table_width(table, 0); i++)
-        g_string_append(out, i < left ? "| --- " : "| ---: ");
+        g_string_append(out,
+                        i == 0 || table_cell(table, 0, i)->tone == TONE_TAG ? "| --- " : "| ---: ");
     g_string_append(out, "|\n");
     for (guint row = 1; row < table->len; row++)
         write_row(out, table, row);
 }
 
-void markdown_grid(GString *out, const char *title, const Grid *grid) {
-    if (grid->all->len < 2)
-        return;
-    g_string_append_printf(out, "\n## %s\n\n%s", title, grid->remark);
-    markdown_table(out, grid_shown(grid), 1);
-    if (grid_shown(grid)->len < grid->all->len) {
-        g_string_append_printf(out, "\n<details><summary>All %u, by family</summary>\n",
-                               grid->all->len - 1);
-        markdown_table(out, grid->by_family, 1);
-        g_string_append(out, "\n</details>\n");
-    }
-    if (grid->dataset->run_count > 1) {
-        g_autofree char *sources = text_sources(grid->dataset, grid->runs);
-        g_string_append_c(out, '\n');
-        markdown_text(out, sources);
-        g_string_append_c(out, '\n');
-    }
-}
+const Markup MARKDOWN_MARKUP = {write_name, markdown_code, markdown_text, markdown_table};
 
-void markdown_sources(const Dataset *dataset, GString *out) {
+static void write_sources(const Dataset *dataset, GString *out) {
     for (size_t i = 0; i < dataset->run_count; i++) {
         g_autofree char *source = text_source(dataset, &dataset->runs[i]);
         g_string_append_c(out, '\n');
@@ -92,8 +78,34 @@ void markdown_sources(const Dataset *dataset, GString *out) {
     }
 }
 
-void markdown_findings(const Dataset *dataset, GString *out) {
-    g_auto(GStrv) sentences = findings(dataset, (Markup){write_name, markdown_text});
+static void write_tables(const Dataset *dataset, GString *out, bool catalogue) {
+    const GPtrArray *entries = catalogue ? dataset->leads : dataset->entries;
+    g_autoptr(Table) paired = summary_table(dataset, entries, true, catalogue);
+    g_autoptr(Table) ranges = summary_table(dataset, dataset->entries, false, false);
+    markdown_table(out, paired);
+    markdown_table(out, ranges);
+    if (dataset_has_own_costs(dataset) || (dataset->card && !catalogue)) {
+        g_autoptr(Grid) grid = grid_rates(dataset, BOUND_ARITHMETIC);
+        markdown_table(out, grid_shown(grid));
+    }
+    g_autoptr(GString) agreement = g_string_new(NULL);
+    summary_agreement(dataset, MARKDOWN_MARKUP, agreement);
+    if (agreement->len)
+        g_string_append_printf(out, "\n%s\n", agreement->str);
+}
+
+char *report_markdown(const ReportRun *runs, size_t count, GError **error) {
+    g_autoptr(Dataset) dataset = dataset_new(runs, count, error);
+    if (!dataset)
+        return NULL;
+    const bool catalogue = dataset_has_catalogue(dataset);
+    GString *out = g_string_new(
+        asset_text(catalogue ? "reports/page/opening.md" : "reports/page/opening_own.md"));
+    write_tables(dataset, out, catalogue);
+    g_auto(GStrv) sentences = catalogue ? g_new0(char *, 1) : findings(dataset, MARKDOWN_MARKUP);
     for (char **sentence = sentences; *sentence; sentence++)
         g_string_append_printf(out, "%s- %s\n", sentence == sentences ? "\n" : "", *sentence);
+    write_sources(dataset, out);
+    answers_write(dataset, MARKDOWN_MARKUP, NULL, out);
+    return g_string_free(out, FALSE);
 }

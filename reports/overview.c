@@ -3,67 +3,53 @@
 #include "reports/sections.h"
 #include "reports/speeds.h"
 
-static void summary_rows(const Dataset *dataset, Table *table, const Entry *entry) {
-    FOR_EACH(const View, view, entry->views) {
-        TableRow *row = table_add(table);
-        if (view == entry->views->pdata[0]) {
-            html_row_name(row, entry->method->name, entry);
-            row_note(row, entry->qualifier);
-        } else {
-            row_add(row, (TableCell){0});
-        }
-        g_autoptr(GString) tag = g_string_new(NULL);
-        html_run_tag(tag, dataset, view);
-        if (tag->len > 0)
-            row_add(row, (TableCell){.html = tag->str, .tone = TONE_TAG});
-        summary_cells(row, view);
-    }
-}
-
-static void summary_part(const Dataset *dataset, GString *out, const GPtrArray *entries,
-                         bool paired) {
-    g_autoptr(Table) table = table_headed("Method");
-    if (dataset->run_count > 1)
-        row_add(table->pdata[0], (TableCell){.text = "Run", .tone = TONE_TAG});
-    summary_heads(table->pdata[0], paired);
-    FOR_EACH(const Entry, entry, entries)
-        if (entry->paired == paired)
-            summary_rows(dataset, table, entry);
-    html_table(out, "summary", table);
-}
-
-/* The summary of these entries, with a row for each run. */
-static void summary_table(const Page *page, GString *out, const GPtrArray *entries) {
-    summary_part(page->dataset, out, entries, true);
-    summary_part(page->dataset, out, entries, false);
+static void write_tables(const Dataset *dataset, GString *out, const GPtrArray *entries,
+                         bool advised) {
+    g_autoptr(Table) paired = summary_table(dataset, entries, true, advised);
+    g_autoptr(Table) ranges = summary_table(dataset, entries, false, false);
+    html_table(out, advised ? "summary advised" : "summary", paired);
+    html_table(out, "summary", ranges);
 }
 
 /* What the user timed comes first too, beside the leads' speeds. */
-static void summary_speeds(const Dataset *dataset, GString *out) {
-    bool any = false;
-    FOR_EACH(const Cost, cost, dataset->costs)
-        any |= cost->own;
-    if (!any)
+static void write_speeds(const Dataset *dataset, GString *out) {
+    if (!dataset_has_own_costs(dataset))
         return;
-    g_autoptr(Grid) grid = grid_arithmetic(dataset);
+    g_autoptr(Grid) grid = grid_rates(dataset, BOUND_ARITHMETIC);
     html_template(out, "summary_speeds", "card", card_name(dataset->card));
     html_table(out, GRID_CLASS, grid_shown(grid));
 }
 
 void section_summary(const Page *page, GString *out) {
+    const Dataset *dataset = page->dataset;
+    if (dataset->entries->len == 0)
+        return;
+    write_tables(dataset, out, dataset->leads, dataset_has_catalogue(dataset));
+    g_autoptr(GString) agreement = g_string_new(NULL);
+    summary_agreement(dataset, HTML_MARKUP, agreement);
+    if (agreement->len)
+        g_string_append_printf(out, "<p class=\"agreement\">%s</p>\n", agreement->str);
+    const GraderRecord *grader = dataset_grader(dataset);
+    if (grader)
+        html_template(out, "summary_grader", "size", text_printf("%d", grader->table_size).text,
+                      "atol", text_printf("%g", grader->tiers[TIER_LOOSE].atol).text);
+    write_speeds(dataset, out);
+    magnitude_figure(page, out, false);
+}
+
+void section_answers(const Page *page, GString *out) {
+    answers_write(page->dataset, HTML_MARKUP, html_from_markdown, out);
+}
+
+void section_findings(const Page *page, GString *out) {
     if (page->dataset->entries->len == 0)
         return;
-    g_autoptr(GString) table = g_string_new(NULL);
-    summary_table(page, table, page->dataset->leads);
-    summary_speeds(page->dataset, table);
-    g_auto(GStrv) sentences = findings(page->dataset, (Markup){html_distinct_name, html_text});
-    g_autoptr(GString) items = g_string_new(NULL);
+    g_auto(GStrv) sentences = findings(page->dataset, HTML_MARKUP);
+    g_string_append(out, "<ul class=\"findings\">\n");
     for (char **sentence = sentences; *sentence; sentence++)
-        g_string_append_printf(items, "<li>%s</li>\n", *sentence);
-    html_template(out, "summary", "table", table->str, "findings", items->str, "basis",
-                  page->dataset->run_count > 1
-                      ? "These sentences take each method from the run that tried most inputs."
-                      : "");
+        g_string_append_printf(out, "<li>%s</li>\n", *sentence);
+    g_string_append(out, "</ul>\n");
+    magnitude_figure(page, out, true);
 }
 
 void section_leads(const Page *page, GString *out) {
@@ -75,8 +61,7 @@ void section_families(const Page *page, GString *out) {
     FOR_EACH(const GPtrArray, family, page->dataset->families) {
         html_printf(out, "<h3 class=\"family\">%s</h3>\n",
                     family_title(((const Entry *)family->pdata[0])->method));
-        summary_table(page, out, family);
-        magnitude_pair(page, out, family);
+        write_tables(page->dataset, out, family, false);
         FOR_EACH(const Entry, entry, family)
             if (!entry->lead)
                 method_details(page, out, entry);
@@ -103,5 +88,6 @@ void section_runs(const Page *page, GString *out) {
                       number_count(run->results->costs->len).text, "points",
                       number_count(points).text);
     }
-    html_template(out, "terms");
+    if (dataset_has_catalogue(page->dataset))
+        html_template(out, "terms");
 }

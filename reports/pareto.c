@@ -94,10 +94,10 @@ static void end_block(GString *data) {
 }
 
 /* The front is a staircase, which labels keep clear of. */
-static void write_front(Canvas *canvas, GString *data, const GArray *points) {
+static void write_front(Canvas *canvas, GString *data, const GArray *points, const Unit *unit) {
     const Point *last = NULL;
     FOR_EACH_VALUE(const Point, point, points) {
-        if (!point->front)
+        if (!point->front || point_unit(point) != unit)
             continue;
         const Box from = dot_box(canvas, last ? last : point), to = dot_box(canvas, point);
         const Box step[] = {{(from.x + to.x) / 2, from.y, fabs(from.x - to.x) / 2, 0},
@@ -106,11 +106,16 @@ static void write_front(Canvas *canvas, GString *data, const GArray *points) {
         g_string_append_printf(data, "%.4f %.4f\n", point_x(point), point_y(point));
         last = point;
     }
-    end_block(data);
+    if (last)
+        g_string_append_c(data, '\n');
 }
 
 static void write_dots(Canvas *canvas, GString *data, const GArray *points, bool ranked) {
     FOR_EACH_VALUE(const Point, point, points) {
+        const unsigned hidden = pick_colour(point->cost->entry);
+        if (!ranked && hidden)
+            g_string_append_printf(data, "%.4f %.4f %.5f %u\n", point_x(point), point_y(point),
+                                   2 * DOT / canvas->x_scale, hidden);
         if (point->ranked != ranked)
             continue;
         const Box box = dot_box(canvas, point);
@@ -136,7 +141,9 @@ static void add_chart(const Page *page, GString *out, const GArray *points, bool
     }
     canvas.x_scale = (canvas.width - LEFT - RIGHT) / (canvas.x1 - canvas.x0);
     canvas.y_scale = (canvas.height - BOTTOM - TOP) / (canvas.y1 - canvas.y0);
-    write_front(&canvas, data, points);
+    for (const Unit *unit = UNITS; unit < UNITS + UNIT_COUNT; unit++)
+        write_front(&canvas, data, points, unit);
+    end_block(data);
     write_dots(&canvas, data, points, true);
     write_dots(&canvas, data, points, false);
     /* The leads choose their places first. A narrow chart has no room for the last priority. */
@@ -164,7 +171,9 @@ static void write_legend(GString *out, const GArray *points) {
         if (is_numbered(point))
             html_printf(out, "<b>%s</b>: ", label_of(points, point).text);
         html_distinct_name(out, entry);
-        if (point->cost->other_card)
+        if (point->cost->record->estimated_for)
+            html_text(out, " (its speed is an estimate)");
+        else if (point->cost->other_card)
             html_printf(out,
                         " (hollow: timed on another card, the %s, so its speed does not compare)",
                         card_name(point->cost->run));
@@ -181,11 +190,11 @@ void section_pareto(const Page *page, GString *out) {
     g_autoptr(Grid) grid = grid_front(page->dataset);
     g_autoptr(GString) chart = g_string_new(NULL);
     g_autoptr(GString) caption = g_string_new(NULL);
+    html_picker(chart, page->dataset);
     write_legend(chart, points);
     add_chart(page, chart, points, true);
     add_chart(page, chart, points, false);
-    g_autofree char *sources = text_sources(grid->dataset, grid->runs);
-    html_template(caption, "pareto", "sources", sources);
+    html_template(caption, "pareto");
     g_autofree char *title = g_strconcat("On the ", card_name(page->dataset->card), NULL);
     html_template(out, "figure", "class", "large", "title", title, "chart", chart->str, "caption",
                   caption->str);

@@ -1,39 +1,41 @@
 #include "reports/report.h"
 
 #include "harness/support/assets.h"
-#include "reports/markdown.h"
 #include "reports/sections.h"
 
-/* The sections of both kinds of report. One with no data is left out. */
+/* The sections of the page: the answers first. One with no data is left out. */
 static const struct {
-    const char *id; /* its anchor in the page; NULL if the page lacks it */
+    const char *id; /* its anchor */
     const char *title;
+    void (*write)(const Page *page, GString *out);
     Grid *(*grid)(const Dataset *dataset); /* the whole of it, where it has no writer of its own */
-    void (*html)(const Page *page, GString *out);
-    void (*markdown)(const Dataset *dataset, GString *out);
 } SECTIONS[] = {
-    {.markdown = markdown_sources},
-    {"summary", "Summary", .html = section_summary, .markdown = markdown_findings},
-    {NULL, "The ranges swept", .grid = grid_ranges},
-    {"angles", "The angle and the function", .html = section_angles},
-    {"magnitude", "Error against the angle", .html = section_magnitude},
-    {"pareto", "Accuracy against speed", .grid = grid_front, .html = section_pareto},
-    {.markdown = markdown_answers},
-    {.markdown = markdown_libraries},
-    {.markdown = markdown_toolkits},
+    {"summary", "Summary", .write = section_summary},
+    {"angles", "The angle and the function", .write = section_angles},
+    {"questions", "Questions", .write = section_answers},
+    {"ask", "Ask your own", .write = section_ask},
+    {"magnitude", "Findings", .write = section_findings},
+    {"pareto", "Accuracy against speed", .write = section_pareto},
     {"budgets", "Usable range", .grid = grid_budgets},
-    {NULL, "Errors", .grid = grid_periods},
-    {"cost", "Cost", .html = section_cost},
-    {NULL, "Cost when bound by arithmetic", .grid = grid_arithmetic},
-    {NULL, "Cost when bound by memory", .grid = grid_memory},
-    {"table-size", "Table size", .grid = grid_table_sizes, .html = section_table_size},
+    {"cost", "Cost", .write = section_cost},
+    {"table-size", "Table size", .write = section_table_size},
     {"fast-math", "Fast math", .grid = grid_fast_math},
     {"documented", "Documented bounds", .grid = grid_documented},
-    {"grader", "Grading the exercise", .html = section_grader},
-    {"methods", "Method by method", .html = section_leads},
-    {"families", "More methods", .html = section_families},
-    {"runs", "Runs and terms", .html = section_runs},
+    {"grader", "Grading", .write = section_grader},
+    {"methods", "Method by method", .write = section_leads},
+    {"families", "More methods", .write = section_families},
+    {"runs", "Runs", .write = section_runs},
 };
+
+/* The page's policy lets no script run but that which has this hash. */
+static char *script_hash(const char *script) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 digest[32];
+    gsize size = sizeof digest;
+    g_checksum_update(checksum, (const guchar *)script, -1);
+    g_checksum_get_digest(checksum, digest, &size);
+    return g_base64_encode(digest, size);
+}
 
 /* Names each run under the title, so that a recording is never taken for this machine's result. */
 static void write_sources(const Dataset *dataset, GString *out) {
@@ -57,9 +59,9 @@ char *report_html(const ReportRun *runs, size_t count, GError **error) {
     g_autoptr(GString) sections = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         g_autoptr(GString) body = g_string_new(NULL);
-        if (SECTIONS[i].html) {
-            SECTIONS[i].html(&page, body);
-        } else if (SECTIONS[i].id) {
+        if (SECTIONS[i].write) {
+            SECTIONS[i].write(&page, body);
+        } else {
             g_autoptr(Grid) grid = SECTIONS[i].grid(dataset);
             html_grid(body, grid);
         }
@@ -72,26 +74,17 @@ char *report_html(const ReportRun *runs, size_t count, GError **error) {
     g_autoptr(GString) sources = g_string_new(NULL);
     write_sources(dataset, sources);
     g_autoptr(GString) html = g_string_new(NULL);
-    html_template(html, "page", "style", asset_text("reports/page/style.css"), "sources",
-                  sources->str, "links", links->str, "sections", sections->str, "version",
-                  SINESCOPE_VERSION);
+    const bool catalogue = dataset_has_catalogue(dataset);
+    const char *code = asset_text("reports/page/script.js");
+    g_autofree char *hash = script_hash(code);
+    g_autofree char *script = catalogue || dataset->families->len
+                                  ? g_strconcat("<script>", code, "</script>\n", NULL)
+                                  : g_strdup("");
+    html_template(
+        html, "page", "title", catalogue ? "Sine in CUDA: how wrong, and where" : "Measured errors",
+        "hash", hash, "script", script, "style", asset_text("reports/page/style.css"), "sources",
+        sources->str, "links", links->str, "sections", sections->str, "version", SINESCOPE_VERSION);
     return charts_draw(charts, html->str, error);
-}
-
-char *report_markdown(const ReportRun *runs, size_t count, GError **error) {
-    g_autoptr(Dataset) dataset = dataset_new(runs, count, error);
-    if (!dataset)
-        return NULL;
-    GString *out = g_string_new(asset_text("reports/page/opening.md"));
-    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
-        if (SECTIONS[i].markdown) {
-            SECTIONS[i].markdown(dataset, out);
-        } else if (SECTIONS[i].grid) {
-            g_autoptr(Grid) grid = SECTIONS[i].grid(dataset);
-            markdown_grid(out, SECTIONS[i].title, grid);
-        }
-    }
-    return g_string_free(out, FALSE);
 }
 
 char *report_svg(const ReportRun *runs, size_t count, GError **error) {

@@ -14,7 +14,7 @@ typedef struct {
  * and with ERROR_INPUT if the runs hold nothing. */
 char *report_html(const ReportRun *runs, size_t count, GError **error);
 
-/* The trade-offs that the runs show, as Markdown. It has no charts, so it needs no gnuplot. */
+/* The page's first table and its answers, as Markdown. It has no charts, so it needs no gnuplot. */
 char *report_markdown(const ReportRun *runs, size_t count, GError **error);
 
 /* The page's chart of absolute error, as an SVG file. */

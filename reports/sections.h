@@ -12,7 +12,9 @@ typedef struct {
 /* Each appends its body to `out`. One that appends nothing is left out of the page. */
 void section_summary(const Page *page, GString *out);
 void section_angles(const Page *page, GString *out);
-void section_magnitude(const Page *page, GString *out);
+void section_answers(const Page *page, GString *out);
+void section_ask(const Page *page, GString *out);
+void section_findings(const Page *page, GString *out);
 void section_pareto(const Page *page, GString *out);
 void section_cost(const Page *page, GString *out);
 void section_table_size(const Page *page, GString *out);
@@ -21,8 +23,8 @@ void section_leads(const Page *page, GString *out);
 void section_families(const Page *page, GString *out);
 void section_runs(const Page *page, GString *out);
 
-/* Absolute and ULP error against the angle's magnitude, as two small figures. */
-void magnitude_pair(const Page *page, GString *out, const GPtrArray *entries);
+/* The leads' absolute or ULP error against the angle's magnitude. */
+void magnitude_figure(const Page *page, GString *out, bool in_ulps);
 
 /* The leads' absolute error against the angle as an SVG file, with its legend. */
 void magnitude_standalone(const Page *page, GString *out);

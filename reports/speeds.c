@@ -2,6 +2,9 @@
 
 const char *card_name(const ReportRun *run) {
     const char *name = run->results->environment.gpu;
+    const GPtrArray *costs = run->results->costs;
+    if (costs->len && ((const CostRecord *)costs->pdata[0])->estimated_for)
+        return "card of an estimate";
     return name ? name : "unnamed card";
 }
 
@@ -34,9 +37,14 @@ static int fastest_first(const void *a, const void *b) {
     return (left < right) - (left > right);
 }
 
+const Unit *point_unit(const Point *point) {
+    return point->cost->entry->method->target.unit;
+}
+
+/* A sine of half turns has less to do than one of radians, so it is no rival. */
 static bool beats(const Point *a, const Point *b) {
-    return a->ranked && a->rate >= b->rate && a->error <= b->error &&
-           (a->rate > b->rate || a->error < b->error);
+    return a->ranked && point_unit(a) == point_unit(b) && a->rate >= b->rate &&
+           a->error <= b->error && (a->rate > b->rate || a->error < b->error);
 }
 
 GArray *speed_points(const Dataset *dataset) {

@@ -9,6 +9,9 @@
 static const Option OPTION_CPU_SAMPLES = {
     "cpu-samples", 0, "N", "without a GPU, take N samples and the recorded GPU run's worst inputs"};
 
+static const Option OPTION_WHOLE_MAINS = {"whole-mains", 0, NULL,
+                                          "but sweep the main float32 methods on every float"};
+
 /* Reads the request for each type among the methods, ending with that of the first. */
 static bool read_ranges(const Arguments *arguments, const GPtrArray *methods, SweepRequest *request,
                         Range ranges[TYPE_COUNT], GError **error) {
@@ -52,6 +55,7 @@ static int run(const Arguments *arguments, GError **error) {
         g_ptr_array_add(known, recorded);
         job.request.samples = cpu_samples;
     }
+    job.whole_mains = option_given(arguments, &OPTION_WHOLE_MAINS);
     job.device = device;
     job.methods = methods;
     job.known = known;
@@ -78,7 +82,8 @@ const Command MEASURE_COMMAND = {
                "With --range, it sweeps that range alone.",
     .examples = "sinescope measure -o results.json\n"
                 "sinescope measure sinf __sinf --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
-    .options = OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM,
-                       &OPTION_SHARD, &OPTION_CPU_SAMPLES, BACKEND_OPTIONS, OUTPUT_OPTIONS),
+    .options =
+        OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM, &OPTION_SHARD,
+                &OPTION_CPU_SAMPLES, &OPTION_WHOLE_MAINS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

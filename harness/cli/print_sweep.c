@@ -249,11 +249,14 @@ bool print_faults(const GPtrArray *sweeps) {
     return any;
 }
 
-/* A line for each sweep. */
-static void print_summary(const Results *results) {
+/* A line for each sweep. Where a file gets them all, and they are many, the main ones will do. */
+static void print_summary(const Results *results, const char *path) {
+    enum { MANY = 24 };
+    const bool brief = path && results->sweeps->len > MANY;
     g_autoptr(Table) table = table_headed("method\tover\tmax ULP\tmax abs\tmisrounded\tpoints");
     FOR_EACH(const SweepRecord, record, results->sweeps) {
-        if (record->scope == SCOPE_TABLE_SIZE)
+        if (record->scope == SCOPE_TABLE_SIZE ||
+            (brief && !record->method->main && !method_is_users(record->method)))
             continue;
         const char *at_least = record_complete(record) ? "" : ">= ";
         table_row(table, "%s\t%s\t%s%s\t%s%s\t%s\t%s%s", record->method->name,
@@ -264,6 +267,8 @@ static void print_summary(const Results *results) {
                   record_complete(record) ? "" : " sampled");
     }
     table_print(table, "");
+    if (brief)
+        printf("and %u more sweeps in the file\n", results->sweeps->len + 1 - table->len);
 }
 
 int emit_results(const Arguments *arguments, const Results *results, GError **error) {
@@ -271,7 +276,7 @@ int emit_results(const Arguments *arguments, const Results *results, GError **er
     if (!option_given(arguments, &OPTION_JSON) && results->sweeps->len == series.count)
         print_series(series, &results->environment, option_given(arguments, &OPTION_DETAILS));
     else if (!option_given(arguments, &OPTION_JSON))
-        print_summary(results);
+        print_summary(results, option_text(arguments, &OPTION_OUTPUT));
     g_autoptr(json_t) json = results_to_json(results);
     if (!options_emit(arguments, json, error) || print_faults(results->sweeps))
         return STATUS_FAILED;

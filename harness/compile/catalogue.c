@@ -13,21 +13,23 @@ static char *lookup(GKeyFile *file, const char *section, const char *key, const 
 
 static double lookup_number(GKeyFile *file, const char *section, const char *key) {
     g_autofree char *value = lookup(file, section, key, "0");
-    return g_ascii_strtod(value, NULL);
+    return g_str_has_prefix(value, "2^") ? exp2(g_ascii_strtod(value + 2, NULL))
+                                         : g_ascii_strtod(value, NULL);
 }
 
 static Documented read_documented(GKeyFile *file, const char *section) {
     g_autofree char *distance = lookup(file, section, "documented-ulp-distance", NULL);
     g_autofree char *absolute = lookup(file, section, "documented-abs", NULL);
     if (!distance && !absolute)
-        return (Documented){DOCUMENTED_NONE, 0, NULL, NULL};
-    const char *value = distance ? distance : absolute;
+        return (Documented){.kind = DOCUMENTED_NONE};
     return (Documented){
         .kind = distance ? DOCUMENTED_ULP_DISTANCE : DOCUMENTED_ABS,
-        .value = g_str_has_prefix(value, "2^") ? exp2(g_ascii_strtod(value + 2, NULL))
-                                               : g_ascii_strtod(value, NULL),
+        .value =
+            lookup_number(file, section, distance ? "documented-ulp-distance" : "documented-abs"),
         .range = lookup(file, section, "documented-range", "all"),
         .source = lookup(file, section, "documented-in", NULL),
+        .revised = lookup_number(file, section, "revised-abs"),
+        .revised_in = lookup(file, section, "revised-in", NULL),
     };
 }
 
@@ -41,6 +43,7 @@ static Method *read_entry(GKeyFile *file, const char *section) {
         .name = g_strdup(section),
         .family = lookup(file, section, "family", NULL),
         .summary = lookup(file, section, "summary", NULL),
+        .use = g_key_file_get_value(file, section, "use", NULL),
         .main = g_key_file_get_boolean(file, section, "main", NULL),
         .target = target_of(function_named(fn), type_named(type), unit_named(unit)),
         .native_unit = unit_named(unit),

@@ -63,7 +63,7 @@ static GString *source_begin(const Method *method) {
             g_string_append_printf(source, "#include %s\n", method->includes[i]);
         else
             g_string_append_printf(source, "#include \"user-file-%d\"\n", i);
-    return source;
+    return g_string_append(source, method->source ? method->source : "");
 }
 
 static char *kernel_source(const Method *method) {

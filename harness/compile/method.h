@@ -13,6 +13,9 @@ typedef struct {
     double value;
     char *range; /* where it holds, in the native unit, as --range takes it: "all", "-pi:pi" */
     char *source;
+    /* An absolute bound that a later edition gives instead. Results files lack these two. */
+    double revised;
+    char *revised_in;
 } Documented;
 
 /* How the host hands a table to the method. */
@@ -37,6 +40,7 @@ typedef struct {
     char *name;
     char *family;  /* groups the catalogue; "user" for an expression */
     char *summary; /* one line */
+    char *use;     /* of a main method: ends "Use it when"; results files lack it */
     bool main;     /* one of the methods that lead the report */
     bool offered;  /* `choose` may name it: it is no twin of another entry, nor a cautionary case */
 
@@ -50,6 +54,7 @@ typedef struct {
     char *expression;
     char *host_setup; /* a statement of host code that runs once, before all else */
     char *setup;      /* a statement that every thread of a block runs first */
+    char *source;     /* CUDA that sinescope wrote for `expression`; results files lack it */
     char *header;     /* a file of kernels/methods/ */
     GStrv includes;   /* the user's headers, as typed */
     char *flags;      /* for its compiler, split as a shell would; "" for none */

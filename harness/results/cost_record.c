@@ -19,6 +19,7 @@ CostRecord *cost_record_new(const Method *method) {
 
 void cost_record_free(CostRecord *record) {
     method_free(record->method);
+    g_free(record->estimated_for);
     g_free(record);
 }
 
@@ -30,6 +31,9 @@ static json_t *rate_number(double rate) {
 json_t *cost_to_json(const CostRecord *record) {
     json_t *json = json_object();
     method_put_json(json, record->method);
+    if (record->estimated_for)
+        json_object_update_new(json, json_pack("{sb so}", "estimated", true, "estimated_for",
+                                               json_text_or_null(record->estimated_for)));
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         json_t *rates = json_object();
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
@@ -48,6 +52,7 @@ json_t *cost_to_json(const CostRecord *record) {
 CostRecord *cost_from_json(Field field) {
     g_autoptr(Method) method = method_from_json(field);
     CostRecord *record = cost_record_new(method);
+    record->estimated_for = field_copy(field_optional(field, "estimated_for"), NULL);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             const Field rate =

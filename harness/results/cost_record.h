@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Method *method;
+    char *estimated_for; /* the card, where the rates were not timed; else NULL */
     Rate rates[BOUND_COUNT][PATTERN_COUNT];
 } CostRecord;
 

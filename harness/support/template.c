@@ -2,10 +2,10 @@
 
 #include "harness/support/assets.h"
 
-bool template_expand(GString *out, const char *asset, Escape escape, Lookup lookup,
+bool template_expand(GString *out, const char *template, Escape escape, Lookup lookup,
                      const void *data) {
     const gsize start = out->len;
-    g_auto(GStrv) parts = g_strsplit(asset_text(asset), "{{", -1);
+    g_auto(GStrv) parts = g_strsplit(template, "{{", -1);
     g_string_append(out, parts[0]);
     for (char **part = parts + 1; *part; part++) {
         char *end = strstr(*part, "}}");
@@ -34,6 +34,6 @@ static bool lookup_pair(const void *pairs, const char *field, GString *value) {
 }
 
 void template_fill(GString *out, const char *asset, Escape escape, const char *const *pairs) {
-    if (!template_expand(out, asset, escape, lookup_pair, pairs))
+    if (!template_expand(out, asset_text(asset), escape, lookup_pair, pairs))
         g_error("%s has a field that was given no value", asset);
 }

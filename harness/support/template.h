@@ -1,4 +1,4 @@
-/* Templates, which are assets. In one, {{field}} stands for a value as text, which is escaped for
+/* Templates. In one, {{field}} stands for a value as text, which is escaped for
  * the kind of file, and {{&field}} for a value that is markup already. Values are not searched for
  * fields in their turn. */
 #pragma once
@@ -13,8 +13,9 @@ typedef bool (*Lookup)(const void *data, const char *field, GString *value);
 
 /* Appends the filled template; or nothing, and returns false, if a field has no value. With a NULL
  * `escape`, all values go in as they are. */
-bool template_expand(GString *out, const char *asset, Escape escape, Lookup lookup,
+bool template_expand(GString *out, const char *template, Escape escape, Lookup lookup,
                      const void *data);
 
-/* The same from pairs of a field's name and value, which end with NULL. None may be missing. */
+/* The same for an asset, from pairs of a field's name and value, which end with NULL. None may be
+ * missing. */
 void template_fill(GString *out, const char *asset, Escape escape, const char *const *pairs);

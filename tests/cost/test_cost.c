@@ -1,5 +1,7 @@
 #include "harness/compile/catalogue.h"
+#include "harness/jobs/cost/estimate.h"
 #include "harness/jobs/cost/timing.h"
+#include "harness/results/recorded.h"
 #include "tests/common/devices.h"
 #include "tests/common/run.h"
 
@@ -49,11 +51,34 @@ static void test_command(void) {
                       json_number_at(results, "costs/0/memory/equal/median"));
 }
 
+/* A quick run takes one of each kind: the special unit, floats with a slow path, doubles, halves.
+ */
+static void test_estimates(void) {
+    g_autoptr(Results) recorded = recorded_results(NULL);
+    FOR_EACH(const Method, method, catalogue()) {
+        const bool typical =
+            g_strv_contains(ARGS("__sinf-reduced", "sinf", "sinpi", "hsin"), method->name);
+        if (method->table || !recorded_rate(recorded, method->name, PATTERN_RANDOM) ||
+            !(typical || g_test_thorough()))
+            continue;
+        g_autoptr(CostRecord) cost = estimate_cost(fixture_device("cpu"), recorded, method, NULL);
+        for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
+            const double ratio = cost->rates[BOUND_ARITHMETIC][pattern].median /
+                                 recorded_rate(recorded, method->name, pattern);
+            g_test_message("%s, %s: %.3f", method->name, PATTERN_NAMES[pattern], ratio);
+            g_assert_cmpfloat_with_epsilon(ratio, 1, 0.25);
+        }
+    }
+    g_autoptr(json_t) json = run_for_json(0, ARGS("cost", "--estimate", "sinf"));
+    g_assert_cmpstr(json_text_at(json, "costs/0/estimated_for"), ==, recorded->environment.gpu);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cost/patterns", test_patterns);
     g_test_add_func("/cost/kernels-assemble", test_kernels_assemble);
     g_test_add_func("/cost/needs-a-gpu", test_needs_a_gpu);
     g_test_add_func("/cost/command", test_command);
+    g_test_add_func("/cost/estimates", test_estimates);
     return g_test_run();
 }

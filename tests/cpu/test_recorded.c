@@ -14,7 +14,7 @@ static const SweepRecord *whole_sweep_of(const Method *method) {
         if (g_str_equal(record->method->name, method->name) && record->scope == SCOPE_WHOLE)
             return record;
     }
-    g_error("%s is not in the recording", method->name);
+    return NULL;
 }
 
 static uint64_t result_at(Program *program, uint64_t x) {
@@ -64,6 +64,10 @@ static uint64_t binade_digest(Program *program, const SweepRecord *record, int b
 static void test_method(const void *data) {
     const Method *method = data;
     const SweepRecord *record = whole_sweep_of(method);
+    if (!record) {
+        g_test_skip("it is newer than the recording");
+        return;
+    }
     const Format format = method->target.type->format;
     const Device *cpu = fixture_device("cpu");
     g_autoptr(GError) error = NULL;

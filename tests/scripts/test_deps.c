@@ -25,8 +25,8 @@ static Scratch *complete_machine(void) {
         g_autofree char *path = scratch_file(machine, *name);
         g_assert_no_errno(symlink(real, path));
     }
-    for (const char *const *name = ARGS("gcc", "g++", "pkg-config", "gnuplot", "nvcc"); *name;
-         name++)
+    for (const char *const *name = ARGS("gcc", "g++", "pkg-config", "gnuplot", "sollya", "nvcc");
+         *name; name++)
         pretend(machine, *name, "true");
     pretend(machine, "id", "echo 1000");
     pretend(machine, "sudo", "printf 'sudo ' >> \"$PATH/log\"; exec \"$@\"");

@@ -20,15 +20,24 @@ static json_t *failure_json(const Candidate *candidate) {
                      json_error(candidate_error(candidate)), "exhaustive", candidate->very_first);
 }
 
+static json_t *table_size_json(const Candidate *candidate) {
+    const int size = candidate->recipe ? candidate->recipe->entries : candidate->method->table_size;
+    return size ? json_integer(size) : NULL;
+}
+
+/* One that has passed only samples is "untried", as all after the chosen one are. */
 static json_t *candidate_json(const Candidate *candidate) {
     static const char *const VERDICTS[] = {[CANDIDATE_UNTRIED] = "untried",
+                                           [CANDIDATE_PROMISING] = "untried",
                                            [CANDIDATE_FAILS] = "fails",
                                            [CANDIDATE_CHOSEN] = "chosen"};
-    const Method *method = candidate->method;
-    return json_pack("{ss sf ss so* so*}", "method", method->name, "rate", candidate->rate,
-                     "verdict", VERDICTS[candidate->verdict], "table_size",
-                     method->table ? json_integer(method->table_size) : NULL, "first_failure",
-                     candidate->verdict == CANDIDATE_FAILS ? failure_json(candidate) : NULL);
+    return json_pack(
+        "{so sf ss sb sb sb sb so* so*}", "method", json_text_or_null(candidate->method->name),
+        "rate", candidate->rate, "verdict", VERDICTS[candidate->verdict], "passed_samples",
+        candidate->verdict == CANDIDATE_PROMISING || candidate->verdict == CANDIDATE_CHOSEN,
+        "estimated", candidate->source == RATE_ESTIMATED, "timed", candidate->source == RATE_TIMED,
+        "composed", candidate->recipe != NULL, "table_size", table_size_json(candidate),
+        "first_failure", candidate->verdict == CANDIDATE_FAILS ? failure_json(candidate) : NULL);
 }
 
 json_t *choice_json(const Choice *choice, const Question *question) {
@@ -38,20 +47,23 @@ json_t *choice_json(const Choice *choice, const Question *question) {
                   "max_abs", proof ? json_error(proof->max_abs) : json_null(), "max_ulp",
                   proof ? json_error(proof->max_ulp) : json_null());
     if (proof) {
-        g_autofree char *source = choice_source(proof->method);
+        g_autofree char *header = choice_header(choice, question);
+        g_autofree char *expression = choice_expression(choice);
+        json_t *size = table_size_json(choice->chosen);
         json_object_update_new(
             json,
-            json_pack("{so sb sI ss}", "table_size",
-                      proof->method->table ? json_integer(proof->method->table_size) : json_null(),
-                      "exhaustive", proof->exhaustive, "points",
-                      (json_int_t)proof->tally->total.points, "cuda", source));
+            json_pack("{so sb sI so so sb}", "table_size", size ? size : json_null(), "exhaustive",
+                      proof->exhaustive, "points", (json_int_t)proof->tally->total.points, "cuda",
+                      json_text_or_null(header), "expression", json_text_or_null(expression),
+                      "composed", choice->chosen->recipe != NULL));
     }
     json_t *candidates = json_array();
-    FOR_EACH_VALUE(const Candidate, candidate, choice->candidates)
+    FOR_EACH(const Candidate, candidate, choice->candidates)
         json_array_append_new(candidates, candidate_json(candidate));
-    json_object_update_new(json,
-                           json_pack("{so sb ss so}", "gpu", json_text_or_null(choice->card),
-                                     "recorded_costs", choice->recorded, "pattern",
-                                     PATTERN_NAMES[question->pattern], "candidates", candidates));
+    json_object_update_new(
+        json, json_pack("{so sb ss ss* ss* so}", "gpu", json_text_or_null(choice->card),
+                        "recorded_costs", choice->recorded, "pattern",
+                        PATTERN_NAMES[question->pattern], "left_out", choice->left_out, "caveat",
+                        proof ? proof->caveat : NULL, "candidates", candidates));
     return json;
 }

@@ -34,10 +34,9 @@ static void bench_clear(Bench *bench) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 
 bool cost_possible(const Device *device, GError **error) {
-    return device->can_time ||
-           fail(error, ERROR_MACHINE,
-                "timing needs a GPU. 'sinescope report --recorded' shows the costs that were "
-                "recorded on one");
+    return device->can_time || fail(error, ERROR_MACHINE,
+                                    "timing needs a GPU. --estimate needs none, and 'sinescope "
+                                    "report --recorded' shows the costs that were recorded on one");
 }
 
 void cost_prepare_all(const Device *device, const GPtrArray *methods) {

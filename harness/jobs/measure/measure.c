@@ -104,6 +104,8 @@ static bool sweep_method(const MeasureJob *job, const Method *method, Results *r
     }
     const SweepRecord *period =
         program ? add_sweep(program, request, SCOPE_PERIOD, NULL, results, error) : NULL;
+    if (job->whole_mains && method->main && !format_is_wide(method->target.input->format))
+        request.samples = 0;
     return period && add_sweep(program, request, SCOPE_WHOLE, period, results, error);
 }
 

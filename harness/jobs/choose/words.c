@@ -1,0 +1,91 @@
+/* A recipe in words. */
+#include "harness/jobs/choose/recipe.h"
+
+static const char *const STEPS[] = {
+    [STEP_TURN] = "turns", [STEP_HALF] = "half-turns", [STEP_QUARTER] = "quarter-turns"};
+
+static int degree_of(const Polynomial *polynomial) {
+    return 2 * (polynomial->terms - 1) + polynomial->odd;
+}
+
+static const char *in_double(const Recipe *recipe, const Type *stage, const char *wide,
+                             const char *narrow) {
+    return format_is_wide(stage->format) == format_is_wide(recipe->target.type->format) ? ""
+           : format_is_wide(stage->format)                                              ? wide
+                                                                                        : narrow;
+}
+
+char *recipe_name(const Recipe *recipe) {
+    const Polynomial *polynomials = recipe->polynomials;
+    GString *name = g_string_new(NULL);
+    if (recipe->step)
+        g_string_printf(name, "%s-%s%s%s%s+", STEPS[recipe->step],
+                        recipe->exact ? "exact" : text_printf("%d", recipe->parts).text,
+                        recipe->split ? "-hilo" : "", recipe->shifted ? "-shifted" : "",
+                        in_double(recipe, recipe->reducing, "-f64", "-f32"));
+    if (recipe->core == CORE_HARDWARE)
+        g_string_append_printf(name, "__%sf", recipe->target.fn->name);
+    else if (recipe->entries)
+        g_string_append(name, recipe->core == CORE_LINEAR ? "linear-table" : "nearest-table");
+    else
+        g_string_append_printf(name, "degree-%d", degree_of(polynomials));
+    if (polynomials[1].terms)
+        g_string_append_printf(name, "-%d", degree_of(&polynomials[1]));
+    if (polynomials->lead == LEAD_SPLIT ||
+        (polynomials->lead == LEAD_ONE && !polynomials->relative))
+        g_string_append(name, "-lead");
+    g_string_append(name, in_double(recipe, recipe->computing, "-f64", "-f32"));
+    if (!recipe->step && recipe->core == CORE_HARDWARE)
+        g_string_prepend(name, "direct+");
+    return g_string_free(name, FALSE);
+}
+
+const char *recipe_family(const Recipe *recipe) {
+    return recipe->core == CORE_POLYNOMIAL ? FAMILY_POLYNOMIALS
+           : recipe->core == CORE_HARDWARE ? FAMILY_HARDWARE
+                                           : FAMILY_TABLES;
+}
+
+char *recipe_summary(const Recipe *recipe) {
+    const Polynomial *polynomials = recipe->polynomials;
+    g_autofree char *steps =
+        recipe->step ? g_strdelimit(g_strdup(STEPS[recipe->step]), "-", ' ') : NULL;
+    GString *text = g_string_new("It ");
+    if (steps)
+        g_string_append_printf(text, "takes off whole %s%s%s, and then ", steps,
+                               recipe->exact ? " exactly" : "",
+                               in_double(recipe, recipe->reducing, " in double", " in float"));
+    if (recipe->core == CORE_HARDWARE)
+        g_string_append(text, "uses the special function unit");
+    else if (recipe->entries)
+        g_string_append_printf(text, "%s a table of %d entries",
+                               recipe->core == CORE_LINEAR ? "interpolates in"
+                                                           : "reads the nearest entry in",
+                               recipe->entries);
+    else if (polynomials[1].terms)
+        g_string_append_printf(text, "uses a polynomial of degree %d or %d", degree_of(polynomials),
+                               degree_of(&polynomials[1]));
+    else if (polynomials->terms > 1)
+        g_string_append_printf(text, "uses a polynomial of degree %d", degree_of(polynomials));
+    else
+        g_string_append(text, "needs only the first term of the series");
+    g_string_append_printf(text, "%s.",
+                           in_double(recipe, recipe->computing, ", in double", ", in float"));
+    if (!format_is_wide(recipe->target.type->format) && format_is_wide(recipe->reducing->format))
+        g_string_append(text, " Doubles are far slower on cards such as the T4 and GeForce: choose "
+                              "again on one of those.");
+    return g_string_free(text, FALSE);
+}
+
+const char *recipe_outside(const Recipe *recipe) {
+    if (recipe->guarded)
+        return "the angle is still reduced exactly.";
+    if (recipe->step)
+        return format_is_wide(recipe->reducing->format)
+                   ? "the error grows with |x|, and past 2^51 steps the result means nothing."
+                   : "the error grows with |x|, and past 2^22 steps the result means nothing.";
+    if (recipe->entries)
+        return "it reads a wrong entry of the table.";
+    return recipe->core == CORE_HARDWARE ? "the error grows in proportion to |x|."
+                                         : "the error grows quickly, and without bound.";
+}
