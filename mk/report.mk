@@ -1,9 +1,9 @@
 # `make report` measures the catalogue and draws build/report/index.html. A GPU sweeps everything.
-# The CPU sweeps the main float32 methods on every float and samples the rest, unless EXHAUSTIVE=1;
-# the recorded GPU run is then shown with its figures. Nothing is done twice.
+# The CPU sweeps the main float32 methods on every float and leaves most others to the recorded GPU
+# run, unless EXHAUSTIVE=1. Nothing is done twice.
 
 REPORT := $(BUILD)/report
-REPORT_FLAGS := $(if $(filter-out 0,$(EXHAUSTIVE)),,--cpu-samples 2^19 --whole-mains) $(MEASURE_FLAGS)
+REPORT_FLAGS := $(if $(filter-out 0,$(EXHAUSTIVE)),,--cpu-samples 2^22 --mains) $(MEASURE_FLAGS)
 
 .PHONY: report
 report: $(REPORT)/index.html

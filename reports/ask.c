@@ -12,8 +12,8 @@ static char *binades_text(const SweepRecord *record) {
     for (int binade = 0; binade < binade_count(format); binade++) {
         const Figures *figures = &record->tally->binades[binade];
         const Text errors = text_printf(
-            "%.3g:%.4g", number_round(fmin(figures_max_abs(figures), 1e99), 3, MPFR_RNDU),
-            number_round(fmin(figures->max_ulps, 1e99), 4, MPFR_RNDU));
+            "%.3g:%.4g", number_round(CLAMP(figures_max_abs(figures), 1e-20, 1e99), 3, MPFR_RNDU),
+            number_round(CLAMP(figures->max_ulps, 0.01, 1e99), 4, MPFR_RNDU));
         if (figures->points && !g_str_equal(errors.text, last.text))
             g_string_append_printf(text, "%d:%s ", format_etiny(format) + binade, errors.text);
         last = figures->points ? errors : last;

@@ -164,11 +164,14 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
     write_figures(figures, entry);
     write_witnesses(witnesses, entry);
     write_specials(specials, view->wide);
+    g_autoptr(GString) body = g_string_new(NULL);
+    if (entry->lead || !entry->same_bits_as)
+        html_template(body, "method_body", "charts", charts->str, "figures", figures->str,
+                      "witnesses", witnesses->str, "specials", specials->str);
     html_template(out, "method", "number", text_printf("%d", entry->number).text, "line",
                   text_printf("%u", pick_colour(entry) & 0xff).text, "open",
                   entry->lead ? " open" : "", "swatch", swatch->str, "name", method->name,
                   "qualifier", entry->qualifier, "summary", method->summary ? method->summary : "",
                   "expression", method->expression ? method->expression : "", "notes", notes->str,
-                  "charts", charts->str, "figures", figures->str, "witnesses", witnesses->str,
-                  "specials", specials->str);
+                  "body", body->str);
 }

@@ -49,6 +49,7 @@ static const char SVG_EXCESS[] =
  * before are left out, and so are digits. */
 static gboolean thin_path(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *data) {
     g_autofree char *steps = g_match_info_fetch(match, 1);
+    static const double LEAST_STEP = 1.2;
     double last[2] = {0};
     g_string_append(out, " d='");
     for (char *at = steps; *(at += strspn(at, " \n"));) {
@@ -59,7 +60,8 @@ static gboolean thin_path(const GMatchInfo *match, GString *out, G_GNUC_UNUSED v
         }
         const double x = g_ascii_strtod(at, &at);
         const double y = g_ascii_strtod(at + (*at == ','), &at);
-        if (command == 'L' && at[strspn(at, " \n")] == 'L' && hypot(x - last[0], y - last[1]) < 1)
+        if (command == 'L' && at[strspn(at, " \n")] == 'L' &&
+            hypot(x - last[0], y - last[1]) < LEAST_STEP)
             continue;
         g_string_append_printf(out, "%c%g,%g", command, round(10 * x) / 10, round(10 * y) / 10);
         last[0] = x;

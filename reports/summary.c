@@ -100,8 +100,8 @@ static void add_row(Table *table, const Dataset *dataset, const Entry *entry, co
 Table *summary_table(const Dataset *dataset, const GPtrArray *entries, bool paired, bool advised) {
     Table *table = table_headed("Method");
     TableRow *heads = table->pdata[0];
-    row_head(heads, "Max abs error", paired ? "over one period" : "");
-    row_head(heads, "Max ULP error", "");
+    row_head(heads, "Abs error", paired ? "over one period" : "at most");
+    row_head(heads, "ULP error", "at most");
     row_head(heads, paired ? "Usable to" : "Range", paired ? "within 10 × that error" : "");
     row_head(heads, advised ? "Speed" : "Inputs", advised ? "G/s, random angles" : "");
     row_add(heads, (TableCell){.text = advised ? "Use it when" : "Bound",

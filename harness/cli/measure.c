@@ -9,8 +9,9 @@
 static const Option OPTION_CPU_SAMPLES = {
     "cpu-samples", 0, "N", "without a GPU, take N samples and the recorded GPU run's worst inputs"};
 
-static const Option OPTION_WHOLE_MAINS = {"whole-mains", 0, NULL,
-                                          "but sweep the main float32 methods on every float"};
+static const Option OPTION_MAINS = {"mains", 0, NULL,
+                                    "with that, sweep the main float32 methods on every float, and "
+                                    "leave the rest to the recording"};
 
 /* Reads the request for each type among the methods, ending with that of the first. */
 static bool read_ranges(const Arguments *arguments, const GPtrArray *methods, SweepRequest *request,
@@ -25,6 +26,21 @@ static bool read_ranges(const Arguments *arguments, const GPtrArray *methods, Sw
         read[type - TYPES] = true;
     }
     return true;
+}
+
+/* Keeps the main methods, and those that are not as the recording has them. */
+static void drop_recorded(GPtrArray *methods, const Results *recorded) {
+    FOR_EACH(const SweepRecord, record, recorded->sweeps) {
+        g_autofree char *known = method_arguments(record->method);
+        FOR_EACH(Method, method, methods) {
+            g_autofree char *arguments = method_arguments(method);
+            if (!method->main && g_str_equal(arguments, known) &&
+                g_str_equal(method->expression, record->method->expression)) {
+                g_ptr_array_remove(methods, method);
+                break;
+            }
+        }
+    }
 }
 
 static int run(const Arguments *arguments, GError **error) {
@@ -54,8 +70,10 @@ static int run(const Arguments *arguments, GError **error) {
             return STATUS_FAILED;
         g_ptr_array_add(known, recorded);
         job.request.samples = cpu_samples;
+        job.whole_mains = option_given(arguments, &OPTION_MAINS);
+        if (job.whole_mains && job.catalogue)
+            drop_recorded(methods, recorded);
     }
-    job.whole_mains = option_given(arguments, &OPTION_WHOLE_MAINS);
     job.device = device;
     job.methods = methods;
     job.known = known;
@@ -84,6 +102,6 @@ const Command MEASURE_COMMAND = {
                 "sinescope measure sinf __sinf --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
     .options =
         OPTIONS(METHOD_OPTIONS, &OPTION_RANGE, SAMPLE_OPTIONS, &OPTION_INPUTS_FROM, &OPTION_SHARD,
-                &OPTION_CPU_SAMPLES, &OPTION_WHOLE_MAINS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
+                &OPTION_CPU_SAMPLES, &OPTION_MAINS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -202,6 +202,12 @@ int cuEventQuery(G_GNUC_UNUSED Handle event) {
     return last_result;
 }
 
+/* Every launch seems to take a second. */
+int cuEventElapsedTime(float *milliseconds, G_GNUC_UNUSED Handle start, G_GNUC_UNUSED Handle end) {
+    *milliseconds = 1000;
+    return 0;
+}
+
 int mock_success(void) {
     return 0;
 }

@@ -112,6 +112,18 @@ static void test_whole_kernel(void) {
                      ARGS("sweeps/0/digest", "sweeps/0/points", "sweeps/0/max_abs"));
 }
 
+/* The mock's times mean nothing, but they must be what ranks. */
+static void test_choice_is_timed(void) {
+    g_autoptr(Run) run = run_on("99000", "90", "0",
+                                ARGS("choose", "--range", "0.25:0.2501", "--max-ulp", "1",
+                                     "--family", "polynomials", "--json"));
+    assert_status(run, 0);
+    assert_contains(
+        run->out,
+        "\"verdict\": \"chosen\", \"passed_samples\": true, \"estimated\": false, \"timed\": true");
+    assert_contains(run->out, "\"recorded_costs\": false");
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/driver/mismatches", test_mismatches);
@@ -120,5 +132,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/driver/series", test_series);
     g_test_add_func("/driver/buffered-scoring", test_buffered_scoring);
     g_test_add_func("/driver/whole-kernel", test_whole_kernel);
+    g_test_add_func("/driver/choice-is-timed", test_choice_is_timed);
     return g_test_run();
 }

@@ -88,9 +88,11 @@ static char *page_of(const ReportRun *runs, size_t count) {
     char *page = report_html(runs, count, &error);
     g_assert_no_error(error);
     g_assert_true(g_utf8_validate(page, -1, NULL));
-    static const char *const BANNED[] = {"<script", "src=", "url(", "@import", "<!--", "<?xml"};
+    static const char *const BANNED[] = {"src=", "url(", "@import", "<!--", "<?xml"};
     for (size_t i = 0; i < G_N_ELEMENTS(BANNED); i++)
         assert_lacks(page, BANNED[i]);
+
+    g_assert_cmpuint(occurrences(page, "<script"), ==, strstr(page, "class=\"picker\"") != NULL);
 
     g_autoptr(GPtrArray) ids = captures(" id=[\"']([^\"']*)", page);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -129,7 +131,10 @@ static void test_summary_follows_the_data(void) {
     assert_lacks(page, "≥\u00a0");
     assert_lacks(page, "A recording");
     g_assert_cmpuint(occurrences(page, "<figure"), ==, 2 + 2 * 2);
-    g_assert_cmpuint(occurrences(page, "\"provenance\">Measured on Test Card"), ==, 2 + 2 * 2);
+    g_assert_cmpuint(occurrences(page, "Measured on Test Card"), ==, 2);
+    for (const char *const *other = (const char *[]){"__sinf", "exercise", "<form", NULL}; *other;
+         other++)
+        assert_lacks(page, *other);
 }
 
 static void test_exhaustive_run_is_drawn(void) {
@@ -139,11 +144,25 @@ static void test_exhaustive_run_is_drawn(void) {
     add_pair(recorded, "bad", zero, true);
     const ReportRun runs[] = {{live, "live.json", false}, {recorded, "gpu.json", true}};
     g_autofree char *page = page_of(runs, 2);
-    assert_has(page, "Run 2. A recording, not measured on this machine");
-    assert_has(page, ">≥\u00a00.999</td>");
-    assert_has(page, "run 1: CPU");
+    assert_has(page, "Run 2. </b><mark>A recording, not measured on this machine");
+    assert_lacks(page, ">≥\u00a00.999</td>");
+    assert_lacks(page, "same bits");
     assert_has(page, "from <span class=\"tag recorded\">run 2: recorded GPU");
     g_assert_cmpuint(occurrences(page, "<details class=\"method\""), ==, 1);
+}
+
+static void test_runs_agree_or_differ(void) {
+    for (int differ = 0; differ <= 1; differ++) {
+        g_autoptr(Results) live = results_new();
+        g_autoptr(Results) recorded = results_new();
+        add_pair(live, "f", differ ? zero : rounded, true);
+        add_pair(recorded, "f", rounded, true);
+        g_autofree char *page =
+            page_of((ReportRun[]){{live, "live.json", false}, {recorded, "gpu.json", true}}, 2);
+        g_assert_cmpuint(occurrences(page, "as on the recorded GPU, at every input"), ==, !differ);
+        g_assert_cmpuint(occurrences(page, "whose bits differ"), ==, 2 * differ);
+        g_assert_cmpuint(occurrences(page, "<small>binary32, radians"), ==, 2 + differ);
+    }
 }
 
 static void test_namesakes_are_told_apart(void) {
@@ -152,7 +171,6 @@ static void test_namesakes_are_told_apart(void) {
     method_add_flags(add_sweep(results, "f", zero, SCOPE_RANGE, "1:2", true)->method, "-O1");
     g_autofree char *page = page_alone(results);
     assert_has(page, "[binary32, radians, -O1, 1 to 2]</small> (1)");
-    assert_has(page, "Flags: <code>-O1</code>");
     g_assert_cmpuint(occurrences(page, "<details class=\"method\""), ==, 2);
 }
 
@@ -250,8 +268,19 @@ static void test_recording(void) {
     assert_has(page, "<code>sinf</code></a> (1.499 ULP)");
     assert_has(page, "426,015,576");
     g_assert_cmpuint(occurrences(page, " open>"), ==, 6);
-    g_assert_cmpuint(occurrences(page, ">Special values<"), ==,
-                     occurrences(page, "<details class=\"method\""));
+    g_assert_cmpuint(strlen(page), <, 1400000);
+    assert_has(page, "3.59e-07 for the hardware cosine, which is exceeded by");
+    *strstr(page, "<script") = 0;
+    static const char *const LEFT_OVER[] = {"{{", "**", "\n## ", "\n| "};
+    for (size_t i = 0; i < G_N_ELEMENTS(LEFT_OVER); i++)
+        assert_lacks(page, LEFT_OVER[i]);
+
+    *strstr(page, "id=\"questions\"") = 0;
+    assert_has(page, "use atol 0.018");
+    assert_has(page, ">4030<");
+    assert_lacks(page, "e+07");
+    g_assert_cmpuint(occurrences(page, "<tbody>"), ==, 6);
+    g_assert_cmpuint(occurrences(page, "<figure"), ==, 1);
 }
 
 static void test_lower_bound_is_rounded_down(void) {
@@ -285,6 +314,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/report/summary-follows-the-data", test_summary_follows_the_data);
     g_test_add_func("/report/exhaustive-run-is-drawn", test_exhaustive_run_is_drawn);
+    g_test_add_func("/report/runs-agree-or-differ", test_runs_agree_or_differ);
     g_test_add_func("/report/namesakes-are-told-apart", test_namesakes_are_told_apart);
     g_test_add_func("/report/shard-is-a-lower-bound", test_shard_is_a_lower_bound);
     g_test_add_func("/report/any-range-is-drawn", test_any_range_is_drawn);

@@ -20,7 +20,7 @@ static void test_writers(void) {
     g_assert_cmpstr(csv, ==, "π,x\r\n'=<b>|,'-1\r\n\"a,\"\"b\"\"\",-1\r\n");
     g_autoptr(GString) out = g_string_new(NULL);
     html_table(out, "facts", table);
-    markdown_table(out, table, 1);
+    markdown_table(out, table);
     g_assert_nonnull(strstr(out->str, ">=&lt;b&gt;|</th>"));
     g_assert_nonnull(strstr(out->str, "| <code>=\\<b\\>\\|</code> | -1 |\n"));
 }

@@ -62,6 +62,15 @@ static char *written(char *(*write)(const ReportRun *, size_t, GError **), const
     return g_strdelimit(text, "\n", ' ');
 }
 
+/* The page without its tags, and with a bar before each cell. */
+static char *page_text(const Results *first, const Results *recorded) {
+    g_autofree char *page = written(report_html, first, recorded);
+    g_autoptr(GRegex) tags = g_regex_new("(?i)<(?!td)[^>]*>", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) cells = g_regex_new("<td[^>]*>", G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(tags, page, -1, 0, "", 0, NULL);
+    return g_regex_replace_literal(cells, bare, -1, 0, " | ", 0, NULL);
+}
+
 static void test_manual_is_fresh(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *path = scratch_file(folder, "tradeoffs.md");
@@ -116,29 +125,30 @@ static void test_claims_follow_the_digests(void) {
     assert_contains(other, "`std::sin` gives other bits than `sinf`");
 }
 
-/* Each of these four is more accurate than the one before, so only the rates decide. */
+/* Each is more accurate than the one before, so only the rates decide; and only within a unit. */
 static void test_front(void) {
     g_autoptr(Results) results = level_results();
-    plant_rate(results, "lut-nearest", 900);
+    plant_rate(results, "lut-nearest", 200);
     plant_rate(results, "lut-linear", 300);
-    plant_rate(results, "__sinf", 500);
-    plant_rate(results, "sin", 200);
-    g_autofree char *text = written(report_markdown, results, NULL);
-    assert_contains(text, "fastest first, `lut-nearest`, `__sinf`");
-    assert_contains(text, "| `lut-linear` | 300 | 3.81e-05 | 3.81e-05 | *no* |");
-    assert_contains(text, "| `__sinf` | 500 | 3.47e-07 | 1.87 | yes |");
+    plant_rate(results, "sinf", 500);
+    plant_rate(results, "sinpif", 900);
+    g_autofree char *text = page_text(results, NULL);
+    assert_contains(text, "lut-nearest | 200 | 0.00873 | 0.00873 | no degrees");
+    assert_contains(text, "lut-linear | 300 | 3.81e-05 | 3.81e-05 | yes degrees");
+    assert_contains(text, "sinf | 500 | 7.98e-08 | 8.9e-08 | yes radians");
 }
 
 static void test_grids(void) {
     g_autoptr(Results) results = level_results();
     plant_rate(results, "sinf-fast-math", 400);
-    g_autofree char *text = written(report_markdown, results, NULL);
+    g_autofree char *text = page_text(results, NULL);
     /* With 16 entries, half a step is pi/16 = 0.1963, and its sine is 0.1951. */
-    assert_contains(text, "| `16` | 0.195 (bound 0.196) |");
+    assert_contains(text, "16 | 0.195 bound 0.196 |");
     assert_lacks(text, "16 entries");
-    assert_contains(text, "| `__sinf` | 96067 rad | 6434 rad | 804.25 rad |");
-    assert_contains(text, "| 400 (from 100) | as \\_\\_sinf |");
-    assert_contains(text, "| `cosf` | 2 ULP distance | 2 (error 1.511 ULP) |");
+    assert_contains(text, "__sinf | 96067 rad | 6434 rad | 804.25 rad |");
+    assert_contains(text, "| 400 from 100 | as __sinf");
+    assert_contains(text, "cosf | 2 ULP distance | 2 error 1.511 ULP |");
+    assert_contains(text, "Guide 13.1 | 4.04e-07 | one period | exceeded");
 }
 
 static void test_sections_without_data_are_left_out(void) {
@@ -172,10 +182,10 @@ static void test_other_card_is_not_ranked(void) {
     for (int foreign = 0; foreign <= 1; foreign++) {
         g_autoptr(Results) mine = users_cost("my_sin(x)", foreign ? "Another" : "Planted", 777);
         add_sweeps_of(mine, "sinf");
-        g_autofree char *text = written(report_markdown, mine, recorded);
+        g_autofree char *text = page_text(mine, recorded);
         g_autofree char *page = written(report_html, mine, recorded);
-        assert_contains(text, foreign ? "Another) | 777 | 7.98e-08 | 8.9e-08 | *not ranked*"
-                                      : "run 1) | 777 | 7.98e-08 | 8.9e-08 | yes |");
+        assert_contains(text, foreign ? "Another | 777 | 7.98e-08 | 8.9e-08 | not ranked"
+                                      : "run 1 | 777 | 7.98e-08 | 8.9e-08 | yes");
         assert_contains(page, ">yours 1</t");
         g_assert_cmpint(strstr(page, "timed on another card, the Another") != NULL, ==, foreign);
     }
