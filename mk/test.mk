@@ -2,7 +2,7 @@
 # adds them, as CI does. TESTS=tests/support takes just those whose path begins so.
 # `make test-programs` only builds them.
 
-SLOW_TESTS := cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
+SLOW_TESTS := choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
 	cpu/test_sfu gpu/test_driver grader/test_kinds host/test_calls programs/test_kernels
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)

@@ -33,17 +33,39 @@ static void explain_link(GStrv undefined, const char *flags, GError *cause, GErr
         g_propagate_error(error, g_error_copy(cause));
 }
 
-static GBytes *link_program(const Nvcc *nvcc, GBytes *object, const char *flags, bool own_entry,
+/* The stand-in's two objects, which a thread of their own compiles while nvcc is at the program. */
+typedef struct {
+    const Nvcc *nvcc;
+    bool own_entry;
+    GBytes *start, *calls;
+    GError *failure;
+} StandIn;
+
+static void stand_in_clear(StandIn *stand_in) {
+    g_clear_pointer(&stand_in->start, g_bytes_unref);
+    g_clear_pointer(&stand_in->calls, g_bytes_unref);
+    g_clear_error(&stand_in->failure);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StandIn, stand_in_clear)
+
+static void *compile_stand_in(void *data) {
+    StandIn *self = data;
+    self->start = nvcc_c_object(self->nvcc, STAND_IN "start.c",
+                                self->own_entry ? "-DOWN_ENTRY" : "", &self->failure);
+    self->calls =
+        self->start ? nvcc_c_object(self->nvcc, STAND_IN "calls.c", "", &self->failure) : NULL;
+    return NULL;
+}
+
+static GBytes *link_program(const StandIn *stand_in, GBytes *object, const char *flags,
                             GError **error) {
-    g_autoptr(GBytes) start =
-        nvcc_c_object(nvcc, STAND_IN "start.c", own_entry ? "-DOWN_ENTRY" : "", error);
-    g_autoptr(GBytes) calls = start ? nvcc_c_object(nvcc, STAND_IN "calls.c", "", error) : NULL;
-    if (!calls)
-        return NULL;
+    if (stand_in->failure)
+        return fail_null(error, stand_in->failure->code, "%s", stand_in->failure->message);
     g_auto(GStrv) undefined = NULL;
     g_autoptr(GError) cause = NULL;
     GBytes *linked =
-        nvcc_link(nvcc, (GBytes *[]){object, start, calls, NULL}, WRAPPED, &undefined, &cause);
+        nvcc_link(stand_in->nvcc, (GBytes *[]){object, stand_in->start, stand_in->calls, NULL},
+                  WRAPPED, &undefined, &cause);
     if (!linked)
         explain_link(undefined ? undefined : (char *[]){NULL}, flags, cause, error);
     return linked;
@@ -80,8 +102,11 @@ HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool o
                         char **ptx, GError **error) {
     const char *flags = compilation->flags ? compilation->flags : "";
     *ptx = NULL;
+    g_auto(StandIn) stand_in = {nvcc, .own_entry = own_entry};
+    GThread *beside = g_thread_new("stand-in", compile_stand_in, &stand_in);
     g_autoptr(GBytes) object = nvcc_object(nvcc, compilation, ptx, error);
-    g_autoptr(GBytes) linked = object ? link_program(nvcc, object, flags, own_entry, error) : NULL;
+    g_thread_join(beside);
+    g_autoptr(GBytes) linked = object ? link_program(&stand_in, object, flags, error) : NULL;
     if (!linked)
         return NULL;
     g_autoptr(HostProgram) program = g_new0(HostProgram, 1);

@@ -76,6 +76,19 @@ static bool build_bare(Build *build, const Context *context, const Nvcc *nvcc, u
     return fail(error, cause->code, "%s", cause->message);
 }
 
+/* Whether it reads the table, and nothing in it could be a declaration of that. This only spares a
+ * compilation that would fail. */
+static bool plainly_lacks_table(const Exercise *exercise, const Source *source) {
+    g_autofree char *all =
+        g_strconcat(source->text, exercise->prelude ? exercise->prelude->text : "", NULL);
+    g_autofree char *read =
+        g_strdup_printf("(?m)^[^/\\n]*=[^/\\n]*\\b%s\\[", exercise->table ? exercise->table : "$");
+    g_autofree char *declared =
+        g_strdup_printf("__(constant|shared)__|/\\*|#\\s*(if|include\\s*\")|[\\w*&,>]\\s*\\b%s\\b",
+                        exercise->table ? exercise->table : "$");
+    return text_matches(source->text, read) && !text_matches(all, declared);
+}
+
 /* Whether the source, less its comments and strings, defines a host function of this name. */
 static bool defines(const Source *source, const char *name) {
     g_autofree char *code = text_substitute(
@@ -132,7 +145,10 @@ bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, co
         return build_whole(build, &context, nvcc, verdict, error);
     if (whole)
         verdict_note_host(verdict, "the exercise ignores host code");
-    return build_bare(build, &context, nvcc, exercise->prelude ? WITH_PRELUDE : 0, error);
+    return build_bare(build, &context, nvcc,
+                      (exercise->prelude ? WITH_PRELUDE : 0) |
+                          (plainly_lacks_table(exercise, source) ? WITH_TABLE : 0),
+                      error);
 }
 
 void build_clear(Build *build) {
