@@ -13,7 +13,7 @@
  * Two facts turn absolute errors into relative ones.
  *  (1) Half a degree from a zero of f, the node is that zero and value = 0. Elsewhere
  *      |value| < 2.01 |f| and |slope a| < 1.01 |f|.
- *  (2) No binary32 is within 2^-30 radians of a nonzero multiple of pi/2, and no binary64 within
+ *  (2) No float32 is within 2^-30 radians of a nonzero multiple of pi/2, and no float64 within
  *      2^-61 (tests/reference/test_hard.c). In the other named units the reduction is exact.
  *
  * Fact 2 is not known for any other period, so there the reference is guarded: an offset that is
@@ -22,7 +22,7 @@
 
 #include "reference/pair.h"
 
-/* Bounds on the relative error, derived below: for types up to binary32, and for binary64. */
+/* Bounds on the relative error, derived below: for types up to float32, and for float64. */
 #define FAST_NARROW_BOUND 0x1p-49
 #define FAST_WIDE_BOUND 0x1p-80
 
@@ -31,7 +31,7 @@ enum { NODE_COUNT = 361 };
 /* What the code is specialised for. Callers make it of constants wherever speed matters. */
 typedef struct {
     Format input, result;
-    bool wide;    /* either is binary64 */
+    bool wide;    /* either is float64 */
     bool guarded; /* needed for all but one type in a named unit */
 } Scheme;
 
@@ -158,7 +158,7 @@ PORTABLE Pair fast_wide_rest(const Reduction *reduction, double m, double *whole
     return ordered_sum(rest.hi, rest.lo + (fine.lo + dust));
 }
 
-/* For binary64. The pair a is not normalised: a.hi is off by up to 2.2u, so z.hi by 5.4u, and the
+/* For float64. The pair a is not normalised: a.hi is off by up to 2.2u, so z.hi by 5.4u, and the
  * series' inner terms, which are plain doubles, are good to 8u. They are multiplied by z < 2^-13.6
  * in the end: the sine's is below 2^-20.5 and costs 2^-84.1 of slope * a, the cosine's below
  * 2^-18.2 and costs 2^-81.8 of value, so 2^-80.7 of f by fact 1. The series' missing terms are

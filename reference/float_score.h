@@ -1,4 +1,4 @@
-/* score_narrow for a full stretch of binary32, in a third of the vector instructions. The processor
+/* score_narrow for a full stretch of float32, in a third of the vector instructions. The processor
  * rounds f, each loop keeps to one width of lane, and what depends on x alone serves for both
  * signs. It gives the same bits as score_narrow, or gives up: on all that is open there, on a
  * little more, and on results that are not finite. */

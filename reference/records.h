@@ -21,7 +21,7 @@ static const KnownInput KNOWN_INPUTS[] = {
     {FN_SIN, UNIT_HALFTURN, TYPE_F32, 0x1.00316p-2},
     {FN_COS, UNIT_HALFTURN, TYPE_F32, 0x1.fe3adep-3},
 
-    /* The exact value is too close to a binary32 midpoint for a double to tell its side. */
+    /* The exact value is too close to a float32 midpoint for a double to tell its side. */
     {FN_SIN, UNIT_RAD, TYPE_F32, 0x1.33333p+13},
     {FN_COS, UNIT_RAD, TYPE_F32, 0x1.4555p+51},
     {FN_COS, UNIT_RAD, TYPE_F32, 0x1.3170fp+63},

@@ -1,9 +1,9 @@
 #include "reference/target.h"
 
 const Type TYPES[TYPE_COUNT] = {
-    [TYPE_F32] = {"f32", "binary32", "float", {32, 24, FORMAT_FLOAT}},
-    [TYPE_F64] = {"f64", "binary64", "double", {64, 53, FORMAT_FLOAT}},
-    [TYPE_F16] = {"f16", "binary16", "__half", {16, 11, FORMAT_FLOAT}},
+    [TYPE_F32] = {"f32", "float32", "float", {32, 24, FORMAT_FLOAT}},
+    [TYPE_F64] = {"f64", "float64", "double", {64, 53, FORMAT_FLOAT}},
+    [TYPE_F16] = {"f16", "float16", "__half", {16, 11, FORMAT_FLOAT}},
     [TYPE_BF16] = {"bf16", "bfloat16", "__nv_bfloat16", {16, 8, FORMAT_FLOAT}},
 };
 

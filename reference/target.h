@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *name;      /* "f32" */
-    const char *title;     /* "binary32" */
+    const char *title;     /* "float32" */
     const char *cuda_name; /* "float" */
     Format format;
 } Type;

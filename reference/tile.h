@@ -33,7 +33,7 @@ typedef struct {
     uint32_t tile, index;
 } OpenPoint;
 
-/* What a kernel's results hold before its launch: a binary32 NaN that no arithmetic gives. */
+/* What a kernel's results hold before its launch: a float32 NaN that no arithmetic gives. */
 enum { UNWRITTEN = 0x7FC5E75E };
 
 /* What each step adds to the state of random_bits. */

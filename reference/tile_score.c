@@ -216,7 +216,7 @@ PORTABLE bool try_stretch(TileScorer *scorer, Scheme scheme, Stretch stretch, bo
     return true;
 }
 
-/* Whether all errors of a full binary32 stretch are surely negligible. */
+/* Whether all errors of a full float32 stretch are surely negligible. */
 PORTABLE bool is_negligible(TileScorer *scorer, Scheme scheme, Stretch stretch) {
     const Enclosure f =
         reference_enclose(scorer->reference, scheme, stretch.xs[0], stretch.xs[STRETCH_POINTS - 1]);
@@ -245,7 +245,7 @@ typedef struct {
     bool added;
 } Work;
 
-/* The usual stretch: a full one of binary32 results, whose inputs are no wider. Its sides are
+/* The usual stretch: a full one of float32 results, whose inputs are no wider. Its sides are
  * compared even if it is not added. */
 PORTABLE void add_floats_by(Work *work, Scheme scheme) {
     TileScorer *scorer = work->scorer;

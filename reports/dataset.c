@@ -135,6 +135,11 @@ static bool stands_for(SweepSeries series, const SweepRecord *record) {
     return series_worst(series, MEASURE_ABS) == record;
 }
 
+/* A run of the catalogue singles nothing out, however few methods the recording left to it. */
+static bool singles_out(const Dataset *dataset, const Results *results, guint methods) {
+    return dataset->run_count > 1 && methods <= FEW_METHODS && !results->grader;
+}
+
 static void add_run(Dataset *dataset, size_t index) {
     g_autoptr(GPtrArray) swept = g_ptr_array_new();
     const Results *results = dataset->runs[index].results;
@@ -153,8 +158,7 @@ static void add_run(Dataset *dataset, size_t index) {
             g_ptr_array_add(swept, add_view(dataset, g_memdup2(&view, sizeof view)));
     }
     FOR_EACH(Entry, entry, swept)
-        entry->own |=
-            method_is_users(entry->method) || (dataset->run_count > 1 && swept->len <= FEW_METHODS);
+        entry->own |= method_is_users(entry->method) || singles_out(dataset, results, swept->len);
 }
 
 static void add_costs(Dataset *dataset, const ReportRun *run) {
@@ -163,7 +167,7 @@ static void add_costs(Dataset *dataset, const ReportRun *run) {
         Cost cost = {.record = record,
                      .run = run,
                      .own = method_is_users(record->method) ||
-                            (dataset->run_count > 1 && records->len <= FEW_METHODS),
+                            singles_out(dataset, run->results, records->len),
                      .other_card = !g_str_equal(card_name(run), card_name(dataset->card))};
         FOR_EACH(const Entry, entry, dataset->entries)
             if (same_method(entry->method, record->method) &&

@@ -28,7 +28,7 @@ typedef struct Entry {
     bool own;    /* the user singled it out: an expression, or one of a small file among others */
     bool shortlisted; /* a lead, or a sine that `choose` may name */
     bool name_shared; /* another entry has the same name */
-    char *qualifier;  /* what tells it from others of its name: "binary32, degrees" */
+    char *qualifier;  /* what tells it from others of its name: "float32, degrees" */
     Pen pen;
     GPtrArray *views;                 /* of View, in the order of the runs */
     const View *best;                 /* the one that saw most inputs, exhaustive before sampled */
@@ -103,7 +103,7 @@ const Method *listed_method(const char *name);
 /* Whether the method is that entry, with no option applied to it. */
 bool method_is_listed_as(const Method *method, const char *name);
 
-/* "binary32, degrees, 360 entries". */
+/* "float32, degrees, 360 entries". */
 char *method_qualifier(const Method *method);
 
 const char *family_title(const Method *method);

@@ -11,7 +11,7 @@ unsigned cubin_count_constant(GBytes *cubin, guint32 bits);
 /* Multiplications that also scale by a power of two, as FMUL.M2 does. */
 unsigned cubin_count_scaled(GBytes *cubin);
 
-/* binary32 comparisons that lack .FTZ, and join their outcome with another predicate. One with
+/* float32 comparisons that lack .FTZ, and join their outcome with another predicate. One with
  * a constant that is neither zero nor subnormal does not count, since .FTZ cannot change it. */
 unsigned cubin_count_joined_comparisons(GBytes *cubin);
 

@@ -70,7 +70,7 @@ typedef struct {
     Documented documented;
 } Method;
 
-/* A method named after its expression: the sine of binary32 radians, until changed. */
+/* A method named after its expression: the sine of float32 radians, until changed. */
 Method *method_new(const char *expression);
 Method *method_copy(const Method *method);
 void method_free(Method *method);

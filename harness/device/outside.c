@@ -70,13 +70,16 @@ static Text describe_end(int status) {
 }
 
 /* Host code sends what it has before it dies, and so shows its input. */
-static char *host_failure(const Method *method, PeerState state, int status, uint64_t x) {
+static char *host_failure(const Method *method, PeerState state, int status, const uint64_t *x) {
     if (state == PEER_STALLED)
         return g_strdup_printf("the host code gave no result for %u s; --timeout allows longer",
                                method->timeout);
+    if (!x)
+        return g_strdup_printf("the host code %s before its first input",
+                               describe_end(status).text);
     const Format format = method->target.input->format;
     return g_strdup_printf("the host code %s at x = %s (%s)", describe_end(status).text,
-                           number_decimal(format, x).text, number_hex(format, x).text);
+                           number_decimal(format, *x).text, number_hex(format, *x).text);
 }
 
 static char *protocol_failure(const Method *method, PeerState state, int status,
@@ -110,7 +113,7 @@ static bool give_up(const Method *method, Slot *slot, PeerState state, const Exc
     const bool host = method->kind == KIND_HOST;
     const size_t next =
         MIN(exchange->received / packed_size(method->target.type->format), count - 1);
-    g_autofree char *what = host ? host_failure(method, state, status, xs[next])
+    g_autofree char *what = host ? host_failure(method, state, status, count ? &xs[next] : NULL)
                                  : protocol_failure(method, state, status, exchange, xs, count);
     const bool killed =
         state == PEER_ENDED && status != -1 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
@@ -211,7 +214,8 @@ static bool prepare_host(Outside *self, GError **error) {
     program->compiler = self->compiler;
     program->stride = HOST_BATCH;
     program->angles = program->method->angle ? angles : NULL;
-    return true;
+    /* An empty batch shows whether it starts, so that no input is blamed for its setup. */
+    return run_batch(program->method, &self->results, NULL, NULL, 0, error);
 }
 
 static bool prepare_command(Outside *self, GError **error) {

@@ -12,13 +12,13 @@ bool number_parse(const char *text, mpfr_ptr value, GError **error);
 /* Reads such a number and rounds it to the nearest value of the type. An integer must be exact. */
 bool number_parse_bits(const char *text, const Type *type, uint64_t *bits, GError **error);
 
-/* Whether the text is a bit pattern of the format's full width, as 0x3f800000 is for binary32. */
+/* Whether the text is a bit pattern of the format's full width, as 0x3f800000 is for float32. */
 bool number_is_pattern(const char *text, Format format, uint64_t *bits);
 
 /* "0x1.8p+1", "-0x0p+0", "inf" or "nan". Subnormals are normalised too. */
 Text number_hex(Format format, uint64_t bits);
 
-/* The shortest decimal that reads back as this value; for a 16-bit format, as a binary32. */
+/* The shortest decimal that reads back as this value; for a 16-bit format, as a float32. */
 Text number_decimal(Format format, uint64_t bits);
 
 /* f(x) as a hex float, rounded to odd at 113 bits. */

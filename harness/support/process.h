@@ -36,7 +36,7 @@ Running *process_start(const Process *process, int channel, int *messages, GErro
 
 /* Gives it so long to end by itself, kills what is left, and frees it. Gives its wait status, or -1
  * if it had not ended. */
-int process_end(Running *running, unsigned milliseconds);
+int process_end(Running *job, unsigned milliseconds);
 
 /* Whether a confined program gets all of CONFINED_MEMORY and CONFINED_FILE, and not a lower limit
  * that this process has. */

@@ -7,7 +7,7 @@
 /* The most values that are swept whole unless samples are asked for, and the default sample. */
 #define PLAN_WHOLE_LIMIT ((uint64_t)1 << 32)
 
-/* In binary64 half of the samples go to the binades where angles are used: below 2^-27 a sine is
+/* In float64 half of the samples go to the binades where angles are used: below 2^-27 a sine is
  * its argument, and from 2^31 on CUDA's takes its slow path. */
 enum { BUSY_FROM = -27, BUSY_BELOW = 31 };
 

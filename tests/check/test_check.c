@@ -209,7 +209,7 @@ static void test_pasted(void) {
         {"one-value.txt", "--max-abs", "0.8", 1, 1, "possible_cause", "diagnoses/0/text",
          "the sine of 1 turn"},
         {"tf32-positions.csv", NULL, NULL, 0, 222, "angle_rounding growth", "diagnoses/0/text",
-         "11 bits, as in binary16 (half) or in a TF32"},
+         "11 bits, as in float16 (half) or in a TF32"},
         {"bf16-frequencies.csv", NULL, NULL, 0, 64, "angle_error growth", "diagnoses/0/text",
          "2^-8), as from a bfloat16 factor"},
         {"table-of-1024.csv", NULL, NULL, 0, 300, "table", "diagnoses/0/text",

@@ -128,6 +128,8 @@ static void test_no_double_intrinsic(void) {
 int main(int argc, char **argv) {
     static const Request REQUESTS[] = {
         {"polynomial", "--range 0.01:pi/4 --max-ulp 2", "return fmaf(z * x, p, x);"},
+        /* As Sollya fits them, all polynomials without a reduction err by over 2 ULP here. */
+        {"tuned", "--range 0.1:pi/2 --max-ulp 1.8", "return fmaf(z * x, p, x);"},
         {"identity", "--range 1e-5:1e-4 --max-ulp 1", "return x;"},
         {"narrower-type", "--type f64 --range -pi:pi --max-abs 1e-5 --samples 2^22", "(float)x"},
         {"exact-turns", "--unit deg --fn cos --range 9000:36000 --max-abs 1e-6",

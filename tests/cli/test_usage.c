@@ -105,7 +105,7 @@ static void test_inputs_are_not_overwritten(void) {
 static void test_range_past_the_type(void) {
     g_autoptr(Run) run = run_sinescope("sweep", "hsin", "--range", "0:2^17");
     assert_status(run, 0);
-    assert_contains(run->err, "binary16 ends at 65504");
+    assert_contains(run->err, "float16 ends at 65504");
 }
 
 static void test_interrupted_run_keeps_the_old(void) {

@@ -114,7 +114,7 @@ static void test_flags_reach_the_cubin(void) {
 static void test_bit_patterns(void) {
     g_autoptr(Run) run =
         run_sinescope("eval", "sinf", "0x3f800000", "0x10", "0xFF800000", "--json");
-    assert_contains(run->err, "0x3f800000 is read as the bit pattern of the binary32 1\n");
+    assert_contains(run->err, "0x3f800000 is read as the bit pattern of the float32 1\n");
     g_autoptr(json_t) json = run_json(run);
     g_assert_cmpstr(json_text_at(json, "points/0/x"), ==, "0x1p+0");
     g_assert_cmpstr(json_text_at(json, "points/1/x"), ==, "0x1p+4");

@@ -18,7 +18,7 @@ static void test_endless_loop(void) {
         run_sinescope("eval", "--backend", "gpu", "--expr",
                       "[](volatile float a) { while (a > 7) a = a - 6.28f; return a; }(x)", "1e30");
     assert_status(run, 1);
-    assert_contains(run->err, "endless loop");
+    assert_contains(run->err, "infinite loop");
 }
 
 static void test_sanitizer(void) {

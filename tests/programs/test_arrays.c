@@ -35,7 +35,8 @@ static void test_text_as_saved(void) {
         g_autofree char *written = fixture_read(y);
         g_assert_cmpstr(written, ==, "3\n-1.5\n");
     }
-    static const char *const AMBIGUOUS[] = {"1,5\n2\n", "1 2\n", "1O\n2\n", "1\nend\n", "x\n"};
+    static const char *const AMBIGUOUS[] = {"1,5\n2\n", "1 2\n", "1O\n2\n",
+                                            "1\nend\n", "x\n",   "1\n\"\"\n2\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(AMBIGUOUS); i++) {
         g_autofree char *x = fixture_file(folder, "x.csv", AMBIGUOUS[i]);
         g_autoptr(Run) run = run_sinescope("eval", "sinf", "--inputs", x);

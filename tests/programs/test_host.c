@@ -51,6 +51,10 @@ static void test_faults_name_their_input(void) {
         assert_contains(run->err, CASES[i][1]);
         assert_contains(run->err, "at x = 1.25 ");
     }
+    g_autoptr(Run) early =
+        run_sinescope("eval", "1", "--host", "--expr", "x", "--setup", "__builtin_trap()");
+    assert_status(early, 1);
+    assert_contains(early->err, "before its first input");
 }
 
 /* Each gets 8 bytes of head and the 4 of the input 1. */

@@ -94,7 +94,7 @@ static void test_exact_cases(void) {
     }
 }
 
-/* Here f is too close to a binary32 midpoint for a double to tell its side. */
+/* Here f is too close to a float32 midpoint for a double to tell its side. */
 static void test_near_midpoints(void) {
     static const struct {
         int fn;

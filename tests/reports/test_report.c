@@ -161,7 +161,7 @@ static void test_runs_agree_or_differ(void) {
             page_of((ReportRun[]){{live, "live.json", false}, {recorded, "gpu.json", true}}, 2);
         g_assert_cmpuint(occurrences(page, "as on the recorded GPU, at every input"), ==, !differ);
         g_assert_cmpuint(occurrences(page, "whose bits differ"), ==, 2 * differ);
-        g_assert_cmpuint(occurrences(page, "<small>binary32, radians"), ==, 2 + differ);
+        g_assert_cmpuint(occurrences(page, "<small>float32, radians"), ==, 2 + differ);
     }
 }
 
@@ -170,7 +170,7 @@ static void test_namesakes_are_told_apart(void) {
     add_sweep(results, "f", rounded, SCOPE_RANGE, "1:2", true);
     method_add_flags(add_sweep(results, "f", zero, SCOPE_RANGE, "1:2", true)->method, "-O1");
     g_autofree char *page = page_alone(results);
-    assert_has(page, "[binary32, radians, -O1, 1 to 2]</small> (1)");
+    assert_has(page, "[float32, radians, -O1, 1 to 2]</small> (1)");
     g_assert_cmpuint(occurrences(page, "<details class=\"method\""), ==, 2);
 }
 

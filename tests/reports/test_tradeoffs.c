@@ -177,6 +177,19 @@ static void test_users_cost_is_in_the_summary(void) {
     assert_contains(page, ">777<");
 }
 
+/* `measure` leaves most methods to the recording. The few that it sweeps do not lead for that. */
+static void test_short_catalogue_run_singles_nothing_out(void) {
+    g_autoptr(Results) recorded = level_results();
+    g_autoptr(Results) live = recorded_results(NULL);
+    g_ptr_array_set_size(live->costs, 0);
+    for (guint i = live->sweeps->len; i-- > 0;)
+        if (!g_str_equal(((SweepRecord *)live->sweeps->pdata[i])->method->name, "cosf"))
+            g_ptr_array_remove_index(live->sweeps, i);
+    g_autoptr(Dataset) dataset = dataset_new(
+        (ReportRun[]){{live, "mine.json", false}, {recorded, "gpu.json", true}}, 2, NULL);
+    g_assert_cmpuint(dataset->leads->len, ==, 6);
+}
+
 static void test_other_card_is_not_ranked(void) {
     g_autoptr(Results) recorded = level_results();
     for (int foreign = 0; foreign <= 1; foreign++) {
@@ -217,6 +230,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tradeoffs/grids", test_grids);
     g_test_add_func("/tradeoffs/sections-without-data", test_sections_without_data_are_left_out);
     g_test_add_func("/tradeoffs/users-cost-is-in-the-summary", test_users_cost_is_in_the_summary);
+    g_test_add_func("/tradeoffs/short-catalogue-run", test_short_catalogue_run_singles_nothing_out);
     g_test_add_func("/tradeoffs/other-card-is-not-ranked", test_other_card_is_not_ranked);
     g_test_add_func("/tradeoffs/text-stays-text", test_text_stays_text);
     return g_test_run();

@@ -19,7 +19,8 @@ static inline Method *sample_method(int type) {
     method->table_size = 360;
     method->table_limit = 16384;
     method->table_kind = TABLE_TEXTURE_LINEAR;
-    method->documented = (Documented){DOCUMENTED_ABS, 1e-3, g_strdup("-pi:pi"), g_strdup("A book")};
+    method->documented =
+        (Documented){DOCUMENTED_ABS, 1e-3, g_strdup("-pi:pi"), .source = g_strdup("A book")};
     return method;
 }
 

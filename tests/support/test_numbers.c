@@ -54,7 +54,7 @@ static void test_spellings(void) {
 }
 
 static void test_rounds_once(void) {
-    /* 1 + 2^-24 is the midpoint above 1 in binary32. */
+    /* 1 + 2^-24 is the midpoint above 1 in float32. */
     g_assert_cmphex(parsed("1.000000059604644775390625", TYPE_F32), ==, 0x3f800000);
     g_assert_cmphex(parsed("1.000000059604644775390625000000000000001", TYPE_F32), ==, 0x3f800001);
     g_assert_cmphex(parsed("-0x1.000001000000000000000000000001p0", TYPE_F32), ==, 0xbf800001);

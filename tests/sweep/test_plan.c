@@ -87,7 +87,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/plan/exhaustive", test_exhaustive);
     g_test_add_func("/plan/samples-reach-every-binade", test_samples_reach_every_binade);
-    g_test_add_func("/plan/binary64-shares", test_binary64_shares);
+    g_test_add_func("/plan/float64-shares", test_binary64_shares);
     g_test_add_func("/plan/seed", test_seed);
     return g_test_run();
 }

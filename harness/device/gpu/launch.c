@@ -27,9 +27,10 @@ static bool wait_for(Gpu *gpu, GError **error) {
 }
 
 static bool check_free(const Gpu *gpu, GError **error) {
-    return !gpu->stuck || fail(error, ERROR_FAULT,
-                               "the code was still running on the GPU after %d s: an endless loop?",
-                               PATIENCE_SECONDS);
+    return !gpu->stuck ||
+           fail(error, ERROR_FAULT,
+                "the code was still running on the GPU after %d s: an infinite loop?",
+                PATIENCE_SECONDS);
 }
 
 /* Where a lent variable lies on the card; 0 if the assembler has dropped it. */

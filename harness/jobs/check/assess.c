@@ -152,7 +152,7 @@ static const char *why_no_pass(const Dump *dump, const Assessment *assessment, c
     if (dump->doubtful)
         return "a line that was skipped may hold an input and its output; write it as the rows "
                "are, or put # before it";
-    /* Up to nine digits only name a binary32. Rounding a longer input moves f by no more than x. */
+    /* Up to nine digits only name a float32. Rounding a longer input moves f by no more than x. */
     const Range range = record->tally->range;
     const double moved = fmax(bits_spacing(dump->input->format, range.lo),
                               bits_spacing(dump->input->format, range.hi)) /

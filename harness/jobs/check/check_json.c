@@ -7,7 +7,7 @@
 static const char *const TYPE_REASONS[][2] = {
     {"dtype", "as the array's dtype says"},
     {"bit patterns", "by the width of the bit patterns"},
-    {"digits", "since binary32 does not hold all the digits given; --type f32 would round them"},
+    {"digits", "since float32 does not hold all the digits given; --type f32 would round them"},
     {"assumed", "which is assumed; --type changes that"},
 };
 
@@ -31,7 +31,7 @@ json_t *check_notes(const Check *check) {
     if (dump->scale)
         json_array_append_new(
             notes,
-            json_sprintf("The outputs are divided by %.10g, and scored as binary64.", dump->scale));
+            json_sprintf("The outputs are divided by %.10g, and scored as float64.", dump->scale));
     const Parameter parameter = assessment->record->method->parameter;
     if (check->series.count > 1)
         json_array_append_new(notes, json_sprintf("Any diagnosis is of the worst column, %s = %d.",

@@ -19,7 +19,7 @@ enum {
 static const struct {
     int type;
     const char *title;
-} NARROW[] = {{TYPE_BF16, "bfloat16"}, {TYPE_F16, "binary16 or TF32"}, {TYPE_F32, "binary32"}};
+} NARROW[] = {{TYPE_BF16, "bfloat16"}, {TYPE_F16, "float16 or TF32"}, {TYPE_F32, "float32"}};
 
 typedef struct {
     const Assessment *assessment;
@@ -159,7 +159,7 @@ static bool find_rounded_angle(Case *c) {
     g_autofree char *cause = g_strdup_printf(
         "The error is that of %s the angle to %s before the function%s",
         model.rounding == DOWNWARD ? "truncating" : "rounding",
-        half ? "11 bits, as in binary16 (half) or in a TF32 matrix product," : type->title,
+        half ? "11 bits, as in float16 (half) or in a TF32 matrix product," : type->title,
         c->outputs == type ? ", and of rounding the result" : "");
     g_autofree char *advice = g_strconcat(
         " Keep the angle in ", c->target.type->title,

@@ -37,10 +37,10 @@ typedef struct {
 } Dump;
 
 typedef struct {
-    const Type *type;    /* NULL: what the data settles, or else binary32 */
+    const Type *type;    /* NULL: what the data settles, or else float32 */
     const char *columns; /* "INPUT,OUTPUT", each a name or a number from 1; may be NULL */
     const Type *input;   /* NULL: as `type` */
-    double scale;        /* of fixed-point outputs, which are read as binary64; else 0 */
+    double scale;        /* of fixed-point outputs, which are read as float64; else 0 */
     uint64_t breadth;    /* above 1, the outputs are a table with this many for each input */
 } DumpOptions;
 

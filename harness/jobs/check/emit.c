@@ -55,7 +55,7 @@ bool emit_write(const char *path, const Packed *array, GError **error) {
                           array->shape ? array->shape : axis.text, array->fortran);
     if (form == FORM_NPY && !widened)
         g_string_append_len(file, array->values, (gssize)(array->count * size));
-    /* Never fewer digits than binary32 needs, since that is what most programs read a half as. */
+    /* Never fewer digits than float32 needs, since that is what most programs read a half as. */
     const int digits =
         printed_full_digits(TYPES[format_is_wide(format) ? TYPE_F64 : TYPE_F32].format);
     for (size_t i = 0; (widened || form == FORM_TEXT) && i < array->count; i++) {

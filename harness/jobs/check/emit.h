@@ -21,5 +21,5 @@ typedef struct {
     bool fortran;
 } Packed;
 
-/* NumPy lacks bfloat16, so that is widened to binary32. */
+/* NumPy lacks bfloat16, so that is widened to float32. */
 bool emit_write(const char *path, const Packed *array, GError **error);

@@ -4,7 +4,7 @@
 #include "harness/jobs/check/dump.h"
 #include "reference/score.h"
 
-enum { MOST_BINADES = 2098 }; /* those of binary64 */
+enum { MOST_BINADES = 2098 }; /* those of float64 */
 
 typedef struct {
     uint64_t rows;            /* those with a value that is not pinned */

@@ -29,7 +29,7 @@ typedef struct {
 /* Whole `inputs` are exact. In a printed `array`, NumPy drops zeros from the end of 8 places. */
 Printed printed_judge(Format format, const DigitCounts *counts, bool inputs, bool array);
 
-/* The significant digits that tell all values of the format apart: 9 for binary32. */
+/* The significant digits that tell all values of the format apart: 9 for float32. */
 int printed_full_digits(Format format);
 
 /* 10^exponent, quickly; 0 or infinity beyond the range of a double. */

@@ -12,7 +12,7 @@ typedef struct {
     Dump *dump;
     const Layout *layout;
     Format formats[COLUMN_COUNT];
-    bool tentative; /* the type is binary32 only until the rows prove to be wider */
+    bool tentative; /* the type is float32 only until the rows prove to be wider */
     bool wide;      /* a number is beyond its range */
     size_t line, skipped, closing_line; /* closing: the last line of text after a row */
     size_t mark_line[2]; /* the first with a decimal point, and with a decimal comma */
@@ -85,7 +85,7 @@ static bool take_row(Reader *reader, const Number *numbers, GString *bytes, GErr
             reader->mark_line[number->mark == ','] = reader->line;
         if (number->kind == NUMBER_PATTERN && !input && (number->bits || number->digits.digits > 4))
             reader->pattern_width = MAX(reader->pattern_width, 4 * number->digits.digits);
-        /* Every decimal is its own nearest double, so for binary64 only whole numbers are exact. */
+        /* Every decimal is its own nearest double, so for float64 only whole numbers are exact. */
         if (number->kind == NUMBER_DECIMAL)
             digit_counts_add(&reader->digits[side], number->digits,
                              format_is_wide(format)
@@ -98,7 +98,7 @@ static bool take_row(Reader *reader, const Number *numbers, GString *bytes, GErr
     return true;
 }
 
-/* Whether rows that were read as binary32 are binary64. The outputs show what the program computes
+/* Whether rows that were read as float32 are float64. The outputs show what the program computes
  * in. Inputs may have been typed, as 3.14159265 is, so they count only if they are as long as a
  * printed double, and the outputs have not the 7 to 9 digits of a printed float. */
 static bool is_wide(const Reader *reader) {

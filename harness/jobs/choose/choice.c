@@ -5,10 +5,10 @@
 #include "harness/jobs/cost/timing.h"
 
 /* Composed candidates that are compiled together; tunings in all; candidates that a card times. */
-enum { BATCH = 8, MOST_TUNINGS = 2, MOST_TIMED = 12 };
+enum { BATCH = 8, MOST_TUNINGS = 3, MOST_TIMED = 12 };
 
 /* Tuning gains at most about this much. An estimate may be this far short of the card's time. */
-static const double TUNABLE_USAGE = 1.1, ESTIMATE_DOUBT = 0.6;
+static const double TUNABLE_USAGE = 1.2, ESTIMATE_DOUBT = 0.6;
 
 typedef struct {
     Choice *choice;

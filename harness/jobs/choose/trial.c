@@ -92,7 +92,7 @@ static Range range_up_to(Format format, Range range, uint64_t x) {
 /* Of code that the user knows, the very first failure is worth having, where that is cheap. */
 static bool find_first_failure(Candidate *candidate, Program *program, SweepRequest request,
                                GError **error) {
-    const Format format = program->method->target.input->format;
+    const Format format = candidate->method->target.input->format;
     request.range = range_up_to(format, request.range, candidate->broken.failure.x);
     request.samples = 0;
     request.stop_at_failure = true;
@@ -155,8 +155,9 @@ bool candidates_screen(GPtrArray *candidates, const Device *device, const Questi
             candidate->recipe ? NULL : expression_program(device, candidate->method, error);
         if (switching)
             switching->parameter.value = (int)candidate_index;
-        if (!(candidate->recipe ? program_select(shared, switching, error) : own != NULL) ||
-            !screen(candidate, own ? own : shared, device, question, error))
+        Program *program = candidate->recipe ? shared : own;
+        if (!program || !program_select(program, switching, error) ||
+            !screen(candidate, program, device, question, error))
             return fail_within(error, "%s: ", candidate->method->name);
     }
     return true;

@@ -24,13 +24,19 @@ static char *bare_cell(Slice line) {
 /* A number on each line, as on the command line. The first line may be a heading. */
 static bool read_lines(Slice text, const Type *type, GArray *listed, GError **error) {
     bool headed = false;
+    size_t gap =
+        0; /* the line of an empty cell, which would put later results a row out of place */
     Slice line;
     for (size_t number = 1; line_take(&text, &line, &(Slice){0}); number++) {
         g_autofree char *cell = bare_cell(line);
         uint64_t x;
         g_autoptr(GError) cause = NULL;
+        if (!*cell && !gap && listed->len && memchr(line.start, '"', line.size))
+            gap = number;
         if (!*cell)
             continue;
+        if (gap)
+            return fail(error, ERROR_INPUT, "line %zu: the cell is empty", gap);
         if ((!format_is_integer(type->format) && number_is_pattern(cell, type->format, &x)) ||
             number_parse_bits(cell, type, &x, &cause))
             g_array_append_val(listed, x);

@@ -116,7 +116,7 @@ static double misfit(const Exercise *exercise, const Tier *tier, const double *r
     return sum / (double)tier->count;
 }
 
-/* The share of the failing results that the rule gives. A solution scales and wraps in binary32,
+/* The share of the failing results that the rule gives. A solution scales and wraps in float32,
  * which may move an angle by a few ULPs of itself or of a turn. */
 static double explained(const Exercise *exercise, const Tier *tier, const double *results,
                         double (*position)(Probe probe)) {

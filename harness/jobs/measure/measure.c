@@ -6,7 +6,7 @@
 #include "harness/results/recorded.h"
 
 /* Binades stand alone within these exponents of 1: see tally_fold. 128 takes in every normal
- * binary32. */
+ * float32. */
 static const int DETAILS[] = {
     [SCOPE_RANGE] = 128, [SCOPE_PERIOD] = 16, [SCOPE_WHOLE] = 128, [SCOPE_TABLE_SIZE] = 1};
 

@@ -12,8 +12,7 @@ typedef struct {
     const GPtrArray *methods;
     /* They are the catalogue, and no choice of the user's: the comparisons are timed too. */
     bool catalogue;
-    bool
-        whole_mains; /* the main binary32 methods get every float, whatever the request's samples */
+    bool whole_mains; /* the main float32 methods get every float, whatever the request's samples */
     bool table_series; /* also sweep the plain tables at other sizes */
     /* NULL; or for each of TYPES, the range to sweep in place of the usual two. */
     const Range *ranges;

@@ -1,4 +1,4 @@
-/* binary32 and binary64 instructions.
+/* float32 and float64 instructions.
  *
  * The host always rounds to nearest. For other roundings, and for the narrower types, a result is
  * first found as a double that is exact or rounded to odd: rounding that again to 24 bits or fewer
@@ -178,7 +178,7 @@ INLINE f64 sum_of_halves(u64 a, Mode mode) {
     return a ? high + low : 0;
 }
 
-/* No wider type is at hand for binary64, so its directed roundings, which are rare, switch the
+/* No wider type is at hand for float64, so its directed roundings, which are rare, switch the
  * host's mode. The volatiles keep the operation between the switches. */
 #define F64_DIRECTED(name, Operand, operation)                                                     \
     SELDOM f64 name##_directed(Operand first, f64 second, f64 third, Mode mode) {                  \

@@ -1,4 +1,4 @@
-/* binary16 and bfloat16 instructions, single or in pairs. Values come and go as bits, and the
+/* float16 and bfloat16 instructions, single or in pairs. Values come and go as bits, and the
  * arithmetic is done in doubles, rounded to odd. */
 #pragma once
 
@@ -47,7 +47,7 @@ static inline u32 half_from_real(f64 a, Mode mode) {
     const int fraction_bits = half_fraction_bits(mode);
     const int least = half_least_exponent(mode);
     int exponent = (int)(bits_f64(a) >> 52 & 0x7ff) - 1023;
-    /* As for binary32, .ftz looks at the result rounded to full precision. */
+    /* As for float32, .ftz looks at the result rounded to full precision. */
     const int lowest = mode & MODE_FTZ ? least - 1 : least;
     exponent = exponent < lowest ? lowest : exponent;
     const f64 units = round_whole(a * power_of_two(fraction_bits - exponent), mode);

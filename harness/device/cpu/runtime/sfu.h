@@ -10,7 +10,7 @@
 
 #define SFU_SIGN 0x80000000u
 
-/* The 32 bits that the unit reads or writes: a binary32, or the high word of a binary64. */
+/* The 32 bits that the unit reads or writes: a float32, or the high word of a float64. */
 typedef struct {
     int fraction_bits;
     s32 bias;
@@ -137,7 +137,7 @@ INLINE u32 sfu_lg2(u32 a) {
     return sfu_special(a, usual, SFU_SIGN | sfu_infinity(SFU_F32), a, SFU_F32);
 }
 
-/* The instructions. For a constant binary32 operand the unit never runs: ptxas puts the rounded
+/* The instructions. For a constant float32 operand the unit never runs: ptxas puts the rounded
  * true value in the place of its result, within the same scaling. */
 #define SFU_OR_FOLDED(unit, exact)                                                                 \
     (mode & MODE_FOLDED ? f32_flush((f32)(exact), MODE_FTZ) : as_f32(unit))

@@ -111,7 +111,7 @@ void lower_reciprocal(Lowering *lowering) {
     }
 }
 
-/* ptxas leaves the unit's binary64 functions to the card, even for a constant operand. A register
+/* ptxas leaves the unit's float64 functions to the card, even for a constant operand. A register
  * with two writes is no constant, so what follows from the result is not folded either. */
 void lower_unfolded(Lowering *lowering) {
     Step step = plain_step(lowering);
@@ -205,7 +205,7 @@ void lower_slct(Lowering *lowering) {
 }
 
 /* Every float is exactly a double, so each conversion from one goes by way of that. In cvt, .ftz
- * concerns binary32 only, and the card ignores it on the way to a half. */
+ * concerns float32 only, and the card ignores it on the way to a half. */
 static Value convert(Lowering *lowering, Value to, Value from) {
     const Mode ftz = type_is_half(to.type) ? 0 : lowering->opcode.mode & MODE_FTZ;
     const Mode mode = (lowering->opcode.mode & ~MODE_FTZ) | (to.type == PTX_F32 ? ftz : 0) |
