@@ -98,7 +98,10 @@ static bool find_first_failure(Candidate *candidate, Program *program, SweepRequ
     request.stop_at_failure = true;
     if (range_count(format, request.range) > (program->score ? PLAN_WHOLE_LIMIT : CHEAP_POINTS))
         return true;
-    return try_sweep(candidate, program, &request, NULL, error) && (candidate->very_first = true);
+    if (!try_sweep(candidate, program, &request, NULL, error))
+        return false;
+    candidate->very_first = true;
+    return true;
 }
 
 static bool screen(Candidate *candidate, Program *program, const Device *device,
@@ -226,16 +229,18 @@ static bool descend(Tuner *tuner, int count, int *best, double *least, GError **
         return false;
     for (int round = 0, before = 0; round < ROUNDS && before != *best; round++) {
         before = *best;
-        for (int move = 0; move < 4 * count; move++) {
-            const int digit = 1 << 4 * (move / 4);
-            const int pair = move & 2 && move / 4 + 1 < count ? 16 * digit : 0;
-            const int tried = *best + (move & 1 ? 1 : -1) *
-                                          (move & 2 ? (pair ? digit - pair : 2 * digit) : digit);
-            double usage;
-            if (!usage_at(tuner, tried, &usage, error))
-                return false;
-            *best = usage < *least ? tried : *best;
-            *least = fmin(*least, usage);
+        for (int place = 0; place < count; place++) {
+            const int alone = 1 << 4 * place;
+            const int against_next = place + 1 < count ? alone - 16 * alone : 2 * alone;
+            const int moves[] = {-alone, alone, -against_next, against_next};
+            for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
+                const int tried = *best + moves[i];
+                double usage;
+                if (!usage_at(tuner, tried, &usage, error))
+                    return false;
+                *best = usage < *least ? tried : *best;
+                *least = fmin(*least, usage);
+            }
         }
     }
     return true;

@@ -8,8 +8,9 @@ static int degree_of(const Polynomial *polynomial) {
     return 2 * (polynomial->terms - 1) + polynomial->odd;
 }
 
-static const char *in_double(const Recipe *recipe, const Type *stage, const char *wide,
-                             const char *narrow) {
+/* The words for a stage whose type is wider or narrower than the result's; else none. */
+static const char *if_other_type(const Recipe *recipe, const Type *stage, const char *wide,
+                                 const char *narrow) {
     return format_is_wide(stage->format) == format_is_wide(recipe->target.type->format) ? ""
            : format_is_wide(stage->format)                                              ? wide
                                                                                         : narrow;
@@ -22,7 +23,7 @@ char *recipe_name(const Recipe *recipe) {
         g_string_printf(name, "%s-%s%s%s%s+", STEPS[recipe->step],
                         recipe->exact ? "exact" : text_printf("%d", recipe->parts).text,
                         recipe->split ? "-hilo" : "", recipe->shifted ? "-shifted" : "",
-                        in_double(recipe, recipe->reducing, "-f64", "-f32"));
+                        if_other_type(recipe, recipe->reducing, "-f64", "-f32"));
     if (recipe->core == CORE_HARDWARE)
         g_string_append_printf(name, "__%sf", recipe->target.fn->name);
     else if (recipe->entries)
@@ -34,7 +35,7 @@ char *recipe_name(const Recipe *recipe) {
     if (polynomials->lead == LEAD_SPLIT ||
         (polynomials->lead == LEAD_ONE && !polynomials->relative))
         g_string_append(name, "-lead");
-    g_string_append(name, in_double(recipe, recipe->computing, "-f64", "-f32"));
+    g_string_append(name, if_other_type(recipe, recipe->computing, "-f64", "-f32"));
     if (!recipe->step && recipe->core == CORE_HARDWARE)
         g_string_prepend(name, "direct+");
     return g_string_free(name, FALSE);
@@ -54,7 +55,7 @@ char *recipe_summary(const Recipe *recipe) {
     if (steps)
         g_string_append_printf(text, "takes off whole %s%s%s, and then ", steps,
                                recipe->exact ? " exactly" : "",
-                               in_double(recipe, recipe->reducing, " in double", " in float"));
+                               if_other_type(recipe, recipe->reducing, " in double", " in float"));
     if (recipe->core == CORE_HARDWARE)
         g_string_append(text, "uses the special function unit");
     else if (recipe->entries)
@@ -70,7 +71,7 @@ char *recipe_summary(const Recipe *recipe) {
     else
         g_string_append(text, "needs only the first term of the series");
     g_string_append_printf(text, "%s.",
-                           in_double(recipe, recipe->computing, ", in double", ", in float"));
+                           if_other_type(recipe, recipe->computing, ", in double", ", in float"));
     if (!format_is_wide(recipe->target.type->format) && format_is_wide(recipe->reducing->format))
         g_string_append(text, " Doubles are far slower on cards such as the T4 and GeForce: choose "
                               "again on one of those.");
