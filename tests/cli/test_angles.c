@@ -177,22 +177,38 @@ static void test_fixed_point(void) {
                     "16448, which gives -32768 and should give 32766");
 }
 
-/* A table of 300 positions by 3 frequencies, right but for one entry. */
-static char *write_table(const Scratch *folder, bool transposed, bool fortran) {
+static char *write_array(const Scratch *folder, const char *dtype, const char *shape, bool fortran,
+                         const void *values, size_t size) {
     g_autoptr(GString) bytes = g_string_new_len("\x93NUMPY\1\0\x76\0", 10);
     g_autofree char *header =
-        g_strdup_printf("{'descr': '<f4', 'fortran_order': %s, 'shape': (%s), }",
-                        fortran ? "True" : "False", transposed ? "3, 300" : "300, 3");
+        g_strdup_printf("{'descr': '<%s', 'fortran_order': %s, 'shape': (%s), }", dtype,
+                        fortran ? "True" : "False", shape);
     g_string_append_printf(bytes, "%-117s\n", header);
+    g_string_append_len(bytes, values, (gssize)size);
+    char *path = scratch_file(folder, dtype);
+    g_assert_true(file_write(path, bytes->str, (gssize)bytes->len, NULL));
+    return path;
+}
+
+static void test_wide_integers(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    const uint64_t pairs[][2] = {{0, 0}, {30, 50}, {90, 100}};
+    g_autofree char *path = write_array(folder, "u8", "3, 2", false, pairs, sizeof pairs);
+    json_decref(
+        run_for_json(0, ARGS("check", path, "--unit", "deg", "--scale", "100", "--max-abs", "0")));
+    g_autoptr(json_t) json = run_for_json(0, ARGS("check", path, path, "--scale", "100"));
+    g_assert_cmpfloat(hex_at(json, "sweeps/0/range/hi"), ==, 100);
+}
+
+/* A table of 300 positions by 3 frequencies, right but for one entry. */
+static char *write_table(const Scratch *folder, bool transposed, bool fortran) {
+    float ys[900];
     for (int i = 0; i < 900; i++) {
         const int x = transposed == fortran ? i / 3 : i % 300;
         const int k = transposed == fortran ? i % 3 : i / 300;
-        const float y = (float)(cos(x * pow(100, -k / 3.0)) + (x == 217 && k == 1) * 0.01);
-        g_string_append_len(bytes, (const char *)&y, sizeof y);
+        ys[i] = (float)(cos(x * pow(100, -k / 3.0)) + (x == 217 && k == 1) * 0.01);
     }
-    char *path = scratch_file(folder, "cache.npy");
-    g_assert_true(file_write(path, bytes->str, (gssize)bytes->len, NULL));
-    return path;
+    return write_array(folder, "f4", transposed ? "3, 300" : "300, 3", fortran, ys, sizeof ys);
 }
 
 static void test_cached_table(void) {
@@ -213,6 +229,20 @@ static void test_cached_table(void) {
     }
 }
 
+/* The sines at the positions 0 and 1, for periods of 2 and 4. */
+static void test_small_tables(void) {
+#define PERIODS "--for", "k=1:2", "--period", "2^k", "--max-abs", "0"
+    g_autoptr(Scratch) folder = fixture_folder();
+    const float ys[][2] = {{0, 0}, {0, 1}};
+    g_autofree char *square = write_array(folder, "f4", "2, 2", false, ys, sizeof ys);
+    g_autoptr(json_t) json = run_for_json(0, ARGS("check", square, PERIODS));
+    assert_contains(json_text_at(json, "dump/notes/1"), "square");
+
+    g_autofree char *position = write_array(folder, "i4", "1,", false, &(int32_t){1}, 4);
+    g_autofree char *row = write_array(folder, "f4", "1, 2", false, ys[1], sizeof ys[1]);
+    json_decref(run_for_json(0, ARGS("check", position, row, PERIODS)));
+}
+
 static void test_refusals(void) {
     const struct {
         const char *const *args;
@@ -228,6 +258,10 @@ static void test_refusals(void) {
         {ARGS("eval", "sinf", "--input", "u8", "256"), "from 0 to 255"},
         {ARGS("eval", "sinf", "--angle", "x * q", "1"), "--angle(1)"},
         {ARGS("check", "tests/check/pasted/short-inputs.txt", "--input", "i32"), "no int32 value"},
+        {ARGS("check", "tests/check/data/x.npy", "tests/check/data/y.bin", "--scale", "7"),
+         "y.bin is not .npy"},
+        {ARGS("check", "tests/check/pasted/q15.csv", "tests/check/data/f32.npy", "--for", "k=0:1"),
+         ".npy of positions"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Run) run = run_program(&(Invocation){.args = cases[i].args});
@@ -275,7 +309,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/angles/fault-at-infinity", test_fault_at_infinity);
     g_test_add_func("/angles/measure-range", test_measure_range);
     g_test_add_func("/angles/fixed-point", test_fixed_point);
+    g_test_add_func("/angles/wide-integers", test_wide_integers);
     g_test_add_func("/angles/cached-table", test_cached_table);
+    g_test_add_func("/angles/small-tables", test_small_tables);
     g_test_add_func("/angles/refusals", test_refusals);
     g_test_add_func("/angles/manual", test_manual);
     return g_test_run();

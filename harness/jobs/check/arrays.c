@@ -68,6 +68,14 @@ static bool open_raw(Input *input, const Type *type, NpyHeader *header, Column *
                 input->name, number_count(size).text, type->name);
 }
 
+/* The type that the user gave for one side, or NULL. The float64 of a scale says how values are
+ * scored, and nothing of how they are stored. */
+static const Type *given_type(const Dump *dump, int side) {
+    if (side == COLUMN_X && dump->input)
+        return dump->input;
+    return dump->scale ? NULL : dump->type;
+}
+
 static bool settle_type(Dump *dump, GError **error) {
     const Type *x = dump->columns[COLUMN_X].stored;
     const Type *y = dump->columns[COLUMN_Y].stored;
@@ -96,7 +104,7 @@ bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **e
     Column *x = &dump->columns[COLUMN_X];
     Column *y = &dump->columns[COLUMN_Y];
     NpyHeader header;
-    if (!open_npy(input, dump->type, &header, x, error))
+    if (!open_npy(input, given_type(dump, COLUMN_Y), &header, x, error))
         return false;
     const bool one_row = g_str_equal(header.shape, "(1, 2)");
     if (header.axes != 2 && !one_row)
@@ -135,10 +143,17 @@ bool arrays_open_table(Dump *dump, Input *input, const char *columns, GError **e
 bool arrays_open_pair(Dump *dump, Input *inputs, Input *outputs, GError **error) {
     Input *const files[COLUMN_COUNT] = {inputs, outputs};
     NpyHeader headers[COLUMN_COUNT];
-    for (int side = 0; side < COLUMN_COUNT; side++)
-        if (!(input_starts_with(files[side], NPY_MAGIC) ? open_npy : open_raw)(
-                files[side], dump_type(dump, side), &headers[side], &dump->columns[side], error))
+    for (int side = 0; side < COLUMN_COUNT; side++) {
+        const Type *given = given_type(dump, side);
+        const bool npy = input_starts_with(files[side], NPY_MAGIC);
+        if (!npy && !given && dump->scale)
+            return fail(error, ERROR_INPUT,
+                        "%s is not .npy: with --scale, give .npy arrays or one text file",
+                        files[side]->name);
+        if (!(npy ? open_npy : open_raw)(files[side], given, &headers[side], &dump->columns[side],
+                                         error))
             return false;
+    }
     const NpyHeader *x = &headers[COLUMN_X];
     const NpyHeader *y = &headers[COLUMN_Y];
     if (x->count != y->count)
@@ -180,15 +195,19 @@ static bool open_positions(Dump *dump, Input *inputs, GError **error) {
 bool arrays_open_grid(Dump *dump, Input *inputs, Input *outputs, GError **error) {
     Column *y = &dump->columns[COLUMN_Y];
     NpyHeader header;
-    if (!open_npy(outputs, dump->type, &header, y, error))
+    if (!open_npy(outputs, given_type(dump, COLUMN_Y), &header, y, error))
         return false;
+    const bool one_row = header.axes == 1 && header.count == dump->breadth;
     const bool transposed = header.count / header.lead != dump->breadth;
-    if (header.axes != 2 || (transposed && header.lead != dump->breadth))
+    if (!one_row && (header.axes != 2 || (transposed && header.lead != dump->breadth)))
         return fail(error, ERROR_INPUT,
                     "%s has the shape %s, but --for needs a row for each position and %s columns; "
                     "if it holds each frequency twice, save one copy",
                     outputs->name, header.shape, number_count(dump->breadth).text);
     dump->rows = header.count / dump->breadth;
+    if (dump->rows == dump->breadth)
+        dump_note(dump, "The array is square. If its positions run along the columns, save its "
+                        "transpose.");
     const bool interleaved = header.fortran == transposed;
     dump->step = y->stride * (interleaved ? 1 : dump->rows);
     y->stride *= interleaved ? dump->breadth : 1;

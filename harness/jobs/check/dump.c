@@ -40,11 +40,14 @@ Dump *dump_open(const char *first, const char *second, const DumpOptions *option
     dump->input_given = options->input != NULL;
     dump->scale = options->scale;
     dump->breadth = options->breadth;
-    const bool text = !two && !input_starts_with(one, NPY_MAGIC);
-    if (dump->breadth > 1 && (options->columns || !input_starts_with(two ? two : one, NPY_MAGIC)))
+    const bool npy =
+        input_starts_with(one, NPY_MAGIC) && (!two || input_starts_with(two, NPY_MAGIC));
+    if (dump->breadth > 1 && (options->columns || !npy))
         return fail_null(error, ERROR_INPUT,
-                         "with --for, the outputs are one .npy array with a row for each position "
-                         "and a column for each value, and --columns does not apply");
+                         "with --for, give a .npy array with a row for each position and a column "
+                         "for each value, after a .npy of positions unless they count from 0; "
+                         "--columns does not apply");
+    const bool text = !two && !npy;
     if (text && !input_is_text(one))
         return fail_null(error, ERROR_INPUT,
                          "%s is neither text nor .npy: write the inputs and the outputs with "
