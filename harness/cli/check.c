@@ -62,8 +62,7 @@ static bool check_files(const Arguments *arguments, GError **error) {
 static bool open_device(const Arguments *arguments, const Dump *dump, Device **device,
                         char **unmatched, GError **error) {
     if (dump->input != dump->type || dump->scale || dump->breadth > 1) {
-        *unmatched =
-            g_strdup("the catalogue has no methods of two types, with a scale, or for a table.");
+        *unmatched = g_strdup("it does not work with --input, --scale or --for.");
         return true;
     }
     if (option_given(arguments, &OPTION_NO_MATCH)) {

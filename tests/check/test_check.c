@@ -164,6 +164,20 @@ static void test_diagnoses(void) {
     }
 }
 
+static void test_diagnoses_of_angles(void) {
+    g_autoptr(json_t) function =
+        check_text(0, "0 1\n1 0.5\n3 -1\n4 -0.5\n", ARGS("--period", "6", "--no-match"));
+    assert_listed(function, "diagnoses", "kind", "function");
+    assert_contains(json_text_at(function, "diagnoses/0/text"), "Try --fn cos.");
+
+    g_autofree char *text = dump_text(of_half_angle, FULL);
+    g_autoptr(json_t) half =
+        check_text(0, text, ARGS("--input", "f32", "--type", "f16", "--max-abs", "3"));
+    assert_listed(half, "diagnoses", "kind", "angle_rounding growth");
+    assert_contains(json_text_at(half, "diagnoses/0/text"), "Keep the angle in float32");
+    g_assert_null(strstr(json_text_at(half, "diagnoses/1/text"), "--max-abs"));
+}
+
 static void test_few_digits(void) {
     const char *const formats[] = {"%f,%f\n", "%g,%g\n", "%.4e,%.2e\n", "%.9g,%.7g\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
@@ -418,6 +432,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/dumps/check/scores", test_scores);
     g_test_add_func("/dumps/check/mpfr", test_mpfr);
     g_test_add_func("/dumps/check/diagnoses", test_diagnoses);
+    g_test_add_func("/dumps/check/diagnoses-of-angles", test_diagnoses_of_angles);
     g_test_add_func("/dumps/check/few-digits", test_few_digits);
     g_test_add_func("/dumps/check/pasted", test_pasted);
     g_test_add_func("/dumps/check/verdicts", test_verdicts);

@@ -12,8 +12,10 @@ enum {
     FEWEST_TYPED = 16, /* outputs, before it is no chance that a narrower type holds them all */
     GROWTH_FACTOR = 8, /* of the error, from small inputs to large */
     BASE_ROWS = 8,     /* that the error at small inputs is taken from, at least */
-    READINGS = FN_COUNT * UNIT_COUNT,
 };
+
+/* The ways to read the rows. Those below READINGS are each function in each named unit. */
+enum { READINGS = FN_COUNT * UNIT_COUNT, OTHER_FUNCTION = READINGS, SWAPPED };
 
 /* The narrower types, from the least precise. */
 static const struct {
@@ -51,10 +53,15 @@ static bool state_fit(Case *c, const char *kind, json_t *figures, double rms, co
     return true;
 }
 
-/* Each function in each unit has an index below READINGS. */
 static Target reading(const Case *c, int index) {
-    return (Target){&FUNCTIONS[index / UNIT_COUNT], c->target.input, c->target.type,
-                    &UNITS[index % UNIT_COUNT]};
+    Target target = c->target;
+    if (index < READINGS) {
+        target.fn = &FUNCTIONS[index / UNIT_COUNT];
+        target.unit = &UNITS[index % UNIT_COUNT];
+    } else if (index == OTHER_FUNCTION) {
+        target.fn = &FUNCTIONS[target.fn->odd ? FN_COS : FN_SIN];
+    }
+    return target;
 }
 
 /* The RMS error of the rows read as `target`, and the RMS of the outputs themselves. */
@@ -76,24 +83,27 @@ static bool find_better_reading(Case *c) {
     double best = c->rms / FIT_FACTOR;
     int found = -1;
     const bool swappable = c->target.input == c->target.type;
-    for (int i = 0; i < READINGS + swappable; i++) {
+    for (int i = 0; i < SWAPPED + swappable; i++) {
         double size;
-        const double rms =
-            rms_as(c, i < READINGS ? reading(c, i) : c->target, i == READINGS, &size);
-        found = rms < fmin(best, size / FIT_FACTOR) && c->rms > size / FIT_FACTOR ? i : found;
-        best = found == i ? rms : best;
+        const double rms = rms_as(c, reading(c, i), i == SWAPPED, &size);
+        if (rms < fmin(best, size / FIT_FACTOR) && c->rms > size / FIT_FACTOR) {
+            found = i;
+            best = rms;
+        }
     }
     if (found < 0)
         return false;
-    const Target other = found < READINGS ? reading(c, found) : c->target;
+    const Target other = reading(c, found);
     json_t *figures = json_pack("{ss ss}", "fn", other.fn->name, "unit", other.unit->name);
-    if (found == READINGS)
+    if (found == SWAPPED)
         return state_fit(c, "swapped", figures, best, "The columns seem to be swapped",
                          " Give the inputs first.");
-    g_autofree char *cause = g_strdup_printf("The outputs fit the %s of %s far better",
-                                             other.fn->odd ? "sine" : "cosine", other.unit->title);
-    g_autofree char *advice =
-        g_strdup_printf(" Try --fn %s --unit %s.", other.fn->name, other.unit->name);
+    const bool named = !other.unit->other;
+    g_autofree char *cause =
+        g_strdup_printf("The outputs fit the %s of %s far better",
+                        other.fn->odd ? "sine" : "cosine", named ? other.unit->title : "the angle");
+    g_autofree char *advice = g_strdup_printf(named ? " Try --fn %s --unit %s." : " Try --fn %s.",
+                                              other.fn->name, other.unit->name);
     return state_fit(c, other.fn == c->target.fn ? "unit" : "function", figures, best, cause,
                      advice);
 }
@@ -161,8 +171,9 @@ static bool find_rounded_angle(Case *c) {
         model.rounding == DOWNWARD ? "truncating" : "rounding",
         half ? "11 bits, as in float16 (half) or in a TF32 matrix product," : type->title,
         c->outputs == type ? ", and of rounding the result" : "");
+    const bool wide = format_is_wide(c->format) || type == &TYPES[TYPE_F32];
     g_autofree char *advice = g_strconcat(
-        " Keep the angle in ", c->target.type->title,
+        " Keep the angle in ", TYPES[wide ? TYPE_F64 : TYPE_F32].title,
         half ? ", and compute it without a matrix product or with TF32 off." : ".", NULL);
     return state_fit(c, "angle_rounding",
                      json_pack("{ss si}", "type", tf32 ? "tf32" : type->name, "bits", model.bits),
@@ -280,12 +291,15 @@ static void find_growth(Case *c) {
 
     const uint64_t from = binade_start(c->input, binade);
     const Limit *failed = sweep_record_first_failure(c->assessment->record);
+    const bool bounded = c->assessment->record->limits->len || c->assessment->undecided->len;
     g_autofree char *breach =
         failed ? g_strdup_printf(" The %s first breaks the bound of %g%s at x = %s.",
                                  LIMIT_TITLES[failed->kind], failed->value,
                                  failed->rtol ? " and its rtol" : "",
                                  number_decimal(c->input, failed->failure.x).text)
-               : g_strdup(" A bound such as --max-abs finds the first input that breaks it.");
+               : g_strdup(bounded
+                              ? ""
+                              : " A bound such as --max-abs finds the first input that breaks it.");
     state(c, "growth",
           json_pack("{ss so}", "from", number_hex(c->input, from).text, "max_abs",
                     json_error(largest)),
@@ -348,9 +362,9 @@ static void state_digits(Case *c) {
           json_pack("{sI so so so so}", "rows", (json_int_t)margin->rows, "explains_abs",
                     json_error(margin->abs), "explains_ulp", json_error(margin->ulps), "own_abs",
                     json_error(margin->own_abs), "own_ulp", json_error(margin->own_ulps)),
-          "Too few digits were printed to pin the %s in %s rows, so the errors are those of "
-          "the text, not of the program. Printing can explain up to %s (%s ULP). %s. Print with "
-          "%%.%dg or %%a.",
+          "Too few digits were printed to pin the %s in %s of the rows, so the errors are "
+          "those of the text, not of the program. Printing can explain up to %s (%s ULP). %s. "
+          "Print with %%.%dg or %%a.",
           !inputs                                      ? "outputs"
           : printed[COLUMN_Y].style == PRINTED_IN_FULL ? "inputs"
                                                        : "values",

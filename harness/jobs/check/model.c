@@ -64,9 +64,9 @@ static void try_model(Model model, const GArray *points, Model *best, double *rm
 
 Model model_fit_angle(Target target, const GArray *points, double *rms) {
     Model best = {0};
+    const int width = MAX(target.input->format.width, target.type->format.width);
     for (int type = 0; type < TYPE_COUNT; type++)
-        for (Rounding rounding = 0;
-             rounding < INTERPOLATED && TYPES[type].format.width < target.type->format.width;
+        for (Rounding rounding = 0; rounding < INTERPOLATED && TYPES[type].format.width < width;
              rounding++)
             try_model((Model){target, TYPES[type].format.precision, 0, rounding}, points, &best,
                       rms);
