@@ -170,6 +170,7 @@ static void test_text_refused(void) {
         {"1;0,5\n1.234;0,7\n", NULL, NULL, "line 1 has a number with a comma, and line 2"},
         {"i,x,y\n0,1,0.7\n", NULL, NULL, "1 'i', 2 'x', 3 'y'"},
         {"i,x,y\n0,1,0.7\n", NULL, "x,z", "no column is 'z'"},
+        {"i,x,y\n0,1,0.7\n", NULL, "x,\\E.*y\\Q", "no column is"},
         {"i,x,y\n0,1,0.7\n", NULL, "0,1", "no column is '0'"},
         {"x,x,y\n0,1,0.7\n", NULL, "x,y", "more than one column"},
         {"i,x,y\n0,1,0.7\n", NULL, "2,x", "one column twice"},

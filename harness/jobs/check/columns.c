@@ -17,6 +17,14 @@ static char *list_columns(size_t count, const Names *names) {
     return g_string_free(g_string_append(list, count > LISTED ? ", ..." : ""), FALSE);
 }
 
+static bool is_named(Slice names, const char *word, bool caseless) {
+    g_auto(GStrv) lines = g_strsplit(names.start, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if ((caseless ? g_ascii_strcasecmp : strcmp)(*line, word) == 0)
+            return true;
+    return !names.size && !*word;
+}
+
 bool columns_pick(const char *columns, size_t count, const Names *names,
                   size_t picked[COLUMN_COUNT], GError **error) {
     g_auto(GStrv) words = g_strsplit(columns, ",", -1);
@@ -29,12 +37,11 @@ bool columns_pick(const char *columns, size_t count, const Names *names,
         int found =
             g_ascii_string_to_unsigned(g_strstrip(words[side]), 10, 1, count, &number, NULL);
         for (int caseless = 0; caseless <= 1 && names && !found; caseless++) {
-            g_autofree char *pattern =
-                g_strdup_printf("(?m%s)^\\Q%s\\E$", caseless ? "i" : "", words[side]);
             for (size_t c = 0; c < count; c++)
-                if (g_regex_match_simple(pattern, names_at(names, c).start, G_REGEX_RAW, 0) &&
-                    !found++)
+                if (is_named(names_at(names, c), words[side], caseless)) {
+                    found++;
                     number = c + 1;
+                }
         }
         if (found != 1)
             return fail(error, ERROR_INPUT, "%s column is '%s'; the columns are %s",
@@ -49,8 +56,12 @@ bool columns_pick(const char *columns, size_t count, const Names *names,
 static size_t only_named(size_t count, const Names *names, Meaning role) {
     size_t found = 0;
     for (size_t c = 0; c < count; c++)
-        found = !(text_meaning(names_at(names, c)) & role) ? found : found ? count + 1 : c + 1;
-    return found <= count ? found : 0;
+        if (text_meaning(names_at(names, c)) & role) {
+            if (found)
+                return 0;
+            found = c + 1;
+        }
+    return found;
 }
 
 char *columns_advice(size_t count, const Names *names, bool commas) {
