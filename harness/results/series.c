@@ -68,6 +68,6 @@ const char *series_advice(SweepSeries series) {
     if (angle > LEAD * function)
         return "Mend the angle: a better function would leave most of the error.";
     if (function > LEAD * angle)
-        return "Mend the function: a better angle would leave most of the error.";
-    return "Mend both the angle and the function: either alone leaves an error of the same order.";
+        return "Mend the function: a more exact angle of this size would leave most of the error.";
+    return "Mend both: at angles of this size, mending one leaves an error of the same order.";
 }
