@@ -111,8 +111,7 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
     return STATUS_DONE;
 }
 
-/* Whether to follow a label that says other than the option's value, which holds if it was given.
- */
+/* Whether to follow a label that disagrees with an option. An option that was given wins. */
 static bool follow_label(const Arguments *arguments, const Option *option, const char *label,
                          Dump *dump) {
     const char *given = option_text(arguments, option);

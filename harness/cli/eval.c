@@ -126,9 +126,8 @@ const Command EVAL_COMMAND = {
     .summary = "result, exact value and error at given points",
     .details =
         "Evaluates a method at each X and scores the result with MPFR. X is decimal, a hex float,\n"
-        "a multiple of pi, inf or nan, and is first rounded to the method's type. Hex digits of "
-        "the\n"
-        "type's full width, such as 0x3f800000, are a bit pattern. -o writes the results\n"
+        "a multiple of pi, inf or nan, and is first rounded to the method's type. Hex digits of\n"
+        "the type's full width, such as 0x3f800000, are a bit pattern. -o writes the results\n"
         "alone to a .npy, .bin or .raw name; with --inputs, as text to any other name but .json.",
     .examples = "sinescope eval __sinf 1e-7 -0.5 804.25\n"
                 "sinescope eval lut-nearest 30 -135.5\n"

@@ -1,5 +1,6 @@
 #include "harness/sweep/sweeper.h"
 
+#include "harness/support/order.h"
 #include "harness/sweep/host_score.h"
 #include "harness/sweep/limits.h"
 #include "harness/sweep/points.h"
@@ -292,9 +293,9 @@ static bool find_worst(Sweeper *sweeper, Measure measure, GError **error) {
 static int worse_first(const void *a, const void *b) {
     const double left = ((const WorstTile *)a)->rank.key;
     const double right = ((const WorstTile *)b)->rank.key;
-    const uint64_t near = ((const WorstTile *)a)->tile.first;
-    const uint64_t far = ((const WorstTile *)b)->tile.first;
-    return left != right ? (left < right) - (left > right) : (near > far) - (near < far);
+    if (left != right)
+        return left < right ? 1 : -1;
+    return order_bits(&((const WorstTile *)a)->tile.first, &((const WorstTile *)b)->tile.first);
 }
 
 /* Searches tiles until none is left whose bound could beat what has been found. */

@@ -429,17 +429,17 @@ static void test_usage(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/dumps/check/scores", test_scores);
-    g_test_add_func("/dumps/check/mpfr", test_mpfr);
-    g_test_add_func("/dumps/check/diagnoses", test_diagnoses);
-    g_test_add_func("/dumps/check/diagnoses-of-angles", test_diagnoses_of_angles);
-    g_test_add_func("/dumps/check/few-digits", test_few_digits);
-    g_test_add_func("/dumps/check/pasted", test_pasted);
-    g_test_add_func("/dumps/check/verdicts", test_verdicts);
-    g_test_add_func("/dumps/check/other-lines", test_other_lines);
-    g_test_add_func("/dumps/check/matches", test_matches);
-    g_test_add_func("/dumps/check/emit", test_emit);
-    g_test_add_func("/dumps/check/usage", test_usage);
-    g_test_add_func("/dumps/check/pytorch", test_pytorch);
+    g_test_add_func("/check/scores", test_scores);
+    g_test_add_func("/check/mpfr", test_mpfr);
+    g_test_add_func("/check/diagnoses", test_diagnoses);
+    g_test_add_func("/check/diagnoses-of-angles", test_diagnoses_of_angles);
+    g_test_add_func("/check/few-digits", test_few_digits);
+    g_test_add_func("/check/pasted", test_pasted);
+    g_test_add_func("/check/verdicts", test_verdicts);
+    g_test_add_func("/check/other-lines", test_other_lines);
+    g_test_add_func("/check/matches", test_matches);
+    g_test_add_func("/check/emit", test_emit);
+    g_test_add_func("/check/usage", test_usage);
+    g_test_add_func("/check/pytorch", test_pytorch);
     return g_test_run();
 }

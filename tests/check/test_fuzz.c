@@ -115,7 +115,7 @@ static void test_reader(const void *kind) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_data_func("/dumps/fuzz/text", "text", test_reader);
-    g_test_add_data_func("/dumps/fuzz/arrays", "arrays", test_reader);
+    g_test_add_data_func("/check/fuzz/text", "text", test_reader);
+    g_test_add_data_func("/check/fuzz/arrays", "arrays", test_reader);
     return g_test_run();
 }

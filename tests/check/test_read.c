@@ -341,14 +341,14 @@ static void test_damaged_header(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/dumps/read/text-forms", test_text_forms);
-    g_test_add_func("/dumps/read/values", test_values);
-    g_test_add_func("/dumps/read/rounding", test_rounding);
-    g_test_add_func("/dumps/read/text-refused", test_text_refused);
-    g_test_add_func("/dumps/read/long-text", test_long_text);
-    g_test_add_func("/dumps/read/limits", test_limits);
-    g_test_add_func("/dumps/read/array-forms", test_array_forms);
-    g_test_add_func("/dumps/read/arrays-refused", test_arrays_refused);
-    g_test_add_func("/dumps/read/damaged-header", test_damaged_header);
+    g_test_add_func("/check/read/text-forms", test_text_forms);
+    g_test_add_func("/check/read/values", test_values);
+    g_test_add_func("/check/read/rounding", test_rounding);
+    g_test_add_func("/check/read/text-refused", test_text_refused);
+    g_test_add_func("/check/read/long-text", test_long_text);
+    g_test_add_func("/check/read/limits", test_limits);
+    g_test_add_func("/check/read/array-forms", test_array_forms);
+    g_test_add_func("/check/read/arrays-refused", test_arrays_refused);
+    g_test_add_func("/check/read/damaged-header", test_damaged_header);
     return g_test_run();
 }

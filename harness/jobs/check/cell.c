@@ -153,8 +153,8 @@ static bool scan_decimal(char *text, Number *number) {
 static void round_number(const char *text, Format format, Number *number) {
     number->bits = dump_round(format, number->value);
     /* Rounding to a double may have made it a midpoint, which has at most 25 bits. */
-    if (!(double_bits(number->value) << 36) && isfinite(number->value) &&
-        bits_value(format, number->bits) != number->value) {
+    const bool few_bits = double_bits(number->value) << (64 - 53 + 25) == 0;
+    if (few_bits && isfinite(number->value) && bits_value(format, number->bits) != number->value) {
         MPFR_DECL_INIT(value, 64);
         exact_round_to_odd(value, mpfr_strtofr(value, text, NULL, 0, MPFR_RNDZ));
         number->bits = exact_round(format, value, MPFR_RNDN);

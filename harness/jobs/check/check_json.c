@@ -42,7 +42,7 @@ json_t *check_notes(const Check *check) {
     for (int side = 0; side < COLUMN_COUNT; side++)
         if (assessment->rounded[side])
             json_array_append_new(
-                notes, json_sprintf("%s of the %s are no %s values, and were rounded to it.",
+                notes, json_sprintf("%s of the %s are not %s values, and were rounded to it.",
                                     number_count(assessment->rounded[side]).text,
                                     side == COLUMN_X ? "inputs" : "outputs",
                                     dump_type(dump, side)->title));

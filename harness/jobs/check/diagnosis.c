@@ -248,12 +248,13 @@ static void find_possible_cause(Case *c) {
             x.text, number_decimal(c->format, worst->y).text, causes->str + strlen(", or "));
 }
 
-/* Zeros and ones are held by every type, and show nothing. */
+/* Zeros, ones and other values of a few bits are held by every type, and show nothing. */
 static void find_narrow_outputs(Case *c) {
+    const Format few_bits = {.width = 11, .precision = 3};
     const Type *type = c->outputs;
     if (type != c->target.type &&
         c->points->len >= (type->format.width == 16 ? FEWEST_TYPED : FEWEST_ROWS) &&
-        2 * count_unheld(c, (Format){11, 3, FORMAT_FLOAT}) > c->points->len &&
+        2 * count_unheld(c, few_bits) > c->points->len &&
         c->assessment->record->tally->total.outside == 0)
         state(c, "narrow_outputs", json_pack("{ss}", "type", type->name),
               "All %s outputs looked at are %s values. If the program works in that type, give "

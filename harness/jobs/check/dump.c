@@ -106,7 +106,7 @@ uint64_t dump_round(Format format, double value) {
     if (own > format_emax(format))
         return sign | format_infinity(format);
     const double steps = fabs(value) * power_of_two(format.precision - 1 - exponent);
-    const double whole = (steps + 0x1p52) - 0x1p52;
+    const double whole = (steps + UNSIGNED_ROUNDER) - UNSIGNED_ROUNDER;
     /* The hidden bit of `whole`, and any carry, add to the exponent field. */
     return sign | (((uint64_t)(exponent - format_emin(format)) << (format.precision - 1)) +
                    (uint64_t)whole);

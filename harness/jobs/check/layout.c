@@ -183,11 +183,11 @@ static Target labelled_target(const Layout *layout, const Names *names, Meaning 
     const Meaning suffix = text_meaning(cells_at(&layout->cells, input));
     const Meaning x = suffix ? suffix : text_meaning(names_at(names, input));
     const Meaning y = text_meaning(names_at(names, layout->picked[COLUMN_Y]));
-    const Meaning open = count_numbers(&layout->cells) == COLUMN_COUNT ? ~0U : 0;
-    const int fn =
-        first_named((Meaning[]){y, layout->meaning & open, x, title & open}, MEANS_FUNCTION);
-    const int unit =
-        first_named((Meaning[]){x, y, layout->meaning & open, title & open}, MEANS_UNIT);
+    const bool alone = count_numbers(&layout->cells) == COLUMN_COUNT;
+    const Meaning row = alone ? layout->meaning : 0;
+    const Meaning above = alone ? title : 0;
+    const int fn = first_named((Meaning[]){y, row, x, above}, MEANS_FUNCTION);
+    const int unit = first_named((Meaning[]){x, y, row, above}, MEANS_UNIT);
     return (Target){.fn = fn < 0 ? NULL : &FUNCTIONS[fn], .unit = unit < 0 ? NULL : &UNITS[unit]};
 }
 

@@ -15,8 +15,8 @@ typedef struct {
     uint64_t count;  /* of values; their bytes can be counted in 63 bits */
 } NpyHeader;
 
-/* Unsigned integers and opaque items, which is how NumPy holds
- * bfloat16, are taken as bit patterns if `given`, which may be NULL, has their width. */
+/* Unsigned integers and opaque items, which is how NumPy holds bfloat16, are taken as bit patterns
+ * if `given`, which may be NULL, has their width. */
 bool npy_read_header(Input *input, const Type *given, NpyHeader *header, GError **error);
 
 /* Appends the header for little-endian floats of any type but bfloat16. */

@@ -18,7 +18,7 @@ void digit_counts_add(DigitCounts *counts, Digits digits, bool exact) {
 }
 
 int printed_full_digits(Format format) {
-    return 2 + format.precision * 30103 / 100000;
+    return 1 + (int)ceil(format.precision * (G_LN2 / G_LN10));
 }
 
 /* Where trailing zeros are dropped, nine numbers in ten still have the full length. Printing the

@@ -59,7 +59,7 @@ static bool take_row(Reader *reader, const Number *numbers, GString *bytes, GErr
         reader->line = reader->closing_line;
         return fail(
             error, ERROR_INPUT,
-            "it is among the rows, but has not their form; if it is no row, put # before it");
+            "it is among the rows, but is not in their form; if it is no row, put # before it");
     }
     dump->rows++;
     for (int side = 0; side < COLUMN_COUNT; side++) {

@@ -24,8 +24,7 @@ static char *bare_cell(Slice line) {
 /* A number on each line, as on the command line. The first line may be a heading. */
 static bool read_lines(Slice text, const Type *type, GArray *listed, GError **error) {
     bool headed = false;
-    size_t gap =
-        0; /* the line of an empty cell, which would put later results a row out of place */
+    size_t gap = 0; /* the line of an empty cell, which would shift later results by a row */
     Slice line;
     for (size_t number = 1; line_take(&text, &line, &(Slice){0}); number++) {
         g_autofree char *cell = bare_cell(line);
