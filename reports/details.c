@@ -41,21 +41,26 @@ static void write_figures(GString *out, const Entry *entry) {
     html_table(out, "facts", table);
 }
 
-static void write_witness(GString *out, const Method *method, const char *title, const char *where,
-                          const Witness *witness) {
+static void write_witness(GString *out, const SweepRecord *record, const char *title,
+                          const char *where, const Witness *witness) {
     if (!witness->found)
         return;
-    const Target target = method->target;
+    const Target target = record->method->target;
     const Format format = target.type->format;
     const Score score = exact_score(target, witness->x, witness->y);
-    g_autofree char *arguments = method_arguments(method);
+    g_autofree char *arguments = method_arguments(record->method);
+    g_autoptr(GString) command = g_string_new(NULL);
+    /* A dump, or a Python function, cannot be run again by a command. */
+    if (record->scope != SCOPE_DUMP && g_strcmp0(record->method->expression, "-") != 0)
+        html_printf(command, "<pre>sinescope eval %s %s</pre>\n", arguments,
+                    number_hex(target.input->format, witness->x).text);
     html_template(out, "witness", "title", title, "where", where, "ulp",
                   number_error(score.ulps, 7).text, "abs", number_error(fabs(score.error), 4).text,
                   "x", number_decimal(target.input->format, witness->x).text, "x_hex",
                   number_hex(target.input->format, witness->x).text, "y",
                   number_decimal(format, witness->y).text, "y_hex",
                   number_hex(format, witness->y).text, "exact",
-                  number_exact_decimal(target, witness->x).text, "arguments", arguments);
+                  number_exact_decimal(target, witness->x).text, "command", command->str);
 }
 
 static Text witness_scope(const SweepRecord *record, const char *scope) {
@@ -70,16 +75,14 @@ static void write_worst(GString *out, const Entry *entry, const char *title, con
     if (near->x == wide->x)
         whole = entry->paired ? "one period and the whole type" : whole;
     else
-        write_witness(out, entry->method, title, witness_scope(view->near, "one period").text,
-                      near);
-    write_witness(out, entry->method, title, witness_scope(view->wide, whole).text, wide);
+        write_witness(out, view->near, title, witness_scope(view->near, "one period").text, near);
+    write_witness(out, view->wide, title, witness_scope(view->wide, whole).text, wide);
 }
 
 static void write_failures(GString *out, const SweepRecord *record) {
     FOR_EACH_VALUE(const Limit, limit, record->limits)
         if (limit->role == LIMIT_CHECK || limit->role == LIMIT_DOCUMENTED)
-            write_witness(out, record->method,
-                          text_printf("First past %s", text_limit(limit).text).text,
+            write_witness(out, record, text_printf("First past %s", text_limit(limit).text).text,
                           witness_scope(record, "the bound’s range").text, &limit->failure);
 }
 

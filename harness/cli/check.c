@@ -29,8 +29,8 @@ static bool emit(const Arguments *arguments, Target target, GError **error) {
         return fail(error, ERROR_INPUT, "'%s' was not expected: --emit-inputs reads no dump",
                     *arguments_operands(arguments));
     if (!option_refuse(arguments,
-                       (const Option *const[]){&OPTION_COLUMNS, PERIOD_OPTIONS, &OPTION_SCALE,
-                                               LIMIT_OPTIONS, RELATIVE_LIMIT_OPTIONS,
+                       (const Option *const[]){&OPTION_COLUMNS, ANGLE_OPTIONS, &OPTION_INCLUDE,
+                                               &OPTION_SCALE, LIMIT_OPTIONS, RELATIVE_LIMIT_OPTIONS,
                                                &OPTION_REFERENCE, &OPTION_DETAILS, &OPTION_JSON,
                                                &OPTION_OUTPUT, NULL},
                        "does not go with --emit-inputs", error) ||
@@ -61,9 +61,11 @@ static bool check_files(const Arguments *arguments, GError **error) {
 /* A machine that cannot match can still score, unless the user asked for the GPU. */
 static bool open_device(const Arguments *arguments, const Dump *dump, Device **device,
                         char **unmatched, GError **error) {
-    if (dump->input != dump->type || dump->scale || dump->breadth > 1) {
-        *unmatched = g_strdup("it does not work with --input, --scale or --for.");
-        return true;
+    const bool angle = option_given(arguments, &OPTION_ANGLE);
+    if (dump->input != dump->type || dump->scale || dump->breadth > 1 || angle) {
+        *unmatched = g_strdup("it does not work with --input, --scale, --for or --angle.");
+        *device = angle ? options_device(arguments, true, error) : NULL;
+        return *device || !angle;
     }
     if (option_given(arguments, &OPTION_NO_MATCH)) {
         *unmatched = g_strdup("--no-match was given.");
@@ -160,14 +162,31 @@ static Dump *open_dump(const Arguments *arguments, GPtrArray *meant, GError **er
     return dump;
 }
 
+/* An angle has the outputs' type, and few of 16 bits come from an angle as narrow. */
+static Program *open_angles(const Device *device, const Method *meant, GError **error) {
+    const Type *type = meant->target.type;
+    if (type->format.width == 16)
+        return fail_null(error, ERROR_INPUT,
+                         "--angle would be rounded to %s, the outputs' type; add --type f32, and "
+                         "if the angle was rounded so, write that in its code",
+                         type->title);
+    return program_open(device, meant, error);
+}
+
 /* An Assessment for each column of outputs. A table has one verdict, or none. */
-static GPtrArray *assess_columns(const Dump *dump, const GPtrArray *meant, const GArray *limits,
-                                 bool mpfr, GError **error) {
+static GPtrArray *assess_columns(const Dump *dump, const GPtrArray *meant, const Device *device,
+                                 const GArray *limits, bool mpfr, GError **error) {
+    const Method *first = meant->pdata[0];
+    g_autoptr(Program) angles = first->angle ? open_angles(device, first, error) : NULL;
+    if (first->angle && !angles)
+        return NULL;
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)assessment_free);
     for (guint i = 0; i < meant->len; i++) {
         const Dump column = dump_column(dump, i);
+        if (angles && !program_select(angles, meant->pdata[i], error))
+            return NULL;
         Assessment *assessment =
-            assess(&column, meant->pdata[i], limits, mpfr, progress_show, error);
+            assess(&column, meant->pdata[i], angles, limits, mpfr, progress_show, error);
         if (!assessment)
             return NULL;
         g_ptr_array_add(all, assessment);
@@ -183,7 +202,7 @@ static int check_dump(const Arguments *arguments, const Dump *dump, const GPtrAr
     g_autoptr(Device) device = NULL;
     g_autofree char *unmatched = NULL;
     g_autoptr(GPtrArray) columns = open_device(arguments, dump, &device, &unmatched, error)
-                                       ? assess_columns(dump, meant, limits, mpfr, error)
+                                       ? assess_columns(dump, meant, device, limits, mpfr, error)
                                        : NULL;
     if (!columns)
         return STATUS_FAILED;
@@ -194,8 +213,8 @@ static int check_dump(const Arguments *arguments, const Dump *dump, const GPtrAr
         worst = column->record->max_abs > worst->record->max_abs ? column : worst;
     }
     g_autoptr(Matches) matches =
-        device ? matches_find(dump, worst, device, progress_show, error) : NULL;
-    if (device && !matches)
+        unmatched ? NULL : matches_find(dump, worst, device, progress_show, error);
+    if (!unmatched && !matches)
         return STATUS_FAILED;
     g_autoptr(json_t) diagnoses =
         dump->scale ? fixed_point_diagnose(worst, dump->scale) : diagnose(worst, matches);
@@ -205,7 +224,8 @@ static int check_dump(const Arguments *arguments, const Dump *dump, const GPtrAr
 }
 
 static int run(const Arguments *arguments, GError **error) {
-    g_autoptr(Method) plain = method_new("");
+    g_autoptr(Method) plain = method_new("x"); /* only its angle is ever run */
+    plain->includes = g_strdupv(option_list(arguments, &OPTION_INCLUDE));
     if (!options_target(arguments, &plain->target, error))
         return STATUS_FAILED;
     if (option_given(arguments, &OPTION_EMIT))
@@ -216,6 +236,8 @@ static int run(const Arguments *arguments, GError **error) {
     if (!limits ||
         !option_refuse(arguments, OPTIONS(&OPTION_RANGE, &OPTION_SAMPLES, &OPTION_SEED),
                        "goes with --emit-inputs; every row of a dump is scored", error) ||
+        (!option_given(arguments, &OPTION_ANGLE) &&
+         !option_refuse(arguments, OPTIONS(&OPTION_INCLUDE), "goes with --angle", error)) ||
         !options_request(arguments, plain->target.type, &request, error) ||
         !check_files(arguments, error))
         return STATUS_FAILED;
@@ -240,10 +262,11 @@ const Command CHECK_COMMAND = {
                 "sinescope check q15.csv --input u16 --period 65536 --scale 32767\n"
                 "sinescope check cos_cache.npy --fn cos --for k=0:63 --frequency '10000^(-k/64)'\n",
     .options =
-        (const Option *const[]){&OPTION_COLUMNS, &OPTION_TYPE, &OPTION_UNIT, &OPTION_FN,
-                                PERIOD_OPTIONS, &OPTION_SCALE, LIMIT_OPTIONS,
-                                RELATIVE_LIMIT_OPTIONS, &OPTION_REFERENCE, &OPTION_NO_MATCH,
-                                BACKEND_OPTIONS, &OPTION_EMIT, &OPTION_RANGE, &OPTION_SAMPLES,
-                                &OPTION_SEED, &OPTION_DETAILS, &OPTION_JSON, &OPTION_OUTPUT, NULL},
+        (const Option *const[]){
+            &OPTION_COLUMNS,        &OPTION_TYPE,      &OPTION_UNIT,     &OPTION_FN,
+            ANGLE_OPTIONS,          &OPTION_INCLUDE,   &OPTION_SCALE,    LIMIT_OPTIONS,
+            RELATIVE_LIMIT_OPTIONS, &OPTION_REFERENCE, &OPTION_NO_MATCH, BACKEND_OPTIONS,
+            &OPTION_EMIT,           &OPTION_RANGE,     &OPTION_SAMPLES,  &OPTION_SEED,
+            &OPTION_DETAILS,        &OPTION_JSON,      &OPTION_OUTPUT,   NULL},
     .run = run,
 };

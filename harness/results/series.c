@@ -9,6 +9,8 @@ static bool follows(const SweepRecord *a, const SweepRecord *b) {
     return before->parameter.name &&
            g_strcmp0(before->parameter.name, after->parameter.name) == 0 &&
            (int64_t)before->parameter.value + 1 == after->parameter.value &&
+           g_str_equal(before->name, after->name) &&
+           g_strcmp0(before->period, after->period) == 0 && before->target.fn == after->target.fn &&
            before->target.input == after->target.input &&
            range_equal(a->tally->range, b->tally->range) &&
            g_strcmp0(before->angle, after->angle) == 0 && a->limits->len == b->limits->len;

@@ -40,14 +40,12 @@ static void add_errors(Format format, Share *share, Run run, const double *error
     }
 }
 
-bool split_add_inputs(Program *program, SweepRecord *record, const uint64_t *xs, size_t count,
-                      GError **error) {
+bool split_add_points(Program *program, SweepRecord *record, const uint64_t *xs, const uint64_t *ys,
+                      size_t count, GError **error) {
     if (!program->angles || count == 0)
         return true;
     g_autofree uint64_t *angles = g_new(uint64_t, count);
-    g_autofree uint64_t *ys = g_new(uint64_t, count);
-    if (!program->angles(program, xs, angles, count, error) ||
-        !program->evaluate(program, xs, ys, count, error))
+    if (!program->angles(program, xs, angles, count, error))
         return false;
 
     const Method *method = program->method;
@@ -70,6 +68,15 @@ bool split_add_inputs(Program *program, SweepRecord *record, const uint64_t *xs,
 #pragma omp critical(split)
     shares_merge(format, record->shares, own);
     return true;
+}
+
+bool split_add_inputs(Program *program, SweepRecord *record, const uint64_t *xs, size_t count,
+                      GError **error) {
+    if (!program->angles || count == 0)
+        return true;
+    g_autofree uint64_t *ys = g_new(uint64_t, count);
+    return program->evaluate(program, xs, ys, count, error) &&
+           split_add_points(program, record, xs, ys, count, error);
 }
 
 typedef struct {

@@ -266,7 +266,7 @@ static bool add_part(size_t part, void *data, GError **error) {
         tally_merge(whole->tally, own->tally);
         limits_merge(format_of(sweeper), whole->limits, own->limits);
     }
-    return true;
+    return split_add_points(program, whole, rows->xs, rows->ys, rows->count, error);
 }
 
 bool sweeper_add_rows(Sweeper *sweeper, Progress progress, GError **error) {

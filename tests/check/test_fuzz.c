@@ -68,7 +68,7 @@ static bool try_files(GRand *random, const char *first, const char *second) {
     g_array_append_vals(limits, &(Limit){.kind = LIMIT_ULP, .value = 2}, 1);
     const Method meant = {.target = target_of(FUNCTIONS, dump ? dump->type : TYPES, UNITS)};
     g_autoptr(Assessment) assessment =
-        dump ? assess(dump, &meant, limits, false, NULL, &error) : NULL;
+        dump ? assess(dump, &meant, NULL, limits, false, NULL, &error) : NULL;
     if (!assessment) {
         g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
         return false;

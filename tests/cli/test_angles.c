@@ -229,6 +229,29 @@ static void test_cached_table(void) {
     }
 }
 
+/* The angles that made the table are given, so its wrong entry is the function's fault. Angles that
+ * are all 1/64 too large have a part of sin(1/64), near a zero of the cosine. */
+static void test_split_of_a_dump(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *path = write_table(folder, false, false);
+    g_autofree char *results = scratch_file(folder, "results.json");
+#define TABLE "check", path, "--fn", "cos", "--for", "k=0:2", "--frequency", "100^(-k/3)", "--angle"
+    g_autoptr(json_t) json = run_for_json(0, ARGS(TABLE, "x * pow(100., -k / 3.)", "-o", results));
+    g_assert_cmpfloat(json_number_at(json, "sweeps/0/angle_abs/value"), ==, 0);
+    g_assert_cmpfloat(json_number_at(json, "sweeps/0/function_abs/value"), <=, 0x1p-25);
+    g_assert_cmpfloat_with_epsilon(json_number_at(json, "sweeps/1/function_abs/value"), 0.01, 1e-5);
+    g_assert_cmpfloat(hex_at(json, "sweeps/1/function_abs/x"), ==, 217);
+    g_autoptr(json_t) off = run_for_json(0, ARGS(TABLE, "x * pow(100., -k / 3.) + 0x1p-6"));
+    g_assert_cmpfloat_with_epsilon(json_number_at(off, "sweeps/2/angle_abs/value"), 0x1p-6, 1e-5);
+
+    g_autofree char *page = scratch_file(folder, "page.html");
+    g_autoptr(Run) report = run_sinescope("report", results, "-o", page);
+    assert_status(report, 0);
+    g_autofree char *html = fixture_read(page);
+    assert_contains(html, "The split against position");
+    g_assert_null(strstr(html, "sinescope eval"));
+}
+
 /* The sines at the positions 0 and 1, for periods of 2 and 4. */
 static void test_small_tables(void) {
 #define PERIODS "--for", "k=1:2", "--period", "2^k", "--max-abs", "0"
@@ -257,6 +280,8 @@ static void test_refusals(void) {
         {ARGS("sweep", "sinf", "--input", "i64"), "u32"},
         {ARGS("eval", "sinf", "--input", "u8", "256"), "from 0 to 255"},
         {ARGS("eval", "sinf", "--angle", "x * q", "1"), "--angle(1)"},
+        {ARGS("check", "tests/check/data/torch_bf16.npy", "--type", "bf16", "--angle", "x"),
+         "add --type f32"},
         {ARGS("check", "tests/check/pasted/short-inputs.txt", "--input", "i32"), "no int32 value"},
         {ARGS("check", "tests/check/data/x.npy", "tests/check/data/y.bin", "--scale", "7"),
          "y.bin is not .npy"},
@@ -312,6 +337,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/angles/wide-integers", test_wide_integers);
     g_test_add_func("/angles/cached-table", test_cached_table);
     g_test_add_func("/angles/small-tables", test_small_tables);
+    g_test_add_func("/angles/split-of-a-dump", test_split_of_a_dump);
     g_test_add_func("/angles/refusals", test_refusals);
     g_test_add_func("/angles/manual", test_manual);
     return g_test_run();

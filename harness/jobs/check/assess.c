@@ -11,6 +11,7 @@ typedef struct {
     const Dump *dump;
     const Printed *printed;
     ErrorMargin *margins; /* for each thread */
+    Program *angles;
 } DumpProgram;
 
 /* The sample has one row from each of its equal strata, drawn at random so that no period of the
@@ -109,8 +110,14 @@ static bool excuse_printing(Program *program, uint64_t x, uint64_t y, Score *sco
                       (Row){x, y}, score);
 }
 
-static bool sweep_dump(const Dump *dump, const Method *meant, const SweepRequest *request,
-                       Assessment *assessment, GError **error) {
+static bool borrowed_angles(Program *program, const uint64_t *xs, uint64_t *angles, size_t count,
+                            GError **error) {
+    Program *lender = ((DumpProgram *)program)->angles;
+    return lender->angles(lender, xs, angles, count, error);
+}
+
+static bool sweep_dump(const Dump *dump, const Method *meant, Program *angles,
+                       const SweepRequest *request, Assessment *assessment, GError **error) {
     g_autofree char *name = g_filename_display_name(dump->name);
     const Method method = {name,
                            "dump",
@@ -119,15 +126,21 @@ static bool sweep_dump(const Dump *dump, const Method *meant, const SweepRequest
                            .period = meant->period,
                            .frequency = meant->frequency,
                            .parameter = meant->parameter,
-                           .native_unit = meant->target.unit,
+                           .angle = meant->angle,
+                           .includes = meant->includes,
+                           .native_unit = angles ? meant->native_unit : meant->target.unit,
                            .flags = ""};
     const int threads = omp_get_max_threads();
     g_autofree ErrorMargin *margins = g_new0(ErrorMargin, threads);
-    DumpProgram self = {program_base(&method, NULL), dump, assessment->printed, margins};
+    DumpProgram self = {program_base(&method, NULL), dump, assessment->printed, margins, angles};
     self.program.backend = "dump";
     self.program.rows = finite_rows;
     self.program.parts = dump_parts(dump);
     self.program.excuse = excuse_printing;
+    if (angles) {
+        self.program.angles = borrowed_angles;
+        self.program.caveat = angles->caveat;
+    }
     assessment->record = sweep_run(&self.program, request, error);
     for (int thread = 0; thread < threads; thread++)
         margin_merge(&assessment->margin, &margins[thread]);
@@ -183,8 +196,8 @@ static void part_limits(const Dump *dump, Assessment *assessment) {
     }
 }
 
-Assessment *assess(const Dump *dump, const Method *meant, const GArray *limits, bool mpfr,
-                   Progress progress, GError **error) {
+Assessment *assess(const Dump *dump, const Method *meant, Program *angles, const GArray *limits,
+                   bool mpfr, Progress progress, GError **error) {
     const Target target = meant->target;
     g_autoptr(Assessment) assessment = g_new0(Assessment, 1);
     assessment->undecided = g_array_new(FALSE, FALSE, sizeof(Limit));
@@ -194,7 +207,7 @@ Assessment *assess(const Dump *dump, const Method *meant, const GArray *limits, 
         return NULL;
     memcpy(assessment->printed, dump->printed, sizeof dump->printed);
     margin_settle_inputs(assessment->printed, rounded_unasked(dump), target, assessment->sample);
-    if (!sweep_dump(dump, meant, &request, assessment, error))
+    if (!sweep_dump(dump, meant, angles, &request, assessment, error))
         return NULL;
     part_limits(dump, assessment);
     return g_steal_pointer(&assessment);

@@ -23,11 +23,11 @@ typedef struct {
     GArray *sample; /* of Row with a finite input: all of a few thousand, or that many of more */
 } Assessment;
 
-/* The method gives only the target and its period. `limits` is an array of Limit. With `mpfr`, MPFR
- * scores every row. Uses all cores; the figures do not depend on their number, but for the last
- * bits of the RMS error. Fails if no input is finite.
- */
-Assessment *assess(const Dump *dump, const Method *meant, const GArray *limits, bool mpfr,
-                   Progress progress, GError **error);
+/* The method gives the target and its period. If it has an angle, `angles` is its program, and the
+ * error is split; else that is NULL. `limits` is an array of Limit. With `mpfr`, MPFR scores every
+ * row. Uses all cores; the figures do not depend on their number, but for the last bits of the RMS
+ * error. Fails if no input is finite. */
+Assessment *assess(const Dump *dump, const Method *meant, Program *angles, const GArray *limits,
+                   bool mpfr, Progress progress, GError **error);
 void assessment_free(Assessment *assessment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assessment, assessment_free)
