@@ -25,29 +25,48 @@ static bool check_trace(const HostTrace *trace, GError **error) {
            fail(error, ERROR_FAULT, "--setup exited with status %d", trace->status);
 }
 
-static bool was_filled(const HostTrace *trace, const char *symbol, GBytes *value) {
+static bool fail_to_keep(const char *name, GError **error) {
+    return fail(error, ERROR_UNSUPPORTED,
+                "--setup leaves a pointer in %s, and only the variables themselves are kept: "
+                "make the table a __device__ array",
+                name);
+}
+
+/* One with an initialiser counts, since the setup may have changed it to zeros. */
+static bool was_filled(const HostTrace *trace, const PtxVariable *variable, GBytes *value) {
     FOR_EACH_VALUE(const HostEvent, event, trace->events)
-        if (event->kind == HOST_FILL && g_str_equal(event->symbol, symbol))
+        if (event->kind == HOST_FILL && g_str_equal(event->symbol, variable->name))
             return true;
     size_t size;
     const char *bytes = g_bytes_get_data(value, &size);
     for (size_t i = 0; i < size; i++)
         if (bytes[i])
             return true;
+    return variable->initial->len > 0;
+}
+
+static bool kernel_may_write(const HostTrace *trace, const PtxModule *ptx,
+                             const PtxVariable *variable) {
+    FOR_EACH_VALUE(const HostEvent, event, trace->events)
+        if (event->kind == HOST_LAUNCH &&
+            ptx_usage(ptx, (const char *[]){event->symbol, NULL}, variable).written)
+            return true;
     return false;
 }
 
-/* The symbols of statics differ between the two compilations, and so names are compared. */
-static bool take_variables(Prepared *prepared, const HostTrace *trace, GError **error) {
+/* The symbols of statics differ between the two compilations, and so names are compared. The trace
+ * lacks a variable that starts out with addresses in it, so a change to one would be lost. */
+static bool take_variables(Prepared *prepared, const HostTrace *trace, const PtxModule *ptx,
+                           GError **error) {
     prepared->filled =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
-    GHashTableIter next;
-    void *symbol;
-    void *value;
-    for (g_hash_table_iter_init(&next, trace->variables);
-         g_hash_table_iter_next(&next, &symbol, &value);) {
-        g_autofree char *name = ptx_demangle(symbol);
-        if (was_filled(trace, symbol, value) &&
+    FOR_EACH(const PtxVariable, variable, ptx->variables) {
+        g_autofree char *name = ptx_demangle(variable->name);
+        if (variable->pointers->len && variable->space != PTX_CONST &&
+            kernel_may_write(trace, ptx, variable))
+            return fail_to_keep(name, error);
+        GBytes *value = g_hash_table_lookup(trace->variables, variable->name);
+        if (value && was_filled(trace, variable, value) &&
             !g_hash_table_insert(prepared->filled, g_strdup(name), g_bytes_ref(value)))
             return fail(error, ERROR_INPUT, "--setup cannot tell two variables named %s apart",
                         name);
@@ -60,22 +79,26 @@ static bool run_setup(Prepared *prepared, const Device *device, const Method *me
     g_autofree char *source = method_setup_source(method);
     const Compilation compilation = {source, (const char *const *)method->includes, method->flags,
                                      .arch = device->arch};
-    g_autofree char *ptx = NULL;
+    g_autofree char *text = NULL;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(HostProgram) program = host_build(device->nvcc, &compilation, true, &ptx, &cause);
+    g_autoptr(HostProgram) program = host_build(device->nvcc, &compilation, true, &text, &cause);
     if (!program)
         return fail(error, cause->code, "%s%s",
                     cause->code == ERROR_UNSUPPORTED ? "--setup cannot be run: " : "",
                     cause->message);
     g_autoptr(HostTrace) trace = host_run(program, device, &(HostCall){0}, error);
-    prepared->caveat = trace ? trace->caveat : NULL;
-    return trace && check_trace(trace, error) && take_variables(prepared, trace, error);
+    if (!trace || !check_trace(trace, error))
+        return false;
+    prepared->caveat = trace->caveat;
+    g_autoptr(PtxModule) ptx = ptx_parse(text, error);
+    return ptx && take_variables(prepared, trace, ptx, error);
 }
 
 bool prepare(Prepared *prepared, const Device *device, const Method *method, GError **error) {
-    return (!method->host_setup || run_setup(prepared, device, method, error)) &&
-           (prepared->ptx =
-                method_compile(method, device->nvcc, device->arch, prepared->filled, error));
+    if (method->host_setup && !run_setup(prepared, device, method, error))
+        return false;
+    prepared->ptx = method_compile(method, device->nvcc, device->arch, prepared->filled, error);
+    return prepared->ptx != NULL;
 }
 
 void prepared_clear(Prepared *prepared) {
@@ -120,10 +143,7 @@ static bool fill_variable(Module *module, const Prepared *prepared, const PtxVar
         !ptx_usage(prepared->ptx, (const char *[]){METHOD_FUNCTION, NULL}, variable).used)
         return true;
     if (host_holds_pointer(value))
-        return fail(error, ERROR_UNSUPPORTED,
-                    "--setup leaves a pointer in %s, and only the variables themselves are kept: "
-                    "make the table a __device__ array",
-                    name);
+        return fail_to_keep(name, error);
     return module->device->fill(module, variable->name, g_bytes_get_data(value, NULL),
                                 g_bytes_get_size(value), error);
 }

@@ -4,6 +4,8 @@
 
 #define KERNELS "--include", "tests/programs/data/kernels.cu"
 #define TABLE "--expr", "qsin(x)", "--include", "tests/programs/data/host-built-table.cuh"
+#define CHANGED                                                                                    \
+    "--expr", "chosen[(int)x] + bias", "--include", "tests/programs/data/changed-by-setup.cuh"
 #define SOME "--range", "-1e6:1e6", "--samples", "99999"
 
 static void test_same_bits_as_the_function(void) {
@@ -25,6 +27,12 @@ static void test_host_built_table(void) {
     g_assert_cmpstr(json_text_at(json, "sweeps/0/definition/host_setup"), ==, "init()");
 }
 
+static void test_setup_overrides_initialisers(void) {
+    g_autoptr(json_t) json =
+        run_for_json(0, ARGS("eval", "1", CHANGED, "--setup", "retune<<<1, 1>>>()"));
+    g_assert_cmpstr(json_text_at(json, "points/0/y"), ==, "0x1p+3");
+}
+
 static void test_faults_and_refusals(void) {
     const struct {
         const char *const *args;
@@ -40,6 +48,8 @@ static void test_faults_and_refusals(void) {
          "never writes out[256]"},
         {ARGS("eval", "1", "--kernel", "swapped", KERNELS), 2,
          "(const float *in, float *out, int n)"},
+        {ARGS("eval", "1", CHANGED, "--setup", "choose_fine<<<1, 1>>>()"), 3,
+         "a pointer in chosen"},
         {ARGS("eval", "1", TABLE), 2, "--setup"},
         {ARGS("eval", "1", TABLE, "--setup", ""), 2, "tab, which --setup does not fill"},
         {ARGS("eval", "1", "--expr", "(init(), x)", "--include",
@@ -57,6 +67,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/kernels/same-bits-as-the-function", test_same_bits_as_the_function);
     g_test_add_func("/kernels/host-built-table", test_host_built_table);
+    g_test_add_func("/kernels/setup-overrides-initialisers", test_setup_overrides_initialisers);
     g_test_add_func("/kernels/faults-and-refusals", test_faults_and_refusals);
     return g_test_run();
 }
