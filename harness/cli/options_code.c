@@ -35,9 +35,12 @@ const Option *options_own_code(const Arguments *arguments) {
 }
 
 static Method *from_entry(const Method *entry, GError **error) {
-    if (entry->header || *entry->flags || method_converts(entry))
+    if (entry->header || *entry->flags)
         return fail_null(error, ERROR_INPUT, "%s is CUDA's alone: with --host, give --expr",
                          entry->name);
+    if (method_converts(entry))
+        return fail_null(error, ERROR_INPUT, "%s takes %s: with --host, convert x in an --expr",
+                         entry->name, entry->native_unit->title);
     Method *method = method_new(entry->expression);
     method->target = entry->target;
     return method;

@@ -115,8 +115,9 @@ static GBytes *compile(const Method *method, const Dialect *dialect, const Scrat
     g_strv_builder_add_many(
         builder, text_printf("-DSINESCOPE_INPUT=%s", host_type(method->target.input)).text,
         text_printf("-DSINESCOPE_REAL=%s", host_type(method->target.type)).text,
-        method->angle ? "-DSINESCOPE_ANGLE=1" : "-DSINESCOPE_ANGLE=0", "-s", "-o", program, "-x",
-        "c", server, "-x", dialect->language, own, "-x", "none", NULL);
+        method->angle ? "-DSINESCOPE_ANGLE=1" : "-DSINESCOPE_ANGLE=0",
+        "-Dmain=sinescope_unused_main", "-s", "-o", program, "-x", "c", server, "-x",
+        dialect->language, own, "-x", "none", NULL);
     g_strv_builder_addv(builder, (const char **)flags);
     g_strv_builder_add(builder, "-lm");
     g_auto(GStrv) arguments = g_strv_builder_end(builder);

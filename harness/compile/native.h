@@ -4,6 +4,6 @@
 
 #include "harness/compile/method.h"
 
-/* Gives the executable, and in *compiler what made it: "gcc 12.2.0, glibc 2.36". Code that does not
- * compile fails with ERROR_INPUT and the compiler's messages. */
+/* Gives the executable, and in *compiler what made it: "gcc 12.2.0 as C, glibc 2.36". Code that
+ * does not compile fails with ERROR_INPUT and the compiler's messages. */
 GBytes *native_build(const Method *method, char **compiler, GError **error);

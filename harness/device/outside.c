@@ -105,7 +105,16 @@ static char *protocol_failure(const Method *method, PeerState state, int status,
             : "");
 }
 
-/* A program that has never answered may not be the right one, so that is bad input and no fault. */
+/* Only what the code plainly did itself is a fault. Silence may be the machine's load, and a
+ * program that has never answered may not be the right one. */
+static ErrorCode blame(bool host, const Slot *slot, PeerState state, int status) {
+    if (state == PEER_STALLED)
+        return ERROR_INPUT;
+    if (state == PEER_ENDED && status != -1 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        return ERROR_MACHINE;
+    return host || (slot->answered && state == PEER_ENDED) ? ERROR_FAULT : ERROR_INPUT;
+}
+
 static bool give_up(const Method *method, Slot *slot, PeerState state, const Exchange *exchange,
                     const uint64_t *xs, size_t count, GError **error) {
     g_autofree char *said = NULL;
@@ -115,11 +124,7 @@ static bool give_up(const Method *method, Slot *slot, PeerState state, const Exc
         MIN(exchange->received / packed_size(method->target.type->format), count - 1);
     g_autofree char *what = host ? host_failure(method, state, status, count ? &xs[next] : NULL)
                                  : protocol_failure(method, state, status, exchange, xs, count);
-    const bool killed =
-        state == PEER_ENDED && status != -1 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-    const ErrorCode code = killed                                            ? ERROR_MACHINE
-                           : host || (slot->answered && state == PEER_ENDED) ? ERROR_FAULT
-                                                                             : ERROR_INPUT;
+    const ErrorCode code = blame(host, slot, state, status);
     g_autofree char *message = g_strconcat(what, *said ? ". It said:\n" : "", said, NULL);
     if (!host)
         slot->failure = g_error_new_literal(SINESCOPE_ERROR, (int)code, message);
@@ -127,11 +132,12 @@ static bool give_up(const Method *method, Slot *slot, PeerState state, const Exc
 }
 
 static bool slot_open(Slot *slot, const Pool *pool, bool host, GError **error) {
-    g_autoptr(GError) cause = slot->failure ? g_error_copy(slot->failure) : NULL;
-    if (!cause && !slot->peer &&
-        !(slot->peer = peer_open((const char *const *)pool->argv, &cause)) && !host)
-        cause->code = ERROR_INPUT;
-    return !cause || fail(error, cause->code, "%s", cause->message);
+    if (slot->failure)
+        return fail(error, slot->failure->code, "%s", slot->failure->message);
+    g_autoptr(GError) cause = NULL;
+    if (!slot->peer)
+        slot->peer = peer_open((const char *const *)pool->argv, &cause);
+    return slot->peer || fail(error, host ? cause->code : ERROR_INPUT, "%s", cause->message);
 }
 
 static bool run_batch(const Method *method, const Pool *pool, const uint64_t *xs, uint64_t *ys,
@@ -215,7 +221,8 @@ static bool prepare_host(Outside *self, GError **error) {
     program->stride = HOST_BATCH;
     program->angles = program->method->angle ? angles : NULL;
     /* An empty batch shows whether it starts, so that no input is blamed for its setup. */
-    return run_batch(program->method, &self->results, NULL, NULL, 0, error);
+    uint64_t none = 0;
+    return run_batch(program->method, &self->results, &none, &none, 0, error);
 }
 
 static bool prepare_command(Outside *self, GError **error) {

@@ -30,10 +30,11 @@ static void test_angle_setup_and_flags(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *header =
         fixture_file(folder, "my scale.h", "#include <stdio.h>\nfloat scale;");
+    g_autofree char *other = fixture_file(folder, "other.c", "int main(void) { return 1; }");
     g_autoptr(json_t) json = run_for_json(
         0, ARGS("eval", "-3", "--host", "--expr", "(puts(\"noise\"), x + MORE)", "--input", "i16",
                 "--for", "k=4:5", "--angle", "x * k * scale", "--setup", "scale = 0.5f",
-                "--include", header, "--host-flags", "-DMORE=8"));
+                "--include", header, "--host-flags", "-DMORE=8", "--host-flags", other));
     g_assert_cmpstr(json_text_at(json, "points/1/angle"), ==, "-0x1.ep+2");
     g_assert_cmpstr(json_text_at(json, "points/1/y"), ==, "0x1p-1");
 }
@@ -106,6 +107,10 @@ static void test_refusals(void) {
         const char *message;
     } CASES[] = {
         {ARGS("eval", "1", "--host", "--expr", "unknown(x)"), "unknown"},
+        {ARGS("eval", "1", "--host", "--expr", "sleep(2)", "--include", "<unistd.h>", "--timeout",
+              "1"),
+         "no result for 1 s"},
+        {ARGS("eval", "sinf", "1", "--host", "--unit", "deg"), "takes radians"},
         {ARGS("eval", "lut-linear", "1", "--host"), "CUDA's alone"},
         {ARGS("eval", "sinf", "1", "--host", "--nvcc-flags", "-G"), "--host-flags"},
         {ARGS("eval", "sinf", "1", "--host", "--backend", "gpu"), "is for CUDA"},

@@ -15,8 +15,7 @@
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 #endif
 
-/* A function for both sides can be measured on this one, and a file may have a main of its own. */
+/* A function for both sides can be measured on this one. */
 #define __host__
 #define __device__
 #define __forceinline__ inline
-#define main sinescope_unused_main

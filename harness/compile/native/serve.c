@@ -97,6 +97,7 @@ static int receive(void *data, size_t size) {
     return 1;
 }
 
+#undef main /* the command line renames that of any other file */
 int main(int argc, char **argv) {
     (void)argv;
     watch();
