@@ -3,7 +3,6 @@
 #include "harness/support/files.h"
 #include "harness/support/process.h"
 
-#include <errno.h>
 #include <malloc.h>
 #include <signal.h>
 
@@ -18,6 +17,10 @@ const Command *const COMMANDS[] = {
     &COMPARE_COMMAND, NULL,
 };
 
+static bool asks_for_help(const char *word) {
+    return g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word);
+}
+
 static int dispatch(char **argv, GError **error) {
     if (!argv[0]) {
         help_overview(stderr);
@@ -31,8 +34,8 @@ static int dispatch(char **argv, GError **error) {
         help_man_page();
         return STATUS_DONE;
     }
-    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[0])) {
-        if (argv[1])
+    if (asks_for_help(argv[0])) {
+        if (argv[1] && !asks_for_help(argv[1]))
             return dispatch((char *[]){argv[1], "--help", NULL}, error);
         help_overview(stdout);
         return STATUS_DONE;
@@ -66,6 +69,7 @@ static void watch_signals(void) {
     static sigset_t signals;
     static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP};
     signal(SIGXFSZ, SIG_IGN); /* a write past a size limit then fails like any other */
+    signal(SIGCHLD, SIG_DFL); /* if a parent has it ignored, children leave no exit status */
     sigemptyset(&signals);
     for (size_t i = 0; i < G_N_ELEMENTS(ENDING); i++) {
         struct sigaction action;
@@ -85,9 +89,9 @@ int main(int argc G_GNUC_UNUSED, char **argv) {
     const int status = dispatch(argv + 1, &error);
     g_mutex_lock(&ending);
     progress_clear();
-    if (fflush(stdout) != 0 && !error)
-        g_set_error(&error, SINESCOPE_ERROR, ERROR_MACHINE, "cannot write the output: %s",
-                    g_strerror(errno));
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
+        g_set_error(&error, SINESCOPE_ERROR, ERROR_MACHINE,
+                    "cannot write to standard output: it is closed, or its disk is full");
     if (!error)
         return status;
     fprintf(stderr, "sinescope: %s\n", error->message);

@@ -46,10 +46,19 @@ static void test_read_only_home(void) {
     assert_right(run);
 }
 
+static void test_parent_ignores_children(void) {
+    g_autoptr(Run) run = run_program(&(Invocation){
+        .program = "env", .args = ARGS("--ignore-signal=CHLD", g_getenv("SINESCOPE"), EVAL)});
+    assert_right(run);
+}
+
 static void test_full_disk(void) {
     g_autoptr(Run) device = run_sinescope("methods", "-o", "/dev/full");
     assert_status(device, 3);
     assert_contains(device->err, "No space left");
+    g_autoptr(Run) redirected = run_program(&(Invocation){
+        .program = "sh", .args = ARGS("-c", "\"$SINESCOPE\" methods --json >/dev/full")});
+    assert_status(redirected, 3);
 
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *path = fixture_file(folder, "methods.json", "earlier");
@@ -130,6 +139,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trouble/shared-and-corrupt-cache", test_shared_and_corrupt_cache);
     g_test_add_func("/trouble/read-only-home", test_read_only_home);
+    g_test_add_func("/trouble/parent-ignores-children", test_parent_ignores_children);
     g_test_add_func("/trouble/full-disk", test_full_disk);
     g_test_add_func("/trouble/text-stays-text", test_text_stays_text);
     g_test_add_func("/trouble/decimal-comma-locale", test_decimal_comma_locale);

@@ -9,6 +9,8 @@ static void test_help(void) {
     g_assert_cmpstr(version->out, ==, "sinescope " SINESCOPE_VERSION "\n");
 
     g_autoptr(Run) overview = run_sinescope("--help");
+    g_autoptr(Run) twice = run_sinescope("help", "--help");
+    g_assert_cmpstr(twice->out, ==, overview->out);
     g_autoptr(GRegex) listed = g_regex_new("^  ([a-z]+)  ", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_assert_true(g_regex_match(listed, overview->out, 0, &match));
