@@ -7,7 +7,7 @@
 
 This package drives the `sinescope` program, which does all the arithmetic. Keywords are the
 program's options, with `_` for `-`, and `for_` for `--for`. A pair stands for `A:B`, True for a
-switch, and a list for an option that is repeated.
+switch, and a list for an option that is repeated or for the words of `program`.
 """
 
 from ._api import assert_accurate, check, evaluate, sweep

@@ -22,7 +22,10 @@ def _run_method(command: str, method: Method, options: dict[str, Any], *more: st
     if callable(method):
         name = getattr(method, "__name__", None) or repr(method)
         words = option_words({"name": name, "timeout": 0, **options, "program": "-"})
-        return run([command, *words, *more], Server(method, options))
+        server = Server(method, options)
+        outcome = run([command, *words, *more], server)
+        outcome.messages[:0] = server.warnings
+        return outcome
     if method is not None and (not isinstance(method, str) or method.startswith("-")):
         raise InputError(f"a method is a name of the catalogue or a function, not {method!r:.80}")
     return run([command, *([] if method is None else [method]), *option_words(options), *more])
@@ -41,6 +44,14 @@ def _load(outcome: Outcome, path: Path) -> Array:
     outcome.warn()
     results: Array = numpy.load(path)
     return results
+
+
+def _inputs(x: Any) -> Array:
+    """The program would take unsigned integers of a float type's width for its bit patterns."""
+    inputs = to_array(x)
+    if inputs.dtype.kind == "u" and int(inputs.max(initial=0)) >= 2**63:
+        raise InputError("x has an integer of 2^63 or more")
+    return inputs.astype(numpy.int64) if inputs.dtype.kind == "u" else inputs
 
 
 def _save(folder: str, name: str, values: Array) -> str:
@@ -63,14 +74,12 @@ def evaluate(method: Method = None, x: Any = None, **options: Any) -> Array:
         raise InputError("evaluate needs the inputs, x")
     if not isinstance(method, str) and not options.get("input"):
         options["type"] = options.get("type") or type_of(x)
-    inputs = to_array(x)
-    if inputs.dtype == numpy.uint16:  # the program would take these for bfloat16 bit patterns
-        inputs = inputs.astype(numpy.int32)
+    inputs = _inputs(x)
     with TemporaryDirectory() as folder:
         source = _save(folder, "x.npy", inputs.ravel() if inputs.size else numpy.zeros(1))
         path = Path(folder, "y.npy")
         outcome = _run_method("eval", method, options, "--inputs", source, "-o", str(path))
-        results = _load(outcome, path)
+        results = _load(outcome.without(folder), path)
     return results[: inputs.size].reshape(inputs.shape + results.shape[1:])
 
 
@@ -96,18 +105,18 @@ def check(x: Any, y: Any, **options: Any) -> Result:
         options["type"] = "bf16"
         if type_of(x) != "bf16" and not options.get("input"):
             options["input"] = type_of(x)
-    inputs, outputs = to_array(x), to_array(y)
+    inputs, outputs = _inputs(x), to_array(y)
     if options.get("for_") is None:
         if inputs.shape != outputs.shape:
             raise InputError(f"x has the shape {inputs.shape}, but y has {outputs.shape}")
         outputs = outputs.ravel()
+    elif outputs.ndim and outputs.shape[:-1] == inputs.shape:
+        outputs = outputs.reshape(inputs.size, outputs.shape[-1])
     with TemporaryDirectory() as folder:
         files = _save(folder, "x.npy", inputs.ravel()), _save(folder, "y.npy", outputs)
         path = Path(folder, "results.json")
         outcome = run(["check", *files, *option_words(options), "-o", str(path)])
-        outcome.text = outcome.text.replace(folder + "/", "")
-        outcome.messages = [message.replace(folder + "/", "") for message in outcome.messages]
-        return _result(outcome, path)
+        return _result(outcome.without(folder), path)
 
 
 def assert_accurate(method: Method = None, **options: Any) -> Result:

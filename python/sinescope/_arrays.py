@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import socket
 import struct
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy
 from numpy.typing import NDArray
 
-from ._process import InputError, SinescopeWarning
+from ._process import InputError
 
 Array = NDArray[Any]
 
@@ -88,7 +87,7 @@ class Server:
         self.result_type = options.get("type") or "f32"
         self.input_type = options.get("input") or self.result_type
         self.takes_parameter = options.get("for_") is not None
-        self.warned = False
+        self.warnings: set[str] = set()
 
     def answer(self, inputs: Array, parameter: int) -> Array:
         """The function's results, as the program takes them."""
@@ -100,13 +99,10 @@ class Server:
                     f"the function gave the shape {results.shape} for inputs of {inputs.shape}"
                 )
             encoded = _encode(results, self.result_type)
-        if results.itemsize > encoded.itemsize and self.result_type != "bf16" and not self.warned:
-            self.warned = True
-            warnings.warn(
+        if results.itemsize > encoded.itemsize and self.result_type != "bf16":
+            self.warnings.add(
                 f"the function's {results.dtype} results are rounded to {encoded.dtype}, and "
-                "scored as that; type= names another",
-                SinescopeWarning,
-                stacklevel=2,
+                "scored as that; type= names another"
             )
         return encoded
 

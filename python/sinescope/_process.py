@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import numbers
 import os
+import shlex
 import socket
 import subprocess
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 PACKAGE = Path(__file__).parent
 PREFIX = "sinescope: "
+REPEATABLE = ("--include", "--host-flags", "--nvcc-flags", "--inputs-from")
 
 
 class Error(Exception):
@@ -65,12 +68,20 @@ def _word(value: Any) -> str:
     raise InputError(f"{value!r} is no number, text or path")
 
 
+def _end(value: Any) -> str:
+    """A float's shortest decimal may lie inside the range, which would then lack that float."""
+    word = _word(value)
+    if isinstance(value, (numbers.Integral, str)) or Decimal(word) == Decimal(float(value)):
+        return word
+    return float(value).hex()
+
+
 def _span(value: Any) -> str:
     if isinstance(value, range):
         if value.step != 1:
             raise InputError(f"{value!r} has a step")
         value = (value.start, value.stop - 1)
-    return ":".join(map(_word, value)) if isinstance(value, (tuple, list)) else _word(value)
+    return ":".join(map(_end, value)) if isinstance(value, (tuple, list)) else _word(value)
 
 
 def option_words(options: Mapping[str, Any]) -> list[str]:
@@ -92,9 +103,13 @@ def option_words(options: Mapping[str, Any]) -> list[str]:
         elif option == "--for" and isinstance(value, (tuple, list)):
             span = value[1] if len(value) == 2 else value[1:]
             words += [option, f"{value[0]}={_span(span)}"]
-        else:
-            for item in value if isinstance(value, (tuple, list)) else [value]:
+        elif option == "--program" and isinstance(value, (tuple, list)):
+            words += [option, shlex.join(map(_word, value))]
+        elif option in REPEATABLE and isinstance(value, (tuple, list)):
+            for item in value:
                 words += [option, _word(item)]
+        else:
+            words += [option, _word(value)]
     return words
 
 
@@ -112,6 +127,11 @@ class Outcome:
         if kind and self.messages:
             return kind(self.messages[-1])
         return Error("\n".join([f"sinescope ended with status {self.status}", *self.messages]))
+
+    def without(self, folder: str) -> Outcome:
+        """The same, with the files of a temporary folder under their bare names."""
+        text, *messages = (part.replace(folder + "/", "") for part in (self.text, *self.messages))
+        return Outcome(self.status, text, messages)
 
     def warn(self) -> None:
         """Passes on the messages of a run that gave a result, in the name of the API's caller."""

@@ -66,6 +66,7 @@ def _series_fields(sweeps: list[dict[str, Any]]) -> dict[str, Any]:
 
     fields = {key: sweeps[0][key] for key in SHARED}
     fields |= {key: sum(one[key] for one in sweeps) for key in COUNTS}
+    fields["max_ulp_distance"] = max(one["max_ulp_distance"] for one in sweeps)
     for key in MAXIMA:
         fields[key] = max(points(key), key=lambda point: point["value"], default=None)
     for key in ("caveat", "compiler", "fault"):

@@ -66,6 +66,11 @@ def test_sweep_of_a_function(tmp_path):
     assert "mine" in (tmp_path / "report.md").read_text()
 
 
+def test_range_keeps_its_ends():
+    ends = 1 + 2**-23, numpy.float32(1 + 2**-22)  # both have shortest decimals between them
+    assert sinescope.sweep(nearest, range=ends).points == 2
+
+
 def test_integer_inputs_and_a_parameter():
     def oscillator(x, k):
         assert x.dtype == "i2"
@@ -81,6 +86,7 @@ def test_integer_inputs_and_a_parameter():
         )
     assert result.points == 3 * 2**16 and len(result.sweeps) == 3 and not result.passed
     assert (result.first_failure.x, result.max_abs.parameter.value) == (-7, 2)
+    assert result.max_ulp_distance == result.sweeps[1].max_ulp_distance > 2**20
 
 
 def test_bfloat16():
@@ -98,6 +104,8 @@ def test_failed_assertion_shows_the_input():
         sinescope.assert_accurate(lambda x: nearest(x) * (x != 1.25), range=(1, 2), max_ulp=2)
     with pytest.raises(sinescope.InputError, match="needs a bound"):
         sinescope.assert_accurate(nearest)
+    with pytest.raises(sinescope.InputError, match="no number"):
+        sinescope.assert_accurate(nearest, range=(1, 1), max_ulp=[])
 
 
 def test_check():
@@ -106,6 +114,14 @@ def test_check():
     assert (result.points, result.misrounded, result.diagnoses) == (600, 0, [])
     wrong = sinescope.check(x, nearest(x), unit="deg", max_abs=1e-3, no_match=True)
     assert not wrong.passed and "radians" in wrong.diagnoses[0].text
+
+
+def test_check_of_positions():
+    x = numpy.arange(6, dtype="u4").reshape(2, 3)
+    y = nearest(x.astype("f4")[..., None] * numpy.float32([1, 2]))
+    assert sinescope.check(x, y[..., 0], type="f32", no_match=True).misrounded == 0
+    series = sinescope.check(x, y, for_="k=1:2", frequency="k", no_match=True)
+    assert (series.points, series.misrounded) == (12, 0)
 
 
 def test_errors():
@@ -117,6 +133,8 @@ def test_errors():
         sinescope.evaluate("sinf", 1, nvcc="/none/nvcc")
     with pytest.raises(sinescope.FaultError, match="at x = 2 "):
         sinescope.evaluate([1, 2], expr="x == 2 ? *(volatile float *)0 : x", host=True)
+    with pytest.raises(sinescope.InputError, match="exited with status 7"):
+        sinescope.evaluate(1, program=["sh", "-c", "exit 7"])
     with pytest.raises(sinescope.InputError, match="shape"):
         sinescope.sweep(lambda x: x[1:])
     with pytest.raises(ZeroDivisionError):
