@@ -1,4 +1,4 @@
-/* The options that say where to run, on which inputs, against which bounds, and where to write. */
+/* The options that say where to run, on which inputs, and against which bounds. */
 #include "harness/cli/options.h"
 
 #include "harness/cli/progress.h"
@@ -40,8 +40,8 @@ Device *options_device(const Arguments *arguments, bool cuda, GError **error) {
                            .no_cuda = !cuda};
     const char *arch = option_text(arguments, &OPTION_ARCH);
     guint64 number = 0;
-    if (arch && !g_ascii_string_to_unsigned(arch + (g_str_has_prefix(arch, "sm_") ? 3 : 0), 10, 75,
-                                            999, &number, NULL))
+    if (arch && !g_ascii_string_to_unsigned(arch + (g_str_has_prefix(arch, "sm_") ? 3 : 0), 10,
+                                            OLDEST_ARCH, 999, &number, NULL))
         return fail_null(error, ERROR_INPUT, "--arch is sm_75 or a later target, not '%s'", arch);
     Placement placement;
     if (!shard_placement(arguments, &placement, error))

@@ -9,6 +9,7 @@ typedef struct {
 } Instruction;
 
 enum { FSETP = 0x00b, FMUL = 0x020, WITH_CONSTANT = 4, UNSCALED = 4, ALWAYS_TRUE = 7 };
+enum { FLOAT32_EXPONENT = 0x7f800000 };
 
 static bool copy_out(GBytes *file, size_t offset, void *to, size_t size) {
     const void *from = g_bytes_get_region(file, size, offset, 1);
@@ -59,7 +60,8 @@ static bool is_scaled(Instruction instruction, G_GNUC_UNUSED guint32 unused) {
 }
 
 static bool is_joined_comparison(Instruction instruction, G_GNUC_UNUSED guint32 unused) {
-    const bool with_normal = instruction.form == WITH_CONSTANT && instruction.constant & 0x7f800000;
+    const bool with_normal =
+        instruction.form == WITH_CONSTANT && instruction.constant & FLOAT32_EXPONENT;
     return instruction.opcode == FSETP && !instruction.flushes && !with_normal &&
            instruction.predicate != ALWAYS_TRUE;
 }

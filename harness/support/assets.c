@@ -30,7 +30,7 @@ static void collect(const char *folder, GPtrArray *paths) {
 }
 
 GStrv asset_list(const char *folder) {
-    g_autofree char *root = *folder ? g_build_path("/", "/", folder, "/", NULL) : g_strdup("/");
+    g_autofree char *root = g_build_path("/", "/", folder, "/", NULL);
     GPtrArray *paths = g_ptr_array_new();
     collect(root, paths);
     g_ptr_array_sort(paths, order_strings);

@@ -8,11 +8,14 @@ bool parallel_for(size_t count, Loop loop, GError **error) {
     GError *failure = NULL;
 #pragma omp parallel for schedule(dynamic) if (count > 1)
     for (size_t index = 0; index < count; index++) {
+        if (index > first_failed)
+            continue;
         g_autoptr(GError) own = NULL;
-        if (index > first_failed || (loop.task(index, loop.data, &own) && !loop.progress))
+        const bool succeeded = loop.task(index, loop.data, &own);
+        if (succeeded && !loop.progress)
             continue;
 #pragma omp critical(parallel_for)
-        if (!own && loop.progress) {
+        if (succeeded) {
             loop.progress(loop.label, (double)++done / (double)count);
         } else if (index < first_failed) {
             first_failed = index;

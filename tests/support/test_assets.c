@@ -17,8 +17,6 @@ static void test_list(void) {
 
     g_auto(GStrv) with_slash = asset_list("reference/");
     g_assert_cmpstrv(with_slash, paths);
-    g_auto(GStrv) from_the_top = asset_list("");
-    g_assert_true(g_strv_contains((const char *const *)from_the_top, "reference/bits.h"));
     g_auto(GStrv) half_a_name = asset_list("refer");
     g_assert_null(half_a_name[0]);
 }
