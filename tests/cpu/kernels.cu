@@ -140,6 +140,7 @@ __global__ void atomics(const int *in, int *out, int) {
     atomicAdd((unsigned long long *)&out[12], 1ull << 31);
     atomicAdd((__half2 *)&out[14], __floats2half2_rn(1, 2));
     atomicAdd(&out[15], atomicExch(&out[16], 1));
+    atomicAdd((float *)&out[17], v & 1 ? INFINITY : -INFINITY);
 }
 
 // Each n shares memory in one way, rightly or not.
@@ -163,6 +164,12 @@ __global__ void sharing(const int *in, int *out, int n) {
         out[i] = words[5];
     if (n == 10)
         words[7] = 7;
+    if (n == 11) {
+        out[i] = words[0];
+        __syncwarp(i & 16 ? 0xffff0000 : 0xffff);
+        if (i == 16)
+            words[0] += 1;
+    }
 }
 
 __global__ void sines(const int *in, float *out, int n) {

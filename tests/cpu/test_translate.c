@@ -25,6 +25,7 @@ static void test_refusals(void) {
         {"", "ex2.approx.f16 h, h;", "ex2.approx.f16"},
         {"", "ex2.approx.ftz.bf16 h, h;", "ex2.approx.ftz.bf16"},
         {"", "tanh.approx.f32 a, b;", "tanh.approx.f32"},
+        {"", "min.f32 t, a, b, c;", "min.f32 (with 4 operands)"},
         {"", "cvt.rn.satfinite.f16.f32 h, a;", "satfinite"},
         {"", "add.rn.f32.f16 a, h, b;", "add.rn.f32.f16"},
         {"", "tex.1d.v4.f32.f32 {a, b, c, t}, [d, {a}];", "a texture other than"},

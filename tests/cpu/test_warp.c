@@ -60,6 +60,26 @@ static void test_shuffles_and_votes(void) {
     g_assert_cmpint(run(module, 0, 11, out).kind, ==, FAULT_WARP_MASK);
 }
 
+/* The translator cuts a long run of steps into several loops, and one of these lengths puts the cut
+ * just at the vote. */
+static void test_vote_after_many_steps(void) {
+    g_autoptr(GString) text = g_string_new(
+        ".entry k(.param .u64 in, .param .u64 out, .param .u32 n) { .reg .b64 at; .reg .pred p, q; "
+        ".reg .b32 a, all; mov.b32 all, -1; setp.lt.u32 p, %laneid, 5;");
+    for (int length = 120; length < 130; length++) {
+        g_string_append(text, "popc.b32 a, %laneid;");
+        for (int i = 0; i < length; i++)
+            g_string_append(text, "mov.b32 a, a;");
+        g_string_append(text, "mov.pred q, p; vote.sync.ballot.b32 a, q, -1; and.b32 all, all, a;");
+    }
+    g_string_append(text,
+                    "ld.param.u64 at, [out]; mad.wide.u32 at, %tid.x, 4, at; st.u32 [at], all; }");
+    g_autoptr(Module) module = fixture_module(text->str, "k", NULL);
+    int out[THREADS];
+    g_assert_cmpint(run(module, 0, 0, out).kind, ==, FAULT_NONE);
+    g_assert_cmphex(out[0], ==, 0x1f);
+}
+
 static void test_atomics(void) {
     g_autoptr(Module) module = open_kernel("_Z7atomicsPKiPii");
     const struct {
@@ -68,7 +88,7 @@ static void test_atomics(void) {
         double wide_real;
         uint64_t wide;
         uint16_t halves[2];
-        int32_t exchanged, last;
+        int32_t exchanged, last, nan;
     } right = {3 * 63 * 32 + 4 * 64,
                -input(63),
                60 - input(19),
@@ -83,10 +103,11 @@ static void test_atomics(void) {
                UINT64_C(64) << 31,
                {0x5400, 0x5800},
                63,
-               1};
+               1,
+               0x7fffffff};
     int out[THREADS];
     g_assert_cmpint(run(module, input(0), 0, out).kind, ==, FAULT_NONE);
-    g_assert_cmpmem(out, 17 * sizeof *out, &right, 17 * sizeof *out);
+    g_assert_cmpmem(out, 18 * sizeof *out, &right, 18 * sizeof *out);
 }
 
 static void test_races(void) {
@@ -105,9 +126,11 @@ static void test_races(void) {
         {4, 16, "words", {16, 0}}, /* which does not order the other half */
         {5, 1, "words", {1, 0}},   /* and then writes its own, which the other may not have read */
         {6, 33, NULL, {0}},        /* after __syncthreads */
-        {7, 1, "bytes", {1, 0}},   {8, 0, NULL, {0}}, /* atomics */
-        {9, 0, "words", {32, 40}},                    /* and a plain read among them */
-        {10, 0, "words", {0, 1}},                     /* writes of one value */
+        {7, 1, "bytes", {1, 0}},   /* and then writes its own byte */
+        {8, 0, NULL, {0}},         /* atomics */
+        {9, 0, "words", {32, 40}}, /* and a plain read among them */
+        {10, 0, "words", {0, 1}},  /* writes of one value */
+        {11, 0, "words", {0, 16}}, /* a read before each half's __syncwarp, and an update after */
     };
     g_autoptr(Module) module = open_kernel("_Z7sharingPKiPii");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -128,6 +151,7 @@ static void test_races(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cpu/warp/shuffles-and-votes", test_shuffles_and_votes);
+    g_test_add_func("/cpu/warp/vote-after-many-steps", test_vote_after_many_steps);
     g_test_add_func("/cpu/warp/atomics", test_atomics);
     g_test_add_func("/cpu/warp/races", test_races);
     return g_test_run();

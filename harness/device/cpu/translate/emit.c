@@ -1,4 +1,4 @@
-/* A routine's frame and control flow, as C. The lanes that wait at block n are the bits of `inn`.
+/* A routine's frame and control flow, as C. The lanes that wait at block n are the bits of `in<n>`.
  * With its casts and modes left out, `if (x < 0) x = x * k;` becomes
  *
  *     b0: if ((mask = in0)) { in0 = 0;
@@ -56,22 +56,25 @@ static void put_way_back(Writer *writer, unsigned to) {
 
 /* The lanes are held, under the number of this block, until the machine lets them go on. */
 static void put_barrier(Writer *writer, const Step *step) {
-    for (int i = 0; i < MEET_OPERANDS && step->inputs[i].kind != VALUE_NONE; i++) {
+    if (step->meeting != MEET_BLOCK)
         loop_open(writer, true);
+    for (int i = 0; i < MEET_OPERANDS && step->inputs[i].kind != VALUE_NONE; i++)
         put_lanes(writer, "warp->operands[%d][lane] = %s;", i, value_text(writer, step->inputs[i]));
-    }
     put(writer, "warp->waiting[%d] |= mask; state->held%u |= mask;", step->meeting, writer->block);
+}
+
+static bool ends_in_barrier(const Blocks *blocks, unsigned block) {
+    return code_step(blocks->code, blocks->list[block].last)->kind == STEP_BARRIER;
 }
 
 static void put_block(Writer *writer) {
     const Block *block = &writer->blocks->list[writer->block];
     put(writer, "b%u: if ((mask = in%u)) { in%u = 0;", writer->block, writer->block, writer->block);
-    bool held = false;
     for (writer->step = block->first; writer->step <= block->last; writer->step++) {
         const Step *step = code_step(writer->blocks->code, writer->step);
         if (step->kind == STEP_BRANCH || step->kind == STEP_FAULT)
             put_condition(writer, step->inputs[0]);
-        else if ((held = step->kind == STEP_BARRIER))
+        else if (step->kind == STEP_BARRIER)
             put_barrier(writer, step);
         else
             emit_data_step(writer, step);
@@ -81,16 +84,12 @@ static void put_block(Writer *writer) {
     loop_close(writer);
     if (block->target != NO_BLOCK)
         put(writer, "in%u |= taken; mask &= ~taken;", block->target);
-    if (block->next != NO_BLOCK && !held)
-        put(writer, "in%u |= mask;", block->next);
-    const unsigned next = held ? NO_BLOCK : block->next;
+    const unsigned next = ends_in_barrier(writer->blocks, writer->block) ? NO_BLOCK : block->next;
+    if (next != NO_BLOCK)
+        put(writer, "in%u |= mask;", next);
     put_way_back(writer, MIN(next, block->target));
     put_way_back(writer, MAX(next, block->target));
     put(writer, "}");
-}
-
-static bool ends_in_barrier(const Blocks *blocks, unsigned block) {
-    return code_step(blocks->code, blocks->list[block].last)->kind == STEP_BARRIER;
 }
 
 static bool outlives_barrier(const Blocks *blocks, unsigned reg) {

@@ -35,7 +35,10 @@ static const PtxOperand *function_operand(const Lowering *lowering, unsigned ind
 }
 
 void expect_operands(Lowering *lowering, unsigned count) {
-    if (lowering->instruction->count != count)
+    const unsigned given = lowering->instruction->count;
+    if (given > count)
+        refuse_instruction(lowering, text_printf("with %u operands", given).text);
+    else if (given < count)
         mark_malformed(lowering);
 }
 

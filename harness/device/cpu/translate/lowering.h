@@ -34,7 +34,8 @@ void mark_malformed(Lowering *lowering);
 
 void expand_function(Lowering *lowering, Frame *frame);
 
-/* Operands of the instruction at hand. It is malformed if one is missing or of the wrong kind. */
+/* Operands of the instruction at hand. It is malformed if one is missing or of the wrong kind,
+ * and is refused if it has more, as newer forms of some instructions do. */
 void expect_operands(Lowering *lowering, unsigned count);
 const PtxOperand *operand_at(Lowering *lowering, unsigned index);
 const PtxOperand *list_items(Lowering *lowering, const PtxOperand *list, unsigned count);

@@ -19,8 +19,9 @@ static void mark_visible_nans(Code *code) {
             const bool numeric =
                 step->kind == STEP_COMPUTE && step->type == PTX_F32 && step->role != ROLE_SIGN &&
                 !(step->role == ROLE_WIDEN && code_step(code, at + 1)->type == PTX_F64);
+            const bool computed = numeric && !passes_nan_on(step);
             step->canonical =
-                shown && numeric && !passes_nan_on(step) && step->output.type == PTX_F32;
+                (step->kind == STEP_ATOMIC || (shown && computed)) && step->output.type == PTX_F32;
             if (passes_nan_on(step) ? !shown : numeric)
                 continue;
             for (int i = 0; i < STEP_INPUTS; i++)

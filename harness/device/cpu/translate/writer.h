@@ -1,6 +1,6 @@
-/* Writes a routine's C. Register n is always the variable rn. One that is the same in all lanes is
- * a local of the routine. One that varies is an array in the warp's state, and a local of each loop
- * over the lanes that uses it.
+/* Writes a routine's C. Register n is always the variable r<n>. One that is the same in all lanes
+ * is a local of the routine. One that varies is an array in the warp's state, and a local of each
+ * loop over the lanes that uses it.
  *
  * Statements for the lanes gather in an open loop, which is written out when it is closed. So a
  * statement for the whole warp lands ahead of that loop. */
@@ -35,8 +35,8 @@ const char *piece(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds a line for the whole warp. */
 #define put(writer, ...) g_string_append_printf((writer)->text, "%s\n", piece(writer, __VA_ARGS__))
 
-/* Readies a loop for the step at hand; a serial one, for work that vectors cannot do. Its values
- * are to be asked for after this, and its statements added by `put_lanes`. */
+/* Readies a loop for the step at hand; a serial one, for work that vectors cannot do. All of the
+ * step's inputs must be read within that one loop, by statements that `put_lanes` adds. */
 void loop_open(Writer *writer, bool serial);
 void loop_close(Writer *writer);
 #define put_lanes(writer, ...)                                                                     \
