@@ -77,24 +77,19 @@ static uint32_t truncated_square(uint32_t k) {
     return sum;
 }
 
-typedef union {
-    float value;
-    uint32_t bits;
-} Float;
-
 /* Runs every operand of a row but the table's first, for which some instructions skip the table. */
 static bool capture(Program *program, const Table *table, uint32_t row, Work *work,
                     GError **error) {
     const uint32_t first = row == 0 ? table->stride : 0;
     work->count = (ROW_LENGTH - first) / table->stride;
     for (uint32_t i = 0; i < work->count; i++)
-        work->xs[i] = (Float){table->operand(row * ROW_LENGTH + first + i * table->stride)}.bits;
+        work->xs[i] = float_bits(table->operand(row * ROW_LENGTH + first + i * table->stride));
     if (!program->evaluate(program, work->xs, work->ys, work->count, error))
         return false;
     for (uint32_t i = 0; i < work->count; i++) {
         const uint32_t k = first + i * table->stride;
-        const double low = (Float){.bits = (uint32_t)work->ys[i]}.value * table->scale;
-        const double next = (Float){.bits = (uint32_t)work->ys[i] + 1}.value * table->scale;
+        const double low = bits_float((uint32_t)work->ys[i]) * table->scale;
+        const double next = bits_float((uint32_t)work->ys[i] + 1) * table->scale;
         work->samples[i] = (Sample){k, work->squares[k], low, MAX(next, low + table->grain)};
     }
     return true;

@@ -1,21 +1,8 @@
 /* The CPU backend as a method meets it. */
-#include "harness/device/device.h"
 #include "harness/device/expression.h"
+#include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
-
-static uint64_t bits_of(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static Device *open_cpu(void) {
-    g_autoptr(GError) error = NULL;
-    Device *device = device_open(&(DeviceChoice){.name = "cpu"}, &error);
-    g_assert_no_error(error);
-    return device;
-}
 
 static Method *table_method(void) {
     Method *method = method_new("sine_table[(int)x]");
@@ -27,7 +14,7 @@ static Method *table_method(void) {
 
 static void test_first_stray_input_is_named(void) {
     enum { COUNT = 100000 };
-    g_autoptr(Device) device = open_cpu();
+    const Device *device = fixture_device("cpu");
     g_autoptr(Method) method = table_method();
     g_autoptr(GError) error = NULL;
     g_autoptr(Program) program = expression_program(device, method, &error);
@@ -35,13 +22,13 @@ static void test_first_stray_input_is_named(void) {
     g_autofree uint64_t *xs = g_new(uint64_t, COUNT);
     g_autofree uint64_t *ys = g_new(uint64_t, COUNT);
     for (int i = 0; i < COUNT; i++)
-        xs[i] = bits_of(i % 2 ? 30 : 270);
+        xs[i] = float_bits(i % 2 ? 30 : 270);
     g_assert_true(program->evaluate(program, xs, ys, COUNT, &error));
     for (int i = 0; i < COUNT; i++)
-        g_assert_cmphex(ys[i], ==, bits_of(i % 2 ? 0.5f : -1));
+        g_assert_cmphex(ys[i], ==, float_bits(i % 2 ? 0.5f : -1));
 
-    xs[8191] = bits_of(360);
-    xs[8192] = bits_of(-1);
+    xs[8191] = float_bits(360);
+    xs[8192] = float_bits(-1);
     g_assert_false(program->evaluate(program, xs, ys, COUNT, &error));
     g_assert_error(error, SINESCOPE_ERROR, ERROR_FAULT);
     g_assert_cmpstr(error->message, ==,
@@ -52,7 +39,7 @@ static void test_first_stray_input_is_named(void) {
 }
 
 static void test_missing_table(void) {
-    g_autoptr(Device) device = open_cpu();
+    const Device *device = fixture_device("cpu");
     g_autoptr(Method) method = table_method();
     g_autoptr(GError) error = NULL;
     method->table[0] = 'l';

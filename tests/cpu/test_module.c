@@ -15,17 +15,14 @@ static const PtxModule *kernels(void) {
 }
 
 static const char *kernel_named(const char *name) {
-    for (guint i = 0; i < kernels()->functions->len; i++) {
-        const PtxFunction *function = kernels()->functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, kernels()->functions)
         if (function->kernel && ptx_is_named(function->name, name))
             return function->name;
-    }
     return NULL;
 }
 
 static const PtxVariable *variable_named(const char *name) {
-    for (guint i = 0; i < kernels()->variables->len; i++) {
-        const PtxVariable *variable = kernels()->variables->pdata[i];
+    FOR_EACH(const PtxVariable, variable, kernels()->variables) {
         g_autofree char *own = ptx_demangle(variable->name);
         if (g_str_equal(own, name))
             return variable;
@@ -200,7 +197,7 @@ static void test_bad_launches(void) {
     Launch launches[] = {
         {NULL, 1, 1, .arguments = {in, out, value}},
         {NULL, 0, 1, .arguments = {in, out, value}},
-        {NULL, 1, CPU_BLOCK_LIMIT + 1, .arguments = {in, out, value}},
+        {NULL, 1, 1025, .arguments = {in, out, value}},
         {NULL, 1, 1, .arguments = {in, out, value}, .dynamic_shared = CPU_DYNAMIC_SHARED_LIMIT + 1},
         {NULL, 1, 1, .arguments = {in, out, value, value}},
         {NULL, 1, 1, .arguments = {out, value, value}},

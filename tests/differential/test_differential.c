@@ -274,7 +274,7 @@ static void test_replay(void) {
     g_assert_cmpuint(outcome.failed, ==, 1);
     g_assert_cmpuint(outcome.excused, ==, 1);
     char *sound[] = {"kept", "PLANT_CAVEAT"};
-    compare_fakes(&fake_gpu, &fake_nvcc, read, sound, G_N_ELEMENTS(sound));
+    compare_fakes(&fake_gpu, &fake_nvcc, read, sound, G_N_ELEMENTS(sound)); /* records them */
     g_assert_cmpuint(compare_fakes(NULL, &fake_nvcc, read, sound, 2).compared, ==, 2);
     const Outcome other = compare_fakes(NULL, &(Nvcc){.version = "1.1"}, read, before, 2);
     g_assert_cmpuint(other.compared + other.failed, ==, 0);

@@ -7,45 +7,13 @@
 
 enum { SHORT_ROUNDS = 500, LONG_ROUNDS = 30000, RUN_EVERY = 40, POINTS = 8 };
 
+/* clang-format off */
 static const char *const ODDITIES[] = {
-    "0",
-    "-1",
-    "1048576",
-    "1099511627776",
-    "9223372036854775807",
-    "0f7FC00000",
-    "0dFFF0000000000000",
-    "1e999",
-    "{",
-    "}",
-    "{}",
-    "()",
-    "[",
-    "_",
-    "!",
-    "@",
-    "|",
-    "\"",
-    "/*",
-    "\xff",
-    ".b128",
-    ".v4",
-    "%tid.x",
-    "b8",
-    "s8",
-    "u16",
-    "s64",
-    "f16x2",
-    "bf16",
-    "f64",
-    "pred",
-    "sat",
-    "ftz",
-    "cc",
-    "rz",
-    "v2",
-    "hi",
-};
+    "0", "-1", "1048576", "1099511627776", "9223372036854775807", "0f7FC00000",
+    "0dFFF0000000000000", "1e999", "{", "}", "{}", "()", "[", "_", "!", "@", "|", "\"", "/*",
+    "\xff", ".b128", ".v4", "%tid.x", "b8", "s8", "u16", "s64", "f16x2", "bf16", "f64", "pred",
+    "sat", "ftz", "cc", "rz", "v2", "hi"};
+/* clang-format on */
 
 static size_t below(GRand *random, size_t count) {
     return (size_t)g_rand_int_range(random, 0, (gint32)count);

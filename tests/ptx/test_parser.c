@@ -10,8 +10,8 @@ static PtxModule *parse(const char *text) {
 
 static const PtxOperand *operand(const PtxFunction *function, unsigned instruction,
                                  unsigned index) {
-    const unsigned first = g_array_index(function->instructions, PtxInstruction, instruction).first;
-    return &g_array_index(function->operands, PtxOperand, first + index);
+    return ptx_operand(function,
+                       &g_array_index(function->instructions, PtxInstruction, instruction), index);
 }
 
 static void test_numbers(void) {

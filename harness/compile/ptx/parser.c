@@ -140,7 +140,7 @@ static void parse_initial(Parser *parser, PtxVariable *variable, PtxType type, i
 typedef struct {
     PtxSpace space;
     PtxType type;
-    unsigned lanes;
+    unsigned parts;
     bool external;
 } Declaration;
 
@@ -152,7 +152,7 @@ static Declaration parse_declaration(Parser *parser, PtxSpace space, bool extern
         if (type != PTX_OTHER)
             declaration.type = type;
         if (lexer_at(lexer, ".v2") || lexer_at(lexer, ".v4"))
-            declaration.lanes = (unsigned)(lexer->token.text[2] - '0');
+            declaration.parts = (unsigned)(lexer->token.text[2] - '0');
         const bool aligned = lexer_at(lexer, ".align");
         lexer_take(lexer);
         if (aligned)
@@ -169,7 +169,7 @@ static PtxVariable *parse_variable(Parser *parser, Declaration declaration) {
     variable->name = parse_word(parser, "a variable's name");
     variable->space = declaration.space;
     variable->external = declaration.external;
-    variable->size = ptx_type_width(declaration.type) / 8 * declaration.lanes;
+    variable->size = ptx_type_width(declaration.type) / 8 * declaration.parts;
     variable->opaque = variable->size == 0;
     while (lexer_accept(lexer, "[")) {
         const uint64_t count =

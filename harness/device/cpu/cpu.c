@@ -71,8 +71,7 @@ static void unload(Module *module) {
 static bool fill(Module *module, const char *symbol, const void *data, size_t size,
                  GError **error) {
     CpuModule *self = (CpuModule *)module;
-    for (guint i = 0; i < self->ptx->variables->len; i++) {
-        const PtxVariable *variable = self->ptx->variables->pdata[i];
+    FOR_EACH(const PtxVariable, variable, self->ptx->variables) {
         if (variable->space <= PTX_CONST && variable->size == size &&
             g_str_equal(variable->name, symbol)) {
             image_fill(self->image, variable, data);
@@ -94,9 +93,9 @@ static bool fill_texture(Module *module, G_GNUC_UNUSED const char *symbol, GByte
 }
 
 static bool check_launch(const PtxFunction *kernel, const Launch *launch, GError **error) {
-    if (!launch->blocks || !launch->threads || launch->threads > CPU_BLOCK_LIMIT)
+    if (!launch->blocks || !launch->threads || launch->threads > THREAD_LIMIT)
         return fail(error, ERROR_INPUT, "a launch needs at least one block, of 1 to %d threads",
-                    CPU_BLOCK_LIMIT);
+                    THREAD_LIMIT);
     const Shape block = shape_or_row(launch->block, launch->threads);
     if ((double)block.x * block.y * block.z != launch->threads)
         return fail(error, ERROR_INPUT, "a block's shape must hold just its threads");

@@ -9,7 +9,7 @@
 
 #include "harness/device/device.h"
 
-enum { CPU_BLOCK_LIMIT = 1024, CPU_DYNAMIC_SHARED_LIMIT = 48 << 10 };
+enum { CPU_DYNAMIC_SHARED_LIMIT = 48 << 10 };
 
 /* `arch` may be 0 for sm_90. The caller sets the device's nvcc. */
 Device *cpu_open(int arch);

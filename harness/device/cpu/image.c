@@ -7,8 +7,7 @@ static uint8_t *initial_value(const GArray *objects, const Object *object) {
     uint8_t *bytes = g_malloc0(object->size + 1);
     if (variable->initial->len)
         memcpy(bytes, variable->initial->data, variable->initial->len);
-    for (unsigned i = 0; i < variable->pointers->len; i++) {
-        const PtxPointer *pointer = &g_array_index(variable->pointers, PtxPointer, i);
+    FOR_EACH_VALUE(const PtxPointer, pointer, variable->pointers) {
         uint64_t address;
         memcpy(&address, bytes + pointer->position, sizeof address);
         address += object_address(objects, objects_find(objects, pointer->target));
@@ -30,9 +29,8 @@ Image *image_open(const PtxModule *module, const Root roots[ROUTINE_LIMIT], GErr
         if (!image->routines[i])
             return fail_null(error, ERROR_MACHINE, "the C compiler, cc, left out %s", name);
     }
-    for (unsigned i = 0; i < translation->objects->len; i++)
-        g_ptr_array_add(image->values,
-                        initial_value(translation->objects, object_at(translation->objects, i)));
+    FOR_EACH_VALUE(const Object, object, translation->objects)
+        g_ptr_array_add(image->values, initial_value(translation->objects, object));
     return g_steal_pointer(&image);
 }
 

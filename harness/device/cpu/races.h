@@ -8,7 +8,7 @@
 
 typedef enum { TOUCH_READ, TOUCH_WRITE, TOUCH_ATOMIC, TOUCHES } TouchKind;
 
-enum { WARP_LIMIT = 32, NO_THREAD = UINT16_MAX };
+enum { WARP_LIMIT = THREAD_LIMIT / LANES, NO_THREAD = UINT16_MAX };
 
 typedef struct Races Races;
 

@@ -30,7 +30,7 @@ static bool watch(Runner *runner, const Warp *warp, uint32_t lane, const Access 
 }
 
 /* Every width is known to the compiler in one arm, which then needs no call. */
-static inline void copy(void *to, const void *from, uint32_t width) {
+static inline void copy_value(void *to, const void *from, uint32_t width) {
     if (width == 4)
         memcpy(to, from, 4);
     else if (width == 8)
@@ -63,15 +63,15 @@ static bool access_lanes(Pass *pass, Warp *warp, Lanes mask, const Access *acces
         void *value = width == 8 ? (void *)&warp->wide[lane] : &warp->narrow[lane];
         if (access->update) {
             uint64_t old = 0;
-            copy(&old, place, width);
+            copy_value(&old, place, width);
             const uint64_t fresh = access->update(
                 old, width == 8 ? warp->wide[lane] : warp->narrow[lane], warp->swap[lane]);
-            copy(place, &fresh, width);
-            copy(value, &old, width);
+            copy_value(place, &fresh, width);
+            copy_value(value, &old, width);
         } else if (access->kind == FAULT_READ) {
-            copy(value, place, width);
+            copy_value(value, place, width);
         } else {
-            copy(place, value, width);
+            copy_value(place, value, width);
         }
     }
     return true;
@@ -125,19 +125,19 @@ static Lanes waiting_for_warp(const Warp *warp) {
 
 /* Those of the lanes that offer a value which is not 0. */
 static Lanes ballot(const Warp *warp, Lanes lanes) {
-    Lanes ayes = 0;
+    Lanes votes = 0;
     EACH_LANE_OF(lane, lanes) {
-        ayes |= warp->operands[MEET_OFFER][lane] ? LANE_BIT[lane] : 0;
+        votes |= warp->operands[MEET_OFFER][lane] ? LANE_BIT[lane] : 0;
     }
-    return ayes;
+    return votes;
 }
 
 /* A shuffle from a lane that takes no part is undefined. It gets bits that are a NaN as a float. */
 static void answer(Runner *runner, Warp *warp, Meeting meeting, Lanes group) {
-    const Lanes ayes = meeting == MEET_BALLOT ? ballot(warp, group) : 0;
+    const Lanes votes = meeting == MEET_BALLOT ? ballot(warp, group) : 0;
     EACH_LANE_OF(lane, meeting == MEET_WARP ? 0 : group) {
         const uint32_t source = warp->operands[MEET_SOURCE][lane] % LANES;
-        warp->answers[lane] = meeting == MEET_BALLOT     ? ayes
+        warp->answers[lane] = meeting == MEET_BALLOT     ? votes
                               : group & LANE_BIT[source] ? warp->operands[MEET_OFFER][source]
                                                          : UINT32_MAX;
     }
@@ -146,8 +146,7 @@ static void answer(Runner *runner, Warp *warp, Meeting meeting, Lanes group) {
                                 warp->operands[MEET_MEMBERS][__builtin_ctz(group)]);
 }
 
-/* Holds each meeting within the warp whose members have all come or ended, and gives their lanes.
- */
+/* Holds each meeting of the warp whose members have all come or ended. Gives their lanes. */
 static Lanes hold_meetings(Runner *runner, Warp *warp) {
     const Lanes alive = waiting_for_block(warp) | waiting_for_warp(warp);
     Lanes released = 0;

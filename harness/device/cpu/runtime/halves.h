@@ -67,23 +67,23 @@ INLINE bool half_compare(u32 a, u32 b, Mode mode) {
     return f64_compare(half_widen(a, mode), half_widen(b, mode), mode);
 }
 
-/* Defines an instruction by its result in terms of each lane's VALUE(operand). */
-#define VALUE(operand) half_widen((operand) >> lane, mode)
-#define LANEWISE(name, result, ...)                                                                \
+/* Defines an instruction by its result in terms of each part's VALUE(operand). */
+#define VALUE(operand) half_widen((operand) >> part, mode)
+#define PARTWISE(name, result, ...)                                                                \
     INLINE u32 half_##name(__VA_ARGS__, Mode mode) {                                               \
-        u32 lanes = 0;                                                                             \
-        for (int lane = 0; lane < (mode & MODE_PAIR ? 32 : 16); lane += 16)                        \
-            lanes |= half_from_real(result, mode) << lane;                                         \
-        return lanes;                                                                              \
+        u32 parts = 0;                                                                             \
+        for (int part = 0; part < (mode & MODE_PAIR ? 32 : 16); part += 16)                        \
+            parts |= half_from_real(result, mode) << part;                                         \
+        return parts;                                                                              \
     }
-LANEWISE(add, odd_sum(VALUE(a), VALUE(b), mode), u32 a, u32 b)
-LANEWISE(sub, odd_sum(VALUE(a), -VALUE(b), mode), u32 a, u32 b)
-LANEWISE(mul, VALUE(a) * VALUE(b), u32 a, u32 b)
-LANEWISE(fma,
+PARTWISE(add, odd_sum(VALUE(a), VALUE(b), mode), u32 a, u32 b)
+PARTWISE(sub, odd_sum(VALUE(a), -VALUE(b), mode), u32 a, u32 b)
+PARTWISE(mul, VALUE(a) * VALUE(b), u32 a, u32 b)
+PARTWISE(fma,
          odd_sum((mode & MODE_NEGATE_PRODUCT ? -VALUE(a) : VALUE(a)) * VALUE(b),
                  mode &MODE_NEGATE_ADDEND ? -VALUE(c) : VALUE(c), mode),
          u32 a, u32 b, u32 c)
-LANEWISE(neg, -VALUE(a), u32 a)
-LANEWISE(abs, __builtin_fabs(VALUE(a)), u32 a)
-LANEWISE(min, extreme(VALUE(a), VALUE(b), true, mode), u32 a, u32 b)
-LANEWISE(max, extreme(VALUE(a), VALUE(b), false, mode), u32 a, u32 b)
+PARTWISE(neg, -VALUE(a), u32 a)
+PARTWISE(abs, __builtin_fabs(VALUE(a)), u32 a)
+PARTWISE(min, extreme(VALUE(a), VALUE(b), true, mode), u32 a, u32 b)
+PARTWISE(max, extreme(VALUE(a), VALUE(b), false, mode), u32 a, u32 b)

@@ -45,14 +45,14 @@ bool constants_may_be(const Constants *constants, Value value, uint64_t bits) {
     return source.kind == VALUE_CONSTANT ? source.bits == bits : constants_known(constants, value);
 }
 
-/* The bits of 2^exponent, in every lane. */
+/* The bits of 2^exponent, in both halves of a pair. */
 static uint64_t power_bits(PtxType type, int exponent, bool negative) {
     const bool pair = type_mode(type) & MODE_PAIR;
     const unsigned width = ptx_type_width(type) >> pair;
     const unsigned field = type == PTX_F64 ? 11 : type == PTX_F16 || type == PTX_F16X2 ? 5 : 8;
-    const uint64_t bits =
-        ((uint64_t)negative << field | (uint64_t)((1 << (field - 1)) - 1 + exponent))
-        << (width - 1 - field);
+    const int bias = (1 << (field - 1)) - 1;
+    const uint64_t sign = (uint64_t)negative << (width - 1);
+    const uint64_t bits = sign | (uint64_t)(bias + exponent) << (width - 1 - field);
     return pair ? bits << width | bits : bits;
 }
 
@@ -115,9 +115,9 @@ static bool folds(const Constants *constants, const Step *step) {
 static void stamp_reads(const Constants *constants, Code *code) {
     g_autofree bool *joins = g_new0(bool, code->steps->len);
     g_autofree unsigned *written = g_new0(unsigned, code->registers->len);
-    for (unsigned at = 0; at < code->steps->len; at++)
-        if (code_step(code, at)->kind == STEP_BRANCH)
-            joins[code_step(code, at)->target] = true;
+    FOR_EACH_VALUE(Step, step, code->steps)
+        if (step->kind == STEP_BRANCH)
+            joins[step->target] = true;
     for (unsigned at = 0, joined = 0; at < code->steps->len; at++) {
         Step *step = code_step(code, at);
         joined = joins[at] ? at : joined;
@@ -132,12 +132,11 @@ static void stamp_reads(const Constants *constants, Code *code) {
 Constants *constants_find(Code *code, bool folding) {
     Constants *constants = g_new(Constants, 1);
     constants->registers = g_new0(Register, code->registers->len);
-    for (unsigned i = 0; i < code->steps->len; i++)
-        if (code_step(code, i)->output.kind == VALUE_REGISTER)
-            constants->registers[code_step(code, i)->output.index].writes++;
+    FOR_EACH_VALUE(Step, step, code->steps)
+        if (step->output.kind == VALUE_REGISTER)
+            constants->registers[step->output.index].writes++;
     stamp_reads(constants, code);
-    for (unsigned i = 0; i < code->steps->len; i++) {
-        Step *step = code_step(code, i);
+    FOR_EACH_VALUE(Step, step, code->steps) {
         if (step->banked && step->output.kind == VALUE_REGISTER)
             constants->registers[step->output.index].banked =
                 constants_written_once(constants, step->output.index);

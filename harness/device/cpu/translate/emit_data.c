@@ -44,8 +44,7 @@ static PtxType access_type(const Step *step) {
     return PTX_U8 + g_bit_nth_lsf(step_access_width(step), -1);
 }
 
-/* The offset into the step's object. A 32-bit address wraps, and an offset then counts as signed.
- */
+/* The offset into the step's object. A 32-bit address wraps, and its offset is signed. */
 static const char *offset_text(Writer *writer, const Step *step) {
     const char *type = step->inputs[0].type != PTX_U32 ? "u64" : step->object ? "s32" : "u32";
     return piece(writer, "(%s)(%s + 0x%" PRIx64 "ull)", type, value_text(writer, step->inputs[0]),

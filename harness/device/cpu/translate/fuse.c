@@ -38,12 +38,12 @@ typedef struct {
 } Fusing;
 
 /* Predicated arithmetic is taken to be rounded. */
-static bool is_open(const Step *step) {
+static bool may_fuse(const Step *step) {
     return step->fusable && step->instruction->guard < 0;
 }
 
 static bool is_sum(const Step *step) {
-    return is_open(step) && (step->role == ROLE_ADD || step->role == ROLE_SUB);
+    return may_fuse(step) && (step->role == ROLE_ADD || step->role == ROLE_SUB);
 }
 
 /* For a multiplication by a small power of two, that factor; else 0. */
@@ -54,7 +54,7 @@ static double power_factor(const Constants *constants, const Step *step, int inp
 }
 
 bool step_is_product(const Constants *constants, const Step *step) {
-    return step->role == ROLE_MUL && is_open(step) &&
+    return step->role == ROLE_MUL && may_fuse(step) &&
            !(step->mode & (MODE_SATURATE | MODE_FOLDED)) &&
            fabs(power_factor(constants, step, 0)) != 1 &&
            fabs(power_factor(constants, step, 1)) != 1;
@@ -105,8 +105,8 @@ static bool count_use(Fusing *fusing, Product *product, unsigned reader, int inp
     return false;
 }
 
-/* Follows a product through all of the routine. A register that is also
- * written elsewhere merges it with other values. */
+/* Follows a product through all of the routine. A register that is also written elsewhere merges it
+ * with other values. */
 static void find_all_uses(Fusing *fusing, Product *product) {
     Holder holders[HOLDER_LIMIT] = {{product->step->output.index, false}};
     unsigned count = 1;
@@ -168,8 +168,7 @@ static void find_uses(Fusing *fusing, unsigned at) {
         find_near_uses(fusing, product, at);
 }
 
-/* Rounds a product that would be fused, or fuses one that would not with every sum that reads it.
- */
+/* Rounds a product that would be fused; or else fuses it with every sum that reads it. */
 static void make_exception(Fusing *fusing, Product *product) {
     if (!product->others && !product->escapes) {
         product->escapes = true;

@@ -72,7 +72,7 @@ Value viewed_as(Value value, PtxType type) {
     return value;
 }
 
-const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variable) {
+static const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variable) {
     guint index;
     if (frame->caller && g_ptr_array_find(frame->function->parameters, variable, &index))
         return frame_variable(frame->caller, frame->arguments[index].variable);
@@ -152,6 +152,13 @@ Value source_value(Lowering *lowering, const PtxOperand *operand, PtxType type) 
     return constant_value(type, 0);
 }
 
+Value guard_value(Lowering *lowering) {
+    const int guard = lowering->instruction->guard;
+    if (guard < 0)
+        return (Value){.kind = VALUE_NONE};
+    return source_value(lowering, function_operand(lowering, (unsigned)guard), PTX_PRED);
+}
+
 Value destination_value(Lowering *lowering, const PtxOperand *operand, PtxType type) {
     if (operand->kind == OPERAND_NAME && g_str_equal(operand->name, "_"))
         return new_temporary(lowering, type);
@@ -219,8 +226,7 @@ static void lower_instruction(Lowering *lowering, unsigned number) {
         return;
     }
     if (instruction->guard >= 0 && row->lower != lower_branch) {
-        Value guard = source_value(
-            lowering, function_operand(lowering, (unsigned)instruction->guard), PTX_PRED);
+        Value guard = guard_value(lowering);
         guard.negated = !guard.negated;
         append_branch(lowering, guard, number + 1);
     }

@@ -1,5 +1,6 @@
 /* Arithmetic, comparisons and conversions that take more than one step. */
 #include "harness/device/cpu/translate/lowering.h"
+#include "reference/bits.h"
 
 #include <math.h>
 
@@ -9,7 +10,6 @@ void lower_integer_division(Lowering *lowering) {
                                                   new_temporary(lowering, PTX_PRED), step.inputs[1],
                                                   constant_value(step.type, 0)));
     append_step(lowering, (Step){.kind = STEP_FAULT, .fault = FAULT_DIVISION, .inputs = {zero}});
-
     append_step(lowering, step);
 }
 
@@ -70,17 +70,10 @@ static Value scaled(Lowering *lowering, const Step *division, Value side, Value 
 /* As ptxas does it: both sides scaled by the row's function, then a product with the unit's
  * reciprocal. That product fuses like any other. */
 static void divide(Lowering *lowering, Step step, Value a, Value b) {
-    const union {
-        uint32_t bits;
-        float value;
-    } divisor = {(uint32_t)b.bits};
-    if (b.kind == VALUE_CONSTANT && isnormal(divisor.value) && fabsf(divisor.value) <= 0x1p126f) {
-        const union {
-            float value;
-            uint32_t bits;
-        } reciprocal = {1 / divisor.value};
+    const float divisor = bits_float((uint32_t)b.bits);
+    if (b.kind == VALUE_CONSTANT && isnormal(divisor) && fabsf(divisor) <= 0x1p126f) {
         step.inputs[0] = a;
-        step.inputs[1] = constant_value(PTX_F32, reciprocal.bits);
+        step.inputs[1] = constant_value(PTX_F32, float_bits(1 / divisor));
     } else {
         step.inputs[0] = scaled(lowering, &step, a, b);
         b = scaled(lowering, &step, b, b);
@@ -126,14 +119,14 @@ static bool is_pair(PtxType type) {
 }
 
 /* PtxType lists each pair after its half. */
-static PtxType lane_type(PtxType type) {
+static PtxType part_type(PtxType type) {
     return type - is_pair(type);
 }
 
-/* Compares operands 1 and 2, or one lane of them, into a new predicate. */
-static Value compare(Lowering *lowering, unsigned lane) {
+/* Compares operands 1 and 2, or one part of them, into a new predicate. */
+static Value compare(Lowering *lowering, unsigned part) {
     const Opcode *opcode = &lowering->opcode;
-    const PtxType type = lane_type(opcode->source);
+    const PtxType type = part_type(opcode->source);
     expect_operands(lowering, opcode->logic ? 4 : 3);
     if (!(opcode->has & HAS_COMPARISON))
         mark_malformed(lowering);
@@ -141,7 +134,7 @@ static Value compare(Lowering *lowering, unsigned lane) {
     for (unsigned i = 0; i < 2; i++) {
         sides[i] = source_value(lowering, operand_at(lowering, 1 + i), opcode->source);
         if (is_pair(opcode->source))
-            sides[i] = lane_of(lowering, new_temporary(lowering, type), sides[i], lane);
+            sides[i] = part_of(lowering, new_temporary(lowering, type), sides[i], part);
     }
     return append_step(lowering, CALL("compare", type, opcode->mode,
                                       new_temporary(lowering, PTX_PRED), sides[0], sides[1]));
@@ -156,7 +149,7 @@ static Value combine(Lowering *lowering, Value outcome) {
                                       new_temporary(lowering, PTX_PRED), outcome, other));
 }
 
-/* A second destination gets the opposite outcome, or that of a pair's upper lane. */
+/* A second destination gets the opposite outcome, or that of a pair's upper part. */
 void lower_setp(Lowering *lowering) {
     const unsigned count = operand_at(lowering, 0)->kind == OPERAND_LIST ? 2 : 1;
     const PtxOperand *outputs = list_items(lowering, operand_at(lowering, 0), count);
@@ -175,17 +168,17 @@ void lower_set(Lowering *lowering) {
     const PtxType type = lowering->opcode.type;
     const unsigned count = is_pair(lowering->opcode.source) ? 2 : 1;
     const PtxType bits = count == 2 || ptx_type_width(type) == 16 ? PTX_B16 : PTX_B32;
-    const Value yes = constant_value(bits, type_is_float(type) ? one(lane_type(type)) : UINT64_MAX);
+    const Value yes = constant_value(bits, type_is_float(type) ? one(part_type(type)) : UINT64_MAX);
     const Value output =
         destination_value(lowering, operand_at(lowering, 0), count == 2 ? PTX_B32 : bits);
-    Value lanes[2];
+    Value parts[2];
     for (unsigned i = 0; i < count; i++) {
         const Value outcome = combine(lowering, compare(lowering, i));
-        lanes[i] = append_step(lowering, CALL("select", bits, 0,
+        parts[i] = append_step(lowering, CALL("select", bits, 0,
                                               count == 2 ? new_temporary(lowering, bits) : output,
                                               yes, constant_value(bits, 0), outcome));
     }
-    join_lanes(lowering, output, lanes, count);
+    join_parts(lowering, output, parts, count);
 }
 
 void lower_slct(Lowering *lowering) {
@@ -233,11 +226,11 @@ void lower_conversion(Lowering *lowering) {
         refuse_instruction(lowering, NULL);
     expect_operands(lowering, 1 + count);
     const Value output = destination_value(lowering, operand_at(lowering, 0), opcode->type);
-    Value lanes[2];
+    Value parts[2];
     for (unsigned i = 0; i < count; i++) {
         const Value from = source_value(lowering, operand_at(lowering, count - i), opcode->source);
-        lanes[i] = convert(
-            lowering, count == 2 ? new_temporary(lowering, lane_type(opcode->type)) : output, from);
+        parts[i] = convert(
+            lowering, count == 2 ? new_temporary(lowering, part_type(opcode->type)) : output, from);
     }
-    join_lanes(lowering, output, lanes, count);
+    join_parts(lowering, output, parts, count);
 }

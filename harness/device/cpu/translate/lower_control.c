@@ -1,8 +1,6 @@
 /* Branches and calls. */
 #include "harness/device/cpu/translate/lowering.h"
 
-static const Value always = {.kind = VALUE_NONE};
-
 static unsigned label(Lowering *lowering, const PtxOperand *operand) {
     if (operand->kind == OPERAND_LABEL)
         return operand->index;
@@ -15,19 +13,16 @@ void lower_nothing(Lowering *lowering) {
 }
 
 void lower_branch(Lowering *lowering) {
-    const int guard = lowering->instruction->guard;
-    const PtxOperand *operands = (PtxOperand *)lowering->frame->function->operands->data;
     expect_operands(lowering, 1);
     const unsigned target = label(lowering, operand_at(lowering, 0));
-    append_branch(lowering, guard < 0 ? always : source_value(lowering, &operands[guard], PTX_PRED),
-                  target);
+    append_branch(lowering, guard_value(lowering), target);
 }
 
 void lower_trap(Lowering *lowering) {
     append_step(lowering, (Step){.kind = STEP_FAULT, .fault = FAULT_TRAP});
 }
 
-/* A chain of tests, of which the C compiler makes a table again. */
+/* A chain of tests, since each lane may go its own way. */
 void lower_switch(Lowering *lowering) {
     const PtxFunction *function = lowering->frame->function;
     const PtxInstruction *instructions = (PtxInstruction *)function->instructions->data;
@@ -44,14 +39,14 @@ void lower_switch(Lowering *lowering) {
         append_step(lowering, CALL("compare", PTX_U32, MODE_EQUAL, chosen, index,
                                    constant_value(PTX_U32, i)));
         append_branch(lowering, chosen,
-                      label(lowering, &g_array_index(function->operands, PtxOperand,
-                                                     instructions[table].first + i)));
+                      label(lowering, ptx_operand(function, &instructions[table], i)));
     }
     lower_trap(lowering);
 }
 
 void lower_return(Lowering *lowering) {
-    append_branch(lowering, always, lowering->frame->function->instructions->len);
+    append_branch(lowering, (Value){.kind = VALUE_NONE},
+                  lowering->frame->function->instructions->len);
 }
 
 void lower_exit(Lowering *lowering) {

@@ -2,39 +2,39 @@
  * move. */
 #include "harness/device/cpu/translate/lowering.h"
 
-Value lane_of(Lowering *lowering, Value to, Value whole, unsigned lane) {
-    const Value shift = constant_value(PTX_U32, (uint64_t)lane * ptx_type_width(to.type));
+Value part_of(Lowering *lowering, Value to, Value whole, unsigned part) {
+    const Value shift = constant_value(PTX_U32, (uint64_t)part * ptx_type_width(to.type));
     return append_step(lowering, CALL("shr", PTX_B64, 0, to, whole, shift));
 }
 
-Value join_lanes(Lowering *lowering, Value to, const Value *lanes, unsigned count) {
-    Value joined = lanes[0];
+Value join_parts(Lowering *lowering, Value to, const Value *parts, unsigned count) {
+    Value joined = parts[0];
     for (unsigned i = 1; i < count; i++) {
-        const Value below = constant_value(PTX_U32, (uint64_t)i * ptx_type_width(lanes[0].type));
+        const Value below = constant_value(PTX_U32, (uint64_t)i * ptx_type_width(parts[0].type));
         const Value output = i + 1 == count ? to : new_temporary(lowering, to.type);
-        joined = append_step(lowering, CALL("pack", PTX_B64, 0, output, joined, lanes[i], below));
+        joined = append_step(lowering, CALL("pack", PTX_B64, 0, output, joined, parts[i], below));
     }
     return joined;
 }
 
 /* mov.b64 {low, high}, whole; or the reverse. */
-static void move_lanes(Lowering *lowering, const PtxOperand *list, bool splits) {
+static void move_parts(Lowering *lowering, const PtxOperand *list, bool splits) {
     const PtxType type = lowering->opcode.type;
     const unsigned count = list->count;
     if ((count != 2 && count != 4) || type < PTX_B8 + count / 2 || type > PTX_B64) {
         mark_malformed(lowering);
         return;
     }
-    const PtxType part = type - count / 2;
+    const PtxType part_type = type - count / 2;
     const PtxOperand *items = list_items(lowering, list, count);
-    Value lanes[4] = {0};
+    Value parts[4] = {0};
     for (unsigned i = 0; i < count; i++)
-        lanes[i] = (splits ? destination_value : source_value)(lowering, &items[i], part);
+        parts[i] = (splits ? destination_value : source_value)(lowering, &items[i], part_type);
     if (splits)
         for (unsigned i = 0; i < count; i++)
-            lane_of(lowering, lanes[i], source_value(lowering, operand_at(lowering, 1), type), i);
+            part_of(lowering, parts[i], source_value(lowering, operand_at(lowering, 1), type), i);
     else
-        join_lanes(lowering, destination_value(lowering, operand_at(lowering, 0), type), lanes,
+        join_parts(lowering, destination_value(lowering, operand_at(lowering, 0), type), parts,
                    count);
 }
 
@@ -44,19 +44,19 @@ void lower_move(Lowering *lowering) {
     const PtxOperand *from = operand_at(lowering, 1);
     expect_operands(lowering, 2);
     if (to->kind == OPERAND_LIST || from->kind == OPERAND_LIST) {
-        move_lanes(lowering, to->kind == OPERAND_LIST ? to : from, to->kind == OPERAND_LIST);
+        move_parts(lowering, to->kind == OPERAND_LIST ? to : from, to->kind == OPERAND_LIST);
         return;
     }
     const Value output = destination_value(lowering, to, type);
     append_move(lowering, output, source_value(lowering, from, type));
 }
 
-/* An access to the first lane at [base+offset]. */
+/* An access to the first part at [base+offset]. */
 static Step access_step(Lowering *lowering, StepKind kind, const PtxOperand *address) {
     const Opcode *opcode = &lowering->opcode;
     Step step = {.kind = kind,
                  .offset = address->bits,
-                 .align = opcode->lanes * ptx_type_width(opcode->type) / 8};
+                 .align = opcode->parts * ptx_type_width(opcode->type) / 8};
     if (!address->bracketed)
         mark_malformed(lowering);
     PtxOperand base = *address;
@@ -70,7 +70,7 @@ static Step access_step(Lowering *lowering, StepKind kind, const PtxOperand *add
     return step;
 }
 
-static void append_lane(Lowering *lowering, Step *step) {
+static void append_part(Lowering *lowering, Step *step) {
     append_step(lowering, *step);
     step->align = ptx_type_width(lowering->opcode.type) / 8;
     step->offset += step->align;
@@ -78,29 +78,29 @@ static void append_lane(Lowering *lowering, Step *step) {
 
 void lower_load(Lowering *lowering) {
     expect_operands(lowering, 2);
-    const unsigned lanes = lowering->opcode.lanes;
-    const PtxOperand *items = list_items(lowering, operand_at(lowering, 0), lanes);
+    const unsigned parts = lowering->opcode.parts;
+    const PtxOperand *items = list_items(lowering, operand_at(lowering, 0), parts);
     Step step = access_step(lowering, STEP_LOAD, operand_at(lowering, 1));
     const Storage storage = step.inputs[0].kind == VALUE_ADDRESS
                                 ? object_at(lowering->objects, step.inputs[0].index)->storage
                                 : STORAGE_NONE;
     step.banked = storage == STORAGE_CONSTANT || storage == STORAGE_ARGUMENT;
-    if (lanes > 1) /* a lane may overwrite the pointer */
+    if (parts > 1) /* a part may overwrite the pointer */
         step.inputs[0] = append_copy(lowering, step.inputs[0]);
-    for (unsigned i = 0; i < lanes; i++) {
+    for (unsigned i = 0; i < parts; i++) {
         step.output = destination_value(lowering, &items[i], lowering->opcode.type);
-        append_lane(lowering, &step);
+        append_part(lowering, &step);
     }
 }
 
 void lower_store(Lowering *lowering) {
     expect_operands(lowering, 2);
-    const unsigned lanes = lowering->opcode.lanes;
-    const PtxOperand *items = list_items(lowering, operand_at(lowering, 1), lanes);
+    const unsigned parts = lowering->opcode.parts;
+    const PtxOperand *items = list_items(lowering, operand_at(lowering, 1), parts);
     Step step = access_step(lowering, STEP_STORE, operand_at(lowering, 0));
-    for (unsigned i = 0; i < lanes; i++) {
+    for (unsigned i = 0; i < parts; i++) {
         step.inputs[1] = source_value(lowering, &items[i], lowering->opcode.type);
-        append_lane(lowering, &step);
+        append_part(lowering, &step);
     }
 }
 

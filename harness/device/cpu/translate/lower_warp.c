@@ -24,7 +24,7 @@ static Value some(Lowering *lowering, Meeting meeting, Value members, Value pred
                             new_temporary(lowering, PTX_PRED), answer, constant_value(PTX_U32, 0)));
 }
 
-/* The row's function is "any", "all" or "uni"; without one, the answer itself is wanted. */
+/* The kind is "any", "all" or "uni"; without one, the answer itself is wanted. */
 static void vote(Lowering *lowering, const char *kind, Meeting meeting, Value members,
                  unsigned operand) {
     const Value predicate = source_value(lowering, operand_at(lowering, operand), PTX_PRED);
@@ -52,11 +52,8 @@ void lower_block_vote(Lowering *lowering) {
     const char *logic = lowering->opcode.logic;
     if (lowering->instruction->count != 3)
         refuse_instruction(lowering, "a barrier for part of a block");
-    vote(lowering,
-         !logic                     ? NULL
-         : g_str_equal(logic, "or") ? "any"
-                                    : "all",
-         MEET_COUNT, constant_value(PTX_U32, ALL_LANES), 2);
+    const char *kind = g_strcmp0(logic, "or") == 0 ? "any" : "all";
+    vote(lowering, logic ? kind : NULL, MEET_COUNT, constant_value(PTX_U32, ALL_LANES), 2);
 }
 
 void lower_barrier(Lowering *lowering) {

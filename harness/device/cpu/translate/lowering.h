@@ -40,10 +40,10 @@ void expect_operands(Lowering *lowering, unsigned count);
 const PtxOperand *operand_at(Lowering *lowering, unsigned index);
 const PtxOperand *list_items(Lowering *lowering, const PtxOperand *list, unsigned count);
 Value source_value(Lowering *lowering, const PtxOperand *operand, PtxType type);
+Value guard_value(Lowering *lowering); /* the predicate after @, or VALUE_NONE */
 Value destination_value(Lowering *lowering, const PtxOperand *operand, PtxType type);
 
-/* The variable that a name means here: for a function's parameter, its caller's. */
-const PtxVariable *frame_variable(const Frame *frame, const PtxVariable *variable);
+/* Of the variable that a name means here: for a function's parameter, its caller's. */
 Value address_of(Lowering *lowering, const PtxVariable *variable);
 
 Value constant_value(PtxType type, uint64_t bits);
@@ -89,8 +89,8 @@ void lower_load(Lowering *lowering);
 void lower_store(Lowering *lowering);
 void lower_atomic(Lowering *lowering);
 void lower_texture(Lowering *lowering);
-Value lane_of(Lowering *lowering, Value to, Value whole, unsigned lane);
-Value join_lanes(Lowering *lowering, Value to, const Value *lanes, unsigned count);
+Value part_of(Lowering *lowering, Value to, Value whole, unsigned part);
+Value join_parts(Lowering *lowering, Value to, const Value *parts, unsigned count);
 
 /* lower_control.c */
 void lower_nothing(Lowering *lowering);

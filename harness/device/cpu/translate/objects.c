@@ -34,8 +34,8 @@ static bool append(GArray *objects, Object object, GError **error) {
                     "the CPU backend has no model of the type or initial value of %.60s" USE_A_GPU,
                     object.variable->name);
     uint64_t total = object.size;
-    for (unsigned i = 0; i < objects->len; i++)
-        total += object_at(objects, i)->storage == object.storage ? object_at(objects, i)->size : 0;
+    FOR_EACH_VALUE(const Object, other, objects)
+        total += other->storage == object.storage ? other->size : 0;
     const ErrorCode code = storages[object.storage].code;
     if (total > storages[object.storage].kilobytes << 10)
         return fail(error, code, "the code has more than %" PRIu64 " KB of %s%s",
@@ -47,8 +47,7 @@ static bool append(GArray *objects, Object object, GError **error) {
 }
 
 bool objects_add_parameters(GArray *objects, const PtxFunction *kernel, GError **error) {
-    for (unsigned i = 0; i < kernel->parameters->len; i++) {
-        const PtxVariable *parameter = kernel->parameters->pdata[i];
+    FOR_EACH(const PtxVariable, parameter, kernel->parameters) {
         if (!append(objects, (Object){STORAGE_ARGUMENT, parameter, .size = parameter->size},
                     error) ||
             !append(objects, (Object){STORAGE_BUFFER, .exposed = true}, error))
@@ -83,9 +82,8 @@ unsigned objects_add(GArray *objects, const PtxVariable *variable, GError **erro
     const unsigned number = objects->len;
     if (!append(objects, (Object){storage_of(variable), variable, .size = variable->size}, error))
         return 0;
-    for (unsigned i = 0; i < variable->pointers->len; i++) {
-        const unsigned target =
-            objects_add(objects, g_array_index(variable->pointers, PtxPointer, i).target, error);
+    FOR_EACH_VALUE(const PtxPointer, pointer, variable->pointers) {
+        const unsigned target = objects_add(objects, pointer->target, error);
         if (!target)
             return 0;
         object_at(objects, target)->exposed = true;
@@ -194,8 +192,7 @@ void objects_trace(GArray *objects, Code *code) {
     g_autofree unsigned *origins = g_new0(unsigned, code->registers->len + 1);
     for (bool changed = true; changed;) {
         changed = false;
-        for (unsigned i = 0; i < code->steps->len; i++) {
-            const Step *step = code_step(code, i);
+        FOR_EACH_VALUE(Step, step, code->steps) {
             if (step->output.kind != VALUE_REGISTER)
                 continue;
             unsigned *origin = &origins[step->output.index];
@@ -206,8 +203,7 @@ void objects_trace(GArray *objects, Code *code) {
     }
     unsigned narrowest = sizeof(uint64_t);
     bool writes_shared = false;
-    for (unsigned i = 0; i < code->steps->len; i++) {
-        Step *step = code_step(code, i);
+    FOR_EACH_VALUE(Step, step, code->steps) {
         if (!step_access_width(step))
             continue;
         const unsigned origin = origin_of(origins, step->inputs[0]);

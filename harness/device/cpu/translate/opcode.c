@@ -62,7 +62,7 @@ static bool add_modifier(Opcode *opcode, const char *word, bool compares) {
         if (has == HAS_LOGIC)
             opcode->logic = modifiers[i].word;
         if (has == HAS_VECTOR)
-            opcode->lanes = (unsigned)(word[1] - '0');
+            opcode->parts = (unsigned)(word[1] - '0');
         return true;
     }
     const bool hint = g_strv_contains(hints, word) || g_str_has_prefix(word, "L1::") ||
@@ -73,7 +73,7 @@ static bool add_modifier(Opcode *opcode, const char *word, bool compares) {
 }
 
 Opcode opcode_split(const char *text) {
-    Opcode opcode = {.lanes = 1};
+    Opcode opcode = {.parts = 1};
     g_auto(GStrv) words = g_strsplit(text, ".", 16);
     for (int i = 0; words[i]; i++) {
         const PtxType type = i ? ptx_type_named(words[i], strlen(words[i])) : PTX_OTHER;

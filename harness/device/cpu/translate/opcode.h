@@ -25,7 +25,7 @@ typedef struct {
     PtxType source; /* the last */
     unsigned has;
     Mode mode;
-    unsigned lanes;    /* of a vector; else 1 */
+    unsigned parts;    /* of a vector; else 1 */
     const char *logic; /* "and", "or" or "xor", with HAS_LOGIC */
 } Opcode;
 

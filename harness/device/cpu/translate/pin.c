@@ -26,6 +26,12 @@ typedef struct {
     GString *declarations, *text;
 } Pinning;
 
+#define F32_ONE "0f3F800000"
+#define F32_QUARTER "0f3E800000"
+#define F32_2_TO_24 "0f4B800000"
+#define F32_2_TO_126 "0f7E800000"
+#define F32_LEAST_NORMAL "0f00800000"
+
 #define put(...) g_string_append_printf(pinning->text, __VA_ARGS__)
 
 bool step_is_open(const Step *step) {
@@ -73,8 +79,7 @@ static void put_scaling(Pinning *pinning, const Step *step, const char *comparis
     put("@pin_p mul.rn%s.f32 pin_b, pin_b, %s; ", ftz(step), scale);
 }
 
-/* Makes factors a and b of the dividend pin_a and the divisor pin_b, as lower_fast_division does.
- */
+/* Makes factors a and b from dividend pin_a and divisor pin_b, as lower_fast_division does. */
 static void put_reciprocal(Pinning *pinning, const Step *step, const char *a, const char *b) {
     if (step->inputs[1].kind == VALUE_CONSTANT) {
         put("mov.f32 %s, pin_a; mov.b32 %s, %" PRIu64 "; ", a, b, step->inputs[1].bits);
@@ -84,17 +89,17 @@ static void put_reciprocal(Pinning *pinning, const Step *step, const char *a, co
     if (large || !flushes(step))
         put(".reg .pred pin_p; .reg .f32 pin_size; abs%s.f32 pin_size, pin_b; ", ftz(step));
     if (large)
-        put_scaling(pinning, step, "gt", "0f7E800000", "0f3E800000");
+        put_scaling(pinning, step, "gt", F32_2_TO_126, F32_QUARTER);
     if (!flushes(step))
-        put_scaling(pinning, step, "lt", "0f00800000", "0f4B800000");
-    put("div.approx.ftz.f32 %s, 0f3F800000, pin_b; mov.f32 %s, pin_a; ", flushes(step) ? b : a,
+        put_scaling(pinning, step, "lt", F32_LEAST_NORMAL, F32_2_TO_24);
+    put("div.approx.ftz.f32 %s, " F32_ONE ", pin_b; mov.f32 %s, pin_a; ", flushes(step) ? b : a,
         flushes(step) ? a : b);
 }
 
 static void put_fused_product(Pinning *pinning, const Step *step) {
     const unsigned count = step->instruction->count;
     g_autofree char *output = operand(pinning, step, 0);
-    g_autofree char *first = count > 2 ? operand(pinning, step, 1) : g_strdup("0f3F800000");
+    g_autofree char *first = count > 2 ? operand(pinning, step, 1) : g_strdup(F32_ONE);
     g_autofree char *second = operand(pinning, step, count - 1);
     g_autofree char *a = g_strdup_printf("pin_%d_0", tag(step));
     g_autofree char *b = g_strdup_printf("pin_%d_1", tag(step));
@@ -169,9 +174,7 @@ static void put_instruction(Pinning *pinning, const Step *step) {
 static void pin_function(Pinning *pinning, PtxEdits *edits) {
     const PtxFunction *function = pinning->function;
     g_autoptr(GString) declarations = pinning->declarations = g_string_new(NULL);
-    for (guint i = 0; i < function->instructions->len; i++) {
-        const PtxInstruction *instruction =
-            &g_array_index(function->instructions, PtxInstruction, i);
+    FOR_EACH_VALUE(const PtxInstruction, instruction, function->instructions) {
         const Step *step = g_hash_table_lookup(pinning->steps, instruction);
         g_autoptr(GString) text = pinning->text = g_string_new(NULL);
         if (step)
@@ -222,8 +225,8 @@ char *pinned_text(const PtxModule *module, const Code *code, const Constants *co
     for (unsigned at = 0; at < code->steps->len; at++)
         survey(&pinning, code_step(code, at), &fusions[at]);
     g_autoptr(PtxEdits) edits = ptx_edits_new(module);
-    for (guint i = 0; i < module->functions->len; i++) {
-        pinning.function = module->functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, module->functions) {
+        pinning.function = function;
         pin_function(&pinning, edits);
     }
     return ptx_edited(edits, module->span);

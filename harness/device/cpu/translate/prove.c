@@ -5,6 +5,7 @@
 #include "harness/compile/ptx/edit.h"
 #include "harness/device/cpu/translate/pin.h"
 #include "harness/support/assets.h"
+#include "reference/bits.h"
 
 /* Other predictions that are tried where the first fails, and the most code that is worth it. */
 enum { GUESS_LIMIT = 4, GUESS_STEP_LIMIT = 2048, GUESS_TEXT_LIMIT = 1 << 18 };
@@ -40,8 +41,8 @@ static GBytes *original(Proof *proof) {
 }
 
 static bool any_step(const Code *code, bool (*matches)(const Step *)) {
-    for (unsigned at = 0; at < code->steps->len; at++)
-        if (matches(code_step(code, at)))
+    FOR_EACH_VALUE(const Step, step, code->steps)
+        if (matches(step))
             return true;
     return false;
 }
@@ -64,8 +65,7 @@ static bool fusions_hold(Proof *proof, const Fusion *fusions) {
         scaled += fusions[at].kind == FUSION_SCALED;
     if (!original(proof) || cubin_count_scaled(proof->original) != scaled)
         return false;
-    /* .rn also sways how ptxas shares and orders work, so it is tried in each place that will do.
-     */
+    /* .rn also sways how ptxas shares and orders work, so each placing of it is tried. */
     const Pins least = any_step(proof->code, may_hide_product) ? PIN_SUMS : PIN_PRODUCTS;
     for (Pins pins = PIN_BOTH; pins >= least; pins--) {
         g_autofree char *text =
@@ -129,21 +129,18 @@ static void mark_operand(PtxEdits *edits, const PtxModule *module, const PtxFunc
 static bool folding_holds(Proof *proof) {
     const PtxModule *module = proof->module;
     g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);
-    for (unsigned at = 0; at < proof->code->steps->len; at++) {
-        Step *step = code_step(proof->code, at);
+    FOR_EACH_VALUE(Step, step, proof->code->steps) {
         if (is_approximation(step))
             g_hash_table_insert(steps, (void *)step->instruction, step);
     }
     if (!g_hash_table_size(steps))
         return true;
     g_autoptr(PtxEdits) edits = ptx_edits_new(module);
-    for (guint f = 0; f < module->functions->len; f++) {
-        const PtxFunction *function = module->functions->pdata[f];
-        for (guint i = 0; i < function->instructions->len; i++) {
-            const Step *step = g_hash_table_lookup(
-                steps, &g_array_index(function->instructions, PtxInstruction, i));
+    FOR_EACH(const PtxFunction, function, module->functions) {
+        FOR_EACH_VALUE(const PtxInstruction, instruction, function->instructions) {
+            const Step *step = g_hash_table_lookup(steps, instruction);
             if (step)
-                mark_operand(edits, module, function, step->instruction, step->mode & MODE_FOLDED);
+                mark_operand(edits, module, function, instruction, step->mode & MODE_FOLDED);
         }
     }
     g_autofree char *text = ptx_edited(edits, module->span);
@@ -166,12 +163,11 @@ static bool flushing_holds(Proof *proof) {
 /* ptxas 13.0 makes a choice between ±1 and -0 from the condition itself, and so gives +0. */
 static bool zeros_hold(const Proof *proof) {
     const Constants *constants = proof->constants;
-    for (unsigned at = 0; at < proof->code->steps->len; at++) {
-        const Step *step = code_step(proof->code, at);
+    FOR_EACH_VALUE(Step, step, proof->code->steps) {
         for (int i = 0; i < 2 && step->role == ROLE_SELECT && step->type == PTX_F32; i++)
-            if (constants_may_be(constants, step->inputs[i], 0x80000000) &&
-                (constants_may_be(constants, step->inputs[!i], 0x3f800000) ||
-                 constants_may_be(constants, step->inputs[!i], 0xbf800000)))
+            if (constants_may_be(constants, step->inputs[i], float_bits(-0.0f)) &&
+                (constants_may_be(constants, step->inputs[!i], float_bits(1)) ||
+                 constants_may_be(constants, step->inputs[!i], float_bits(-1))))
                 return false;
     }
     return true;
@@ -211,7 +207,7 @@ bool fuse_and_prove(Code *code, const PtxModule *module, Prover prover, GError *
     g_autofree Fusion *fusions = verbatim || has_option(module, "fmad[ =]false")
                                      ? g_new0(Fusion, code->steps->len)
                                      : fusions_predict(code, constants, NULL);
-    Proof proof = {code, module, prover, constants, NULL, NULL};
+    Proof proof = {code, module, prover, .constants = constants};
     const char *caveat = prover.nvcc ? prove(&proof, &fusions) : NULL;
     g_bytes_unref(proof.original);
     if (proof.error && proof.error->code != ERROR_INPUT) {

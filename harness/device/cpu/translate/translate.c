@@ -39,16 +39,14 @@ static bool is_fma(const Step *step) {
 /* See f32_hide. A result that only goes on into others, as in a polynomial, is safe. */
 static void mark_negated_fmas(Code *code) {
     g_autofree bool *exposed = g_new0(bool, code->registers->len);
-    for (unsigned at = 0; at < code->steps->len; at++) {
-        const Step *step = code_step(code, at);
+    FOR_EACH_VALUE(Step, step, code->steps) {
         if (is_fma(step) && !(step->mode & (MODE_NEGATE_PRODUCT | MODE_NEGATE_ADDEND)))
             continue;
         for (int i = 0; i < STEP_INPUTS; i++)
             if (step->inputs[i].kind == VALUE_REGISTER)
                 exposed[step->inputs[i].index] = true;
     }
-    for (unsigned at = 0; at < code->steps->len; at++) {
-        Step *step = code_step(code, at);
+    FOR_EACH_VALUE(Step, step, code->steps) {
         step->hidden = is_fma(step) && exposed[step->output.index];
     }
 }

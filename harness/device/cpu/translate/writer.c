@@ -29,10 +29,7 @@ void writer_clear(Writer *writer) {
 }
 
 const char *piece(Writer *writer, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = FORMATTED(format);
     return g_string_chunk_insert(writer->pieces, text);
 }
 
@@ -114,8 +111,7 @@ void loop_open(Writer *writer, bool serial) {
     writer->loop.length++;
 }
 
-/* A loop starts by fetching a varying register, and ends by storing it if anything else needs it.
- */
+/* A loop starts by fetching a varying register, and ends by storing it if that is needed. */
 static void carry(Writer *writer, unsigned reg, GString *before, GString *after) {
     const Blocks *blocks = writer->blocks;
     const uint8_t uses = writer->loop.uses[reg];
