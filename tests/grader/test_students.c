@@ -22,6 +22,7 @@ static const Expected QUICK[] = {
     {FAIL "copy-back-direction", "host", "the source is host memory"},
     {HOSTS "second-half-misplaced", "launch", "solve leaves results[51"},
     {HOSTS "square-blocks", "launch", "results[64] is never written"},
+    {HOSTS "unused-arguments", "host", "device memory in host code"},
 };
 
 static const Expected THOROUGH[] = {

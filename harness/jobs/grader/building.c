@@ -5,6 +5,9 @@
 /* The name of a submission's host function where the entry is a kernel. */
 #define SOLVE "solve"
 
+/* argv[i], argv + 1 or getopt(argc, argv), but not the parameter `char *argv[]`, nor argv[0]. */
+#define READS_ARGUMENTS "\\bargv\\s*(\\[(?!\\s*0?\\s*\\])|\\+)|\\bargc\\s*,\\s*argv\\b"
+
 typedef struct {
     const Exercise *exercise;
     const Source *source;
@@ -89,11 +92,15 @@ static bool plainly_lacks_table(const Exercise *exercise, const Source *source) 
     return text_matches(source->text, read) && !text_matches(all, declared);
 }
 
-/* Whether the source, less its comments and strings, defines a host function of this name. */
-static bool defines(const Source *source, const char *name) {
-    g_autofree char *code = text_substitute(
+/* The source, less its comments and strings. */
+static char *code_of(const Source *source) {
+    return text_substitute(
         source->text, "(?s)//[^\\n]*|/\\*.*?\\*/|\"(\\\\.|[^\"\\\\\\n])*+\"|'(\\\\.|[^'\\\\\\n])'",
         " ");
+}
+
+/* Whether the code defines a host function of this name. */
+static bool defines(const char *code, const char *name) {
     g_autofree char *host = text_substitute(code, "__(global|device)__[^;{]*", " ");
     g_autofree char *pattern = g_strdup_printf("\\b%s\\s*\\([^;{]*\\{", name);
     return text_matches(host, pattern);
@@ -135,12 +142,12 @@ static bool build_whole(Build *build, const Context *context, const Nvcc *nvcc, 
 bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, const Source *source,
                     bool host, Verdict *verdict, GError **error) {
     const Context context = context_of(exercise, source);
-    build->own_main = !exercise->solve && defines(source, "main");
-    build->reads_arguments = build->own_main && text_matches(source->text, "\\bargv\\s*\\[");
-    const bool whole = exercise->solve
-                           ? defines(source, exercise->entry) ||
-                                 strstr(source->text, "EXERCISE_ENTRY") || context.user_files[0]
-                           : build->own_main || defines(source, SOLVE);
+    g_autofree char *code = code_of(source);
+    build->own_main = !exercise->solve && defines(code, "main");
+    build->reads_arguments = build->own_main && text_matches(code, READS_ARGUMENTS);
+    const bool whole = exercise->solve ? defines(code, exercise->entry) ||
+                                             strstr(code, "EXERCISE_ENTRY") || context.user_files[0]
+                                       : build->own_main || defines(code, SOLVE);
     if (whole && host)
         return build_whole(build, &context, nvcc, verdict, error);
     if (whole)

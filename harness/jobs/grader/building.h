@@ -10,7 +10,7 @@ typedef struct {
     char *text;           /* all that was compiled */
     HostProgram *host;    /* NULL if it has no host code that can be run */
     bool own_main;        /* that starts at main, and not at a function that is given arrays */
-    bool reads_arguments; /* its source indexes argv */
+    bool reads_arguments; /* by the look of its source */
 } Build;
 
 /* Compiles a source. With `host`, its host code is too, and the verdict is told if that cannot be
