@@ -111,7 +111,9 @@ static void test_sincos_behind_solve(void) {
     g_autoptr(json_t) other = grade(folder, "other.cu", 1);
     g_assert_cmpstr(json_text_at(other, "submissions/0/check"), ==, "signature");
     g_assert_cmpfloat(json_number_at(other, "submissions/0/score"), ==, 0);
+    /* The kernel that it never launches breaks no rule. */
     g_free(fixture_file(folder, "serial.cu",
+                        "__global__ void spare(float *x) { *x = sinf(*x); }\n"
                         "__global__ void all(const float *x, float *s, float *c, int n) { while "
                         "(n--) __sincosf(x[n], s + n, c + n); }\n"
                         "void solve(const float *x, float *s, float *c, size_t n) { all<<<1, "

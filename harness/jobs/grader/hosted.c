@@ -186,8 +186,13 @@ static HostTrace *run_host(const Solution *solution, const Tier *loose, int n, G
     g_auto(KernelRun) run = {0};
     g_autoptr(GError) cause = NULL;
     solution_run(&caller, part.angles, results, part.count, &run, &cause);
-    return run.trace ? g_steal_pointer(&run.trace)
-                     : fail_null(error, cause->code, "%s", cause->message);
+    if (!run.trace)
+        return fail_null(error, cause->code, "%s", cause->message);
+    FOR_EACH_VALUE(const HostEvent, event, run.trace->events)
+        if (event->kind == HOST_LAUNCH && is_graded(solution, event))
+            g_hash_table_add(solution->launched,
+                             (void *)ptx_function(solution->ptx, event->symbol));
+    return g_steal_pointer(&run.trace);
 }
 
 /* Where the entry is host code, its kernels may take anything, so only the results can tell. */

@@ -18,11 +18,17 @@ static size_t table_bytes(const Exercise *exercise) {
     return exercise->table_size * entry_bytes(exercise);
 }
 
+static bool is_graded(const Solution *solution, const PtxFunction *kernel) {
+    if (!solution->exercise->solve)
+        return kernel->name == solution->kernel.symbol;
+    return !solution->launched || !g_hash_table_size(solution->launched) ||
+           g_hash_table_contains(solution->launched, kernel);
+}
+
 GStrv solution_kernels(const Solution *solution) {
     g_autoptr(GStrvBuilder) symbols = g_strv_builder_new();
     FOR_EACH(const PtxFunction, function, solution->ptx->functions)
-        if (function->kernel &&
-            (solution->exercise->solve || function->name == solution->kernel.symbol))
+        if (function->kernel && is_graded(solution, function))
             g_strv_builder_add(symbols, function->name);
     return g_strv_builder_end(symbols);
 }
@@ -207,10 +213,14 @@ static double *copy_entries(const Exercise *exercise, const double *entries) {
 Solution *solution_open(const Exercise *exercise, const Device *device, const Source *source,
                         bool kernel_alone, Verdict *verdict, GError **error) {
     g_autoptr(Solution) solution = g_new(Solution, 1);
-    *solution = (Solution){
-        exercise, source, kernel_alone, .entries = copy_entries(exercise, exercise->entries),
-        .kernel = {device, &exercise->signature, exercise->output, FUEL_PER_THREAD,
-                   .grid = {0, 1, 1}, .block = {(uint32_t)exercise->threads, 1, 1}}};
+    *solution =
+        (Solution){exercise,
+                   source,
+                   kernel_alone,
+                   .entries = copy_entries(exercise, exercise->entries),
+                   .launched = g_hash_table_new(NULL, NULL),
+                   .kernel = {device, &exercise->signature, exercise->output, FUEL_PER_THREAD,
+                              .grid = {0, 1, 1}, .block = {(uint32_t)exercise->threads, 1, 1}}};
     g_autoptr(GError) cause = NULL;
     if (prepare(solution, device, verdict, &cause)) {
         verdict->caveat = find_caveat(solution);
@@ -238,6 +248,7 @@ void solution_free(Solution *solution) {
     build_clear(&solution->build);
     g_free(solution->entries);
     g_clear_pointer(&solution->variables, g_hash_table_unref);
+    g_clear_pointer(&solution->launched, g_hash_table_unref);
     g_free(solution);
 }
 

@@ -15,8 +15,9 @@ typedef struct {
     size_t padding;           /* entries before the table's first */
     double *entries;          /* what the kernel gets there, and then a guard entry */
     GHashTable *variables;    /* the others, as host code left them; NULL if it has not run */
-    bool cut_short;           /* that could not be run to its end */
-    Kernel kernel;            /* its module is the solution's own */
+    GHashTable *launched; /* the PtxFunctions that a host function has launched; NULL in a twin */
+    bool cut_short;       /* that could not be run to its end */
+    Kernel kernel;        /* its module is the solution's own */
 } Solution;
 
 /* Compiles a solution, loads it on the device and fills its table. What is wrong with the code goes
@@ -53,5 +54,6 @@ bool solution_run(const Solution *solution, const double *angles, double *result
 /* Whether the entry has an instruction that may touch the variable, which may be NULL. */
 bool solution_uses(const Solution *solution, const PtxVariable *variable);
 
-/* The symbols of the graded kernel, or of all kernels where the entry is host code. */
+/* The symbol of the graded kernel. Where the entry is host code, those of the kernels that it has
+ * launched, and until it has launched any, of all. */
 GStrv solution_kernels(const Solution *solution);
