@@ -97,6 +97,29 @@ static void test_cosine_from_half_a_table(void) {
         g_test_skip("needs NumPy");
 }
 
+/* The second half of the turn may come from a change of sign or from a mirroring. */
+static void test_half_a_turn_of_cosines(void) {
+#define LOOKUP(size, body)                                                                         \
+    "__constant__ float t[" size "];\n"                                                            \
+    "__global__ void f(const float *in, float *out, int n) {" INDEX                                \
+    "float x = fmodf(in[i], 360);" body "}"
+    g_autoptr(Scratch) folder = folder_of(ARGS(
+        "exercise.ini",
+        "fn = cos\nkernel = f\ntable = t\ntable-size = 180\ntable-span = half\nunit = deg\n"
+        "range = -360:360\n",
+        "accept/negates.cu",
+        LOOKUP("180", "int k = fabsf(x); out[i] = k < 180 ? t[k] : -t[k - 180];"), "mirrors.cu",
+        LOOKUP("181", "x = fabsf(x); out[i] = t[(int)fminf(x, 360 - x)];"), "unwrapped.cu",
+        LOOKUP("181", "x = fminf(x, 360 - x); int k = min((int)floorf(x), 179);"
+                      "out[i] = t[k] + (x - k) * (t[k + 1] - t[k]);")));
+    json_decref(derive(folder));
+    json_decref(grade(folder, "mirrors.cu", 0));
+    /* It loses table-bounds, loose and other-n. It passes tight, which takes its guard entry. */
+    g_autoptr(json_t) unwrapped = grade(folder, "unwrapped.cu", 1);
+    g_assert_cmpfloat_with_epsilon(json_number_at(unwrapped, "submissions/0/score"), 25.0 / 34,
+                                   1e-12);
+}
+
 static void test_sincos_behind_solve(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autoptr(Run) copied =
@@ -184,6 +207,7 @@ static void test_loosening_is_named(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/kinds/cosine-from-half-a-table", test_cosine_from_half_a_table);
+    g_test_add_func("/kinds/half-a-turn-of-cosines", test_half_a_turn_of_cosines);
     g_test_add_func("/kinds/sincos-behind-solve", test_sincos_behind_solve);
     g_test_add_func("/kinds/rules-flags-and-weights", test_rules_flags_and_weights);
     g_test_add_func("/kinds/edited-copy", test_edited_copy);

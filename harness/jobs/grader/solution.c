@@ -8,7 +8,7 @@
  * and a solution that used them all in every test would still be graded in seconds. */
 enum { FUEL_PER_THREAD = 1 << 17 };
 
-enum { PADDED_BYTES = 60 << 10, LEAST_TABLE_BYTES = 64 };
+enum { PADDED_BYTES = 60 << 10, LEAST_TABLE_BYTES = 64, FLOAT4_BYTES = 16 };
 
 static size_t entry_bytes(const Exercise *exercise) {
     return exercise_format(exercise).width / 8;
@@ -181,6 +181,7 @@ static bool prepare(Solution *solution, const Device *device, Verdict *verdict, 
         (exercise->solve && !has_solve(solution, verdict)))
         return false;
     verdict->ran[CHECK_SIGNATURE] = true;
+    solution->guarded = solution->table && solution->table->size > table_bytes(exercise);
     g_autoptr(GError) cause = NULL;
     if (check_table(exercise, solution->table, verdict) && load(solution, device, &cause))
         return true;
@@ -266,6 +267,7 @@ static Solution *twin(const Solution *solution, const char *text, size_t padding
         (Solution){solution->exercise,
                    solution->source,
                    solution->kernel_alone,
+                   .guarded = solution->guarded,
                    .padding = padding,
                    .entries = copy_entries(solution->exercise, solution->entries),
                    .variables = solution->variables ? g_hash_table_ref(solution->variables) : NULL,
@@ -290,7 +292,8 @@ Solution *solution_padded(const Solution *solution) {
     const Exercise *exercise = solution->exercise;
     if (!solution->table || exercise->solve || solution->table->size >= PADDED_BYTES)
         return NULL;
-    const size_t before = (PADDED_BYTES - solution->table->size) / 32 * 16;
+    const size_t half = (PADDED_BYTES - solution->table->size) / 2;
+    const size_t before = half - half % FLOAT4_BYTES;
     g_autofree char *text = ptx_resize(solution->ptx, solution->table, PADDED_BYTES, before);
     return twin(solution, text, before / entry_bytes(exercise), solution->kernel.device, NULL);
 }
@@ -300,8 +303,7 @@ bool solution_fill(const Solution *solution, const double *entries, GError **err
     if (!solution->table)
         return true;
     const size_t width = entry_bytes(exercise);
-    const size_t count =
-        solution->padding ? (size_t)exercise->table_size : solution->table->size / width;
+    const size_t count = (size_t)exercise->table_size + solution->guarded;
     g_autofree char *bytes = g_malloc0(solution->table->size);
     for (size_t k = 0; k < count; k++) {
         const uint64_t bits = exercise_bits(exercise, entries[k]);

@@ -12,6 +12,7 @@ typedef struct {
     Build build;          /* a twin has none, and borrows its host program */
     PtxModule *ptx;
     const PtxVariable *table; /* NULL if the code has none */
+    bool guarded;             /* it has an entry more than the exercise's */
     size_t padding;           /* entries before the table's first */
     double *entries;          /* what the kernel gets there, and then a guard entry */
     GHashTable *variables;    /* the others, as host code left them; NULL if it has not run */

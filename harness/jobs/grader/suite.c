@@ -48,12 +48,16 @@ GArray *suite_offset_angles(const Exercise *exercise, double offset) {
     return angles;
 }
 
-/* Truncating and rounding down agree only on positive angles. Doing so before and after a quarter
- * table's mirroring agree only where it is read forward. */
+/* Truncating and rounding down agree only on positive angles. Doing so before and after a
+ * mirroring agree only where the table is read forward. A quarter table is read backward in every
+ * other quarter turn, and half a turn of cosines in every other half. */
 static bool roundings_agree(const Exercise *exercise, double angle) {
-    const int quarter = (int)fmod(4 * fabs(exercise_steps(exercise, angle)) / exercise->steps, 2);
-    const bool mirrored = quarter != (exercise->table_holds != exercise->target.fn);
-    return angle >= 0 && !(exercise->table_share == 4 && mirrored);
+    const int share = exercise->table_share;
+    if (share == 1 || (share == 2 && exercise->table_holds->odd))
+        return angle >= 0;
+    const double spans = floor(exercise_table_step(exercise, exercise_steps(exercise, angle)) *
+                               share / exercise->steps);
+    return angle >= 0 && fmod(spans, 2) == 0;
 }
 
 /* A range without such angles has to make do with others, and its tolerance shows what that costs.

@@ -59,11 +59,17 @@ void exercise_fill_table(Exercise *exercise) {
     mpfr_clear(entry);
 }
 
+/* cos x = sin(x + a quarter turn) */
+double exercise_table_step(const Exercise *exercise, double step) {
+    if (exercise->table_holds == exercise->target.fn)
+        return step;
+    return step + (exercise->table_holds->odd ? exercise->steps : -exercise->steps) / 4;
+}
+
 double exercise_at_step(const Exercise *exercise, double step) {
     const double turn = exercise->steps;
     const bool odd = exercise->table_holds->odd;
-    if (odd != exercise->target.fn->odd) /* cos x = sin(x + a quarter turn) */
-        step += odd ? turn / 4 : -turn / 4;
+    step = exercise_table_step(exercise, step);
     double k = step - turn * floor(step / turn);
     double sign = 1;
     if (exercise->table_share >= 2 && k >= turn / 2) {

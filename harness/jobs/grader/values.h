@@ -26,6 +26,9 @@ double exercise_expected(const Exercise *exercise, double angle);
 /* Sets `entries`, from the settings. */
 void exercise_fill_table(Exercise *exercise);
 
+/* Where the table's function has the value that the exercise's has at `step`. */
+double exercise_table_step(const Exercise *exercise, double step);
+
 /* The function at a whole number of steps, as the symmetries give it from the table. */
 double exercise_at_step(const Exercise *exercise, double step);
 
