@@ -206,9 +206,10 @@ static void test_unsound_accepted(void) {
 /* At a tie, Catmull-Rom's weights are -1/16, 9/16, 9/16 and -1/16: 1.25 times the table's error. */
 static void test_table_error_grows(void) {
     g_autoptr(Scratch) folder = exercise_of("-360:360", ARGS("accept/cubic.cu", CUBIC));
-    g_autoptr(json_t) json =
-        run_for_json(0, ARGS("tolerance", "--exercise", folder->path, "--samples", "10000"));
+    g_autoptr(json_t) json = run_for_json(
+        1, ARGS("tolerance", "--exercise", folder->path, "--samples", "10000", "--atol", "1.2e-5"));
     g_assert_cmpfloat(json_number_at(json, "atol"), ==, 1.3e-5);
+    g_assert_true(json_is_true(json_at(json, "audit/fails_valid/0/by_table_error")));
 }
 
 static void test_same_on_gpu(void) {

@@ -1,15 +1,16 @@
 #include "harness/jobs/grader/audit.h"
 
-static void audit_valid(Audit *audit, const SolutionRecord *record, const SweptSolution *one) {
+static void audit_valid(Audit *audit, const Suite *suite, const SweptSolution *one) {
     const Exercise *exercise = one->solution->exercise;
     const Finding *finding = &one->findings.excess;
-    Misjudged found = {record, .x = finding_angle(finding)};
+    Misjudged found = {one->record, .x = finding_angle(finding)};
     double error;
     found.y = finding_result(finding, one->solution, &error);
     found.expected = exercise_expected(finding->output, found.x);
     found.needed_atol = error - audit->rtol * fabs(exercise_exact(finding->output, found.x));
     found.by_table_error = found.needed_atol <= audit->atol;
-    if (found.needed_atol + (exercise->table ? exercise->table_error : 0) > audit->atol)
+    const double gain = check_table_gain(one->solution, &suite->tiers[TIER_LOOSE]);
+    if (found.needed_atol + gain * exercise->table_error > audit->atol)
         g_array_append_val(audit->fails_valid, found);
 }
 
@@ -36,7 +37,7 @@ Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
         if (!record)
             continue;
         if (record->valid && !*record->caught_by) {
-            audit_valid(audit, record, &derivation->swept[i]);
+            audit_valid(audit, derivation->suite, &derivation->swept[i]);
         } else if (!record->valid && solution && passes(solution, derivation->suite, atol, rtol)) {
             const Misjudged found = {
                 record, .avoidable = !passes(solution, derivation->suite, recommended, 0)};

@@ -35,7 +35,8 @@ int check_other_size(const Solution *solution, int which);
 void check_table_use(const Solution *solution, bool values_hold, Verdict *verdict);
 
 /* By how much an error in the table's entries can grow on its way to a result: 1 for a solution
- * that reads or averages entries, and more for one that extrapolates. Estimated on the tier. */
+ * that reads or averages entries, and more for one that extrapolates; 0 without a table. Estimated
+ * on the tier. */
 double check_table_gain(const Solution *solution, const Tier *tier);
 
 /* rules.c */
