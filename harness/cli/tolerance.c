@@ -190,11 +190,10 @@ const Command TOLERANCE_COMMAND = {
     .operands = "[METHOD]",
     .summary = "a grader's thresholds and hidden tests",
     .details =
-        "Sweeps an exercise's accepted solutions over every float of its range, gives the "
-        "tightest\n"
-        "tolerance that they all meet, and builds tests that expose the rejected ones. Status 1 "
-        "if\n"
-        "a solution is misjudged. Without a GPU the sweep takes a minute, and --samples is quick.\n"
+        "Sweeps an exercise's accepted solutions over every float of its range, gives the\n"
+        "tightest tolerance that they all meet, and builds tests that expose the rejected ones.\n"
+        "Status 1 if a solution is misjudged. Without a GPU the sweep takes a minute, and\n"
+        "--samples is quick.\n"
         "With a METHOD, gives the atol, rtol and ULP thresholds that it meets over --range.",
     .examples = "sinescope tolerance --samples 4000000 -o hidden-tests\n"
                 "sinescope tolerance --copy-exercise my-exercise\n"

@@ -63,8 +63,7 @@ typedef struct {
     Fault fault;
 
     const char *code; /* of an error: "cudaErrorInvalidValue" */
-    const char
-        *why; /* and its cause, for a student: "the block has 2048 threads, and 1024 is the most" */
+    const char *why;  /* and its cause, for a student: "the grid has no blocks" */
 } HostEvent;
 
 typedef struct {

@@ -9,7 +9,7 @@ enum { BLOCK_LIMIT = 1024, SHARED_LIMIT = 48 << 10 };
 /* Where a position-independent program has its data, heap and stack. No count is so large, and no
  * normal double so small. */
 static bool is_host_address(uint64_t bits) {
-    return bits >> 46 && !(bits >> 48) && bits - DEVICE_BASE >= DEVICE_SPAN;
+    return bits >= UINT64_C(1) << 46 && bits < UINT64_C(1) << 48 && !is_device_address(bits);
 }
 
 /* From __launch_bounds__. */

@@ -236,7 +236,7 @@ static Code find_pointer(Session *session, uint64_t address, bool on_device, con
         return check_room(session, *place, side);
     if (!address)
         return session_refuse(session, CODE_InvalidValue, "%s is a null pointer", side);
-    if (address - DEVICE_BASE < DEVICE_SPAN)
+    if (is_device_address(address))
         return session_refuse(session, CODE_InvalidValue,
                               "%s was freed, or lies outside its allocation", side);
     if (!on_device)

@@ -83,7 +83,7 @@ static Code aborted(Session *session) {
 static Code crashed(Session *session, uint64_t signal, uint64_t address) {
     if (signal == SIGABRT)
         return aborted(session);
-    if (signal == SIGSEGV && address - DEVICE_BASE < DEVICE_SPAN)
+    if (signal == SIGSEGV && is_device_address(address))
         return session_end(session, HOST_CRASHED,
                            "it dereferenced a pointer to device memory in host code, which is a "
                            "segmentation fault");
@@ -266,7 +266,7 @@ bool host_holds_pointer(GBytes *value) {
     for (uint64_t at = 0, word; size <= 64 * sizeof word && at + sizeof word <= size;
          at += sizeof word) {
         memcpy(&word, bytes + at, sizeof word);
-        if (word - DEVICE_BASE < DEVICE_SPAN)
+        if (is_device_address(word))
             return true;
     }
     return false;

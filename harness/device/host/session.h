@@ -23,6 +23,11 @@ enum { CALL_BUDGET = 100000, COPY_BUDGET = 1 << 30, KEPT_BUDGET = 64 << 20, SECO
 
 #define TOO_MUCH_WORK "its kernels need more than %d s of CPU time here"
 
+/* Whether it lies where device memory is given its addresses, in use or not. */
+static inline bool is_device_address(uint64_t address) {
+    return address >= DEVICE_BASE && address < DEVICE_BASE + DEVICE_SPAN;
+}
+
 typedef enum {
     CODE_SUCCESS,
 #define CODE(name, number, text) CODE_##name = (number),

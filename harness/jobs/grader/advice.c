@@ -109,7 +109,7 @@ void advise_on_fault(const Solution *solution, const KernelRun *run, Verdict *ve
         verdict_fail(verdict, CHECK_CRASH, evidence, "%s, the kernel stops with %s.", where, what);
 }
 
-bool advise_on_unwritten(const Solution *solution, const double *angles, const double *results,
+void advise_on_unwritten(const Solution *solution, const double *angles, const double *results,
                          int n, Verdict *verdict) {
     const Exercise *exercise = solution->exercise;
     int first = 0;
@@ -121,7 +121,7 @@ bool advise_on_unwritten(const Solution *solution, const double *angles, const d
         }
     }
     if (!count)
-        return true;
+        return;
     const char *advice = "Every path through the kernel must write a result for each i < n.";
     if (count == n)
         advice = "The kernel writes nothing there: each thread must store its value.";
@@ -129,12 +129,12 @@ bool advise_on_unwritten(const Solution *solution, const double *angles, const d
         advice = "Only the first block's share is written: a thread's index is blockIdx.x * "
                  "blockDim.x + threadIdx.x, not threadIdx.x alone.";
     const Evidence evidence = advice_evidence(exercise, angles[first], NULL);
-    return verdict_fail(verdict, CHECK_UNWRITTEN, evidence,
-                        "With n = %d, %d %s never written. The first is %s[%d], for the angle "
-                        "%s, which should be %.6g. %s",
-                        n, count, count == 1 ? "result is" : "results are",
-                        exercise->signature.names[exercise->output], first,
-                        advice_angle(exercise, angles[first]).text, evidence.expected, advice);
+    verdict_fail(verdict, CHECK_UNWRITTEN, evidence,
+                 "With n = %d, %d %s never written. The first is %s[%d], for the angle "
+                 "%s, which should be %.6g. %s",
+                 n, count, count == 1 ? "result is" : "results are",
+                 exercise->signature.names[exercise->output], first,
+                 advice_angle(exercise, angles[first]).text, evidence.expected, advice);
 }
 
 /* A plain example: of the errors within half of the largest, the one at the smallest angle. Gives

@@ -17,8 +17,8 @@ Evidence advice_evidence(const Exercise *exercise, double angle, const double *r
 /* Records a kernel's fault in a run of n angles, under the check that it belongs to. */
 void advise_on_fault(const Solution *solution, const KernelRun *run, Verdict *verdict);
 
-/* Records the first result of a launch that was never written, if any. False if there is one. */
-bool advise_on_unwritten(const Solution *solution, const double *angles, const double *results,
+/* Records the first result of a launch that was never written, if any. */
+void advise_on_unwritten(const Solution *solution, const double *angles, const double *results,
                          int n, Verdict *verdict);
 
 /* Records under `check` a result that misses the tier's tolerance, if any does. `lead` opens the

@@ -82,13 +82,14 @@ static bool build_bare(Build *build, const Context *context, const Nvcc *nvcc, u
 /* Whether it reads the table, and nothing in it could be a declaration of that. This only spares a
  * compilation that would fail. */
 static bool plainly_lacks_table(const Exercise *exercise, const Source *source) {
+    if (!exercise->table)
+        return false;
     g_autofree char *all =
         g_strconcat(source->text, exercise->prelude ? exercise->prelude->text : "", NULL);
-    g_autofree char *read =
-        g_strdup_printf("(?m)^[^/\\n]*=[^/\\n]*\\b%s\\[", exercise->table ? exercise->table : "$");
+    g_autofree char *read = g_strdup_printf("(?m)^[^/\\n]*=[^/\\n]*\\b%s\\[", exercise->table);
     g_autofree char *declared =
         g_strdup_printf("__(constant|shared)__|/\\*|#\\s*(if|include\\s*\")|[\\w*&,>]\\s*\\b%s\\b",
-                        exercise->table ? exercise->table : "$");
+                        exercise->table);
     return text_matches(source->text, read) && !text_matches(all, declared);
 }
 

@@ -137,7 +137,7 @@ static bool may_lack_setup(const Solution *solution) {
 }
 
 /* A failure stands only if the kernel had all that its author meant it to have. */
-static void doubt(const Solution *solution, Verdict *verdict) {
+static void excuse_missing_setup(const Solution *solution, Verdict *verdict) {
     const Check first = verdict_first(verdict);
     if (first < CHECK_TABLE_BOUNDS || first > CHECK_OTHER_N || first == CHECK_FORBID ||
         first == CHECK_REQUIRE)
@@ -170,7 +170,7 @@ bool check_solution(Solution *solution, const Suite *suite, bool scored, Verdict
         check_kernel(padded ? padded : solution, suite, verdict);
     if (!solution->kernel_alone && !check_rules(solution, verdict, error))
         return false;
-    doubt(solution, verdict);
+    excuse_missing_setup(solution, verdict);
     return true;
 }
 

@@ -9,16 +9,17 @@
 
 enum { MOST_SOLUTIONS = 256 };
 
+/* Whether a shipped file or folder has this path. */
 static bool has_assets(const char *path) {
     g_auto(GStrv) all = asset_list(SHIPPED);
+    g_autofree char *folder = g_strconcat(path, "/", NULL);
     for (char **asset = all; *asset; asset++)
-        if (g_str_has_prefix(*asset, path) && strchr("/", (*asset)[strlen(path)]))
+        if (g_str_equal(*asset, path) || g_str_has_prefix(*asset, folder))
             return true;
     return false;
 }
 
-/* A shipped exercise takes what it lacks from the default one, whose solutions suit any settings.
- */
+/* A shipped exercise takes what it lacks from the default one. */
 static char *file_path(const Exercise *exercise, const char *name) {
     g_autofree char *own =
         g_build_filename(exercise->shipped ? SHIPPED : "", exercise->name, name, NULL);

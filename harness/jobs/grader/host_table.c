@@ -15,6 +15,8 @@ typedef struct {
         return angle;                                                                              \
     }
 
+GUESS(right_angle, e.k *e.step)
+GUESS(always_zero, 0 * e.k)
 GUESS(index_itself, e.k)
 GUESS(degrees_unconverted, e.k * 360 / e.steps)
 GUESS(index_as_degrees, e.k *G_PI / 180)
@@ -32,6 +34,7 @@ static const struct {
     double (*angle)(Entry entry);
     const char *cause;
 } GUESSES[] = {
+    {always_zero, "Every angle is 0, as after an integer division: divide in floating point."},
     {degrees_unconverted,
      "The angle is in degrees, and sin and cos take radians: multiply it by pi / 180."},
     {index_itself, "The index itself is taken for the angle in radians: scale it first."},
@@ -100,8 +103,6 @@ static bool fits(const Given *given, double (*angle)(Entry entry), double (*fn)(
     return true;
 }
 
-GUESS(right_angle, e.k *e.step)
-
 static double nothing(double angle) {
     return 0 * angle;
 }
@@ -136,7 +137,7 @@ static void blame_entries(const Given *given, Verdict *verdict) {
 }
 
 /* A call that failed, and was meant to fill the table. Before `launch`, which may be NULL. */
-static bool blame_call(const Solution *solution, const HostTrace *trace, const HostEvent *launch,
+static void blame_call(const Solution *solution, const HostTrace *trace, const HostEvent *launch,
                        Verdict *verdict) {
     g_autofree char *name = ptx_demangle(solution->table->name);
     FOR_EACH_VALUE(const HostEvent, event, trace->events) {
@@ -147,17 +148,16 @@ static bool blame_call(const Solution *solution, const HostTrace *trace, const H
         const bool to_symbol = event->kind == HOST_ERROR && strstr(event->call, "ToSymbol");
         if (event->kind == HOST_ERROR &&
             (event->symbol ? g_str_equal(event->symbol, solution->table->name) : to_symbol))
-            return !verdict_fail(verdict, CHECK_TABLE_COPY, NO_EVIDENCE,
-                                 "%s does not fill %s. It fails with %s: %s. %s "
-                                 "cudaMemcpyToSymbol(%s, values, %zu).",
-                                 event->call, name, event->code, event->why,
-                                 to_symbol ? "Call it as" : "Constant memory is filled by", name,
-                                 (size_t)solution->table->size);
+            verdict_fail(verdict, CHECK_TABLE_COPY, NO_EVIDENCE,
+                         "%s does not fill %s. It fails with %s: %s. %s "
+                         "cudaMemcpyToSymbol(%s, values, %zu).",
+                         event->call, name, event->code, event->why,
+                         to_symbol ? "Call it as" : "Constant memory is filled by", name,
+                         (size_t)solution->table->size);
     }
-    return false;
 }
 
-static bool blame_copy(const Solution *solution, const Given *given, const HostTrace *trace,
+static void blame_copy(const Solution *solution, const Given *given, const HostTrace *trace,
                        const HostEvent *launch, Verdict *verdict) {
     size_t reached = 0;
     bool late = false;
@@ -188,7 +188,6 @@ static bool blame_copy(const Solution *solution, const Given *given, const HostT
                      "The host code never copies anything to %s, so the kernel reads zeros. Fill "
                      "it with cudaMemcpyToSymbol before the launch.",
                      given->name);
-    return verdict->reasons[CHECK_TABLE_COPY] != NULL;
 }
 
 static void give(Solution *solution, const double *entries) {
@@ -221,8 +220,9 @@ void check_host_table(Solution *solution, const Suite *suite, const HostTrace *t
     if (!given.wrong || !solution_uses(solution, solution->table) ||
         !is_to_blame(solution, suite, &given))
         return;
-    if (!blame_call(solution, trace, launch, verdict) &&
-        !blame_copy(solution, &given, trace, launch, verdict))
+    blame_call(solution, trace, launch, verdict);
+    blame_copy(solution, &given, trace, launch, verdict);
+    if (!verdict->reasons[CHECK_TABLE_COPY])
         blame_entries(&given, verdict);
     give(solution, solution->exercise->entries);
 }

@@ -54,29 +54,26 @@ static Text launch_text(const HostEvent *launch) {
                        volume(launch->block) == 1 ? "" : "s");
 }
 
-/* Where there was no launch. Gives false if nothing tells why. */
-static bool explain_no_launch(const Solution *solution, const HostTrace *trace, int n,
+/* Says nothing of a program that only gives up with a status of its own. */
+static void explain_no_launch(const Solution *solution, const HostTrace *trace, int n,
                               Verdict *verdict) {
     const Text lead = n ? text_printf("With n = %d, the", n) : text_printf("The");
     FOR_EACH_VALUE(const HostEvent, event, trace->events)
         if (event->kind == HOST_ERROR && is_graded(solution, event))
-            return !verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE,
-                                 "%s launch fails with %s: %s. %s", lead.text, event->code,
-                                 event->why,
-                                 n && !volume(event->grid) ? "Round the number of blocks up."
-                                                           : "The kernel never runs.");
+            verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE, "%s launch fails with %s: %s. %s",
+                         lead.text, event->code, event->why,
+                         n && !volume(event->grid) ? "Round the number of blocks up."
+                                                   : "The kernel never runs.");
     if (trace->ending != HOST_ENDED || verdict_reason(verdict))
-        return true;
+        return;
     FOR_EACH_VALUE(const HostEvent, event, trace->events)
         if (event->kind == HOST_ERROR)
-            return !verdict_fail(verdict, CHECK_HOST, NO_EVIDENCE,
-                                 "%s fails with %s: %s. The kernel is never launched.", event->call,
-                                 event->code, event->why);
-    if (trace->status)
-        return false;
-    return !verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE, "%s host code never launches %s.",
-                         lead.text,
-                         solution->exercise->solve ? "a kernel" : solution->exercise->entry);
+            verdict_fail(verdict, CHECK_HOST, NO_EVIDENCE,
+                         "%s fails with %s: %s. The kernel is never launched.", event->call,
+                         event->code, event->why);
+    if (!trace->status && !verdict_reason(verdict))
+        verdict_fail(verdict, CHECK_LAUNCH, NO_EVIDENCE, "%s host code never launches %s.",
+                     lead.text, solution->exercise->solve ? "a kernel" : solution->exercise->entry);
 }
 
 static void check_arguments(const Solution *solution, const HostEvent *launch, Verdict *verdict) {
@@ -299,9 +296,8 @@ static void check_calls(const Solution *solution, const HostTrace *trace, Verdic
     }
 }
 
-/* Records what the host code did wrong. Gives false if it launched nothing, and nothing tells why.
- */
-static bool judge(Solution *solution, const Suite *suite, const HostTrace *trace,
+/* Records what the host code did wrong. */
+static void judge(Solution *solution, const Suite *suite, const HostTrace *trace,
                   const HostEvent *launch, Verdict *found) {
     const Exercise *exercise = solution->exercise;
     const int n = solution->build.own_main ? 0 : exercise->n;
@@ -312,14 +308,14 @@ static bool judge(Solution *solution, const Suite *suite, const HostTrace *trace
         check_host_table(solution, suite, trace, launch, found);
     if (launch)
         check_launch(solution, &suite->tiers[TIER_LOOSE], n, launch, found);
-    const bool explained = launch || explain_no_launch(solution, trace, n, found);
+    else
+        explain_no_launch(solution, trace, n, found);
     if (solution->build.own_main && !verdict_reason(found))
         check_calls(solution, trace, found);
     if (trace->ending == HOST_CRASHED || trace->ending == HOST_OVER_LIMIT)
         check_host_ending(trace, found);
     for (Check check = CHECK_TABLE_COPY; check <= CHECK_LAUNCH; check++)
         found->ran[check] = launch != NULL;
-    return explained;
 }
 
 /* A program that reads its arguments gets none, and may then return or crash before any call fails.
@@ -333,15 +329,16 @@ static bool wants_arguments(const Solution *solution, const HostTrace *trace) {
 
 /* Why the trace does not tell enough, or NULL. What follows a refusal may be its doing. */
 static char *why_unclear(const Solution *solution, const HostTrace *trace, const HostEvent *launch,
-                         bool explained, const Verdict *found) {
+                         const Verdict *found) {
     if (trace->denied && (!launch || verdict_reason(found)))
         return g_strdup_printf("it needs %s, which it may not have here", trace->denied);
     if (!launch && trace->ending == HOST_CUT_SHORT)
         return g_strdup(trace->why);
     if (!launch && wants_arguments(solution, trace))
         return g_strdup("it needs command-line arguments, which it does not get here");
-    return explained ? NULL
-                     : g_strdup_printf("it ends with status %d before any launch", trace->status);
+    if (!launch && !verdict_reason(found))
+        return g_strdup_printf("it ends with status %d before any launch", trace->status);
+    return NULL;
 }
 
 bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError **error) {
@@ -361,8 +358,8 @@ bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError
     }
     g_auto(Verdict) found = {0};
     const HostEvent *launch = main_launch(solution, trace);
-    const bool explained = judge(solution, suite, trace, launch, &found);
-    g_autofree char *unclear = why_unclear(solution, trace, launch, explained, &found);
+    judge(solution, suite, trace, launch, &found);
+    g_autofree char *unclear = why_unclear(solution, trace, launch, &found);
     verdict_note_host(verdict, "%s", unclear ? unclear : HOST_CHECKED);
     if (unclear && exercise->solve)
         verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,

@@ -165,8 +165,7 @@ static const char *common_ground(const Exercise *exercise, const Tier *tier,
         const double error = fabs(results[i] - exercise_exact(exercise, tier->angles[i]));
         if (!isfinite(error))
             return "A NaN or infinite result comes from an overflow, or from memory that was not "
-                   "yet "
-                   "written: shared memory that no thread filled, or the result itself.";
+                   "yet written: shared memory that no thread filled, or the result itself.";
         if (error <= tier->atol)
             continue;
         const double steps = exercise_steps(exercise, tier->angles[i]);

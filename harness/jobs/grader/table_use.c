@@ -12,7 +12,8 @@ static double *results_with_table(const Solution *solution, const Tier *tier,
 /* Equal magnitudes stay equal and signs stay, so every symmetry of the sine does; so do 0 and 1. */
 static double scrambled(const Exercise *exercise, double entry) {
     const double size = fabs(entry);
-    const float fraction = (float)(random_bits(1, exercise_bits(exercise, size)) >> 40) * 0x1p-24F;
+    const uint64_t top_24_bits = random_bits(1, exercise_bits(exercise, size)) >> 40;
+    const float fraction = (float)top_24_bits * 0x1p-24F;
     return copysign(size == 0 || size == 1 ? size : 0.05F + 0.9F * fraction, entry);
 }
 
