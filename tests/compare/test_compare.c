@@ -41,6 +41,16 @@ static void test_hidden_regression(void) {
     assert_contains(json_text_at(result, "comparisons/0/reason"), "binade");
 }
 
+static void test_series(void) {
+    g_autofree char *path = scratch_file(folder, "series.json");
+    g_autoptr(json_t) sweeps = run_for_json(0, ARGS("sweep", "__sinf", "--input", "u8", "--for",
+                                                    "k=1:2", "--period", "7*k", "-o", path));
+    g_autoptr(Run) run = run_sinescope("compare", path, path);
+    assert_contains(run->out, "__sinf, k = 2");
+    g_autoptr(json_t) json = run_for_json(0, ARGS("compare", path, path));
+    g_assert_cmpfloat(json_number_at(json, "comparisons/1/parameter/value"), ==, 2);
+}
+
 static void test_recording_with_itself(void) {
     g_autoptr(Run) run =
         run_sinescope("compare", "reports/recorded/gpu.json", "reports/recorded/gpu.json");
@@ -54,6 +64,7 @@ int main(int argc, char **argv) {
     folder = scratch;
     g_test_add_func("/compare/changes", test_changes);
     g_test_add_func("/compare/hidden-regression", test_hidden_regression);
+    g_test_add_func("/compare/series", test_series);
     g_test_add_func("/compare/recording-with-itself", test_recording_with_itself);
     return g_test_run();
 }

@@ -138,12 +138,17 @@ static json_t *comparison_json(const Comparison *comparison) {
                                         json_error(figures_max_abs(old)), "new_max_abs",
                                         json_error(figures_max_abs(new))));
     }
-    return json_pack(
-        "{so ss ss si sb ss ss? so so so}", "method", json_text_or_null(record->method->name),
-        "type", record->tally->target.type->name, "scope", SCOPE_NAMES[record->scope], "table_size",
-        record->method->table_size, "exhaustive", record->exhaustive, "change",
-        CHANGE_NAMES[comparison->change], "reason", comparison->reason, "old",
-        side_json(comparison->old), "new", side_json(comparison->new), "binades", binades);
+    const Parameter parameter = record->method->parameter;
+    json_t *value = parameter.name
+                        ? json_pack("{ss si}", "name", parameter.name, "value", parameter.value)
+                        : NULL;
+    return json_pack("{so so* ss ss si sb ss ss? so so so}", "method",
+                     json_text_or_null(record->method->name), "parameter", value, "type",
+                     record->tally->target.type->name, "scope", SCOPE_NAMES[record->scope],
+                     "table_size", record->method->table_size, "exhaustive", record->exhaustive,
+                     "change", CHANGE_NAMES[comparison->change], "reason", comparison->reason,
+                     "old", side_json(comparison->old), "new", side_json(comparison->new),
+                     "binades", binades);
 }
 
 json_t *compare_json(const Results *old, const Results *new, const GArray *comparisons) {

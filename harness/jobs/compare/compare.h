@@ -21,8 +21,9 @@ typedef struct {
     GArray *binades;    /* the ints of those whose digests differ */
 } Comparison;
 
-/* A Comparison for each sweep of either file. Sweeps pair up by method, target, table size and
- * scope; flags, compiler and card may differ. Two files of one sweep each always pair up. */
+/* A Comparison for each sweep of either file. Sweeps pair up by method, target, table size,
+ * parameter and scope; flags, compiler and card may differ. Two files of one sweep each always pair
+ * up. */
 GArray *compare_results(const Results *old, const Results *new);
 
 /* The old sweep, or the new one if it has no counterpart. */
