@@ -22,9 +22,10 @@ enum { REPEATS = 5, CPU_SAMPLES = 1 << 24 };
 
 static const double ALL_FLOATS = 4278190080.0;
 
-static void require(bool succeeded, const GError *error) {
+/* It takes the error's address, since the other argument may be the call that sets it. */
+static void require(bool succeeded, GError *const *error) {
     if (!succeeded) {
-        fprintf(stderr, "bench: %s\n", error ? error->message : "a run of sinescope failed");
+        fprintf(stderr, "bench: %s\n", *error ? (*error)->message : "a run of sinescope failed");
         exit(EXIT_FAILURE);
     }
 }
@@ -45,13 +46,13 @@ static Timing time_sweep(const Device *device, const char *name, const char *ran
     const Method *method = catalogue_find(name, NULL);
     g_autoptr(Program) program = expression_program(device, method, &error);
     SweepRequest request = {.samples = samples, .seed = DEFAULT_SEED};
-    require(program && range_parse(range, method->target.type, &request.range, &error), error);
+    require(program && range_parse(range, method->target.type, &request.range, &error), &error);
     double wall[REPEATS];
     double on_card[REPEATS];
     double points = 0;
     for (size_t i = 0; i < repeats; i++) {
         g_autoptr(SweepRecord) record = sweep_run(program, &request, &error);
-        require(record, error);
+        require(record, &error);
         wall[i] = record->seconds;
         on_card[i] = record->device_seconds;
         points = (double)record->tally->total.points;
@@ -64,13 +65,13 @@ static double time_kernel(const Device *gpu, const char *name, const char *file,
                           uint32_t blocks, double *word) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Module) module = expression_module(gpu, catalogue_find(name, NULL), file, &error);
-    require(module, error);
+    require(module, &error);
     const uint32_t per_block = 1 << 16;
     Launch launch = {kernel, blocks, WRAP_THREADS,
                      .arguments = {BY_VALUE(per_block), BY_ARRAY(PASS_IN_OUT, word, 1)}};
     double seconds[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
-        require(gpu->launch(module, &launch, &error), error);
+        require(gpu->launch(module, &launch, &error), &error);
         seconds[i] = launch.seconds;
     }
     return median(seconds, REPEATS);
@@ -125,7 +126,7 @@ static double time_cpu_slices(const Device *device) {
     const Method *method = catalogue_find("sinf", NULL);
     const Format format = method->target.type->format;
     g_autoptr(Program) program = expression_program(device, method, &error);
-    require(program, error);
+    require(program, &error);
     g_auto(Work) work = work_new();
     for (uint64_t first = 0; first < format_infinity(format); first += format_min_normal(format)) {
         Tile tile = tile_over((Span){first + format_min_normal(format) / 2, TILE_POINTS}, 0,
@@ -139,7 +140,7 @@ static double time_cpu_slices(const Device *device) {
             sweep_record_for(program, &(SweepRequest){.range = range_all(format)});
         g_autoptr(Sweeper) sweeper = sweeper_new(program, record);
         require(sweeper_add_tiles(sweeper, &work, NULL, &error) && sweeper_finish(sweeper, &error),
-                error);
+                &error);
         seconds[i] = record->seconds / (double)record->tally->total.points;
     }
     return median(seconds, REPEATS);
@@ -150,14 +151,14 @@ static double time_process(const char *const *argv) {
     bool succeeded = false;
     const double start = omp_get_wtime();
     g_autofree char *output = process_run(&(Process){.argv = argv}, &succeeded, &error);
-    require(output && succeeded, error);
+    require(output && succeeded, &error);
     return omp_get_wtime() - start;
 }
 
 static Device *open_cpu(void) {
     g_autoptr(GError) error = NULL;
     Device *cpu = device_open(&(DeviceChoice){.name = "cpu"}, &error);
-    require(cpu, error);
+    require(cpu, &error);
     return cpu;
 }
 
@@ -240,7 +241,7 @@ static void bench_processes(Table *table, const char *program) {
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) cache = scratch_new(&error);
-    require(cache, error);
+    require(cache, &error);
     g_autofree char *setting = g_strconcat("SINESCOPE_CACHE=", cache->path, NULL);
     const char *measure[] = {"env", setting, program, "measure", NULL};
     const double cold = time_process(measure);

@@ -29,10 +29,14 @@ static void test_patterns(void) {
     }
 }
 
+/* A quick run leaves out those of `make bench`. */
 static void test_kernels_assemble(void) {
-    g_autoptr(GBytes) cubin =
-        fixture_cubin(catalogue_find("lut-texture-linear", NULL), "cost.cu", 75);
-    g_assert_cmpmem(g_bytes_get_data(cubin, NULL), 4, "\177ELF", 4);
+    static const char *const ROWS[][2] = {
+        {"lut-texture-linear", "cost.cu"}, {"sinf", "floor.cu"}, {"sin", "plain_series.cu"}};
+    for (size_t i = 0; i < (g_test_thorough() ? G_N_ELEMENTS(ROWS) : 1); i++) {
+        g_autoptr(GBytes) cubin = fixture_cubin(catalogue_find(ROWS[i][0], NULL), ROWS[i][1], 75);
+        g_assert_cmpmem(g_bytes_get_data(cubin, NULL), 4, "\177ELF", 4);
+    }
 }
 
 static void test_needs_a_gpu(void) {
