@@ -3,9 +3,11 @@
 
 #include "kernels/wrap/joined.cuh"
 
-#if WIDTH == 64
+// Holds an input, which is never a negative integer. Only `register_loop` is launched for a method
+// whose results are of another type.
+#if INPUT_WIDTH == 64
 using Word = uint64_t;
-#elif WIDTH == 32
+#elif INPUT_WIDTH >= 32
 using Word = uint32_t;
 #else
 using Word = uint16_t;
