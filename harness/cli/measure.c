@@ -13,18 +13,20 @@ static const Option OPTION_MAINS = {"mains", 0, NULL,
                                     "with that, sweep the main float32 methods on every float, and "
                                     "leave the rest to the recording"};
 
-/* Reads the request for each type among the methods, ending with that of the first. */
+/* Reads the request once for each type among the methods. It keeps the range of the first. */
 static bool read_ranges(const Arguments *arguments, const GPtrArray *methods, SweepRequest *request,
                         Range ranges[TYPE_COUNT], GError **error) {
     bool read[TYPE_COUNT] = {false};
-    for (guint i = methods->len; i-- > 0;) {
-        const Type *type = ((const Method *)methods->pdata[i])->target.type;
-        if (!read[type - TYPES] && !options_request(arguments, type, request, error))
+    FOR_EACH(const Method, method, methods) {
+        const Type *type = method->target.type;
+        if (read[type - TYPES])
+            continue;
+        if (!options_request(arguments, type, request, error))
             return false;
-        ranges[type - TYPES] = read[type - TYPES] ? ranges[type - TYPES] : request->range;
-        request->range = ranges[type - TYPES];
+        ranges[type - TYPES] = request->range;
         read[type - TYPES] = true;
     }
+    request->range = ranges[((const Method *)methods->pdata[0])->target.type - TYPES];
     return true;
 }
 
