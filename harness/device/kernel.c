@@ -202,6 +202,7 @@ Program *kernel_program(const Kernel *kernel, const Method *method, double *faul
     program->release = release;
     const bool buffered =
         kernel->device->can_score && !kernel->host && method->target.type == &TYPES[TYPE_F32] &&
+        kernel->count_size != sizeof(short) && /* a batch's n would not fit */
         target_is_plain(method->target) && !kernel->signature->names[TAKES_COSINES];
     return !buffered || score_on_device(self, kernel->device, error) ? g_steal_pointer(&program)
                                                                      : NULL;

@@ -12,7 +12,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-enum { INVALID_VALUE = 1, INVALID_IMAGE = 200, NOT_FOUND = 500, ILLEGAL_ADDRESS = 700 };
+enum { INVALID_IMAGE = 200, ILLEGAL_ADDRESS = 700 };
 
 typedef struct {
     PtxModule *ptx;
@@ -68,17 +68,17 @@ int cuMemAlloc_v2(DevicePointer *address, size_t size) {
     *address = buffer->address;
     memset((void *)*address, 0xcd, size);
     g_hash_table_insert(buffers, &buffer->address, buffer);
-    return size ? 0 : INVALID_VALUE;
+    return size ? 0 : CUDA_INVALID_VALUE;
 }
 
 int cuMemFree_v2(DevicePointer address) {
-    return g_hash_table_remove(buffers, &address) ? 0 : INVALID_VALUE;
+    return g_hash_table_remove(buffers, &address) ? 0 : CUDA_INVALID_VALUE;
 }
 
 static int copy(void *to, const void *from, DevicePointer address, size_t size) {
     const Buffer *buffer = g_hash_table_lookup(buffers, &address);
     if (!buffer || size > buffer->size)
-        return INVALID_VALUE;
+        return CUDA_INVALID_VALUE;
     memcpy(to, from, size);
     return 0;
 }
@@ -128,7 +128,7 @@ int cuModuleGetGlobal_v2(DevicePointer *address, size_t *size, Code *code, const
         *size = variable->size;
         return 0;
     }
-    return NOT_FOUND;
+    return CUDA_NOT_FOUND;
 }
 
 static void kernel_free(void *kernel) {
@@ -140,7 +140,7 @@ int cuModuleGetFunction(Handle *handle, Code *code, const char *name) {
     if (!g_datalist_get_data(&code->kernels, name)) {
         const Kernel kernel = {code, ptx_function(code->ptx, name), NULL};
         if (!kernel.function)
-            return NOT_FOUND;
+            return CUDA_NOT_FOUND;
         g_datalist_set_data_full(&code->kernels, name, g_memdup2(&kernel, sizeof kernel),
                                  kernel_free);
     }
@@ -164,7 +164,9 @@ int cuLaunchKernel(Kernel *kernel, unsigned columns, unsigned rows, unsigned lay
                    unsigned height, unsigned depth, unsigned shared, G_GNUC_UNUSED Handle stream,
                    void **values, G_GNUC_UNUSED void **extra) {
     if ((last_result = setting("MOCK_CUDA_RESULT")))
-        return 0;
+        return last_result == CUDA_LAUNCH_OUT_OF_RESOURCES ? last_result : 0;
+    if (strstr(kernel->code->ptx->text, "vprintf"))
+        g_print("the card's printf\n");
     const PtxFunction *function = kernel->function;
     g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LentVariable));
     g_datalist_foreach(&kernel->code->variables, lend_variable, variables);

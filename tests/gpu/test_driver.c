@@ -54,12 +54,29 @@ static void test_mismatches(void) {
 }
 
 static void test_whose_fault(void) {
-    g_autoptr(Run) watchdog = run_on("99000", "90", "702", ARGS("eval", "sinf", "1"));
-    assert_status(watchdog, 1);
-    assert_contains(watchdog->err, "infinite loop");
-    g_autoptr(Run) broken = run_on("99000", "90", "999", ARGS("eval", "sinf", "1"));
-    assert_status(broken, 3);
-    assert_contains(broken->err, "driver failed");
+    static const struct {
+        const char *result, *message;
+        int status;
+    } ROWS[] = {{"702", "infinite loop", 1},
+                {"701", "blocks of 256 threads", 2},
+                {"999", "driver failed", 3}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        g_autoptr(Run) run = run_on("99000", "90", ROWS[i].result, ARGS("eval", "sinf", "1"));
+        assert_status(run, ROWS[i].status);
+        assert_contains(run->err, ROWS[i].message);
+    }
+}
+
+/* The code faults on the angles of its timing, and its printf must stay out of the JSON. */
+static void test_sweep_outlives_timing(void) {
+    g_autoptr(Run) run =
+        run_on("99000", "90", "0",
+               ARGS("measure", "--expr", "x > 2 ? printf(\"far\"), __trap(), 0 : x", "--include",
+                    "<cstdio>", "--range", "1:1.0001", "--json"));
+    assert_status(run, 0);
+    assert_contains(run->err, "is not timed");
+    g_autoptr(json_t) json = run_json(run);
+    g_assert_cmpfloat(json_number_at(json, "sweeps/0/max_abs/value"), >, 1 - sin(1));
 }
 
 /* The card's scoring kernels and the host's scoring are written apart, and must agree. */
@@ -128,6 +145,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/driver/mismatches", test_mismatches);
     g_test_add_func("/driver/whose-fault", test_whose_fault);
+    g_test_add_func("/driver/sweep-outlives-timing", test_sweep_outlives_timing);
     g_test_add_func("/driver/joined-scoring", test_joined_scoring);
     g_test_add_func("/driver/series", test_series);
     g_test_add_func("/driver/buffered-scoring", test_buffered_scoring);

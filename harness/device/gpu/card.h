@@ -28,6 +28,9 @@ typedef struct {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&(gpu)->lock);                      \
     cuda.context_set((gpu)->context)
 
+/* Fails with ERROR_FAULT if the card is stuck, since any work for it would then wait for ever. */
+bool gpu_check_free(const Gpu *gpu, GError **error);
+
 /* module.c, launch.c: the members of Device with these names. */
 bool gpu_build(const Device *device, const ModuleSource *source, GError **error);
 Module *gpu_load(const Device *device, const ModuleSource *source, GError **error);

@@ -4,7 +4,8 @@
 
 static bool allocate(Buffer *buffer, const void *data, GError **error) {
     TAKE_CARD(gpu, buffer->device);
-    return driver_check(cuda.allocate(&buffer->address, buffer->size), "allocate memory", error) &&
+    return gpu_check_free(gpu, error) &&
+           driver_check(cuda.allocate(&buffer->address, buffer->size), "allocate memory", error) &&
            (!data ||
             driver_check(cuda.upload(buffer->address, data, buffer->size), "send an array", error));
 }

@@ -19,14 +19,14 @@ static bool wait_for(Gpu *gpu, GError **error) {
         last = now;
         gpu->stuck = waited > PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
         if (gpu->stuck)
-            break;
+            return gpu_check_free(gpu, error);
         if (waited > 200 * G_TIME_SPAN_MILLISECOND)
             g_usleep(1000);
     }
-    return gpu->stuck || driver_check(result, "run a kernel", error);
+    return driver_check(result, "run a kernel", error);
 }
 
-static bool check_free(const Gpu *gpu, GError **error) {
+bool gpu_check_free(const Gpu *gpu, GError **error) {
     return !gpu->stuck ||
            fail(error, ERROR_FAULT,
                 "the code was still running on the GPU after %d s: an infinite loop?",
@@ -83,9 +83,37 @@ static bool send(const Module *module, const Launch *launch, size_t i, DevicePoi
                         error);
 }
 
+static bool check_accepted(int result, const Launch *launch, GError **error) {
+    if (result != CUDA_INVALID_VALUE && result != CUDA_LAUNCH_OUT_OF_RESOURCES)
+        return driver_check(result, "launch a kernel", error);
+    return fail(error, ERROR_INPUT,
+                "the GPU cannot launch the kernel in blocks of %u threads (CUDA error %d): that is "
+                "more than its __launch_bounds__, registers or shared memory allow",
+                launch->threads, result);
+}
+
+static bool run_timed(Gpu *gpu, Handle module, Launch *launch, void **values, GError **error) {
+    const Shape grid = shape_or_row(launch->grid, launch->blocks);
+    const Shape block = shape_or_row(launch->block, launch->threads);
+    const char *action = "launch a kernel";
+    Handle kernel;
+    float milliseconds = 0;
+    if (!driver_check(cuda.module_kernel(&kernel, module, launch->kernel), "find a kernel",
+                      error) ||
+        !driver_check(cuda.event_record(gpu->start, NULL), action, error) ||
+        !check_accepted(cuda.launch(kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                    (unsigned)launch->dynamic_shared, NULL, values, NULL),
+                        launch, error) ||
+        !driver_check(cuda.event_record(gpu->stop, NULL), action, error) || !wait_for(gpu, error) ||
+        !driver_check(cuda.event_elapsed(&milliseconds, gpu->start, gpu->stop), action, error))
+        return false;
+    launch->seconds = milliseconds / 1e3;
+    return true;
+}
+
 bool gpu_launch(const Module *module, Launch *launch, GError **error) {
     TAKE_CARD(gpu, module->device);
-    if (!check_free(gpu, error) || !move_variables(module, launch, false, error))
+    if (!gpu_check_free(gpu, error) || !move_variables(module, launch, false, error))
         return false;
     DevicePointer places[ARGUMENT_LIMIT] = {0};
     DevicePointer pointers[ARGUMENT_LIMIT];
@@ -99,24 +127,8 @@ bool gpu_launch(const Module *module, Launch *launch, GError **error) {
         values[count] = argument->how == PASS_VALUE ? (void *)argument->data : &pointers[count];
     }
 
-    const Shape grid = shape_or_row(launch->grid, launch->blocks);
-    const Shape block = shape_or_row(launch->block, launch->threads);
-    const char *action = "launch a kernel";
-    Handle kernel;
-    float milliseconds = 0;
-    if (!driver_check(
-            cuda.module_kernel(&kernel, ((const GpuModule *)module)->handle, launch->kernel),
-            "find a kernel", error) ||
-        !driver_check(cuda.event_record(gpu->start, NULL), action, error) ||
-        !driver_check(cuda.launch(kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                  (unsigned)launch->dynamic_shared, NULL, values, NULL),
-                      action, error) ||
-        !driver_check(cuda.event_record(gpu->stop, NULL), action, error) || !wait_for(gpu, error) ||
-        !check_free(gpu, error) ||
-        !driver_check(cuda.event_elapsed(&milliseconds, gpu->start, gpu->stop), action, error))
+    if (!run_timed(gpu, ((const GpuModule *)module)->handle, launch, values, error))
         return false;
-    launch->seconds = milliseconds / 1e3;
-
     for (size_t i = 0; i < count; i++) {
         const KernelArgument *argument = &launch->arguments[i];
         if ((argument->how == PASS_OUT || argument->how == PASS_IN_OUT) &&

@@ -4,8 +4,9 @@
 
 static GBytes *assemble(const Device *device, const ModuleSource *source, GError **error) {
     /* The driver would send a kernel's printf to our stdout. */
-    g_autoptr(PtxModule) parsed = source->quiet ? ptx_parse(source->ptx, error) : NULL;
-    if (source->quiet && !parsed)
+    const bool prints = source->quiet && strstr(source->ptx, "vprintf");
+    g_autoptr(PtxModule) parsed = prints ? ptx_parse(source->ptx, error) : NULL;
+    if (prints && !parsed)
         return NULL;
     g_autofree char *silent = parsed ? ptx_silence(parsed) : NULL;
     return nvcc_cubin(device->nvcc, silent ? silent : source->ptx, source->options,
@@ -21,8 +22,9 @@ Module *gpu_load(const Device *device, const ModuleSource *source, GError **erro
     g_autoptr(GBytes) cubin = assemble(device, source, error);
     TAKE_CARD(gpu, device);
     GpuModule self = {.module = {.device = device}};
-    if (!cubin || !driver_check(cuda.module_load(&self.handle, g_bytes_get_data(cubin, NULL)),
-                                "load the code", error))
+    if (!cubin || !gpu_check_free(gpu, error) ||
+        !driver_check(cuda.module_load(&self.handle, g_bytes_get_data(cubin, NULL)),
+                      "load the code", error))
         return NULL;
     return g_memdup2(&self, sizeof self);
 }
@@ -40,10 +42,13 @@ bool gpu_fill(Module *module, const char *symbol, const void *data, size_t size,
     TAKE_CARD(gpu, module->device);
     DevicePointer address;
     size_t room = 0;
-    if (cuda.module_symbol(&address, &room, ((GpuModule *)module)->handle, symbol) != 0 ||
-        room != size)
+    if (!gpu_check_free(gpu, error))
+        return false;
+    const int result = cuda.module_symbol(&address, &room, ((GpuModule *)module)->handle, symbol);
+    if (result == CUDA_NOT_FOUND || (result == 0 && room != size))
         return fail(error, ERROR_INPUT, "the code has no variable %s of %zu bytes", symbol, size);
-    return driver_check(cuda.upload(address, data, size), "fill the table", error);
+    return driver_check(result ? result : cuda.upload(address, data, size), "fill a variable",
+                        error);
 }
 
 bool gpu_fill_texture(Module *module, const char *symbol, GBytes *floats, bool filtered,

@@ -141,11 +141,17 @@ static bool time_method(const MeasureJob *job, const Method *method, Results *re
     FOR_EACH(const SweepRecord, sweep, results->sweeps)
         if (sweep->fault) /* the card runs nothing after it */
             return true;
-    CostRecord *record = cost_measure(job->device, method, error);
+    g_autoptr(GError) cause = NULL;
+    CostRecord *record = cost_measure(job->device, method, &cause);
+    tell_overall(method->name, 1);
     if (record)
         g_ptr_array_add(results->costs, record);
-    tell_overall(method->name, 1);
-    return record != NULL;
+    else if (cause->code == ERROR_FAULT && job->ranges)
+        job->note("%s is not timed, since that takes angles outside --range: %s", method->name,
+                  cause->message);
+    else
+        return fail(error, cause->code, "%s", cause->message);
+    return true;
 }
 
 static bool for_each(const MeasureJob *job, Step step, const GPtrArray *methods, Results *results,

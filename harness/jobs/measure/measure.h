@@ -18,7 +18,7 @@ typedef struct {
     const Range *ranges;
     SweepRequest request;                  /* its progress is told of the whole job */
     const GPtrArray *known;                /* of Results, whose worst inputs join the samples */
-    void (*note)(const char *format, ...); /* told of caveats, and of methods that are left out */
+    void (*note)(const char *format, ...); /* told of caveats, and of methods that are not timed */
 } MeasureJob;
 
 /* Appends the sweeps and, on a GPU, the costs. A shard takes whole sweeps and timings, in runs, so

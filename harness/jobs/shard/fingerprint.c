@@ -28,8 +28,9 @@ static bool add_code(GChecksum *code, const Device *device, const Method *method
             g_checksum_update(code, g_bytes_get_data(program, NULL),
                               (gssize)g_bytes_get_size(program));
     } else {
-        g_auto(Prepared) prepared = {0};
-        text = prepare(&prepared, device, method, error) ? prepared_identity(&prepared) : NULL;
+        g_auto(Prepared) prepared = {0}; /* not on the card, which runs nothing after a fault */
+        text = prepare(&prepared, device->checker, method, error) ? prepared_identity(&prepared)
+                                                                  : NULL;
     }
     if (text)
         g_checksum_update(code, (const guchar *)text, -1);
