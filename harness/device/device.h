@@ -8,14 +8,13 @@
 
 typedef struct Device Device;
 
-/* What to load. */
+/* What to load. Its printf prints nothing. */
 typedef struct {
     const char *ptx;
     GStrv options; /* for ptxas; may be NULL */
     /* The symbol of the kernel that will be launched, or METHOD_FUNCTION for `map`. NULL stands for
      * all kernels, on a device that can score. */
     const char *entry;
-    bool quiet; /* printf must print nothing */
 } ModuleSource;
 
 /* Loaded code, with its variables. A device extends this struct by making it a first member. */

@@ -30,13 +30,13 @@ static bool compile(Compiled *compiled, const Device *device, const Method *meth
         return false;
     const PtxModule *own = compiled->own.ptx;
     if (!kernels && device->map) {
-        compiled->source = (ModuleSource){own->text, own->options, METHOD_FUNCTION, .quiet = true};
+        compiled->source = (ModuleSource){own->text, own->options, METHOD_FUNCTION};
         return true;
     }
     g_autofree char *wrap =
         wrap_method_ptx(device->nvcc, method, kernels ? kernels : "sweep.cu", device->arch, error);
     compiled->joined = wrap ? join_ptx(own, wrap, error) : NULL;
-    compiled->source = (ModuleSource){compiled->joined, own->options, .quiet = true};
+    compiled->source = (ModuleSource){compiled->joined, .options = own->options};
     return compiled->joined != NULL;
 }
 

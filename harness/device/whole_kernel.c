@@ -79,12 +79,18 @@ static bool load(WholeKernel *self, const Prepared *prepared, const Method *meth
     if (!kernel || !kernel->kernel)
         return fail(error, ERROR_INPUT, "%s is no __global__ function that the code defines",
                     method->expression);
+    if ((uint32_t)method->block_size > kernel->most_threads &&
+        method->block_size != DEFAULT_BLOCK_SIZE)
+        return fail(error, ERROR_INPUT,
+                    "--block-size is %d, and the __launch_bounds__ of %s allow %u",
+                    method->block_size, method->expression, kernel->most_threads);
+    self->kernel.block = (Shape){MIN((uint32_t)method->block_size, kernel->most_threads), 1, 1};
     g_autoptr(PtxEdits) edits = ptx_edits_new(ptx);
     ptx_replace(edits, ((const PtxFunction *)reached->pdata[0])->span, " ");
     g_autofree char *text = ptx_edited(edits, ptx->span);
     self->kernel.symbol = self->symbol = g_strdup(kernel->name);
     self->kernel.count_size = ((const PtxVariable *)kernel->parameters->pdata[2])->size;
-    const ModuleSource source = {text, ptx->options, self->symbol, .quiet = true};
+    const ModuleSource source = {text, ptx->options, self->symbol};
     self->kernel.module = prepared_load(prepared, self->kernel.device, method, &source, error);
     return self->kernel.module != NULL;
 }
@@ -98,12 +104,8 @@ Program *whole_kernel_program(const Device *device, const Method *method, GError
                                   3,
                                   {TAKES_ANGLES, TAKES_RESULTS, TAKES_COUNT},
                                   {"in", "out"}};
-    self->kernel = (Kernel){device,
-                            &self->signature,
-                            TAKES_RESULTS,
-                            .spot_check = true,
-                            .grid = {0, 1, 1},
-                            .block = {(uint32_t)method->block_size, 1, 1}};
+    self->kernel =
+        (Kernel){device, &self->signature, TAKES_RESULTS, .spot_check = true, .grid = {0, 1, 1}};
     g_auto(Prepared) prepared = {0};
     if (!prepare(&prepared, device, method, error) || !load(self, &prepared, method, error) ||
         !(self->scorer = kernel_program(&self->kernel, method, &self->fault_input, error)))
@@ -112,6 +114,6 @@ Program *whole_kernel_program(const Device *device, const Method *method, GError
     program->release = release;
     program->evaluate = evaluate;
     /* The scoring's own launches are not padded. */
-    program->score = self->scorer->score && TILE_POINTS % method->block_size == 0 ? score : NULL;
+    program->score = self->scorer->score && TILE_POINTS % self->kernel.block.x == 0 ? score : NULL;
     return g_steal_pointer(&program);
 }

@@ -15,10 +15,10 @@ typedef struct {
 } Expected;
 
 static const Expected RIGHT[] = {
-    {"angle-addition", NULL, ""},   {"bare", NULL, ""},        {"cubic", NULL, ""},
-    {"doubles", NULL, ""},          {"grid-stride", NULL, ""}, {"iostream-main", NULL, ""},
-    {"remainderf", NULL, ""},       {"while-loops", NULL, ""}, {"with-header", NULL, ""},
-    {"shared-two-loads", NULL, ""}, {NULL, NULL, NULL},
+    {"angle-addition", NULL, ""},   {"bare", NULL, ""},          {"cubic", NULL, ""},
+    {"doubles", NULL, ""},          {"grid-stride", NULL, ""},   {"iostream-main", NULL, ""},
+    {"remainderf", NULL, ""},       {"while-loops", NULL, ""},   {"with-header", NULL, ""},
+    {"shared-two-loads", NULL, ""}, {"launch-bounds", NULL, ""}, {NULL, NULL, NULL},
 };
 
 static const Expected WRONG[] = {

@@ -39,6 +39,13 @@ __global__ void places(int *out) {
         blockIdx.z << 20 | gridDim.z << 24;
 }
 
+__global__ void __launch_bounds__(64) staged(int *out) {
+    __shared__ int stage[8192];
+    stage[threadIdx.x] = out[0];
+    __syncthreads();
+    out[1] = stage[out[2]];
+}
+
 __global__ void indirect(Span span, int *direct, int step) {
     if (step == 0)
         span.data[0] = span.size;
@@ -122,6 +129,8 @@ static void errors() {
     FAILS(cudaFree(h), cudaErrorInvalidValue);
     FAILS((add<<<1, 2048>>>(d, d, 4), cudaPeekAtLastError()), cudaErrorInvalidConfiguration);
     FAILS((add<<<0, 32>>>(d, d, 4), cudaPeekAtLastError()), cudaErrorInvalidConfiguration);
+    FAILS((staged<<<1, 65>>>(d), cudaPeekAtLastError()), cudaErrorInvalidValue);
+    FAILS((staged<<<1, 64, 20000>>>(d), cudaPeekAtLastError()), cudaErrorInvalidValue);
     add<<<1, 4>>>(h, d, 4);
     EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
     EXPECT(cudaGetLastError() == cudaErrorIllegalAddress);

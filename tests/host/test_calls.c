@@ -64,10 +64,12 @@ static void test_errors(void) {
     g_assert_cmpstr(copy->symbol, ==, "table");
     g_assert_cmpstr(copy->code, ==, "cudaErrorInvalidValue");
     assert_contains(event_at(trace, 9, HOST_ERROR)->why, "2048 threads");
-    const HostEvent *launch = event_at(trace, 11, HOST_LAUNCH);
+    assert_contains(event_at(trace, 11, HOST_ERROR)->why, "__launch_bounds__ allows 64");
+    assert_contains(event_at(trace, 12, HOST_ERROR)->why, "52768 bytes of shared memory");
+    const HostEvent *launch = event_at(trace, 13, HOST_LAUNCH);
     g_assert_true(launch->arguments[0].points == POINTS_TO_HOST);
     g_assert_cmpint(launch->fault.kind, ==, FAULT_READ);
-    g_assert_cmpstr(event_at(trace, 12, HOST_ERROR)->code, ==, "cudaErrorIllegalAddress");
+    g_assert_cmpstr(event_at(trace, 14, HOST_ERROR)->code, ==, "cudaErrorIllegalAddress");
 }
 
 static void test_endings(void) {

@@ -9,7 +9,8 @@
 #define SOME "--range", "-1e6:1e6", "--samples", "99999"
 
 static void test_same_bits_as_the_function(void) {
-    static const char *const CASES[][3] = {{"strided", "f64", "sin"}, {"vectors", "f32", "__sinf"}};
+    static const char *const CASES[][3] = {
+        {"strided", "f64", "sin"}, {"vectors", "f32", "__sinf"}, {"bounded", "f32", "sinf"}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(json_t) kernel = run_for_json(
             0, ARGS("sweep", "--kernel", CASES[i][0], "--type", CASES[i][1], KERNELS, SOME));
@@ -46,6 +47,8 @@ static void test_faults_and_refusals(void) {
          "2000 threads"},
         {ARGS("sweep", "--kernel", "one_block", KERNELS, "--range", "1:2"), 1,
          "never writes out[256]"},
+        {ARGS("eval", "1", "--kernel", "bounded", "--block-size", "128", KERNELS), 2,
+         "__launch_bounds__ of bounded allow 96"},
         {ARGS("eval", "1", "--kernel", "swapped", KERNELS), 2,
          "(const float *in, float *out, int n)"},
         {ARGS("eval", "1", CHANGED, "--setup", "choose_fine<<<1, 1>>>()"), 3,

@@ -36,7 +36,7 @@ static void test_numbers(void) {
 static void test_scopes(void) {
     g_autoptr(PtxModule) module =
         parse(".version 9.0\r\n.target sm_75\r\n.address_size 64\r\n"
-              ".visible .entry k(.param .u64 .ptr .global .align 4 p) .maxntid 256, 1, 1 {\r\n"
+              ".visible .entry k(.param .u64 .ptr .global .align 4 p) .maxntid 16, 4, 3 {\r\n"
               ".reg .b32 %r<4000000000>; .loc 1 2 3\n"
               "op %r1, end, [p+-4]; /* a\n comment */\n"
               "{ .reg.f32 %r1; op %r1, end, %r2; end: }\n"
@@ -44,6 +44,7 @@ static void test_scopes(void) {
               ".section .debug_str { .b8 1, 2 }");
     const PtxFunction *k = ptx_function(module, "k");
     g_assert_true(k->kernel);
+    g_assert_cmpuint(k->most_threads, ==, 192);
     g_assert_cmpuint(k->registers->len, ==, 3);
     g_assert_cmpuint(operand(k, 0, 0)->index, ==, operand(k, 2, 0)->index);
     g_assert_cmpint(g_array_index(k->registers, PtxType, operand(k, 1, 0)->index), ==, PTX_F32);

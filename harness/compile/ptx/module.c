@@ -75,6 +75,7 @@ void ptx_module_free(PtxModule *module) {
 PtxFunction *ptx_add_function(PtxModule *module) {
     PtxFunction *function = g_new(PtxFunction, 1);
     *function = (PtxFunction){.name = "",
+                              .most_threads = PTX_BLOCK_LIMIT,
                               .results = g_ptr_array_new(),
                               .parameters = g_ptr_array_new(),
                               .registers = g_array_new(FALSE, FALSE, sizeof(PtxType)),

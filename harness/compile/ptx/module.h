@@ -11,6 +11,7 @@ enum {
     PTX_TOKEN_LIMIT = 1 << 16,
     PTX_NESTING_LIMIT = 64,
     PTX_PARAMETER_LIMIT = 1024,
+    PTX_BLOCK_LIMIT = 1024,  /* threads */
     PTX_POINTER_LIMIT = 256, /* in one variable's initial value; with more, it is opaque */
 };
 
@@ -102,6 +103,7 @@ typedef struct {
     const char *name;
     bool kernel;
     bool defined;
+    uint32_t most_threads;           /* in a block: less than the limit under __launch_bounds__ */
     GPtrArray *results, *parameters; /* PtxVariable */
     GArray *registers;               /* the PtxType of each one in use */
     GArray *instructions;            /* PtxInstruction */

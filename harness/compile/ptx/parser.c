@@ -223,6 +223,19 @@ static void parse_parameters(Parser *parser, GPtrArray *parameters) {
     lexer_expect(lexer, ")");
 }
 
+/* .maxntid 16, 16, 1 bounds the product alone. */
+static bool parse_block_bound(Lexer *lexer, PtxFunction *function) {
+    if (!lexer_accept(lexer, ".maxntid") && !lexer_accept(lexer, ".reqntid"))
+        return false;
+    double threads = 1;
+    do
+        threads *= (double)lexer_expect_kind(lexer, TOKEN_INTEGER, "a count of threads").bits;
+    while (lexer_accept(lexer, ","));
+    if (threads >= 1 && threads < function->most_threads)
+        function->most_threads = (uint32_t)threads;
+    return true;
+}
+
 static void parse_function(Parser *parser, Token first, bool kernel) {
     Lexer *lexer = &parser->lexer;
     PtxFunction *function = ptx_add_function(parser->module);
@@ -232,10 +245,10 @@ static void parse_function(Parser *parser, Token first, bool kernel) {
         parse_parameters(parser, function->results);
     function->name = parse_word(parser, "a function's name");
     parse_parameters(parser, function->parameters);
-    /* Hints such as .maxntid 256, 1, 1. */
+    /* Hints such as .minnctapersm 2. */
     while (lexer->token.kind == TOKEN_DIRECTIVE || lexer->token.kind == TOKEN_INTEGER ||
            lexer_at(lexer, ","))
-        if (!parse_remark(parser))
+        if (!parse_remark(parser) && !parse_block_bound(lexer, function))
             lexer_take(lexer);
     if (!lexer_accept(lexer, ";")) {
         function->defined = true;

@@ -92,10 +92,12 @@ static bool fill_texture(Module *module, G_GNUC_UNUSED const char *symbol, GByte
     return true;
 }
 
+G_STATIC_ASSERT((int)THREAD_LIMIT == PTX_BLOCK_LIMIT);
+
 static bool check_launch(const PtxFunction *kernel, const Launch *launch, GError **error) {
-    if (!launch->blocks || !launch->threads || launch->threads > THREAD_LIMIT)
-        return fail(error, ERROR_INPUT, "a launch needs at least one block, of 1 to %d threads",
-                    THREAD_LIMIT);
+    if (!launch->blocks || !launch->threads || launch->threads > kernel->most_threads)
+        return fail(error, ERROR_INPUT, "a launch needs at least one block, of 1 to %u threads",
+                    kernel->most_threads);
     const Shape block = shape_or_row(launch->block, launch->threads);
     if ((double)block.x * block.y * block.z != launch->threads)
         return fail(error, ERROR_INPUT, "a block's shape must hold just its threads");

@@ -4,7 +4,7 @@
 
 static GBytes *assemble(const Device *device, const ModuleSource *source, GError **error) {
     /* The driver would send a kernel's printf to our stdout. */
-    const bool prints = source->quiet && strstr(source->ptx, "vprintf");
+    const bool prints = strstr(source->ptx, "vprintf");
     g_autoptr(PtxModule) parsed = prints ? ptx_parse(source->ptx, error) : NULL;
     if (prints && !parsed)
         return NULL;

@@ -139,7 +139,7 @@ Module *program_module(HostProgram *program, const Device *device, const char *k
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->lock);
     g_autofree char *key = g_strdup_printf("%p %s", (const void *)device, kernel);
     Module *module = g_hash_table_lookup(program->modules, key);
-    const ModuleSource source = {program->ptx->text, program->options, kernel, .quiet = true};
+    const ModuleSource source = {program->ptx->text, program->options, kernel};
     if (!module && (module = device->load(device, &source, error)))
         g_hash_table_insert(program->modules, g_steal_pointer(&key), module);
     return module;

@@ -2,22 +2,15 @@
  * would spoil the card for all that follows. */
 #include "harness/device/host/session.h"
 
+#include "harness/compile/ptx/usage.h"
 #include "harness/support/process.h"
 
-enum { BLOCK_LIMIT = 1024, SHARED_LIMIT = 48 << 10 };
+enum { SHARED_LIMIT = 48 << 10 };
 
 /* Where a position-independent program has its data, heap and stack. No count is so large, and no
  * normal double so small. */
 static bool is_host_address(uint64_t bits) {
     return bits >= UINT64_C(1) << 46 && bits < UINT64_C(1) << 48 && !is_device_address(bits);
-}
-
-/* From __launch_bounds__. */
-static uint64_t most_threads(const PtxModule *ptx, const PtxFunction *kernel) {
-    const char *hint = g_strstr_len(ptx->text + kernel->span.start,
-                                    kernel->body.start - kernel->span.start, ".maxntid ");
-    return hint ? MIN(g_ascii_strtoull(hint + strlen(".maxntid "), NULL, 10), BLOCK_LIMIT)
-                : BLOCK_LIMIT;
 }
 
 /* Gives NULL unless its parameters fit a request. */
@@ -49,7 +42,7 @@ Code answer_parameters(Session *session) {
         return CODE_InvalidDeviceFunction;
     FOR_EACH(const PtxVariable, parameter, kernel->parameters)
         session->reply.values[parameter_index] = parameter->size;
-    session->reply.most_threads = most_threads(session->program->ptx, kernel);
+    session->reply.most_threads = kernel->most_threads;
     return CODE_SUCCESS;
 }
 
@@ -57,29 +50,40 @@ static double volume(Shape shape) {
     return (double)shape.x * shape.y * shape.z;
 }
 
+/* Static and dynamic together; or 0, where the assembler's check of the first is enough. */
+static uint64_t shared_bytes(const Session *session, const PtxFunction *kernel) {
+    const PtxModule *ptx = session->program->ptx;
+    uint64_t size = session->event.dynamic_shared;
+    FOR_EACH(const PtxVariable, variable, ptx->variables)
+        if (size && size <= SHARED_LIMIT && variable->space == PTX_SHARED &&
+            ptx_usage(ptx, (const char *[]){kernel->name, NULL}, variable).used)
+            size += variable->size;
+    return size;
+}
+
 static Code check_configuration(Session *session, const PtxFunction *kernel) {
     const Shape grid = session->event.grid;
     const Shape block = session->event.block;
-    const uint64_t bound = most_threads(session->program->ptx, kernel);
     if (!volume(grid) || !volume(block))
         return session_refuse(session, CODE_InvalidConfiguration, "%s",
                               volume(grid) ? "the block has no threads" : "the grid has no blocks");
-    if (volume(block) > BLOCK_LIMIT)
+    if (volume(block) > PTX_BLOCK_LIMIT)
         return session_refuse(session, CODE_InvalidConfiguration,
                               "the block has %.0f threads, and %d is the most", volume(block),
-                              BLOCK_LIMIT);
+                              PTX_BLOCK_LIMIT);
     if (block.z > 64 || grid.x > INT32_MAX || MAX(grid.y, grid.z) > UINT16_MAX)
         return session_refuse(
             session, CODE_InvalidConfiguration,
             "a grid is at most 2147483647 by 65535 by 65535, and a block 64 deep");
-    if (volume(block) > (double)bound)
+    if (volume(block) > kernel->most_threads)
         return session_refuse(session, CODE_InvalidValue,
-                              "the block has %.0f threads, and __launch_bounds__ allows %zu",
-                              volume(block), bound);
-    if (session->event.dynamic_shared > SHARED_LIMIT)
+                              "the block has %.0f threads, and __launch_bounds__ allows %u",
+                              volume(block), kernel->most_threads);
+    const uint64_t shared = shared_bytes(session, kernel);
+    if (shared > SHARED_LIMIT)
         return session_refuse(session, CODE_InvalidValue,
                               "the block has %zu bytes of shared memory, and %d is the most",
-                              session->event.dynamic_shared, SHARED_LIMIT);
+                              shared, SHARED_LIMIT);
     return CODE_SUCCESS;
 }
 

@@ -184,7 +184,7 @@ CostRecord *estimate_cost(const Device *device, const Results *recorded, const M
     if (!prepare(&prepared, cpu, method, error))
         return NULL;
     g_autofree char *text = with_counters(prepared.ptx);
-    const ModuleSource source = {text, prepared.ptx->options, "sinescope_count", .quiet = true};
+    const ModuleSource source = {text, prepared.ptx->options, "sinescope_count"};
     g_autoptr(Module) module = prepared_load(&prepared, cpu, method, &source, error);
     g_autoptr(CostRecord) record = cost_record_new(method);
     record->estimated_for = g_strdup(recorded->environment.gpu);

@@ -184,6 +184,8 @@ void exercise_free(Exercise *exercise) {
 void exercise_add_flags(Exercise *exercise, const char *flags) {
     g_autofree char *own = exercise->flags;
     exercise->flags = own && flags ? g_strjoin(" ", own, flags, NULL) : g_strdup(own ? own : flags);
+    if (exercise->next)
+        exercise->next->flags = exercise->flags;
 }
 
 bool exercise_copy(const Exercise *exercise, const char *folder, GError **error) {

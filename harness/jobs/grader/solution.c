@@ -92,6 +92,7 @@ static bool take_ptx(Solution *solution, const char *text, GStrv options, Verdic
         if (!entry)
             return false;
         solution->kernel.symbol = entry->name;
+        solution->kernel.block.x = MIN(solution->kernel.block.x, entry->most_threads);
         for (unsigned i = 0; i < exercise->signature.count; i++)
             if (exercise->signature.order[i] == TAKES_COUNT)
                 solution->kernel.count_size =
@@ -105,8 +106,7 @@ static bool take_ptx(Solution *solution, const char *text, GStrv options, Verdic
 }
 
 static ModuleSource module_source(const Solution *solution) {
-    return (ModuleSource){solution->ptx->text, solution->ptx->options, solution->kernel.symbol,
-                          .quiet = true};
+    return (ModuleSource){solution->ptx->text, solution->ptx->options, solution->kernel.symbol};
 }
 
 static bool fill_variables(const Solution *solution, GError **error) {

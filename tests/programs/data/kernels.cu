@@ -29,6 +29,11 @@ __global__ void one_block(const float *in, float *out, int n) {
     out[threadIdx.x] = in[threadIdx.x];
 }
 
+__global__ void __launch_bounds__(96) bounded(const float *in, float *out, int n) {
+    out[blockIdx.x * 96 + threadIdx.x] =
+        sinf(in[blockIdx.x * 96 + threadIdx.x]) * (blockDim.x / 96);
+}
+
 __global__ void swapped(float *out, const float *in, int n) {
 }
 
