@@ -10,6 +10,7 @@ static const char *const descriptions[] = {
     [FAULT_READ_ONLY] = "write to",
     [FAULT_MISALIGNED] = "misaligned access to",
     [FAULT_WARP_MASK] = "a warp function whose mask is not the threads that call it",
+    [FAULT_SPACE] = "a global access, such as __ldg, to shared or local memory",
     [FAULT_ENDLESS] = "an infinite loop",
     [FAULT_DIVISION] = "an integer division by zero",
     [FAULT_TRAP] = "a trap",

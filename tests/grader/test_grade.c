@@ -27,6 +27,7 @@ static const Expected WRONG[] = {
     {"double-sin", "table-use", "never reads the table"},
     {"float-to-unsigned", "loose", "conversion to unsigned"},
     {"greater-than-360", "table-bounds", "sinTable[360]"},
+    {"ldg-of-shared", "crash", "such as __ldg, to shared or local memory"},
     {"leaves-before-staging", "other-n", "shared memory"},
     {"less-or-equal", "buffer-bounds", "i < n"},
     {"sinf-when-negative", "table-use", "do not come from the table"},
@@ -276,6 +277,9 @@ static void test_caveat(void) {
     assert_contains(csv, "which products ptxas fuses");
     g_autoptr(Run) run = run_sinescope("grade", OTHERS "uncertain.cu");
     assert_contains(run->out, "Caveat: The machine code");
+    g_autoptr(Run) ldg = run_sinescope("grade", OTHERS "ldg-of-constant.cu");
+    assert_status(ldg, 0);
+    assert_contains(ldg->out, "Caveat: It reads constant memory as global");
 }
 
 int main(int argc, char **argv) {

@@ -180,7 +180,8 @@ static Code record_launch(Session *session, const Launch *launch) {
         [FAULT_READ_ONLY] = CODE_IllegalAddress, [FAULT_MISALIGNED] = CODE_MisalignedAddress,
         [FAULT_RACE] = CODE_LaunchFailure,       [FAULT_WARP_MASK] = CODE_LaunchFailure,
         [FAULT_ENDLESS] = CODE_LaunchTimeout,    [FAULT_DIVISION] = CODE_LaunchFailure,
-        [FAULT_TRAP] = CODE_LaunchFailure,       [FAULT_ASSERT] = CODE_Assert};
+        [FAULT_TRAP] = CODE_LaunchFailure,       [FAULT_ASSERT] = CODE_Assert,
+        [FAULT_SPACE] = CODE_IllegalAddress};
     const char *doubt = doubt_fault(session, launch);
     if (doubt)
         session_end(session, HOST_CUT_SHORT, "%s", doubt);

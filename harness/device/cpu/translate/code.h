@@ -77,6 +77,7 @@ typedef struct {
 
     uint64_t offset;
     unsigned align;
+    bool global;     /* its instruction is for global memory alone */
     bool banked;     /* it loads from a fixed place in a constant bank */
     unsigned object; /* what the access must stay within; 0 if only its address can tell */
 

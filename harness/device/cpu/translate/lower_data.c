@@ -56,7 +56,8 @@ static Step access_step(Lowering *lowering, StepKind kind, const PtxOperand *add
     const Opcode *opcode = &lowering->opcode;
     Step step = {.kind = kind,
                  .offset = address->bits,
-                 .align = opcode->parts * ptx_type_width(opcode->type) / 8};
+                 .align = opcode->parts * ptx_type_width(opcode->type) / 8,
+                 .global = strstr(lowering->instruction->opcode, ".global") != NULL};
     if (!address->bracketed)
         mark_malformed(lowering);
     PtxOperand base = *address;

@@ -188,6 +188,17 @@ static bool stores_pointer(const GArray *objects, const unsigned *origins, const
            stored < NUMBER;
 }
 
+/* Here one address serves in every space, but on a GPU global memory has no way to a block's or a
+ * thread's own. */
+static void check_space(const GArray *objects, Code *code, Step *access) {
+    const Object *object = object_at(objects, access->object);
+    if (access->global && object->storage == STORAGE_CONSTANT)
+        code->caveat = "It reads constant memory as global memory, as __ldg does, and what a GPU "
+                       "makes of that is undefined.";
+    if (access->global && (object_is_shared(object) || object->storage == STORAGE_THREAD))
+        *access = (Step){STEP_FAULT, access->instruction, .fault = FAULT_SPACE};
+}
+
 void objects_trace(GArray *objects, Code *code) {
     g_autofree unsigned *origins = g_new0(unsigned, code->registers->len + 1);
     for (bool changed = true; changed;) {
@@ -213,6 +224,7 @@ void objects_trace(GArray *objects, Code *code) {
             narrowest = MIN(narrowest, step_access_width(step));
             writes_shared |= step->kind != STEP_LOAD;
         }
+        check_space(objects, code, step);
     }
     code->race_grain = writes_shared ? narrowest : 0;
 }

@@ -55,7 +55,8 @@ bool object_is_writable(const Object *object);
 bool object_is_shared(const Object *object);
 
 /* Sets each access's object to the one that its pointer was derived from, where that can be told.
- * Marks the objects that are written, and finds their grains and the code's own. */
+ * Marks the objects that are written, and finds their grains and the code's own. An access in the
+ * wrong state space becomes a fault. */
 void objects_trace(GArray *objects, Code *code);
 
 /* Gives the objects of threads their offsets, once all code is traced. */
