@@ -50,8 +50,8 @@ static void add_rows(Table *table, const Comparison *comparison) {
 static void add_side(Table *table, const char *side, const char *path,
                      const Environment *environment) {
     const char *device = environment->gpu ? environment->gpu : environment->cpu;
-    table_row(table, "%s\t%s\t%s, nvcc %s", side, path, device ? device : "unknown device",
-              environment->nvcc ? environment->nvcc : "unknown");
+    table_row(table, "%s\t%s\t%s%s%s", side, path, device ? device : "unknown device",
+              environment->nvcc ? ", nvcc " : "", environment->nvcc ? environment->nvcc : "");
 }
 
 static int run(const Arguments *arguments, GError **error) {
