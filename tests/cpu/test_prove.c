@@ -122,14 +122,18 @@ static void test_caveats(void) {
 
 /* ptxas drops a function that no kernel calls, and any two empty cubins would agree. */
 static void test_method(void) {
-    static const char *const cases[][2] = {{"mul.f32 t, a, b; add.f32 y, t, c;", NULL},
-                                           {UNROLLED_PRODUCT, "which products ptxas fuses"}};
+    static const char *const cases[][2] = {
+        {"mul.f32 t, a, b; add.f32 y, t, c;", NULL},
+        {UNROLLED_PRODUCT, "which products ptxas fuses"},
+        {"ld.global.f32 y, [last];", NULL},
+        {"ld.global.f32 y, [last]; st.global.f32 [last], a;", "writes a __device__ variable"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *text = g_strconcat(
-            HEADER ".func " SETUP_FUNCTION "() { ret; } .func (.param .b64 out) " METHOD_FUNCTION
-                   "(.param .b64 in) { " REGISTERS
-                   "ld.param.b64 at, [in]; mov.b64 {a, b}, at; abs.f32 c, a; ",
-            cases[i][0], " mov.b64 at, {y, y}; st.param.b64 [out], at; ret; }", NULL);
+        g_autofree char *text =
+            g_strconcat(HEADER ".global .f32 last; .func " SETUP_FUNCTION
+                               "() { ret; } .func (.param .b64 out) " METHOD_FUNCTION
+                               "(.param .b64 in) { " REGISTERS
+                               "ld.param.b64 at, [in]; mov.b64 {a, b}, at; abs.f32 c, a; ",
+                        cases[i][0], " mov.b64 at, {y, y}; st.param.b64 [out], at; ret; }", NULL);
         g_autoptr(Module) module = fixture_module(text, METHOD_FUNCTION, NULL);
         assert_caveat(module, cases[i][1]);
     }

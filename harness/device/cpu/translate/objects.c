@@ -224,6 +224,10 @@ void objects_trace(GArray *objects, Code *code) {
             narrowest = MIN(narrowest, step_access_width(step));
             writes_shared |= step->kind != STEP_LOAD;
         }
+        if (code->method && step->kind == STEP_STORE &&
+            object_at(objects, step->object)->storage == STORAGE_GLOBAL)
+            code->caveat = "It writes a __device__ variable, which the threads of a GPU share in "
+                           "no fixed order.";
         check_space(objects, code, step);
     }
     code->race_grain = writes_shared ? narrowest : 0;
