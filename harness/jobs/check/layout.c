@@ -6,6 +6,8 @@ enum { SAMPLE_LINES = 1000, LINE_LIMIT = 1 << 16 };
 
 #define TOTALS " total totals total: grand total subtotal sum sum: mean mean: average average: "
 
+#define TWO_ARRAYS "If one line is the inputs and the other the outputs, put each in [ ]. "
+
 /* Words before a number that show it to be no output, or to be one; and words after it. */
 #define NAMES                                                                                      \
     " x at to step dx error errors err diff max min mean avg rms abs rel ulp ulps tol tolerance "  \
@@ -72,13 +74,15 @@ static bool find_shape(Slice text, Layout *layout, GError **error) {
             numbers[i] = count_numbers(&cells);
             votes[i] = numbers[i] < 2 ? 0 : vote(lines[i], SPLITTERS[s], &cells, numbers[i]);
             double sum = 0;
+            size_t rows = 0;
             size_t model = i;
             for (size_t j = 0; votes[i] > 0 && j <= i; j++) {
                 sum += shapes[j] == shapes[i] ? votes[j] : 0;
+                rows += shapes[j] == shapes[i] && votes[j] > 0;
                 model = shapes[j] == shapes[i] && numbers[j] > numbers[model] ? j : model;
             }
             if (sum > best + 1e-6)
-                *layout = (Layout){SPLITTERS[s], lines[model], .shape = shapes[i]};
+                *layout = (Layout){SPLITTERS[s], lines[model], .shape = shapes[i], .rows = rows};
             best = fmax(best, sum);
         }
     }
@@ -150,6 +154,13 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
         if ((slice_has(cell, G_CSET_DIGITS) || cell_is_number(cell)) && count++ < COLUMN_COUNT)
             picked[count - 1] = c;
     }
+    /* --columns would drop all of its points but one. 1,5,0,9 may be one, in decimal commas. */
+    if (count >= 4 && slice_has(layout->model, ".") &&
+        (layout->rows == 1 || names_at(names, 0).size) &&
+        slice_equal(names_at(names, 0), names_at(names, 2)) &&
+        slice_equal(names_at(names, 1), names_at(names, 3)))
+        return fail(error, ERROR_INPUT, "'%s' seems to hold several points: put one on each line",
+                    slice_excerpt(layout->model).text);
     const bool labelled = !layout->splitter.separator;
     const Meaning left = text_meaning(names_at(names, picked[0]));
     const bool unnamed = names->len && !names_at(names, picked[0]).size;
@@ -159,8 +170,8 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
     const char *fault =
         count == COLUMN_COUNT ? "seems to begin with an index" : "has over two numbers";
     if (count != COLUMN_COUNT || index)
-        return fail(error, ERROR_INPUT, "the row '%s' %s. %s", slice_excerpt(layout->model).text,
-                    fault, advice);
+        return fail(error, ERROR_INPUT, "the row '%s' %s. %s%s", slice_excerpt(layout->model).text,
+                    fault, layout->rows == 2 && !names->len ? TWO_ARRAYS : "", advice);
     if ((unnamed || left & MEANS_OUTPUT) &&
         text_meaning(names_at(names, picked[1])) & MEANS_INPUT) {
         memcpy(picked, (size_t[]){picked[1], picked[0]}, sizeof layout->picked);

@@ -10,6 +10,7 @@ typedef struct {
     Slice model; /* one of the rows */
     Cells cells; /* the model's */
     guint shape;
+    size_t rows;    /* of that shape, among the first lines */
     size_t columns; /* a header may name more than the model fills */
     size_t picked[COLUMN_COUNT];
     Meaning meaning;    /* the functions and units that the model names */
