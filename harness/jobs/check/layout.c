@@ -156,10 +156,12 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
     }
     /* --columns would drop all of its points but one. 1,5,0,9 may be one, in decimal commas. */
     if (count >= 4 && slice_has(layout->model, ".") &&
-        (layout->rows == 1 || names_at(names, 0).size) &&
+        (layout->rows == 1 || !slice_equal(names_at(names, 0), names_at(names, 1))) &&
         slice_equal(names_at(names, 0), names_at(names, 2)) &&
         slice_equal(names_at(names, 1), names_at(names, 3)))
-        return fail(error, ERROR_INPUT, "'%s' seems to hold several points: put one on each line",
+        return fail(error, ERROR_INPUT,
+                    "'%s' seems to hold several points: put one on each line, or print one array "
+                    "of inputs and one of outputs",
                     slice_excerpt(layout->model).text);
     const bool labelled = !layout->splitter.separator;
     const Meaning left = text_meaning(names_at(names, picked[0]));
