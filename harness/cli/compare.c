@@ -24,9 +24,7 @@ static void add_rows(Table *table, const Comparison *comparison) {
     const SweepRecord *record = comparison_record(comparison);
     const int entries = record->method->table_size;
     const Text size = entries ? text_printf(" of %d", entries) : (Text){""};
-    const Parameter parameter = record->method->parameter;
-    const Text value =
-        parameter.name ? text_printf(", %s = %d", parameter.name, parameter.value) : (Text){""};
+    const Text value = parameter_suffix(record->method->parameter);
     table_row(table, "%s%s%s\t%s\t%s%s%s%s", record->method->name, size.text, value.text,
               SCOPE_NAMES[record->scope], CHANGE_NAMES[comparison->change],
               comparison->change == CHANGE_IDENTICAL && !record->exhaustive ? " at the samples"

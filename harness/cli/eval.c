@@ -18,9 +18,7 @@ static void add_rows(Table *table, const Evaluation *point) {
     const Format format = target.type->format;
     const uint64_t x = point->x;
     const Score score = eval_score(target, x, point->y);
-    const Text parameter = method->parameter.name ? text_printf(", %s = %d", method->parameter.name,
-                                                                method->parameter.value)
-                                                  : (Text){""};
+    const Text parameter = parameter_suffix(method->parameter);
     table_row(table, "%s%s\t%s\t%s\t%s\t%s", number_decimal(target.input->format, x).text,
               parameter.text, number_decimal(format, point->y).text,
               number_exact_decimal(target, x).text, number_error(score.ulps, 7).text,

@@ -2,6 +2,7 @@
 #include "harness/cli/options.h"
 
 #include "harness/cli/progress.h"
+#include "harness/compile/ptx/module.h"
 
 const Option OPTION_EXPR = {"expr", 0, "CODE", "a CUDA expression in x, in place of METHOD"};
 const Option OPTION_NAME = {"name", 0, "TEXT", "what to call your own code in results"};
@@ -23,7 +24,7 @@ const Option OPTION_PROGRAM = {"program", 0, "COMMAND",
 const Option OPTION_TIMEOUT = {
     "timeout", 0, "S", "how long that or host code may be silent (default 30; 0: for ever)"};
 
-enum { MOST_THREADS = 1024, MOST_SECONDS = 1000000 };
+enum { MOST_SECONDS = 1000000 };
 
 static const Option *const SOURCES[] = {&OPTION_EXPR, &OPTION_KERNEL, &OPTION_PROGRAM, NULL};
 
@@ -71,7 +72,7 @@ Method *options_own_method(const Arguments *arguments, const Method *entry, GErr
     uint64_t threads = source == &OPTION_KERNEL ? DEFAULT_BLOCK_SIZE : 0;
     uint64_t timeout = DEFAULT_TIMEOUT;
     if (!method || !options_target(arguments, &method->target, error) ||
-        !option_count(arguments, &OPTION_BLOCK_SIZE, 1, MOST_THREADS, &threads, error) ||
+        !option_count(arguments, &OPTION_BLOCK_SIZE, 1, PTX_BLOCK_LIMIT, &threads, error) ||
         !option_count(arguments, &OPTION_TIMEOUT, 0, MOST_SECONDS, &timeout, error))
         return NULL;
     method->kind = source == &OPTION_KERNEL                ? KIND_KERNEL

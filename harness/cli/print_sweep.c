@@ -23,11 +23,8 @@ static void add_witness(Table *table, const SweepRecord *record, const Witness *
 }
 
 Text place_text(const SweepRecord *record, uint64_t x) {
-    const Parameter parameter = record->method->parameter;
     const Text value = number_decimal(record->tally->target.input->format, x);
-    return parameter.name
-               ? text_printf("at x = %s, %s = %d", value.text, parameter.name, parameter.value)
-               : text_printf("at x = %s", value.text);
+    return text_printf("at x = %s%s", value.text, parameter_suffix(record->method->parameter).text);
 }
 
 static void add_shares(Table *table, SweepSeries series, const char *caution) {

@@ -195,3 +195,7 @@ const Unit *period_unit(const char *text, bool frequency, Parameter parameter, G
                          PERIOD_LIMIT, PERIOD_LIMIT);
     return unit_for(turn);
 }
+
+Text parameter_suffix(Parameter parameter) {
+    return parameter.name ? text_printf(", %s = %d", parameter.name, parameter.value) : (Text){""};
+}

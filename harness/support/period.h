@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/support/error.h"
+#include "harness/support/text.h"
 #include "reference/target.h"
 
 /* An integer that code and expressions may use. */
@@ -9,6 +10,9 @@ typedef struct {
     char *name; /* NULL where there is none */
     int value;
 } Parameter;
+
+/* ", k = 3", to follow a name or a value; empty where there is none. */
+Text parameter_suffix(Parameter parameter);
 
 /* The unit whose turn is `text`, or if `frequency` is set, which is that many radians. The text has
  * numbers, pi, the parameter, + - * / ^ and brackets. A rational times a power of pi is kept exact.

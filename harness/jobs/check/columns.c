@@ -64,13 +64,16 @@ static size_t only_named(size_t count, const Names *names, Meaning role) {
     return found;
 }
 
-char *columns_advice(size_t count, const Names *names, bool commas) {
+char *columns_advice(size_t count, const Names *names, size_t rows, bool commas) {
     const size_t in = only_named(count, names, MEANS_INPUT);
     const size_t out = only_named(count, names, MEANS_OUTPUT);
     g_autofree char *list = list_columns(count, names);
     g_autofree char *pair = in && out ? g_strdup_printf("%zu,%zu", in, out) : g_strdup("IN,OUT");
     return g_strdup_printf(
-        "%sThe columns are %s. Pick the input and the output with --columns %s",
+        "%s%sThe columns are %s. Pick the input and the output with --columns %s",
+        rows == 2 && !names->len
+            ? "If one line is the inputs and the other the outputs, put each in [ ]. "
+            : "",
         commas && !names->len ? "If it has decimal commas, part it with semicolons. " : "", list,
         pair);
 }

@@ -17,6 +17,6 @@ static inline Slice names_at(const Names *names, size_t column) {
 bool columns_pick(const char *columns, size_t count, const Names *names,
                   size_t picked[COLUMN_COUNT], GError **error);
 
-/* Sentences that ask for --columns. They suggest a pair only if the names leave no other. `commas`
- * part the columns. */
-char *columns_advice(size_t count, const Names *names, bool commas);
+/* Sentences that ask for --columns. They suggest a pair only if the names leave no other. The table
+ * has so many `rows`, and `commas` part its columns. */
+char *columns_advice(size_t count, const Names *names, size_t rows, bool commas);

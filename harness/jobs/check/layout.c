@@ -6,8 +6,6 @@ enum { SAMPLE_LINES = 1000, LINE_LIMIT = 1 << 16 };
 
 #define TOTALS " total totals total: grand total subtotal sum sum: mean mean: average average: "
 
-#define TWO_ARRAYS "If one line is the inputs and the other the outputs, put each in [ ]. "
-
 /* Words before a number that show it to be no output, or to be one; and words after it. */
 #define NAMES                                                                                      \
     " x at to step dx error errors err diff max min mean avg rms abs rel ulp ulps tol tolerance "  \
@@ -145,6 +143,16 @@ static Meaning read_head(Slice text, Layout *layout, Names *names) {
     return title;
 }
 
+/* Whether a row's names come round again, so that --columns would drop all of its points but one.
+ * Names that are all alike, or absent, show that only in a lone row; and 1,5,0,9 may be one point
+ * in decimal commas. */
+static bool holds_several_points(const Layout *layout, const Names *names) {
+    const Slice x = names_at(names, 0);
+    const Slice y = names_at(names, 1);
+    const bool repeated = slice_equal(x, names_at(names, 2)) && slice_equal(y, names_at(names, 3));
+    return repeated && (layout->rows == 1 || !slice_equal(x, y)) && slice_has(layout->model, ".");
+}
+
 /* Takes the only two columns with digits, in the order that their names say. */
 static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError **error) {
     size_t *picked = layout->picked;
@@ -154,11 +162,7 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
         if ((slice_has(cell, G_CSET_DIGITS) || cell_is_number(cell)) && count++ < COLUMN_COUNT)
             picked[count - 1] = c;
     }
-    /* --columns would drop all of its points but one. 1,5,0,9 may be one, in decimal commas. */
-    if (count >= 4 && slice_has(layout->model, ".") &&
-        (layout->rows == 1 || !slice_equal(names_at(names, 0), names_at(names, 1))) &&
-        slice_equal(names_at(names, 0), names_at(names, 2)) &&
-        slice_equal(names_at(names, 1), names_at(names, 3)))
+    if (count >= 4 && holds_several_points(layout, names))
         return fail(error, ERROR_INPUT,
                     "'%s' seems to hold several points: put one on each line, or print one array "
                     "of inputs and one of outputs",
@@ -168,12 +172,12 @@ static bool pick_default(const Names *names, Layout *layout, Dump *dump, GError 
     const bool unnamed = names->len && !names_at(names, picked[0]).size;
     const bool index = left & MEANS_INDEX ? labelled || layout->columns > 2 : unnamed && !labelled;
     g_autofree char *advice =
-        columns_advice(layout->columns, names, layout->splitter.separator == ',');
+        columns_advice(layout->columns, names, layout->rows, layout->splitter.separator == ',');
     const char *fault =
         count == COLUMN_COUNT ? "seems to begin with an index" : "has over two numbers";
     if (count != COLUMN_COUNT || index)
-        return fail(error, ERROR_INPUT, "the row '%s' %s. %s%s", slice_excerpt(layout->model).text,
-                    fault, layout->rows == 2 && !names->len ? TWO_ARRAYS : "", advice);
+        return fail(error, ERROR_INPUT, "the row '%s' %s. %s", slice_excerpt(layout->model).text,
+                    fault, advice);
     if ((unnamed || left & MEANS_OUTPUT) &&
         text_meaning(names_at(names, picked[1])) & MEANS_INPUT) {
         memcpy(picked, (size_t[]){picked[1], picked[0]}, sizeof layout->picked);

@@ -1,5 +1,6 @@
 #include "harness/jobs/compare/compare.h"
 
+#include "harness/results/record_json.h"
 const char *const CHANGE_NAMES[CHANGE_COUNT] = {[CHANGE_IDENTICAL] = "identical",
                                                 [CHANGE_DIFFERENT] = "different",
                                                 [CHANGE_WORSE] = "worse",
@@ -138,17 +139,13 @@ static json_t *comparison_json(const Comparison *comparison) {
                                         json_error(figures_max_abs(old)), "new_max_abs",
                                         json_error(figures_max_abs(new))));
     }
-    const Parameter parameter = record->method->parameter;
-    json_t *value = parameter.name
-                        ? json_pack("{ss si}", "name", parameter.name, "value", parameter.value)
-                        : NULL;
-    return json_pack("{so so* ss ss si sb ss ss? so so so}", "method",
-                     json_text_or_null(record->method->name), "parameter", value, "type",
-                     record->tally->target.type->name, "scope", SCOPE_NAMES[record->scope],
-                     "table_size", record->method->table_size, "exhaustive", record->exhaustive,
-                     "change", CHANGE_NAMES[comparison->change], "reason", comparison->reason,
-                     "old", side_json(comparison->old), "new", side_json(comparison->new),
-                     "binades", binades);
+    return json_pack(
+        "{so so* ss ss si sb ss ss? so so so}", "method", json_text_or_null(record->method->name),
+        "parameter", parameter_json(record->method->parameter), "type",
+        record->tally->target.type->name, "scope", SCOPE_NAMES[record->scope], "table_size",
+        record->method->table_size, "exhaustive", record->exhaustive, "change",
+        CHANGE_NAMES[comparison->change], "reason", comparison->reason, "old",
+        side_json(comparison->old), "new", side_json(comparison->new), "binades", binades);
 }
 
 json_t *compare_json(const Results *old, const Results *new, const GArray *comparisons) {

@@ -1,6 +1,7 @@
 /* The keys of exercise.ini. */
 #include "harness/jobs/grader/exercise.h"
 
+#include "harness/compile/ptx/module.h"
 #include "harness/jobs/grader/values.h"
 #include "harness/support/numbers.h"
 
@@ -244,7 +245,7 @@ static const Key KEYS[] = {
     {"range", NULL, .read = read_range},
     {"table-error", "1e-5", read_real, AT(table_error), 0, 0.1},
     {"n", "1024", read_whole, AT(n), 32, 1 << 16},
-    {"threads", "256", read_whole, AT(threads), 32, 1024},
+    {"threads", "256", read_whole, AT(threads), 32, PTX_BLOCK_LIMIT},
     {"atol", "", read_atol, AT(atol), 1e-300, 2, SHAPES_TESTS},
     {"require", "", read_uses, AT(require), .kind = SHAPES_TESTS},
     {"forbid", "", read_uses, AT(forbid), .kind = SHAPES_TESTS},

@@ -57,7 +57,7 @@ static Step access_step(Lowering *lowering, StepKind kind, const PtxOperand *add
     Step step = {.kind = kind,
                  .offset = address->bits,
                  .align = opcode->parts * ptx_type_width(opcode->type) / 8,
-                 .global = strstr(lowering->instruction->opcode, ".global") != NULL};
+                 .global = opcode->global};
     if (!address->bracketed)
         mark_malformed(lowering);
     PtxOperand base = *address;
@@ -119,7 +119,7 @@ void lower_atomic(Lowering *lowering) {
     Step step = access_step(lowering, STEP_ATOMIC, operand_at(lowering, address));
     step.function = function;
     step.type = opcode->type;
-    if (step.type == PTX_F32 && !strstr(lowering->instruction->opcode, ".shared"))
+    if (step.type == PTX_F32 && !opcode->shared)
         step.mode = MODE_FTZ;
     step.output = address ? destination_value(lowering, operand_at(lowering, 0), step.type)
                           : new_temporary(lowering, step.type);

@@ -188,10 +188,13 @@ static bool stores_pointer(const GArray *objects, const unsigned *origins, const
            stored < NUMBER;
 }
 
-/* Here one address serves in every space, but on a GPU global memory has no way to a block's or a
- * thread's own. */
-static void check_space(const GArray *objects, Code *code, Step *access) {
+/* Accesses that work here and not on a GPU, where threads run at once, and global memory has no way
+ * to a block's or a thread's own. */
+static void check_storage(const GArray *objects, Code *code, Step *access) {
     const Object *object = object_at(objects, access->object);
+    if (code->method && access->kind == STEP_STORE && object->storage == STORAGE_GLOBAL)
+        code->caveat =
+            "It writes a __device__ variable, which the threads of a GPU share in no fixed order.";
     if (access->global && object->storage == STORAGE_CONSTANT)
         code->caveat = "It reads constant memory as global memory, as __ldg does, and what a GPU "
                        "makes of that is undefined.";
@@ -224,11 +227,7 @@ void objects_trace(GArray *objects, Code *code) {
             narrowest = MIN(narrowest, step_access_width(step));
             writes_shared |= step->kind != STEP_LOAD;
         }
-        if (code->method && step->kind == STEP_STORE &&
-            object_at(objects, step->object)->storage == STORAGE_GLOBAL)
-            code->caveat = "It writes a __device__ variable, which the threads of a GPU share in "
-                           "no fixed order.";
-        check_space(objects, code, step);
+        check_storage(objects, code, step);
     }
     code->race_grain = writes_shared ? narrowest : 0;
 }

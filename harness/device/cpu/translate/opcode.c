@@ -69,6 +69,8 @@ static bool add_modifier(Opcode *opcode, const char *word, bool compares) {
                       g_str_has_prefix(word, "L2::");
     const unsigned has = hint ? HAS_HINT : g_strv_contains(spaces, word) ? HAS_SPACE : 0;
     opcode->has |= has;
+    opcode->global |= g_str_equal(word, "global");
+    opcode->shared |= has == HAS_SPACE && g_str_has_prefix(word, "shared");
     return has;
 }
 

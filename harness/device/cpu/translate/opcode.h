@@ -25,8 +25,9 @@ typedef struct {
     PtxType source; /* the last */
     unsigned has;
     Mode mode;
-    unsigned parts;    /* of a vector; else 1 */
-    const char *logic; /* "and", "or" or "xor", with HAS_LOGIC */
+    unsigned parts;      /* of a vector; else 1 */
+    bool global, shared; /* it names that state space */
+    const char *logic;   /* "and", "or" or "xor", with HAS_LOGIC */
 } Opcode;
 
 Opcode opcode_split(const char *text);
