@@ -1,4 +1,5 @@
 #include "harness/cli/options.h"
+#include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/choose/choice.h"
 #include "harness/support/numbers.h"
@@ -96,6 +97,9 @@ static void print_choice(const Choice *choice, const Question *question) {
     else
         printf("No %s method that sinescope has or can compose meets this budget.\n",
                question->meant->target.type->title);
+    FOR_EACH(const Candidate, candidate, choice->candidates)
+        if (candidate->own || candidate == choice->chosen)
+            print_memory_check(candidate->method->name, candidate->memory);
     print_ranking(choice, question);
     if (choice->proof) {
         g_autofree char *header = choice_header(choice, question);

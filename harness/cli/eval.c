@@ -1,4 +1,5 @@
 #include "harness/cli/options.h"
+#include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/check/emit.h"
 #include "harness/jobs/eval/eval_json.h"
@@ -64,8 +65,9 @@ static const char *array_path(const Arguments *arguments) {
 static bool score_points(const Arguments *arguments, Inputs *inputs, Program *program,
                          const GPtrArray *series, GError **error) {
     g_autofree uint64_t *xs = g_new(uint64_t, inputs->count);
+    MemoryCheck memory = {.why_not = program->why_unchecked};
     g_autoptr(GArray) points = inputs_read(inputs, 0, inputs->count, xs, error)
-                                   ? eval_run(program, series, xs, inputs->count, error)
+                                   ? eval_run(program, series, xs, inputs->count, &memory, error)
                                    : NULL;
     if (!points)
         return false;
@@ -78,8 +80,10 @@ static bool score_points(const Arguments *arguments, Inputs *inputs, Program *pr
         FOR_EACH_VALUE(const Evaluation, point, points)
             add_rows(table, point);
         table_print(table, "");
+        print_memory_check("the code", memory);
     }
     g_autoptr(json_t) json = eval_json(program, points);
+    memory_check_put_json(json, memory);
     if (!array_path(arguments))
         return options_emit(arguments, json, error);
     g_autofree char *text = json_text(json);
@@ -107,9 +111,14 @@ static int run(const Arguments *arguments, GError **error) {
 
     g_autoptr(Device) device = options_device(arguments, method_is_cuda(method), error);
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
-    if (!program || (scored && !score_points(arguments, inputs, program, series, error)) ||
-        (array && !inputs_evaluate(inputs, program, series, array, error)))
+    if (!program || (scored && !score_points(arguments, inputs, program, series, error)))
         return STATUS_FAILED;
+    MemoryCheck memory = {.why_not = program->why_unchecked};
+    if (array && !inputs_evaluate(inputs, program, series, array, &memory, error))
+        return STATUS_FAILED;
+    g_autofree char *checked = scored ? NULL : memory_check_text(memory);
+    if (checked)
+        note("memory accesses were %s", checked);
     if (inputs->header.patterns)
         note("the inputs are read as bit patterns");
     if (inputs->rounded)

@@ -224,6 +224,9 @@ void print_series(SweepSeries series, const Environment *environment, bool detai
     else if (device && compiler)
         table_row(table, "measured\ton %s (%s), %s, in %.3g s", device, record->backend, compiler,
                   seconds);
+    g_autofree char *memory = memory_check_text(series_memory(series));
+    if (memory)
+        table_row(table, "memory\t%s", memory);
     add_checks(table, series);
     table_print(table, "");
     if (details && series.count > 1) {
@@ -233,6 +236,13 @@ void print_series(SweepSeries series, const Environment *environment, bool detai
         print_binades(record->tally);
         print_specials(record);
     }
+}
+
+void print_memory_check(const char *subject, MemoryCheck check) {
+    g_autofree char *text = memory_check_text(check);
+    g_autofree char *name = printable(subject);
+    if (text)
+        print_wrapped("", "The memory accesses of %s were %s.", name, text);
 }
 
 bool print_faults(const GPtrArray *sweeps) {
@@ -266,6 +276,11 @@ static void print_summary(const Results *results, const char *path) {
     table_print(table, "");
     if (brief)
         printf("and %u more sweeps in the file\n", results->sweeps->len + 1 - table->len);
+    FOR_EACH(const SweepRecord, record, results->sweeps) {
+        g_autofree char *subject =
+            g_strdup_printf("%s (%s)", record->method->name, SCOPE_NAMES[record->scope]);
+        print_memory_check(subject, record->memory);
+    }
 }
 
 int emit_results(const Arguments *arguments, const Results *results, GError **error) {

@@ -20,3 +20,6 @@ bool print_faults(const GPtrArray *sweeps);
 /* Prints the results as text or JSON and writes the file of -o, as the options ask. Gives the exit
  * status, which is STATUS_FAILED if a sweep broke a bound of the user's, or has a fault. */
 int emit_results(const Arguments *arguments, const Results *results, GError **error);
+
+/* A sentence on the memory check of some code, if one applies. */
+void print_memory_check(const char *subject, MemoryCheck check);

@@ -74,8 +74,10 @@ void print_tolerance(const GraderRecord *record) {
     print_wrapped("", "%s: %s by %s%s, %s to %s %s", record->exercise, record->fn, record->kernel,
                   with, number_decimal(format, record->range.lo).text,
                   number_decimal(format, record->range.hi).text, record->unit->title);
-    printf("Each accepted solution ran on %s.\n\natol %g, rtol 0\n",
-           coverage(record->exhaustive, record->points).text, record->tiers[TIER_LOOSE].atol);
+    printf("Each accepted solution ran on %s.\n",
+           coverage(record->exhaustive, record->points).text);
+    print_memory_check("each", record->memory);
+    printf("\natol %g, rtol 0\n", record->tiers[TIER_LOOSE].atol);
     print_wrapped("  ", "%s", record->reason);
     if (!record->exhaustive)
         puts("  This passes the accepted solutions, " ONLY_SAMPLES);
@@ -133,6 +135,7 @@ void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
                   number_decimal(format, tally->range.hi).text,
                   record->method->period ? "in x" : target.unit->title,
                   coverage(record->exhaustive, total.points).text);
+    print_memory_check("the code", series_memory(series));
     if (!thresholds) {
         printf("FAIL: no tolerance passes it, since %s results are NaN or infinite.\n",
                number_count(total.nonfinite).text);

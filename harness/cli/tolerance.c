@@ -64,6 +64,7 @@ static int run_method(const Arguments *arguments, GError **error) {
     const Thresholds found = thresholds_of(series);
     const Thresholds *thresholds = series_total(series).nonfinite ? NULL : &found;
     g_autoptr(json_t) json = thresholds_json(series, thresholds);
+    memory_check_put_json(json, series_memory(series));
     const MethodAudit audit = method_audit(series, atol);
     if (audited(arguments))
         json_object_set_new(json, "audit", method_audit_json(&audit));

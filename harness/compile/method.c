@@ -58,6 +58,10 @@ bool method_is_users(const Method *method) {
     return g_strcmp0(method->family, USER_FAMILY) == 0;
 }
 
+bool method_has_users_code(const Method *method) {
+    return method_is_users(method) || method->angle;
+}
+
 bool method_is_cuda(const Method *method) {
     return method->kind == KIND_EXPRESSION || method->kind == KIND_KERNEL;
 }

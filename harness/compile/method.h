@@ -79,6 +79,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Method, method_free)
 /* Whether it is an expression of the user's, and no entry of the catalogue. */
 bool method_is_users(const Method *method);
 
+/* Whether it is that, or computes its angle with such an expression. */
+bool method_has_users_code(const Method *method);
+
 /* Whether it is CUDA, which needs nvcc and a device. */
 bool method_is_cuda(const Method *method);
 

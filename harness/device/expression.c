@@ -2,7 +2,6 @@
 
 #include "harness/compile/join.h"
 #include "harness/device/scoring.h"
-#include "harness/device/setup.h"
 #include "harness/support/numbers.h"
 
 /* Inputs in one call of `map`, and in one launch; tiles in one launch. */
@@ -10,25 +9,27 @@ enum { MAP_POINTS = 4096, LAUNCH_POINTS = 1 << 22, MAX_TILES = 1 << 15 };
 
 /* A method's code, as a device takes it. */
 typedef struct {
-    Prepared own;
+    const Prepared *own;
     char *joined;
     ModuleSource source;
 } Compiled;
 
 static void compiled_clear(Compiled *compiled) {
-    prepared_clear(&compiled->own);
     g_free(compiled->joined);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiled, compiled_clear)
 
-static bool compile(Compiled *compiled, const Device *device, const Method *method,
-                    const char *kernels, GError **error) {
+static bool prepare_expression(Prepared *prepared, const Device *device, const Method *method,
+                               GError **error) {
     if (method->kind != KIND_EXPRESSION)
         return fail(error, ERROR_INPUT, "only a CUDA expression can be timed, and %s is none",
                     method->name);
-    if (!prepare(&compiled->own, device, method, error))
-        return false;
-    const PtxModule *own = compiled->own.ptx;
+    return prepare(prepared, device, method, error);
+}
+
+static bool compile(Compiled *compiled, const Device *device, const Method *method,
+                    const char *kernels, GError **error) {
+    const PtxModule *own = compiled->own->ptx;
     if (!kernels && device->map) {
         compiled->source = (ModuleSource){own->text, own->options, METHOD_FUNCTION};
         return true;
@@ -42,8 +43,10 @@ static bool compile(Compiled *compiled, const Device *device, const Method *meth
 
 bool expression_build(const Device *device, const Method *method, const char *kernels,
                       GError **error) {
-    g_auto(Compiled) compiled = {0};
-    return compile(&compiled, device, method, kernels, error) &&
+    g_auto(Prepared) prepared = {0};
+    g_auto(Compiled) compiled = {.own = &prepared};
+    return prepare_expression(&prepared, device, method, error) &&
+           compile(&compiled, device, method, kernels, error) &&
            device->build(device, &compiled.source, error);
 }
 
@@ -75,15 +78,17 @@ static bool fill_settings(Module *module, const Method *method, bool give_angle,
 static Module *load(const Device *device, const Method *method, const Compiled *compiled,
                     bool give_angle, GError **error) {
     g_autoptr(Module) module =
-        prepared_load(&compiled->own, device, method, &compiled->source, error);
+        prepared_load(compiled->own, device, method, &compiled->source, error);
     return module && fill_settings(module, method, give_angle, error) ? g_steal_pointer(&module)
                                                                       : NULL;
 }
 
 Module *expression_module(const Device *device, const Method *method, const char *kernels,
                           GError **error) {
-    g_auto(Compiled) compiled = {0};
-    return compile(&compiled, device, method, kernels, error)
+    g_auto(Prepared) prepared = {0};
+    g_auto(Compiled) compiled = {.own = &prepared};
+    return prepare_expression(&prepared, device, method, error) &&
+                   compile(&compiled, device, method, kernels, error)
                ? load(device, method, &compiled, false, error)
                : NULL;
 }
@@ -168,8 +173,9 @@ static void release(Program *program) {
     module_free(((Expression *)program)->for_angles);
 }
 
-Program *expression_program(const Device *device, const Method *method, GError **error) {
-    g_auto(Compiled) compiled = {0};
+Program *expression_load(const Device *device, const Method *method, const Prepared *prepared,
+                         GError **error) {
+    g_auto(Compiled) compiled = {.own = prepared};
     Module *module = compile(&compiled, device, method, NULL, error)
                          ? load(device, method, &compiled, false, error)
                          : NULL;
@@ -192,5 +198,12 @@ Program *expression_program(const Device *device, const Method *method, GError *
     program->max_tiles = MAX_TILES;
     return scoring_start(&self->scoring, module, program->reference, error)
                ? g_steal_pointer(&program)
+               : NULL;
+}
+
+Program *expression_program(const Device *device, const Method *method, GError **error) {
+    g_auto(Prepared) prepared = {0};
+    return prepare_expression(&prepared, device, method, error)
+               ? expression_load(device, method, &prepared, error)
                : NULL;
 }

@@ -2,9 +2,15 @@
 #pragma once
 
 #include "harness/device/program.h"
+#include "harness/device/setup.h"
 
-/* The method as a program, its table filled. Fails as Device.load does. */
+/* The method as a program, its table filled. Fails as Device.load does. It has no checker, so
+ * users' code takes program_open. */
 Program *expression_program(const Device *device, const Method *method, GError **error);
+
+/* The same from code that is prepared already. */
+Program *expression_load(const Device *device, const Method *method, const Prepared *prepared,
+                         GError **error);
 
 /* The method joined to the kernels of kernels/wrap/`kernels`, its table filled. The device must be
  * one that can score. */

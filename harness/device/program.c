@@ -5,11 +5,33 @@
 #include "harness/device/whole_kernel.h"
 #include "reference/tile_score.h"
 
+static Program *load(const Device *device, const Method *method, const Prepared *prepared,
+                     GError **error) {
+    return (method->kind == KIND_KERNEL ? whole_kernel_load : expression_load)(device, method,
+                                                                               prepared, error);
+}
+
+static bool add_checker(Program *program, const Device *device, const Prepared *prepared,
+                        GError **error) {
+    g_autoptr(GError) cause = NULL;
+    if ((program->checker = load(device->checker, program->method, prepared, &cause)))
+        return true;
+    g_autofree char *why = text_substitute(cause->message, USE_A_GPU, "");
+    program->why_unchecked = g_intern_string(why);
+    return cause->code != ERROR_MACHINE || fail(error, cause->code, "%s", cause->message);
+}
+
 Program *program_open(const Device *device, const Method *method, GError **error) {
     if (!method_is_cuda(method))
         return outside_program(method, error);
-    return (method->kind == KIND_KERNEL ? whole_kernel_program : expression_program)(device, method,
-                                                                                     error);
+    g_auto(Prepared) prepared = {0};
+    g_autoptr(Program) program =
+        prepare(&prepared, device, method, error) ? load(device, method, &prepared, error) : NULL;
+    const bool needs_checker =
+        program && device != device->checker && method_has_users_code(method);
+    return !needs_checker || add_checker(program, device, &prepared, error)
+               ? g_steal_pointer(&program)
+               : NULL;
 }
 
 Program program_base(const Method *method, const Module *module) {
@@ -21,11 +43,15 @@ Program program_base(const Method *method, const Module *module) {
 }
 
 void program_free(Program *program) {
-    if (program && program->release)
+    if (!program)
+        return;
+    if (program->release)
         program->release(program);
+    program_free(program->checker);
     g_free(program);
 }
 
 bool program_select(Program *program, const Method *method, GError **error) {
-    return !program->select || program->select(program, method, error);
+    return (!program->select || program->select(program, method, error)) &&
+           (!program->checker || program_select(program->checker, method, error));
 }

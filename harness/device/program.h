@@ -36,6 +36,11 @@ struct Program {
     const Reference *reference;
     const char *caveat; /* as in Module */
 
+    /* Users' code on a device that checks no accesses has the same code on one that does, which it
+     * owns; or else an interned string that says why it cannot. Both are NULL for other code. */
+    Program *checker;
+    const char *why_unchecked;
+
     /* Sets ys[i] to the result for xs[i], for any count. May run in several threads. */
     bool (*evaluate)(Program *program, const uint64_t *xs, uint64_t *ys, size_t count,
                      GError **error);
@@ -64,7 +69,7 @@ struct Program {
     void (*release)(Program *program); /* what the kind added; may be NULL */
 };
 
-/* The program of any kind of method. Fails as Device.load does. */
+/* The program of any kind of method, with its checker. Fails as Device.load does. */
 Program *program_open(const Device *device, const Method *method, GError **error);
 
 /* The members that follow from the method and the module; `module` may be NULL. */
@@ -73,5 +78,5 @@ Program program_base(const Method *method, const Module *module);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
-/* Calls `select`, if it has one. */
+/* Calls `select`, if it has one, and its checker's. */
 bool program_select(Program *program, const Method *method, GError **error);

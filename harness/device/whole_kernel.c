@@ -3,7 +3,6 @@
 #include "harness/compile/ptx/edit.h"
 #include "harness/compile/ptx/usage.h"
 #include "harness/device/kernel.h"
-#include "harness/device/setup.h"
 #include "harness/support/numbers.h"
 
 /* n is a multiple of this many blocks, so that a kernel may take vectors, or lack a guard. */
@@ -95,7 +94,8 @@ static bool load(WholeKernel *self, const Prepared *prepared, const Method *meth
     return self->kernel.module != NULL;
 }
 
-Program *whole_kernel_program(const Device *device, const Method *method, GError **error) {
+Program *whole_kernel_load(const Device *device, const Method *method, const Prepared *prepared,
+                           GError **error) {
     WholeKernel *self = g_new0(WholeKernel, 1);
     g_autoptr(Program) program = &self->program;
     program->release = release;
@@ -106,8 +106,7 @@ Program *whole_kernel_program(const Device *device, const Method *method, GError
                                   {"in", "out"}};
     self->kernel =
         (Kernel){device, &self->signature, TAKES_RESULTS, .spot_check = true, .grid = {0, 1, 1}};
-    g_auto(Prepared) prepared = {0};
-    if (!prepare(&prepared, device, method, error) || !load(self, &prepared, method, error) ||
+    if (!load(self, prepared, method, error) ||
         !(self->scorer = kernel_program(&self->kernel, method, &self->fault_input, error)))
         return NULL;
     *program = *self->scorer;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "harness/device/program.h"
+#include "harness/device/setup.h"
 
 /* For KIND_KERNEL. Fails as Device.load does. */
-Program *whole_kernel_program(const Device *device, const Method *method, GError **error);
+Program *whole_kernel_load(const Device *device, const Method *method, const Prepared *prepared,
+                           GError **error);

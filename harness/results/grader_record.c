@@ -85,6 +85,7 @@ json_t *grader_to_json(const GraderRecord *record) {
         json_pack("{ss so ss ss sI sb}", "backend", record->backend, "device",
                   json_text_or_null(record->device), "nvcc", record->nvcc, "date", record->date,
                   "points", (json_int_t)record->points, "exhaustive", record->exhaustive);
+    memory_check_put_json(sweep, record->memory);
     json_t *tiers = json_array();
     for (int i = 0; i < TIER_COUNT; i++) {
         const TierRecord *tier = &record->tiers[i];
@@ -153,6 +154,7 @@ GraderRecord *grader_from_json(Field field) {
     record->date = field_copy(field_required(sweep, "date"), "");
     record->points = field_integer(field_required(sweep, "points"), 1, INT64_MAX);
     record->exhaustive = field_flag(field_required(sweep, "exhaustive"));
+    record->memory = memory_check_from_json(sweep);
     record->reason = field_copy(field_required(field, "reason"), "");
 
     const Field tiers = field_required(field, "tiers");

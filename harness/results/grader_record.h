@@ -2,7 +2,7 @@
  * carried in a results file for the report. docs/exercises.md gives the fields. */
 #pragma once
 
-#include "harness/results/field.h"
+#include "harness/results/memory_check.h"
 #include "harness/results/range.h"
 
 enum { GRADER_FORMAT = 1 };
@@ -41,7 +41,8 @@ typedef struct {
     double table_error;
 
     char *backend, *device, *nvcc, *date;
-    uint64_t points; /* in the sweep of each valid solution */
+    uint64_t points;    /* in the sweep of each valid solution */
+    MemoryCheck memory; /* likewise */
     bool exhaustive;
 
     char *reason; /* for the one tolerance, which is the loose tier's */

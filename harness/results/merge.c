@@ -81,6 +81,8 @@ static bool merge_record(SweepRecord *into, const SweepRecord *from) {
         shares_merge(format, into->shares, from->shares);
     join_text(&into->fault, from->fault);
     join_text(&into->caveat, from->caveat);
+    if (!into->memory.inputs && !into->memory.why_not) /* all shards on cards try the same inputs */
+        into->memory = from->memory;
     into->seconds += from->seconds;
     into->device_seconds += from->device_seconds;
     into->shard = (Shard){0, 0};

@@ -116,6 +116,7 @@ Shard shard_from_json(Field field, unsigned most) {
 static void read_conditions(Field sweep, SweepRecord *record) {
     record->compiler = field_copy(field_optional(sweep, "compiler"), NULL);
     record->caveat = field_copy(field_optional(sweep, "caveat"), NULL);
+    record->memory = memory_check_from_json(sweep);
     record->fault = field_copy(field_optional(sweep, "fault"), NULL);
     record->scope = field_choice(field_optional(sweep, "scope"), SCOPE_NAMES);
     record->mpfr = field_choice(field_optional(sweep, "reference"), REFERENCE_NAMES);

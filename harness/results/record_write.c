@@ -193,6 +193,7 @@ static void put_conditions(json_t *json, const SweepRecord *record) {
     put_text(json, "backend", record->backend);
     put_text(json, "compiler", record->compiler);
     put_text(json, "caveat", record->caveat);
+    memory_check_put_json(json, record->memory);
     put_text(json, "scope", SCOPE_NAMES[record->scope]);
     put_text(json, "reference", REFERENCE_NAMES[record->mpfr]);
     put(json, "reference_bound",

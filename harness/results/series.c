@@ -31,6 +31,13 @@ Figures series_total(SweepSeries series) {
     return total;
 }
 
+MemoryCheck series_memory(SweepSeries series) {
+    MemoryCheck total = series.records[0]->memory;
+    for (size_t i = 1; i < series.count; i++)
+        total.inputs += series.records[i]->memory.inputs;
+    return total;
+}
+
 const SweepRecord *series_worst(SweepSeries series, Measure measure) {
     const SweepRecord *worst = series.records[0];
     for (size_t i = 1; i < series.count; i++)

@@ -15,6 +15,9 @@ SweepSeries series_at(const GPtrArray *sweeps, size_t start);
 /* The figures of all its points. */
 Figures series_total(SweepSeries series);
 
+/* The memory checks of all its sweeps. */
+MemoryCheck series_memory(SweepSeries series);
+
 /* These give the first record with the greatest error, of a measure or of a cause. */
 const SweepRecord *series_worst(SweepSeries series, Measure measure);
 const SweepRecord *series_worst_share(SweepSeries series, Cause cause);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/compile/method.h"
+#include "harness/results/memory_check.h"
 #include "harness/results/tally.h"
 
 /* Part `index` of `count`, from 0. A count of 0 or 1 is the whole. */
@@ -72,6 +73,7 @@ typedef struct {
     char *backend; /* this and the next two are as in Program */
     char *compiler;
     char *caveat;
+    MemoryCheck memory; /* its worst and special inputs were tried too, and are not counted */
     Scope scope;
     bool mpfr; /* MPFR scored every point */
     bool exhaustive;

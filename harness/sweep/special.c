@@ -1,5 +1,6 @@
 #include "harness/sweep/special.h"
 
+#include "harness/sweep/memory.h"
 #include "reference/exact.h"
 
 /* The value nearest to so many quarter turns. In radians none is exact. */
@@ -12,15 +13,15 @@ static bool add(Program *program, SweepRecord *record, const char *label, uint64
                 GError **error) {
     const Format format = program->method->target.input->format;
     const Range range = record->tally->range;
-    const bool users = method_is_users(program->method) || program->method->angle;
-    const bool anywhere = !users || range_is_all(format, range);
+    const bool anywhere = !method_has_users_code(program->method) || range_is_all(format, range);
     const bool finite = bits_finite(format, x);
     if (record->fault || !(finite ? range_contains(format, anywhere ? range_all(format) : range, x)
                                   : anywhere && !format_is_integer(format)))
         return true;
     Special special = {.x = x};
     g_autoptr(GError) cause = NULL;
-    if (program->evaluate(program, &x, &special.y, 1, &cause)) {
+    if (memory_try_inputs(program->checker, &x, 1, NULL, &cause) &&
+        program->evaluate(program, &x, &special.y, 1, &cause)) {
         special.label = g_strdup(label);
         g_array_append_val(record->specials, special);
     } else if (!finite && cause->code == ERROR_FAULT) {

@@ -1,6 +1,7 @@
 #include "harness/sweep/sweep.h"
 
 #include "harness/sweep/limits.h"
+#include "harness/sweep/memory.h"
 #include "harness/sweep/plan.h"
 #include "harness/sweep/special.h"
 #include "harness/sweep/sweeper.h"
@@ -9,6 +10,7 @@ SweepRecord *sweep_record_for(const Program *program, const SweepRequest *reques
     SweepRecord *record = sweep_record_new(program->method, request->range, program->backend);
     record->compiler = g_strdup(program->compiler);
     record->caveat = g_strdup(program->caveat);
+    record->memory.why_not = program->why_unchecked;
     record->mpfr = request->mpfr;
     record->rtol = request->rtol;
     record->seed = request->seed;
@@ -57,8 +59,12 @@ static bool score_hard_inputs(Sweeper *sweeper, const Plan *plan, Target target,
     return sweeper_add_inputs(sweeper, &g_array_index(hard, uint64_t, own.first), own.count, error);
 }
 
-static SweepRecord *sweep_finite(Program *program, const SweepRequest *request, GError **error) {
+/* The checker goes first, since a fault on a card would end all work there. */
+static SweepRecord *sweep_finite(Program *program, const SweepRequest *request,
+                                 uint64_t memory_samples, GError **error) {
     g_autoptr(SweepRecord) record = sweep_record_for(program, request);
+    if (!memory_try_range(program->checker, request, memory_samples, &record->memory, error))
+        return NULL;
     g_autoptr(Sweeper) sweeper = sweeper_new(program, record);
     if (request->plain)
         sweeper_want_only_max_abs(sweeper);
@@ -80,7 +86,7 @@ static SweepRecord *sweep_finite(Program *program, const SweepRequest *request, 
 }
 
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error) {
-    g_autoptr(SweepRecord) record = sweep_finite(program, request, error);
+    g_autoptr(SweepRecord) record = sweep_finite(program, request, MEMORY_SAMPLES, error);
     const bool done =
         record && (request->plain || program->rows || special_evaluate(program, record, error));
     return done ? g_steal_pointer(&record) : NULL;
@@ -111,7 +117,9 @@ bool sweep_series(Program *program, const GPtrArray *methods, const SweepRequest
     FOR_EACH(const Method, method, methods) {
         series.done = method_index;
         SweepRecord *record =
-            program_select(program, method, error) ? sweep_finite(program, &each, error) : NULL;
+            program_select(program, method, error)
+                ? sweep_finite(program, &each, MEMORY_SAMPLES / methods->len + 1, error)
+                : NULL;
         if (!record)
             return fail_at(method, error);
         g_ptr_array_add(records, record);

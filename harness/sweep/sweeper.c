@@ -3,6 +3,7 @@
 #include "harness/support/order.h"
 #include "harness/sweep/host_score.h"
 #include "harness/sweep/limits.h"
+#include "harness/sweep/memory.h"
 #include "harness/sweep/points.h"
 #include "harness/sweep/revisit.h"
 #include "harness/sweep/split.h"
@@ -314,7 +315,8 @@ static bool find_excess(Sweeper *sweeper, GError **error) {
 bool sweeper_finish(Sweeper *sweeper, GError **error) {
     if (!find_worst(sweeper, MEASURE_ULP, error) || !find_worst(sweeper, MEASURE_ABS, error) ||
         (!sweeper->only_max_abs && !find_worst(sweeper, MEASURE_REL, error)) ||
-        !find_excess(sweeper, error))
+        !find_excess(sweeper, error) ||
+        !memory_try_worst(sweeper->program->checker, sweeper->record, error))
         return false;
     sweep_record_certify(sweeper->record);
     sweeper->record->seconds = omp_get_wtime() - sweeper->start;

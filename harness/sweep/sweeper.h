@@ -39,5 +39,6 @@ bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GErr
 /* Adds the rows that the program brings, all of one weight. */
 bool sweeper_add_rows(Sweeper *sweeper, Progress progress, GError **error);
 
-/* Finds the worst inputs, has MPFR certify them, and sets the record's time. */
+/* Finds the worst inputs, has the program's checker try them and MPFR certify them, and sets the
+ * record's time. */
 bool sweeper_finish(Sweeper *sweeper, GError **error);

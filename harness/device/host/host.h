@@ -59,7 +59,8 @@ typedef struct {
     Shape grid, block; /* of a launch, or of one that failed */
     size_t dynamic_shared;
     HostArgument arguments[ARGUMENT_LIMIT];
-    GHashTable *variables; /* each variable's symbol to its GBytes, as the launch found them */
+    /* Each variable's symbol to its GBytes, as the launch found them. It may outlive the trace. */
+    GHashTable *variables;
     Fault fault;
 
     const char *code; /* of an error: "cudaErrorInvalidValue" */

@@ -121,7 +121,7 @@ void memory_wake(Session *session) {
 /* Events share the bytes of a variable that has not changed. */
 GHashTable *memory_variables(Session *session) {
     GHashTable *variables =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     FOR_EACH_VALUE(Allocation, allocation, session->allocations) {
         if (!allocation->variable)
             continue;
@@ -132,9 +132,9 @@ GHashTable *memory_variables(Session *session) {
             allocation->seen = g_bytes_new(bytes, allocation->size);
             session->kept += allocation->size;
         }
-        session->kept += 4 * sizeof(void *);
-        g_hash_table_insert(variables, (char *)session_keep(session, allocation->variable->name),
-                            g_bytes_ref(allocation->seen));
+        const char *symbol = allocation->variable->name;
+        session->kept += 4 * sizeof(void *) + strlen(symbol);
+        g_hash_table_insert(variables, g_strdup(symbol), g_bytes_ref(allocation->seen));
     }
     return variables;
 }

@@ -17,6 +17,7 @@ typedef struct {
     bool very_first; /* every smaller input was tried, and not only samples of them */
     double usage;    /* the share of the budget that it was seen to take */
     bool tuned;
+    MemoryCheck memory; /* of its last sweep */
 } Candidate;
 
 typedef struct {

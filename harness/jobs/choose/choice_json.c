@@ -31,13 +31,15 @@ static json_t *candidate_json(const Candidate *candidate) {
                                            [CANDIDATE_PROMISING] = "untried",
                                            [CANDIDATE_FAILS] = "fails",
                                            [CANDIDATE_CHOSEN] = "chosen"};
-    return json_pack(
+    json_t *json = json_pack(
         "{so sf ss sb sb sb sb so* so*}", "method", json_text_or_null(candidate->method->name),
         "rate", candidate->rate, "verdict", VERDICTS[candidate->verdict], "passed_samples",
         candidate->verdict == CANDIDATE_PROMISING || candidate->verdict == CANDIDATE_CHOSEN,
         "estimated", candidate->source == RATE_ESTIMATED, "timed", candidate->source == RATE_TIMED,
         "composed", candidate->recipe != NULL, "table_size", table_size_json(candidate),
         "first_failure", candidate->verdict == CANDIDATE_FAILS ? failure_json(candidate) : NULL);
+    memory_check_put_json(json, candidate->memory);
+    return json;
 }
 
 json_t *choice_json(const Choice *choice, const Question *question) {

@@ -68,6 +68,7 @@ static bool try_sweep(Candidate *candidate, Program *program, const SweepRequest
         return false;
     const Limit *failed = sweep_record_first_failure(record);
     candidate->usage = fmax(candidate->usage, usage_of(record));
+    candidate->memory = record->memory;
     if (failed) {
         candidate->verdict = CANDIDATE_FAILS;
         candidate->broken = *failed;
@@ -155,7 +156,7 @@ bool candidates_screen(GPtrArray *candidates, const Device *device, const Questi
         return false;
     FOR_EACH(Candidate, candidate, candidates) {
         g_autoptr(Program) own =
-            candidate->recipe ? NULL : expression_program(device, candidate->method, error);
+            candidate->recipe ? NULL : program_open(device, candidate->method, error);
         if (switching)
             switching->parameter.value = (int)candidate_index;
         Program *program = candidate->recipe ? shared : own;
@@ -183,7 +184,7 @@ bool candidate_prove(Candidate *candidate, const Device *device, const Question 
                      SweepRecord **proof, GError **error) {
     const Target target = question->meant->target;
     g_auto(Trial) trial = trial_new(candidate, device, question);
-    g_autoptr(Program) program = expression_program(device, candidate->method, error);
+    g_autoptr(Program) program = program_open(device, candidate->method, error);
     trial.request.stop_at_failure = true;
     SweepRequest first = trial.request;
     first.range = far_part(target, first.range);

@@ -2,14 +2,16 @@
 
 #include "harness/results/record_json.h"
 #include "harness/support/numbers.h"
+#include "harness/sweep/memory.h"
 
 GArray *eval_run(Program *program, const GPtrArray *methods, const uint64_t *xs, size_t count,
-                 GError **error) {
+                 MemoryCheck *memory, GError **error) {
     g_autoptr(GArray) evaluations = g_array_new(FALSE, FALSE, sizeof(Evaluation));
     g_autofree uint64_t *ys = g_new(uint64_t, count);
     g_autofree uint64_t *angles = g_new0(uint64_t, count);
     FOR_EACH(const Method, method, methods) {
         if (!program_select(program, method, error) ||
+            !memory_try_inputs(program->checker, xs, count, memory, error) ||
             !program->evaluate(program, xs, ys, count, error) ||
             (program->angles && !program->angles(program, xs, angles, count, error)))
             return NULL;

@@ -103,7 +103,27 @@ typedef struct {
     Inputs *inputs;
     Program *program;
     char *results;
+    size_t step; /* the checker tries one input in so many */
+    MemoryCheck *memory;
 } Work;
+
+/* A table is overrun at its ends, so the least and the greatest input are always tried. */
+static bool try_memory(const Work *work, const Rows *rows, GError **error) {
+    const Format format = work->program->method->target.input->format;
+    size_t least = 0;
+    size_t greatest = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const int64_t place = range_place(format, rows->xs[i]);
+        least = place < range_place(format, rows->xs[least]) ? i : least;
+        greatest = place > range_place(format, rows->xs[greatest]) ? i : greatest;
+    }
+    g_autofree uint64_t *xs = g_new(uint64_t, rows->count);
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        if (i % work->step == 0 || i == least || i == greatest)
+            xs[count++] = rows->xs[i];
+    return memory_try_inputs(work->program->checker, xs, count, work->memory, error);
+}
 
 static bool evaluate_part(size_t part, void *data, GError **error) {
     const Work *work = data;
@@ -112,6 +132,7 @@ static bool evaluate_part(size_t part, void *data, GError **error) {
     g_autofree Rows *rows = g_new(Rows, 1);
     rows->count = MIN(work->inputs->count - first, PART_ROWS);
     if (!inputs_read(work->inputs, first, rows->count, rows->xs, error) ||
+        (work->program->checker && !try_memory(work, rows, error)) ||
         !work->program->evaluate(work->program, rows->xs, rows->ys, rows->count, error))
         return false;
     packed_write(format, rows->ys, rows->count, work->results + first * packed_size(format));
@@ -119,7 +140,7 @@ static bool evaluate_part(size_t part, void *data, GError **error) {
 }
 
 bool inputs_evaluate(Inputs *inputs, Program *program, const GPtrArray *methods, const char *path,
-                     GError **error) {
+                     MemoryCheck *memory, GError **error) {
     const Type *type = program->method->target.type;
     if (inputs->count > MOST_RESULTS / methods->len)
         return fail(error, ERROR_INPUT, "eval gives at most %s results at once",
@@ -127,7 +148,8 @@ bool inputs_evaluate(Inputs *inputs, Program *program, const GPtrArray *methods,
     const size_t column = inputs->count * packed_size(type->format);
     g_autofree char *results = g_malloc_n(methods->len, column);
     FOR_EACH(const Method, method, methods) {
-        Work work = {inputs, program, results + method_index * column};
+        Work work = {inputs, program, results + method_index * column,
+                     inputs->count * methods->len / MEMORY_SAMPLES + 1, memory};
         inputs->rounded = 0;
         if (!program_select(program, method, error) ||
             !parallel_for((inputs->count + PART_ROWS - 1) / PART_ROWS,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/jobs/check/npy.h"
+#include "harness/sweep/memory.h"
 
 typedef struct {
     size_t count;
@@ -23,6 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
 bool inputs_read(Inputs *inputs, size_t first, size_t count, uint64_t *xs, GError **error);
 
 /* Writes the results to `path` as emit.h does, in the shape of the inputs. For several methods,
- * which are as in eval_run, a .npy file has a row for each input and a column for each method. */
+ * which are as in eval_run, a .npy file has a row for each input and a column for each method. A
+ * checker tries about MEMORY_SAMPLES of the inputs, which `memory` counts. */
 bool inputs_evaluate(Inputs *inputs, Program *program, const GPtrArray *methods, const char *path,
-                     GError **error);
+                     MemoryCheck *memory, GError **error);

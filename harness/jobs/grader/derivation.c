@@ -2,8 +2,8 @@
 
 #include "harness/jobs/grader/threshold.h"
 
-/* Samples for the first search, and for the memory checks that go with a sweep on the card. */
-enum { SEARCH_SAMPLES = 1 << 19, MEMORY_SAMPLES = 1 << 22 };
+/* Samples for the first search of a rejected solution. */
+enum { SEARCH_SAMPLES = 1 << 19 };
 
 /* An accepted solution that alone makes a tolerance this many times wider is pointed out. */
 #define LOOSENING 1.5
@@ -42,24 +42,17 @@ static void add_suite(const Suite *suite, SweptSolution *one, double rtol) {
         findings_add_tier(&one->findings, one->solution, &suite->tiers[tier], rtol);
 }
 
-static bool add_samples(SweptSolution *one, uint64_t samples, GError **error) {
-    const SweepRequest request = {.samples = samples, .seed = DEFAULT_SEED};
-    return findings_add_sweep(&one->findings, one->solution, request, NULL, error);
-}
-
-/* A device that checks no accesses gets only what has first passed on samples. */
+/* A device that checks no accesses gets only what has first passed on samples. The worst input that
+ * it finds goes into the tests, which are checked too. */
 static bool sweep_one(Derivation *self, SweptSolution *one, const SweepRequest *request,
                       GError **error) {
     const Device *device = self->class->device;
     if (device == device->checker)
         return findings_add_sweep(&one->findings, one->solution, *request, self->record, error);
-    SweptSolution sampled = *one;
-    if (!add_samples(&sampled, MEMORY_SAMPLES, error))
+    if (!findings_try_memory(&one->findings, one->solution, *request, &self->record->memory, error))
         return false;
-    if (sampled.findings.faulted) {
-        *one = sampled;
+    if (one->findings.faulted)
         return true;
-    }
     g_autoptr(Solution) copy = solution_copy(one->solution, device, error);
     return copy && findings_add_sweep(&one->findings, copy, *request, self->record, error);
 }
@@ -190,7 +183,9 @@ static bool search_one(size_t index, void *data, GError **error) {
         one->padded = solution_padded(one->solution);
     one->solution = one->padded ? one->padded : one->solution;
     add_suite(self->suite, one, 0);
-    return !one->solution || add_samples(one, SEARCH_SAMPLES, error);
+    const SweepRequest request = {.samples = SEARCH_SAMPLES, .seed = DEFAULT_SEED};
+    return !one->solution ||
+           findings_add_sweep(&one->findings, one->solution, request, NULL, error);
 }
 
 /* Samples find the worst input of most wrong solutions. One that then passes every check is swept

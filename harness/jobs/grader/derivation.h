@@ -27,6 +27,10 @@ double findings_add_tier(Findings *findings, const Solution *solution, const Tie
 bool findings_add_sweep(Findings *findings, const Solution *solution, SweepRequest request,
                         GraderRecord *coverage, GError **error);
 
+/* Runs a solution on the inputs of memory_try_range, and keeps only a fault, as above. */
+bool findings_try_memory(Findings *findings, const Solution *solution, SweepRequest request,
+                         MemoryCheck *check, GError **error);
+
 typedef struct {
     const Solution *solution; /* NULL if it cannot run; `padded` if there is one */
     Solution *padded;         /* of a wrong one that reads out of bounds: see solution_padded */

@@ -1,4 +1,5 @@
 #include "harness/jobs/grader/derivation.h"
+#include "harness/sweep/memory.h"
 
 /* Of a range of doubles, which has far too many to try. */
 enum { WIDE_SAMPLES = 1 << 26 };
@@ -59,6 +60,20 @@ bool findings_add_sweep(Findings *findings, const Solution *solution, SweepReque
         }
     }
     return true;
+}
+
+bool findings_try_memory(Findings *findings, const Solution *solution, SweepRequest request,
+                         MemoryCheck *check, GError **error) {
+    request.range = solution->exercise->range;
+    findings->fault_input = NAN;
+    *check = (MemoryCheck){0};
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Program) program = kernel_program(&solution->kernel, solution->exercise->method,
+                                                &findings->fault_input, &cause);
+    if (program && memory_try_range(program, &request, MEMORY_SAMPLES, check, &cause))
+        return true;
+    findings->faulted = cause->code == ERROR_FAULT;
+    return findings->faulted || fail(error, cause->code, "%s", cause->message);
 }
 
 double finding_angle(const Finding *finding) {

@@ -4,6 +4,7 @@
 #include "harness/jobs/hunt/hunt.h"
 
 #include "harness/jobs/hunt/intervals.h"
+#include "harness/sweep/memory.h"
 #include "harness/sweep/sweeper.h"
 
 #include <omp.h>
@@ -78,6 +79,8 @@ static uint64_t next_size(const HuntRequest *request, uint64_t budget, uint64_t 
 SweepRecord *hunt_run(Program *program, const HuntRequest *request, GError **error) {
     const SweepRequest *sweep = &request->sweep;
     g_autoptr(SweepRecord) record = sweep_record_for(program, sweep);
+    if (!memory_try_range(program->checker, sweep, MEMORY_SAMPLES, &record->memory, error))
+        return NULL;
     g_autoptr(Sweeper) sweeper = sweeper_new(program, record);
     record->scope = SCOPE_HUNT;
     record->samples = sweep->samples;
