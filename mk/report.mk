@@ -20,4 +20,4 @@ $(REPORT)/results.json: $(PROGRAM) $(REPORT)/conditions
 	$(PROGRAM) measure $(REPORT_FLAGS) -o $@
 
 $(REPORT)/index.html: $(REPORT)/results.json
-	$(PROGRAM) report $< -o $@ --csv $(REPORT)/summary.csv $$(grep -q '"backend": "cpu"' $< && echo --recorded)
+	$(PROGRAM) report $< -o $@ --csv $(REPORT)/summary.csv --recorded-if-needed

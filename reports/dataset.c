@@ -19,13 +19,6 @@ const Entry *dataset_entry(const Dataset *dataset, const char *name) {
     return NULL;
 }
 
-bool dataset_has_recording(const Dataset *dataset) {
-    for (size_t i = 0; i < dataset->run_count; i++)
-        if (dataset->runs[i].recorded)
-            return true;
-    return false;
-}
-
 static bool same_digest(const SweepRecord *a, const SweepRecord *b) {
     return a->tally->total.points > 0 && a->tally->total.points == b->tally->total.points &&
            a->tally->total.digest == b->tally->total.digest;
@@ -137,7 +130,7 @@ static bool stands_for(SweepSeries series, const SweepRecord *record) {
 
 /* A run of the catalogue singles nothing out, however few methods the recording left to it. */
 static bool singles_out(const Dataset *dataset, const Results *results, guint methods) {
-    return dataset->run_count > 1 && methods <= FEW_METHODS && !results->grader;
+    return dataset->run_count > 1 && methods <= FEW_METHODS && !results_of_catalogue(results);
 }
 
 static void add_run(Dataset *dataset, size_t index) {

@@ -75,9 +75,6 @@ bool dataset_has_own_costs(const Dataset *dataset);
 /* The evidence of the default exercise, which `measure` carries; or NULL. */
 const GraderRecord *dataset_grader(const Dataset *dataset);
 
-/* Whether one of the runs is that which comes with sinescope. */
-bool dataset_has_recording(const Dataset *dataset);
-
 /* Gives each entry its pen. dataset_new calls it. */
 void dataset_choose_pens(Dataset *dataset);
 

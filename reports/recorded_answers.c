@@ -16,7 +16,7 @@ static void add_library(Table *table, const char *name, const char *where,
 
 bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out) {
     const Entry *entry = dataset_entry(dataset, "sinf");
-    if (!entry || !dataset_has_recording(dataset) || !record_complete(entry->best->wide))
+    if (!entry || !dataset_has_catalogue(dataset) || !record_complete(entry->best->wide))
         return false;
     const SweepRecord *cuda = entry->best->wide;
     const Environment *where = &entry->best->run->results->environment;
@@ -55,7 +55,7 @@ static void add_change(Table *table, const json_t *comparison) {
 
 /* From the output of `sinescope compare --json`. */
 bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out) {
-    if (!dataset_has_recording(dataset))
+    if (!dataset_has_catalogue(dataset))
         return false;
     g_autoptr(json_t) root = json_loads(asset_text("reports/recorded/toolkits.json"), 0, NULL);
     g_autoptr(Table) table = table_headed("Method\tChange\tBinades that differ\tMax ULP\tMax abs");
@@ -74,8 +74,8 @@ bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out) {
     const json_t *newer = json_object_get(root, "new");
     g_autofree char *sentence =
         g_strdup_printf("From nvcc %s to nvcc %s, %u of %u methods give identical bits on the %s. "
-                        "The comparison took every input of "
-                        "the narrow types, and the same samples for the %u float64 methods.",
+                        "This recorded comparison took every input of the narrow types, and the "
+                        "same samples for the %u float64 methods.",
                         text_at(json_object_get(root, "old"), "nvcc"), text_at(newer, "nvcc"),
                         methods - (table->len - 1), methods, text_at(newer, "gpu"), sampled);
     markup.text(out, sentence);

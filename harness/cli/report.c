@@ -6,6 +6,8 @@
 
 static const Option OPTION_RECORDED = {"recorded", 0, NULL,
                                        "add the GPU run that comes with sinescope"};
+static const Option OPTION_IF_NEEDED = {
+    "recorded-if-needed", 0, NULL, "add it unless a file holds the whole catalogue from a GPU"};
 static const Option OPTION_CSV = {"csv", 0, "FILE", "also write a row for each sweep to FILE"};
 
 typedef char *(*Writer)(const ReportRun *runs, size_t count, GError **error);
@@ -22,20 +24,33 @@ static void clear_run(void *element) {
     g_free((char *)run->label);
 }
 
+/* A path of NULL stands for the recording. */
+static bool add_run(GArray *runs, const char *path, GError **error) {
+    const Results *results = path ? results_read(path, error) : recorded_results(error);
+    if (!results)
+        return false;
+    const ReportRun run = {.results = results,
+                           .label = g_filename_display_basename(path ? path : RECORDED_ASSET),
+                           .recorded = !path};
+    g_array_append_val(runs, run);
+    return true;
+}
+
+static bool wants_recording(const Arguments *arguments, const GArray *runs) {
+    bool needed = option_given(arguments, &OPTION_IF_NEEDED);
+    FOR_EACH_VALUE(const ReportRun, run, runs)
+        needed &= !(results_of_catalogue(run->results) && run->results->environment.gpu);
+    return needed || option_given(arguments, &OPTION_RECORDED);
+}
+
 static GArray *read_runs(const Arguments *arguments, GError **error) {
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(ReportRun));
     g_array_set_clear_func(runs, clear_run);
-    char **paths = arguments_operands(arguments);
-    for (guint i = 0; i < g_strv_length(paths) + option_given(arguments, &OPTION_RECORDED); i++) {
-        const char *path = paths[i]; /* the final NULL stands for the recording */
-        const Results *results = path ? results_read(path, error) : recorded_results(error);
-        if (!results)
+    for (char **path = arguments_operands(arguments); *path; path++)
+        if (!add_run(runs, *path, error))
             return NULL;
-        const ReportRun run = {.results = results,
-                               .label = g_filename_display_basename(path ? path : RECORDED_ASSET),
-                               .recorded = !path};
-        g_array_append_val(runs, run);
-    }
+    if (wants_recording(arguments, runs) && !add_run(runs, NULL, error))
+        return NULL;
     if (runs->len == 0)
         return fail_null(
             error, ERROR_INPUT,
@@ -84,6 +99,6 @@ const Command REPORT_COMMAND = {
     .examples = "sinescope report results.json -o report.html\n"
                 "sinescope report mine.json --recorded -o report.html --csv summary.csv\n"
                 "sinescope report --recorded -o tradeoffs.md\n",
-    .options = OPTIONS(&OPTION_RECORDED, &OPTION_CSV, &OPTION_OUTPUT),
+    .options = OPTIONS(&OPTION_RECORDED, &OPTION_IF_NEEDED, &OPTION_CSV, &OPTION_OUTPUT),
     .run = run,
 };

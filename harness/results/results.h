@@ -34,6 +34,12 @@ Results *results_new(void);
 void results_free(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
+/* Whether `measure` took the whole catalogue for these. Only then do they carry a grader's record.
+ */
+static inline bool results_of_catalogue(const Results *results) {
+    return results->grader != NULL;
+}
+
 json_t *environment_json(const Environment *environment);
 json_t *results_to_json(const Results *results);
 
