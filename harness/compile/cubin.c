@@ -78,6 +78,32 @@ unsigned cubin_count_joined_comparisons(GBytes *cubin) {
     return count(cubin, is_joined_comparison, 0);
 }
 
+static bool symbol_is(GBytes *symbols, GBytes *names, guint32 index, const char *name) {
+    Elf64_Sym symbol;
+    const char *own = copy_out(symbols, index * sizeof symbol, &symbol, sizeof symbol)
+                          ? g_bytes_get_region(names, 1, symbol.st_name, strlen(name) + 1)
+                          : NULL;
+    return own && memcmp(own, name, strlen(name) + 1) == 0;
+}
+
+/* .nv.info is a list of attributes. Those of the sized form are followed by `value` bytes. */
+unsigned cubin_registers(GBytes *cubin, const char *kernel) {
+    enum { SIZED_FORM = 4, REGISTER_COUNT = 0x2f };
+    struct {
+        guint8 form, attribute;
+        guint16 value;
+        guint32 symbol, registers;
+    } entry;
+    g_autoptr(GBytes) list = join_sections(cubin, ".nv.info");
+    g_autoptr(GBytes) symbols = join_sections(cubin, ".symtab");
+    g_autoptr(GBytes) names = join_sections(cubin, ".strtab");
+    for (size_t at = 0; list && symbols && names && copy_out(list, at, &entry, sizeof entry);
+         at += sizeof(guint32) + (entry.form == SIZED_FORM ? entry.value : 0))
+        if (entry.attribute == REGISTER_COUNT && symbol_is(symbols, names, entry.symbol, kernel))
+            return entry.registers;
+    return 0;
+}
+
 static bool same_sections(GBytes *first, GBytes *second, const char *prefix, size_t least_size) {
     g_autoptr(GBytes) one = join_sections(first, prefix);
     g_autoptr(GBytes) other = join_sections(second, prefix);

@@ -15,5 +15,8 @@ unsigned cubin_count_scaled(GBytes *cubin);
  * a constant that is neither zero nor subnormal does not count, since .FTZ cannot change it. */
 unsigned cubin_count_joined_comparisons(GBytes *cubin);
 
+/* The registers that each thread of a kernel takes; 0 if the cubin does not say. */
+unsigned cubin_registers(GBytes *cubin, const char *kernel);
+
 /* Whether both have instructions, and the same ones with the same constants. */
 bool cubin_same_code(GBytes *first, GBytes *second);

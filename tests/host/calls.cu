@@ -1,13 +1,23 @@
-// Uses the runtime as course programs do, in a way that n picks. EXPECT states what the manuals
-// say, so this file also runs against the real runtime: nvcc calls.cu && ./a.out N
+// Uses the runtime as course programs do, in a way that n picks. The expected codes are those that
+// an H200 gave, so this file also runs against the real runtime: nvcc calls.cu && ./a.out N
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
 
-#define EXPECT(condition) ((condition) ? (void)0 : (printf("line %d\n", __LINE__), exit(1)))
-#define OK(call) EXPECT((call) == cudaSuccess)
+static int failures;
+
+static void expect(int got, int wanted, int line) {
+    if (got != wanted)
+        printf("line %d: %d, not %d\n", line, got, wanted), failures++;
+}
+
+#define GIVES(call, code) expect(call, code, __LINE__)
+#define EXPECT(condition) GIVES((bool)(condition), true)
+#define OK(call) GIVES(call, cudaSuccess)
 #define FAILS(call, code)                                                                          \
-    (EXPECT((call) == (code)), EXPECT(cudaGetLastError() == (code)), OK(cudaGetLastError()))
+    (GIVES(call, code), GIVES(cudaGetLastError(), code), OK(cudaGetLastError()))
+#define LAUNCH_FAILS(code, ...) FAILS((__VA_ARGS__, cudaPeekAtLastError()), code)
+#define BAD_SHAPE (CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration)
 
 __constant__ int table[4] = {1, 2, 3, 4};
 __device__ int total = 100;
@@ -53,6 +63,30 @@ __global__ void indirect(Span span, int *direct, int step) {
         kept = direct;
     else
         *kept = 1;
+}
+
+// It holds 96 values at once, and so needs about 100 registers.
+__global__ void hungry(float *p) {
+    float kept[96], sum = 0;
+#pragma unroll
+    for (int j = 0; j < 96; j++)
+        kept[j] = ((volatile float *)p)[j];
+#pragma unroll
+    for (int j = 95; j >= 0; j--)
+        sum = sum * 0.5f + kept[j];
+    p[96 + threadIdx.x] = sum;
+}
+
+__global__ void traps() {
+    __trap();
+}
+
+static cudaError_t prefetch(const void *address) {
+#if CUDART_VERSION >= 13000
+    return cudaMemPrefetchAsync(address, 16, {cudaMemLocationTypeDevice, 0}, 0);
+#else
+    return cudaMemPrefetchAsync(address, 16, 0);
+#endif
 }
 
 static void memory() {
@@ -127,18 +161,87 @@ static void errors() {
     FAILS(cudaMalloc(&huge, (size_t)1 << 45), cudaErrorMemoryAllocation);
     FAILS(cudaSetDevice(99), cudaErrorInvalidDevice);
     FAILS(cudaFree(h), cudaErrorInvalidValue);
-    FAILS((add<<<1, 2048>>>(d, d, 4), cudaPeekAtLastError()), cudaErrorInvalidConfiguration);
-    FAILS((add<<<0, 32>>>(d, d, 4), cudaPeekAtLastError()), cudaErrorInvalidConfiguration);
-    FAILS((staged<<<1, 65>>>(d), cudaPeekAtLastError()), cudaErrorInvalidValue);
-    FAILS((staged<<<1, 64, 20000>>>(d), cudaPeekAtLastError()), cudaErrorInvalidValue);
+    LAUNCH_FAILS(BAD_SHAPE, add<<<1, 2048>>>(d, d, 4));
+    LAUNCH_FAILS(BAD_SHAPE, add<<<0, 32>>>(d, d, 4));
+    LAUNCH_FAILS(cudaErrorInvalidValue, staged<<<1, 65>>>(d));
+    LAUNCH_FAILS(cudaErrorInvalidValue, staged<<<1, 64, 20000>>>(d));
     add<<<1, 4>>>(h, d, 4);
-    EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
-    EXPECT(cudaGetLastError() == cudaErrorIllegalAddress);
-    EXPECT(cudaMalloc(&d, 16) == cudaErrorIllegalAddress);
+    FAILS(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
+    GIVES(cudaMalloc(&d, 16), cudaErrorIllegalAddress);
+    cudaDeviceProp card;
+    OK(cudaGetDeviceCount(h));
+    OK(cudaGetDevice(h));
+    OK(cudaGetDeviceProperties(&card, 0));
+    OK(cudaDeviceGetAttribute(h, cudaDevAttrWarpSize, 0));
+    OK(cudaRuntimeGetVersion(h));
+    OK(cudaDriverGetVersion(h));
+    GIVES(cudaSetDevice(0), cudaErrorIllegalAddress);
+    OK(cudaDeviceReset());
+    GIVES(cudaMalloc(&d, 16), cudaErrorDevicesUnavailable);
+}
+
+static void limits() {
+    float *d;
+    OK(cudaMalloc(&d, 8192));
+    OK(cudaMemset(d, 0, 8192));
+    LAUNCH_FAILS(BAD_SHAPE, hungry<<<1, 0>>>(d));
+    LAUNCH_FAILS(BAD_SHAPE, hungry<<<dim3(1, 65536), 32>>>(d));
+    LAUNCH_FAILS(cudaErrorInvalidValue, hungry<<<1, 32, 49 << 10>>>(d));
+    LAUNCH_FAILS(cudaErrorLaunchOutOfResources, hungry<<<1, 1024>>>(d));
+    cudaFuncAttributes needs;
+    OK(cudaFuncGetAttributes(&needs, hungry));
+    EXPECT(needs.numRegs > 96 && needs.numRegs <= 128 && needs.maxThreadsPerBlock == 512);
+    LAUNCH_FAILS(cudaErrorLaunchOutOfResources, hungry<<<1, 513>>>(d));
+    int blocks, threads;
+    OK(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, hungry));
+    hungry<<<1, threads>>>(d);
+    hungry<<<1, 512>>>(d);
+    OK(cudaGetLastError());
+    OK(cudaDeviceSynchronize());
+    traps<<<1, 1>>>();
+    GIVES(cudaDeviceSynchronize(), cudaErrorLaunchFailure);
+}
+
+static void kinds() {
+    int *d, *d2, *managed, *pinned, *mapped, h[8] = {0}, h2[8];
+    OK(cudaMalloc(&d, 32));
+    OK(cudaMalloc(&d2, 32));
+    OK(cudaMallocManaged(&managed, 0));
+    OK(cudaMallocManaged(&managed, 32));
+    OK(cudaMallocHost(&pinned, 32));
+    FAILS(cudaMemcpy(d, h, 16, cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+    FAILS(cudaMemcpy(d, h, 16, cudaMemcpyDeviceToDevice), cudaErrorInvalidValue);
+    FAILS(cudaMemcpy(h, d, 16, cudaMemcpyDeviceToDevice), cudaErrorInvalidValue);
+    FAILS(cudaMemcpy(h, h2, 16, cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+    OK(cudaMemcpy(d, h, 16, cudaMemcpyHostToHost));
+    OK(cudaMemcpy(d, d2, 16, cudaMemcpyHostToDevice));
+    OK(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice));
+    OK(cudaMemcpyToSymbol(table, d, 16));
+    FAILS(cudaMemcpyToSymbol(table, h, 16, 0, cudaMemcpyDeviceToDevice), cudaErrorInvalidValue);
+    FAILS(cudaMemcpyToSymbol(table, h, 16, cudaMemcpyHostToDevice), cudaErrorInvalidValue);
+    FAILS(cudaMemcpyToSymbol(&table, h, 16), cudaErrorInvalidSymbol);
+    FAILS(cudaFree(pinned), cudaErrorInvalidValue);
+    FAILS(cudaFreeHost(d), cudaErrorInvalidValue);
+    FAILS(cudaHostGetDevicePointer(&mapped, h, 0), cudaErrorInvalidValue);
+    FAILS(cudaHostGetDevicePointer(&mapped, d, 0), cudaErrorInvalidValue);
+    OK(cudaHostGetDevicePointer(&mapped, managed, 0));
+    OK(cudaHostGetDevicePointer(&mapped, pinned + 1, 0));
+    EXPECT(mapped == pinned + 1);
+    FAILS(prefetch(d), cudaErrorInvalidValue);
+    FAILS(prefetch(pinned), cudaErrorInvalidValue);
+    OK(prefetch(managed));
+
+    cudaEvent_t event;
+    float time;
+    OK(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    OK(cudaEventRecord(event));
+    OK(cudaEventSynchronize(event));
+    FAILS(cudaEventElapsedTime(&time, event, event), cudaErrorInvalidResourceHandle);
 }
 
 static void texts() {
-    const int codes[] = {0, 1, 2, 9, 13, 21, 98, 101, 400, 600, 700, 702, 710, 716, 719, 12345};
+    const int codes[] = {0,   1,   2,   9,   13,  21,  46,  98,  101,
+                         400, 600, 700, 701, 702, 710, 716, 719, 12345};
     for (int code : codes)
         printf("%s: %s\n", cudaGetErrorName((cudaError_t)code),
                cudaGetErrorString((cudaError_t)code));
@@ -154,32 +257,45 @@ extern "C" int sinescope_entry(void **buffers, long long n) {
         errors();
         break;
     case 2:
-        texts();
+        limits();
         break;
     case 3:
+        kinds();
+        break;
+    case 4:
+        texts();
+        break;
+    case 5:
         cudaMalloc(&d, 4);
         return *(volatile int *)d;
-    case 4:
+    case 6:
         cudaMalloc(&d, 4);
         indirect<<<1, 1>>>(Span{d, 1}, nullptr, 0);
         break;
-    case 5:
+    case 7:
         cudaMalloc(&d, 4);
         indirect<<<1, 1>>>(Span{}, d, 1);
         indirect<<<1, 1>>>(Span{}, nullptr, 2);
         break;
-    case 6:
+    case 8:
         cudaMalloc(&d, 4 << 24);
         for (int i = 0; i < 1000; i++)
             add<<<1 << 16, 256>>>(d, d, 1 << 24);
         break;
-    case 7:
+    case 9:
         assert(n == 0);
         break;
+    case 10: {
+        cudaStream_t stream;
+        cudaStreamCreate(&stream);
+        cudaStreamDestroy(stream);
+        add<<<1, 1, 0, stream>>>(d, d, 0);
+        break;
+    }
     default:
         add<<<(n + 255) / 256, 256>>>((int *)buffers[0], (int *)buffers[1], n);
     }
-    return 0;
+    return failures;
 }
 
 int main(int, char **argv) {

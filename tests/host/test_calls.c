@@ -7,7 +7,19 @@
 
 #define PROGRAM "tests/host/calls.cu"
 
-enum { MEMORY, ERRORS, TEXTS, DEREFERENCE, IN_STRUCT, STORED, BENCHMARK, ASSERTION };
+enum {
+    MEMORY,
+    ERRORS,
+    LIMITS,
+    KINDS,
+    TEXTS,
+    DEREFERENCE,
+    IN_STRUCT,
+    STORED,
+    BENCHMARK,
+    ASSERTION,
+    DESTROYED
+};
 
 static Device *device;
 static HostProgram *program;
@@ -72,12 +84,24 @@ static void test_errors(void) {
     g_assert_cmpstr(event_at(trace, 14, HOST_ERROR)->code, ==, "cudaErrorIllegalAddress");
 }
 
+static void test_limits(void) {
+    g_autoptr(HostTrace) trace = run_to_end((HostCall){.n = LIMITS});
+    assert_contains(event_at(trace, 3, HOST_ERROR)->why, "registers for each, 512 are the most");
+}
+
+static void test_kinds(void) {
+    g_autoptr(HostTrace) trace = run_to_end((HostCall){.n = KINDS});
+    const HostEvent *last = event_at(trace, trace->events->len - 1, HOST_ERROR);
+    assert_contains(last->why, "cudaEventDisableTiming");
+}
+
 static void test_endings(void) {
     static const struct {
         int n, ending;
         const char *why;
     } CASES[] = {{DEREFERENCE, HOST_CRASHED, "device memory in host code"},
                  {ASSERTION, HOST_CRASHED, "Assertion `n == 0' failed"},
+                 {DESTROYED, HOST_CRASHED, "a stream that it had destroyed"},
                  {IN_STRUCT, HOST_CUT_SHORT, "inside a struct"},
                  {STORED, HOST_CUT_SHORT, "another one stored"},
                  {BENCHMARK, HOST_CUT_SHORT, "CPU time"}};
@@ -108,25 +132,49 @@ static void test_buffers(void) {
     g_assert_true(parallel_for(40, (Loop){.task = add_once}, NULL));
 }
 
-/* The real runtime has its texts even without a card. */
-static void test_real_runtime(void) {
-    g_autoptr(Scratch) folder = fixture_folder();
-    g_autofree char *real = scratch_file(folder, "real");
+/* The program with CUDA's own runtime. */
+static char *build_real(const Scratch *folder) {
+    char *real = scratch_file(folder, "real");
     g_autofree char *libraries = g_strconcat("-L", device->nvcc->path, NULL);
     g_autofree char *flag =
         text_substitute(libraries, "bin/nvcc$", "lib"); /* where pip puts them */
     g_autoptr(Run) built = run_program(
         &(Invocation){device->nvcc->path, .args = ARGS("-arch=sm_75", flag, PROGRAM, "-o", real)});
     assert_status(built, 0);
+    return real;
+}
+
+/* The real runtime has its texts even without a card. */
+static void test_real_texts(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *real = build_real(folder);
     g_autoptr(Run) texts =
         run_program(&(Invocation){real, .args = ARGS(text_printf("%d", TEXTS).text)});
     g_autoptr(HostTrace) trace = run_to_end((HostCall){.n = TEXTS});
     g_assert_cmpstr(trace->output, ==, texts->out);
-    for (int n = MEMORY; n <= ERRORS && fixture_device("gpu"); n++) {
+}
+
+static void test_real_codes(void) {
+    if (!fixture_device("gpu"))
+        return;
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *real = build_real(folder);
+    for (int n = MEMORY; n <= KINDS; n++) {
         g_autoptr(Run) card =
             run_program(&(Invocation){real, .args = ARGS(text_printf("%d", n).text)});
-        assert_status(card, 0);
+        if (card->status)
+            g_test_fail_printf("case %d ends with status %d: %s", n, card->status, card->out);
     }
+}
+
+/* The cases that run kernels on `device`. */
+static void test_on_card(void) {
+    if (!fixture_device("gpu"))
+        return;
+    test_memory();
+    test_errors();
+    test_limits();
+    test_buffers();
 }
 
 /* This program again, with the card and the cache of tests/gpu/test_driver.c. */
@@ -181,10 +229,14 @@ int main(int argc, char **argv) {
     g_test_add_func("/calls/device/memory", test_memory);
     g_test_add_func("/calls/device/errors", test_errors);
     g_test_add_func("/calls/device/buffers", test_buffers);
+    g_test_add_func("/calls/limits", test_limits);
+    g_test_add_func("/calls/kinds", test_kinds);
     g_test_add_func("/calls/endings", test_endings);
     g_test_add_func("/calls/refusals", test_refusals);
     g_test_add_func("/calls/mock-card", test_mock_card);
-    g_test_add_func("/calls/real-runtime", test_real_runtime);
+    g_test_add_func("/calls/real-texts", test_real_texts);
+    g_test_add_func("/gpu/calls/real-codes", test_real_codes);
+    g_test_add_func("/gpu/calls/stand-in", test_on_card);
     const int status = g_test_run();
     host_free(program);
     device_free(device);

@@ -1,13 +1,16 @@
 /* Compiles a program, and links it against the stand-in. */
 #include "harness/device/host/session.h"
 
+#include "harness/compile/cubin.h"
+
 #include <elf.h>
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define STAND_IN "harness/device/host/standin/"
-#define WRAPPED "-Xlinker=--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=realloc"
+#define WRAPPED                                                                                    \
+    "-Xlinker=--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=__assert_fail"
 
 /* The names of CUDA's runtime, driver and libraries, and of others that flags may add. */
 #define OF_A_LIBRARY                                                                               \
@@ -111,6 +114,7 @@ HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool o
         return NULL;
     g_autoptr(HostProgram) program = g_new0(HostProgram, 1);
     program->file = -1;
+    program->arch = compilation->arch;
     g_mutex_init(&program->lock);
     program->modules =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)module_free);
@@ -130,6 +134,7 @@ void host_free(HostProgram *program) {
     g_hash_table_unref(program->modules);
     ptx_module_free(program->ptx);
     g_strfreev(program->options);
+    g_bytes_unref(program->cubin);
     g_mutex_clear(&program->lock);
     g_free(program);
 }
@@ -143,4 +148,13 @@ Module *program_module(HostProgram *program, const Device *device, const char *k
     if (!module && (module = device->load(device, &source, error)))
         g_hash_table_insert(program->modules, g_steal_pointer(&key), module);
     return module;
+}
+
+unsigned program_registers(HostProgram *program, const Nvcc *nvcc, const char *kernel,
+                           GError **error) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->lock);
+    if (!program->cubin)
+        program->cubin =
+            nvcc_cubin(nvcc, program->ptx->text, program->options, program->arch, error);
+    return program->cubin ? cubin_registers(program->cubin, kernel) : 0;
 }

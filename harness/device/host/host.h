@@ -2,6 +2,7 @@
  * confined child whose calls a device answers. docs/host-code.md says what is covered. */
 #pragma once
 
+#include "harness/compile/ptx/module.h"
 #include "harness/device/device.h"
 
 typedef struct HostProgram HostProgram;
@@ -94,6 +95,10 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
                     GError **error);
 void host_trace_free(HostTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostTrace, host_trace_free)
+
+/* Whether host code can set the variable. The compiler's own tables and strings stay in the module,
+ * as do variables that start out with addresses in them, which only the device knows. */
+bool host_lends(const PtxVariable *variable);
 
 /* Whether a variable's value holds one of the addresses that host code is given for device memory.
  */

@@ -7,6 +7,10 @@
 
 enum { SHARED_LIMIT = 48 << 10 };
 
+/* A multiprocessor's registers lie in four banks, and a warp takes its own from one of them, eight
+ * for each thread at a time. A thread has at most 255, so a block of 256 threads always fits. */
+enum { BANKS = 4, BANK_REGISTERS = 16384, WARP = 32, REGISTER_STEP = 8, ALWAYS_FITS = 256 };
+
 /* Where a position-independent program has its data, heap and stack. No count is so large, and no
  * normal double so small. */
 static bool is_host_address(uint64_t bits) {
@@ -42,7 +46,31 @@ Code answer_parameters(Session *session) {
         return CODE_InvalidDeviceFunction;
     FOR_EACH(const PtxVariable, parameter, kernel->parameters)
         session->reply.values[parameter_index] = parameter->size;
-    session->reply.most_threads = kernel->most_threads;
+    return CODE_SUCCESS;
+}
+
+/* 0 if they are not known. */
+static unsigned registers_of(Session *session, const PtxFunction *kernel) {
+    g_autoptr(GError) cause = NULL;
+    const unsigned registers =
+        program_registers(session->program, session->device->nvcc, kernel->name, &cause);
+    if (cause && cause->code == ERROR_MACHINE)
+        session->failure = g_steal_pointer(&cause);
+    return registers;
+}
+
+static unsigned threads_that_fit(unsigned registers) {
+    const unsigned steps = MAX((registers + REGISTER_STEP - 1) / REGISTER_STEP, 1);
+    return BANK_REGISTERS / (steps * REGISTER_STEP * WARP) * BANKS * WARP;
+}
+
+Code answer_attributes(Session *session) {
+    const PtxFunction *kernel = find_kernel(session);
+    if (!kernel)
+        return CODE_InvalidDeviceFunction;
+    const unsigned registers = registers_of(session, kernel);
+    session->reply.values[0] = MIN(kernel->most_threads, threads_that_fit(registers));
+    session->reply.values[1] = registers;
     return CODE_SUCCESS;
 }
 
@@ -64,16 +92,17 @@ static uint64_t shared_bytes(const Session *session, const PtxFunction *kernel) 
 static Code check_configuration(Session *session, const PtxFunction *kernel) {
     const Shape grid = session->event.grid;
     const Shape block = session->event.block;
+    const bool before_13 = g_ascii_strtoll(session->device->nvcc->version, NULL, 10) < 13;
+    const Code bad_shape = before_13 ? CODE_InvalidConfiguration : CODE_InvalidValue;
     if (!volume(grid) || !volume(block))
-        return session_refuse(session, CODE_InvalidConfiguration, "%s",
+        return session_refuse(session, bad_shape, "%s",
                               volume(grid) ? "the block has no threads" : "the grid has no blocks");
     if (volume(block) > PTX_BLOCK_LIMIT)
-        return session_refuse(session, CODE_InvalidConfiguration,
-                              "the block has %.0f threads, and %d is the most", volume(block),
-                              PTX_BLOCK_LIMIT);
+        return session_refuse(session, bad_shape, "the block has %.0f threads, and %d is the most",
+                              volume(block), PTX_BLOCK_LIMIT);
     if (block.z > 64 || grid.x > INT32_MAX || MAX(grid.y, grid.z) > UINT16_MAX)
         return session_refuse(
-            session, CODE_InvalidConfiguration,
+            session, bad_shape,
             "a grid is at most 2147483647 by 65535 by 65535, and a block 64 deep");
     if (volume(block) > kernel->most_threads)
         return session_refuse(session, CODE_InvalidValue,
@@ -84,6 +113,12 @@ static Code check_configuration(Session *session, const PtxFunction *kernel) {
         return session_refuse(session, CODE_InvalidValue,
                               "the block has %zu bytes of shared memory, and %d is the most",
                               shared, SHARED_LIMIT);
+    const unsigned registers = volume(block) > ALWAYS_FITS ? registers_of(session, kernel) : 0;
+    if (volume(block) > threads_that_fit(registers))
+        return session_refuse(
+            session, CODE_LaunchOutOfResources,
+            "the block has %.0f threads, and with %u registers for each, %u are the most",
+            volume(block), registers, threads_that_fit(registers));
     return CODE_SUCCESS;
 }
 

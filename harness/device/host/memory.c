@@ -62,9 +62,7 @@ static void initialise(const Session *session, const Allocation *allocation) {
         memcpy(memory_bytes(session, allocation), initial->data, initial->len);
 }
 
-/* The compiler's own tables and strings stay in the module, as do variables that start out with
- * addresses in them, which only the device knows. */
-static bool is_lent(const PtxVariable *variable) {
+bool host_lends(const PtxVariable *variable) {
     return variable->space <= PTX_CONST && variable->size && !variable->external &&
            !variable->opaque && !variable->pointers->len && variable->name[0] != '$' &&
            !g_str_has_prefix(variable->name, "__cudart") &&
@@ -84,7 +82,7 @@ void memory_start(Session *session) {
         session->buffers[i] = allocation->address;
     }
     FOR_EACH(const PtxVariable, variable, session->program->ptx->variables) {
-        if (!is_lent(variable))
+        if (!host_lends(variable))
             continue;
         g_autofree char *name = ptx_demangle(variable->name);
         const Allocation *allocation =
@@ -194,8 +192,21 @@ Code answer_free(Session *session) {
     return CODE_SUCCESS;
 }
 
-/* Programs reset the device as they end, so the variables keep their values until they are used. */
+Code answer_kind(Session *session) {
+    const Allocation *allocation = memory_find(session, session->request.arguments[0]);
+    const bool pinned = session->request.arguments[1] == MEMORY_PINNED;
+    if (allocation && (allocation->kind == MEMORY_MANAGED || is_managed(session, allocation) ||
+                       (pinned && allocation->kind == MEMORY_PINNED)))
+        return CODE_SUCCESS;
+    return session_refuse(session, CODE_InvalidValue, "the memory is not from %s",
+                          pinned ? "cudaMallocHost" : "cudaMallocManaged");
+}
+
+/* Programs reset the device as they end, so the variables keep their values until they are used.
+ * A reset does not bring the card back after a fault. */
 Code answer_reset(Session *session) {
+    if (session->sticky)
+        session->sticky = CODE_DevicesUnavailable;
     guint lasting = 0;
     FOR_EACH_VALUE(Allocation, allocation, session->allocations)
         lasting += allocation->lasting;

@@ -8,6 +8,10 @@
 
 enum { EVENT_LIMIT = 4096, KEPT_OUTPUT = 16 << 10 };
 
+/* The calls that need no working context on the card. */
+#define WORK_AFTER_FAULT                                                                           \
+    "^cuda(GetDevice(Count|Properties(_v2)?)?|DeviceGetAttribute|\\w+GetVersion|DeviceReset)$"
+
 G_STATIC_ASSERT((int)ENTRY_BUFFERS == HOST_BUFFER_LIMIT && (int)PARAMETER_LIMIT == ARGUMENT_LIMIT);
 
 const char *session_keep(Session *session, const char *text) {
@@ -111,6 +115,11 @@ static Code answer_lacking(Session *session) {
                        session->request.call);
 }
 
+static Code answer_destroyed(Session *session) {
+    return session_end(session, HOST_CRASHED,
+                       "it used a stream that it had destroyed, which crashes the CUDA runtime");
+}
+
 static Code answer_check(Session *session) {
     static const struct {
         Code code;
@@ -120,6 +129,7 @@ static Code answer_check(Session *session) {
         [MISUSE_DEVICE] = {CODE_InvalidDevice, "there is one card, and its number is 0"},
         [MISUSE_HANDLE] = {CODE_InvalidResourceHandle, "the event was never created"},
         [MISUSE_UNRECORDED] = {CODE_InvalidResourceHandle, "an event was never recorded"},
+        [MISUSE_UNTIMED] = {CODE_InvalidResourceHandle, "an event has cudaEventDisableTiming"},
     };
     const uint64_t misuse = session->request.arguments[0];
     if (misuse >= MISUSES)
@@ -135,9 +145,11 @@ static Code answer(Session *session) {
                                                      [ASK_CRASHED] = answer_crashed,
                                                      [ASK_STARVED] = answer_starved,
                                                      [ASK_LACKING] = answer_lacking,
+                                                     [ASK_DESTROYED] = answer_destroyed,
                                                      [ASK_CHECK] = answer_check,
                                                      [ASK_ALLOCATE] = answer_allocate,
                                                      [ASK_FREE] = answer_free,
+                                                     [ASK_KIND] = answer_kind,
                                                      [ASK_RESET] = answer_reset,
                                                      [ASK_SET] = answer_set,
                                                      [ASK_COPY] = answer_copy,
@@ -145,12 +157,14 @@ static Code answer(Session *session) {
                                                      [ASK_COPY_FROM_SYMBOL] = answer_copy,
                                                      [ASK_SYMBOL] = answer_symbol,
                                                      [ASK_PARAMETERS] = answer_parameters,
+                                                     [ASK_ATTRIBUTES] = answer_attributes,
                                                      [ASK_LAUNCH] = answer_launch};
     Request *request = &session->request;
     g_strcanon(request->call, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _", '_');
     if (request->ask >= ASKS)
         return garbled(session);
-    if (request->ask < FIRST_CUDA_CALL || !session->sticky)
+    if (request->ask < FIRST_CUDA_CALL || !session->sticky ||
+        text_matches(request->call, WORK_AFTER_FAULT))
         return ANSWERS[request->ask](session);
     if (!session->sticky_told)
         session_refuse(session, session->sticky, "a kernel before it went wrong");

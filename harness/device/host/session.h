@@ -1,7 +1,6 @@
 /* What the files of host/ share. */
 #pragma once
 
-#include "harness/compile/ptx/module.h"
 #include "harness/device/host/child.h"
 #include "harness/device/host/host.h"
 
@@ -9,13 +8,19 @@ struct HostProgram {
     int file; /* the linked program, in memory */
     PtxModule *ptx;
     GStrv options; /* for ptxas */
+    int arch;
     GMutex lock;
+    GBytes *cubin;       /* NULL until it is needed */
     GHashTable *modules; /* by device and kernel */
 };
 
 /* A kernel's module, which is loaded once and belongs to the program. */
 Module *program_module(HostProgram *program, const Device *device, const char *kernel,
                        GError **error);
+
+/* The registers that each thread of a kernel takes, on the card that the program was built for. */
+unsigned program_registers(HostProgram *program, const Nvcc *nvcc, const char *kernel,
+                           GError **error);
 
 /* The work that one run is given: its calls, the bytes that it copies or that its events keep, and
  * the CPU time that answering it takes. */
@@ -111,9 +116,11 @@ GHashTable *memory_variables(Session *session);
 Code answer_register(Session *session);
 Code answer_allocate(Session *session);
 Code answer_free(Session *session);
+Code answer_kind(Session *session);
 Code answer_reset(Session *session);
 Code answer_set(Session *session);
 Code answer_copy(Session *session);
 Code answer_symbol(Session *session);
 Code answer_parameters(Session *session);
+Code answer_attributes(Session *session);
 Code answer_launch(Session *session);

@@ -20,7 +20,7 @@ static cudaError_t send_request(Request *request, const char *call) {
 
 #define ASK(ask, ...) send_request(&(Request){ask, .arguments = {__VA_ARGS__}}, __func__)
 
-/* Every call fails once a kernel has; else this fails unless the condition holds. */
+/* Most calls fail once a kernel has; else this fails unless the condition holds. */
 #define CHECK(condition, misuse) ASK(ASK_CHECK, (condition) ? MISUSE_NONE : (misuse))
 
 #define DOES_NOTHING(name, ...)                                                                    \
@@ -32,6 +32,19 @@ static cudaError_t send_request(Request *request, const char *call) {
 #define GIVE(pointer, value)                                                                       \
     (CHECK(pointer, MISUSE_NULL) ? last_error : (*(pointer) = (value), cudaSuccess))
 
+/* A stream, or an event. Neither is ever freed, so that a later use can be told. */
+typedef struct {
+    int destroyed;
+    unsigned flags;
+    double time; /* at which the event was recorded, in milliseconds */
+} Handle;
+
+/* The default streams have small numbers for handles. */
+#define USE(stream)                                                                                \
+    (WORD(stream) > WORD(cudaStreamPerThread) && ((Handle *)(stream))->destroyed                   \
+         ? (void)ASK(ASK_DESTROYED)                                                                \
+         : (void)0)
+
 /* Errors. */
 
 cudaError_t cudaPeekAtLastError(void) {
@@ -40,8 +53,7 @@ cudaError_t cudaPeekAtLastError(void) {
 
 cudaError_t cudaGetLastError(void) {
     const cudaError_t error = last_error;
-    if ((int)error < FIRST_STICKY)
-        last_error = cudaSuccess;
+    last_error = cudaSuccess;
     return error;
 }
 
@@ -97,11 +109,12 @@ void __cudaRegisterManagedVar(void **handle, void **pointer, char *unused, const
 static struct Configuration {
     dim3 grid, block;
     size_t shared;
+    void *stream;
 } configurations[16];
 static unsigned depth;
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, void *stream) {
-    configurations[depth++ % 16] = (struct Configuration){grid, block, shared};
+    configurations[depth++ % 16] = (struct Configuration){grid, block, shared, stream};
     return 0;
 }
 
@@ -110,12 +123,13 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, 
     *grid = top->grid;
     *block = top->block;
     *shared = top->shared;
-    *stream = NULL;
+    *stream = top->stream;
     return cudaSuccess;
 }
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t shared, cudaStream_t stream) {
+    USE(stream);
     if (send_request(&(Request){ASK_PARAMETERS, .arguments = {WORD(kernel)}}, "a launch"))
         return last_error;
     Request request = {ASK_LAUNCH, .arguments = {WORD(kernel), shared, grid.x, grid.y, grid.z,
@@ -202,33 +216,36 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
 }
 
 cudaError_t cudaHostGetDevicePointer(void **device, void *host, unsigned flags) {
-    return GIVE(device, host);
+    return ASK(ASK_KIND, WORD(host), MEMORY_PINNED) ? last_error : GIVE(device, host);
 }
 
-/* Hints, whose arguments differ from one toolkit to the next. */
-cudaError_t sinescope_hint(void) {
-    return ASK(ASK_CHECK, MISUSE_NONE);
-}
-__asm__(".globl cudaMemPrefetchAsync, cudaMemAdvise\n"
-        ".set cudaMemPrefetchAsync, sinescope_hint\n"
-        ".set cudaMemAdvise, sinescope_hint");
-
-/* Streams and events. An event holds the time at which it was recorded, in milliseconds. */
-
-struct CUevent_st {
-    double time;
-};
-
-#define MAKES(name, Type, ...)                                                                     \
-    cudaError_t name(Type *handle, ##__VA_ARGS__) {                                                \
-        return GIVE(handle, calloc(1, sizeof(struct CUevent_st)));                                 \
+/* Their later parameters differ from one toolkit to the next, so these are declared apart. */
+#define HINTS(name)                                                                                \
+    cudaError_t hint_##name(const void *address) __asm__(#name);                                   \
+    cudaError_t hint_##name(const void *address) {                                                 \
+        return send_request(&(Request){ASK_KIND, .arguments = {WORD(address), MEMORY_MANAGED}},    \
+                            #name);                                                                \
     }
-MAKES(cudaStreamCreate, cudaStream_t)
-MAKES(cudaStreamCreateWithFlags, cudaStream_t, unsigned flags)
-MAKES(cudaStreamCreateWithPriority, cudaStream_t, unsigned flags, int priority)
-MAKES(cudaEventCreate, cudaEvent_t)
-MAKES(cudaEventCreateWithFlags, cudaEvent_t, unsigned flags)
-DOES_NOTHING(cudaStreamDestroy, cudaStream_t stream)
+HINTS(cudaMemPrefetchAsync)
+HINTS(cudaMemAdvise)
+
+/* Streams and events. */
+
+static void *handle_new(unsigned flags) {
+    Handle *handle = malloc(sizeof *handle);
+    *handle = (Handle){.flags = flags};
+    return handle;
+}
+
+#define MAKES(name, Type, given_flags, ...)                                                        \
+    cudaError_t name(Type *handle, ##__VA_ARGS__) {                                                \
+        return GIVE(handle, handle_new(given_flags));                                              \
+    }
+MAKES(cudaStreamCreate, cudaStream_t, 0)
+MAKES(cudaStreamCreateWithFlags, cudaStream_t, flags, unsigned flags)
+MAKES(cudaStreamCreateWithPriority, cudaStream_t, flags, unsigned flags, int priority)
+MAKES(cudaEventCreate, cudaEvent_t, 0)
+MAKES(cudaEventCreateWithFlags, cudaEvent_t, flags, unsigned flags)
 DOES_NOTHING(cudaStreamQuery, cudaStream_t stream)
 DOES_NOTHING(cudaStreamSynchronize, cudaStream_t stream)
 DOES_NOTHING(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event, unsigned flags)
@@ -236,17 +253,26 @@ DOES_NOTHING(cudaEventDestroy, cudaEvent_t event)
 DOES_NOTHING(cudaEventQuery, cudaEvent_t event)
 DOES_NOTHING(cudaEventSynchronize, cudaEvent_t event)
 
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    if (WORD(stream) > WORD(cudaStreamPerThread))
+        ((Handle *)stream)->destroyed = 1;
+    return ASK(ASK_CHECK, MISUSE_NONE);
+}
+
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     if (CHECK(event, MISUSE_HANDLE))
         return last_error;
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    event->time = now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+    ((Handle *)event)->time = now.tv_sec * 1e3 + now.tv_nsec / 1e6;
     return cudaSuccess;
 }
 
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
-    if (CHECK(start && end, MISUSE_HANDLE) || CHECK(start->time && end->time, MISUSE_UNRECORDED))
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t first, cudaEvent_t last) {
+    const Handle *start = (Handle *)first;
+    const Handle *end = (Handle *)last;
+    if (CHECK(start && end, MISUSE_HANDLE) || CHECK(start->time && end->time, MISUSE_UNRECORDED) ||
+        CHECK(!((start->flags | end->flags) & cudaEventDisableTiming), MISUSE_UNTIMED))
         return last_error;
     return GIVE(milliseconds, (float)(end->time - start->time));
 }
@@ -354,12 +380,12 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     return ASK(ASK_LACKING);
 }
 
-/* Kernels. Each is taken to have few registers and no static shared memory. */
+/* Kernels. Each is taken to have no static shared memory. */
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
-    const cudaError_t error = ASK(ASK_PARAMETERS, WORD(kernel));
-    const struct cudaFuncAttributes usual = {.maxThreadsPerBlock = (int)reply.most_threads,
-                                             .numRegs = 32,
+    const cudaError_t error = ASK(ASK_ATTRIBUTES, WORD(kernel));
+    const struct cudaFuncAttributes usual = {.maxThreadsPerBlock = (int)reply.values[0],
+                                             .numRegs = (int)reply.values[1],
                                              .ptxVersion = 75,
                                              .binaryVersion = 75,
                                              .maxDynamicSharedSizeBytes = CARD.sharedMemPerBlock};

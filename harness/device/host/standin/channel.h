@@ -21,18 +21,17 @@ enum { ARENA_BYTES = 512 << 20, PARAMETER_LIMIT = 16, DATA_BYTES = 4096, ENTRY_B
     X(InvalidConfiguration, 9, "invalid configuration argument")                                   \
     X(InvalidSymbol, 13, "invalid device symbol")                                                  \
     X(InvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                             \
+    X(DevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable")                 \
     X(InvalidDeviceFunction, 98, "invalid device function")                                        \
     X(InvalidDevice, 101, "invalid device ordinal")                                                \
     X(InvalidResourceHandle, 400, "invalid resource handle")                                       \
     X(NotReady, 600, "device not ready")                                                           \
     X(IllegalAddress, 700, "an illegal memory access was encountered")                             \
+    X(LaunchOutOfResources, 701, "too many resources requested for launch")                        \
     X(LaunchTimeout, 702, "the launch timed out and was terminated")                               \
     X(Assert, 710, "device-side assert triggered")                                                 \
     X(MisalignedAddress, 716, "misaligned address")                                                \
     X(LaunchFailure, 719, "unspecified launch failure")
-
-/* Errors from this one up are sticky: every later call gives them. */
-enum { FIRST_STICKY = 700 };
 
 typedef enum { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_VARIABLE } MemoryKind;
 
@@ -43,21 +42,24 @@ typedef enum {
     MISUSE_DEVICE,
     MISUSE_HANDLE,
     MISUSE_UNRECORDED,
+    MISUSE_UNTIMED,
     MISUSES
 } Misuse;
 
 /* Each with its arguments, and after the colon the values of its reply. */
 typedef enum {
-    ASK_START,    /* the arena's address: n, then the entry's buffers */
-    ASK_REGISTER, /* a host address, and a symbol in `data`: a variable's place in the arena */
-    ASK_DENIED,   /* the number of a system call, and its first argument */
-    ASK_CRASHED,  /* a signal, and the address at fault */
-    ASK_STARVED,  /* malloc has failed */
-    ASK_LACKING,  /* the call is one that the stand-in can do only in part */
+    ASK_START,     /* the arena's address: n, then the entry's buffers */
+    ASK_REGISTER,  /* a host address, and a symbol in `data`: a variable's place in the arena */
+    ASK_DENIED,    /* the number of a system call, and its first argument */
+    ASK_CRASHED,   /* a signal, and the address at fault */
+    ASK_STARVED,   /* malloc has failed */
+    ASK_LACKING,   /* the call is one that the stand-in can do only in part */
+    ASK_DESTROYED, /* the call is given a stream that was destroyed */
     FIRST_CUDA_CALL,
     ASK_CHECK = FIRST_CUDA_CALL, /* a Misuse */
     ASK_ALLOCATE,                /* size, MemoryKind: the address */
     ASK_FREE,                    /* address, whether by cudaFreeHost */
+    ASK_KIND,                    /* an address, and the MemoryKind that the call needs there */
     ASK_RESET,
     ASK_SET, /* address, byte, size */
     /* To, from, size, cudaMemcpyKind, a symbol's offset: where the child is to copy to and from. */
@@ -66,6 +68,7 @@ typedef enum {
     ASK_COPY_FROM_SYMBOL,
     ASK_SYMBOL,     /* a host address: the variable's address and size */
     ASK_PARAMETERS, /* a kernel's host address: the size of each, and then 0 */
+    ASK_ATTRIBUTES, /* that address: the most threads in a block, and a thread's registers */
     ASK_LAUNCH,     /* that address, shared bytes, grid, block, and the parameters in `data` */
     ASKS
 } Ask;
@@ -80,5 +83,4 @@ typedef struct {
 typedef struct {
     uint64_t code; /* a cudaError_t */
     uint64_t values[PARAMETER_LIMIT + 1];
-    uint64_t most_threads; /* in a block of the kernel that ASK_PARAMETERS names */
 } Reply;

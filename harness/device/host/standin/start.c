@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -81,6 +83,13 @@ void *__wrap_calloc(size_t count, size_t size) {
 
 void *__wrap_realloc(void *old, size_t size) {
     return checked(__real_realloc(old, size), size);
+}
+
+/* A fortified C library opens /proc/self/maps to print this, which would count as a denied call. */
+void __wrap___assert_fail(const char *condition, const char *file, unsigned line,
+                          const char *function) {
+    fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+    abort();
 }
 
 int __wrap_main(int argc, char **argv, char **environment) {
