@@ -181,7 +181,8 @@ bool check_again(const Solution *solution, const Suite *suite, Verdict *verdict,
         FOR_EACH_OUTPUT(output, solution->exercise) {
             const Solution view = solution_for(solution, output);
             for (size_t first = 0; first < tier->count; first += n)
-                if (!solution_run(&view, tier->angles + first, results + first, n, NULL, error))
+                if (!solution_reset(solution, error) ||
+                    !solution_run(&view, tier->angles + first, results + first, n, NULL, error))
                     return false;
             advise_on_values(
                 output, tier, results, CHECK_GPU,

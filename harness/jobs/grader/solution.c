@@ -109,15 +109,27 @@ static ModuleSource module_source(const Solution *solution) {
     return (ModuleSource){solution->ptx->text, solution->ptx->options, solution->kernel.symbol};
 }
 
-static bool fill_variables(const Solution *solution, GError **error) {
+/* What host code left in the variable, or else its first value. NULL for one that is left alone:
+ * the table has its own entries, and addresses are others in each module. */
+static GBytes *start_value(const Solution *solution, const PtxVariable *variable) {
+    if (variable == solution->table || !host_lends(variable) || !solution_uses(solution, variable))
+        return NULL;
+    GBytes *left =
+        solution->variables ? g_hash_table_lookup(solution->variables, variable->name) : NULL;
+    if (left)
+        return g_bytes_ref(left);
+    void *bytes = g_malloc0(variable->size);
+    if (variable->initial->len)
+        memcpy(bytes, variable->initial->data, variable->initial->len);
+    return g_bytes_new_take(bytes, variable->size);
+}
+
+bool solution_reset(const Solution *solution, GError **error) {
     FOR_EACH(const PtxVariable, variable, solution->ptx->variables) {
-        GBytes *value =
-            solution->variables ? g_hash_table_lookup(solution->variables, variable->name) : NULL;
-        /* Those that start with addresses have others in this module. */
-        if (value && variable != solution->table && !variable->pointers->len &&
-            !solution->kernel.device->fill(solution->kernel.module, variable->name,
-                                           g_bytes_get_data(value, NULL), g_bytes_get_size(value),
-                                           error))
+        g_autoptr(GBytes) value = solution->kernel.module ? start_value(solution, variable) : NULL;
+        if (value && !solution->kernel.device->fill(solution->kernel.module, variable->name,
+                                                    g_bytes_get_data(value, NULL),
+                                                    g_bytes_get_size(value), error))
             return false;
     }
     return true;
@@ -131,7 +143,7 @@ static bool load(Solution *solution, const Device *device, GError **error) {
     const ModuleSource source = module_source(solution);
     solution->kernel.module = device->load(device, &source, error);
     return solution->kernel.module && solution_fill(solution, solution->entries, error) &&
-           fill_variables(solution, error);
+           solution_reset(solution, error);
 }
 
 static void fail_to_compile(const char *message, Verdict *verdict) {
@@ -319,7 +331,7 @@ void solution_adopt(Solution *solution, const HostEvent *launch) {
     solution->kernel.grid = (Shape){0, launch->grid.y, launch->grid.z};
     solution->kernel.block = launch->block;
     solution->kernel.dynamic_shared = launch->dynamic_shared;
-    fill_variables(solution, NULL);
+    solution_reset(solution, NULL);
 }
 
 bool solution_run(const Solution *solution, const double *angles, double *results, size_t n,

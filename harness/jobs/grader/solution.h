@@ -44,6 +44,10 @@ Solution *solution_padded(const Solution *solution);
 /* Gives the table, if there is one, these entries. They are one more than the exercise's size. */
 bool solution_fill(const Solution *solution, const double *entries, GError **error);
 
+/* Gives the other variables the values that a launch starts from. The CPU forgets what a launch
+ * wrote to them, and a card does not. */
+bool solution_reset(const Solution *solution, GError **error);
+
 /* From now on the kernel is launched as it was here, and finds the same in its variables. The table
  * is left as it is. */
 void solution_adopt(Solution *solution, const HostEvent *launch);
