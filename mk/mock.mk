@@ -3,7 +3,7 @@
 
 MOCK := $(BUILD)/tests/gpu
 
-$(MOCK)/test_driver: | $(MOCK)/libcuda.so.1 $(MOCK)/sinescope
+$(MOCK)/test_driver $(MOCK)/test_memory: | $(MOCK)/libcuda.so.1 $(MOCK)/sinescope
 
 $(MOCK)/libcuda.so.1: tests/gpu/mock_cuda.c $(LIBRARY)
 	@mkdir -p $(@D)

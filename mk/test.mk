@@ -1,26 +1,32 @@
 # `make test` builds and runs the test programs, but for those that spend most time in nvcc. ALL=1
 # adds them, as CI does. TESTS=tests/support takes just those whose path begins so.
-# `make test-programs` only builds them.
+# `make test-gpu` runs the cases that need a card, and no others. `make test-programs` only builds them.
 
 SLOW_TESTS := choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
-	cpu/test_sfu gpu/test_driver grader/test_kinds host/test_calls programs/test_kernels
+	cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_kinds host/test_calls programs/test_kernels
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)
-TEST_SOURCES := $(filter-out $(SLOW_TESTS:%=tests/%.c),$(TEST_SOURCES))
+LEFT_OUT := $(SLOW_TESTS)
 endif
-TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(LEFT_OUT:%=tests/%.c),$(TEST_SOURCES)))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/common/test_%,$(wildcard tests/common/*.c)))
 
-.PHONY: test test-programs
+.PHONY: test test-programs test-gpu
 
 test: test-programs
-	@SINESCOPE='$(abspath $(PROGRAM))' scripts/run-tests $(TEST_PROGRAMS) \
+	@SINESCOPE='$(abspath $(PROGRAM))' TEST_LEFT_OUT='$(LEFT_OUT)' scripts/run-tests $(TEST_PROGRAMS) \
 		$(filter $(addsuffix %,$(or $(TESTS),tests/)),tests/python/run)
 
 test-programs: $(PROGRAM) $(TEST_PROGRAMS)
 
-$(TEST_PROGRAMS): %: %.o $(TEST_HELPERS) $(LINKED)
+$(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c)): %: %.o $(TEST_HELPERS) $(LINKED)
 	$(LINK)
+
+# Without a card this fails at once, in place of skipping everything.
+GPU_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(shell grep -l '"/gpu/' $(TEST_SOURCES) /dev/null))
+test-gpu: $(PROGRAM) $(GPU_PROGRAMS)
+	$(PROGRAM) eval sinf 0 --backend gpu >/dev/null
+	SINESCOPE='$(abspath $(PROGRAM))' TEST_PATH=/gpu scripts/run-tests $(GPU_PROGRAMS)
 
 # The tests that `make test` runs in part, whole: above all the CPU's digests over every float.
 LONG_TESTS := choose/test_choose cost/test_cost cpu/test_digests cpu/test_recorded cpu/test_divergence cli/test_angles grader/test_students

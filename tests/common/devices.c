@@ -5,6 +5,8 @@
 
 const Device *fixture_device(const char *name) {
     static GData *opened;
+    if (g_str_equal(name, "gpu"))
+        g_assert_true(g_str_has_prefix(g_test_get_path(), "/gpu/"));
     if (!g_datalist_get_data(&opened, name)) {
         g_autoptr(GError) error = NULL;
         g_datalist_set_data(&opened, name, device_open(&(DeviceChoice){.name = name}, &error));

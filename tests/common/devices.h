@@ -5,7 +5,8 @@
 #include "harness/sweep/sweep.h"
 
 /* The backend "gpu", "cpu" or "auto", which lasts as long as the process. Where there is no GPU,
- * asking for it skips the test and gives NULL. */
+ * asking for it skips the test and gives NULL. A case that asks for it has a path under /gpu/,
+ * where `make test-gpu` finds it. */
 const Device *fixture_device(const char *name);
 
 /* The range that `text` stands for in this type. */

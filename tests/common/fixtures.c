@@ -29,3 +29,15 @@ char *fixture_read(const char *path) {
     g_assert_no_error(error);
     return text;
 }
+
+static void skip_for_lack(const void *program) {
+    g_test_skip_printf("needs %s", (const char *)program);
+}
+
+void fixture_add_needing(const char *program, const char *path, GTestFunc test) {
+    g_autofree char *found = g_find_program_in_path(program);
+    if (found)
+        g_test_add_func(path, test);
+    else
+        g_test_add_data_func(path, program, skip_for_lack);
+}

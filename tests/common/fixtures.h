@@ -14,3 +14,6 @@ char *fixture_script(const Scratch *folder, const char *name, const char *text);
 
 /* The text of a file. */
 char *fixture_read(const char *path);
+
+/* Adds a case that is skipped where `program` is not on PATH. */
+void fixture_add_needing(const char *program, const char *path, GTestFunc test);

@@ -82,7 +82,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/cost/patterns", test_patterns);
     g_test_add_func("/cost/kernels-assemble", test_kernels_assemble);
     g_test_add_func("/cost/needs-a-gpu", test_needs_a_gpu);
-    g_test_add_func("/cost/command", test_command);
+    g_test_add_func("/gpu/cost", test_command);
     g_test_add_func("/cost/estimates", test_estimates);
     return g_test_run();
 }

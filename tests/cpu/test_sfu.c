@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cpu/sfu/edges", test_edges);
     g_test_add_func("/cpu/sfu/constants", test_constants);
-    g_test_add_data_func("/cpu/sfu/fitting/cpu", "cpu", test_fitting);
-    g_test_add_data_func("/cpu/sfu/fitting/gpu", "gpu", test_fitting);
+    g_test_add_data_func("/cpu/sfu/fitting", "cpu", test_fitting);
+    g_test_add_data_func("/gpu/sfu-fitting", "gpu", test_fitting);
     return g_test_run();
 }

@@ -45,13 +45,12 @@ void groups_add(GPtrArray *groups, const DevicePair *pair, const GPtrArray *case
     }
 }
 
-/* A header on disk would be preprocessed again by every `load`, one at a time. So the source rides
- * behind an empty setup statement, whose next line is at file scope. */
+/* A header on disk would be preprocessed again by every `load`, one at a time. */
 static Method *group_method(const Group *group) {
     g_autofree char *source = cases_source(group->cases);
     Method *method = method_new("dispatch(x)");
     method->target.input = method->target.type = &TYPES[TYPE_F64];
-    method->setup = g_strconcat("\n", source, NULL);
+    method->source = g_strconcat("#include \"kernels/wrap/halves.cuh\"\n", source, NULL);
     if (*group->flags)
         method_add_flags(method, group->flags);
     return method;

@@ -197,7 +197,7 @@ static void test_only_nans_are_interchangeable(void) {
 
 /* Backends that run nothing, and whose "cpu" misbehaves on methods that hold a planted word. */
 static bool planted(const char *device, const Method *method, const char *word) {
-    return g_str_equal(device, "cpu") && strstr(method->setup, word);
+    return g_str_equal(device, "cpu") && strstr(method->source, word);
 }
 
 static bool fake_prepare(const Device *device, const Method *method,
@@ -306,9 +306,9 @@ int main(int argc, char **argv) {
                     test_only_nans_are_interchangeable);
     g_test_add_func("/differential/planted-faults", test_planted_faults_are_isolated);
     g_test_add_func("/differential/replay", test_replay);
-    g_test_add_func("/differential/catalogue", test_catalogue);
-    g_test_add_func("/differential/instructions", test_instructions);
-    g_test_add_func("/differential/expressions", test_expressions);
+    g_test_add_func("/gpu/differential/catalogue", test_catalogue);
+    g_test_add_func("/gpu/differential/instructions", test_instructions);
+    g_test_add_func("/gpu/differential/expressions", test_expressions);
     const int status = g_test_run();
     const bool saved = !records || save_recording();
     for (size_t i = 0; i < pair_count; i++) {

@@ -1,29 +1,7 @@
 /* The GPU's side of sinescope, with the driver and the card played by mock_cuda.c. */
 #include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
-#include "tests/common/run.h"
-
-/* The cache is one of its own, so that every cubin in it has passed through mock_nvcc. */
-static Run *run_on(const char *version, const char *arch, const char *result,
-                   const char *const *args) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self);
-    g_autofree char *program = g_build_filename(folder, "sinescope", NULL);
-    g_autofree char *nvcc = g_canonicalize_filename("tests/gpu/mock_nvcc", NULL);
-    g_auto(GStrv) env = g_new0(char *, 7);
-    env[0] = g_strconcat("LD_LIBRARY_PATH=", folder, ":", g_getenv("LD_LIBRARY_PATH"), NULL);
-    env[1] = g_strconcat("MOCK_CUDA_VERSION=", version, NULL);
-    env[2] = g_strconcat("MOCK_CUDA_ARCH=", arch, NULL);
-    env[3] = g_strconcat("MOCK_CUDA_RESULT=", result, NULL);
-    env[4] = g_strconcat("MOCK_CUDA_CODE=", folder, "/cache/code", NULL);
-    env[5] = g_strconcat("SINESCOPE_CACHE=", folder, "/cache", NULL);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)args);
-    g_strv_builder_add_many(builder, "--nvcc", nvcc, NULL);
-    g_auto(GStrv) all = g_strv_builder_end(builder);
-    return run_program(
-        &(Invocation){program, (const char *const *)all, .env = (const char *const *)env});
-}
+#include "tests/common/mock.h"
 
 static void test_mismatches(void) {
     const char *nvcc = fixture_device("cpu")->nvcc->version;
@@ -35,12 +13,12 @@ static void test_mismatches(void) {
         {"99000", "61", "sm_61", "sm_75", "or later"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Run) insisting = run_on(cases[i].version, cases[i].arch, "0",
-                                          ARGS("eval", "sinf", "1", "--backend", "gpu"));
+        g_autoptr(Run) insisting = run_on_mock((MockCard){cases[i].version, cases[i].arch, "0"},
+                                               ARGS("eval", "sinf", "1", "--backend", "gpu"));
         assert_status(insisting, 3);
         g_autoptr(Run) yielding =
-            run_on(cases[i].version, cases[i].arch, "0",
-                   ARGS("measure", "__sinf", "--cpu-samples", "999", "--json"));
+            run_on_mock((MockCard){cases[i].version, cases[i].arch, "0"},
+                        ARGS("measure", "__sinf", "--cpu-samples", "999", "--json"));
         assert_status(yielding, 0);
         g_autoptr(json_t) json = run_json(yielding);
         g_assert_cmpstr(json_text_at(json, "sweeps/0/backend"), ==, "cpu");
@@ -61,7 +39,8 @@ static void test_whose_fault(void) {
                 {"701", "blocks of 256 threads", 2},
                 {"999", "driver failed", 3}};
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
-        g_autoptr(Run) run = run_on("99000", "90", ROWS[i].result, ARGS("eval", "sinf", "1"));
+        g_autoptr(Run) run =
+            run_on_mock((MockCard){"99000", "90", ROWS[i].result}, ARGS("eval", "sinf", "1"));
         assert_status(run, ROWS[i].status);
         assert_contains(run->err, ROWS[i].message);
     }
@@ -69,10 +48,9 @@ static void test_whose_fault(void) {
 
 /* The code faults on the angles of its timing, and its printf must stay out of the JSON. */
 static void test_sweep_outlives_timing(void) {
-    g_autoptr(Run) run =
-        run_on("99000", "90", "0",
-               ARGS("measure", "--expr", "x > 2 ? printf(\"far\"), __trap(), 0 : x", "--include",
-                    "<cstdio>", "--range", "1:1.0001", "--json"));
+    g_autoptr(Run) run = run_on_mock(
+        SOUND_CARD, ARGS("measure", "--expr", "x > 2 ? printf(\"far\"), __trap(), 0 : x",
+                         "--include", "<cstdio>", "--range", "1:1.0001", "--json"));
     assert_status(run, 0);
     assert_contains(run->err, "is not timed");
     g_autoptr(json_t) json = run_json(run);
@@ -81,7 +59,7 @@ static void test_sweep_outlives_timing(void) {
 
 /* The card's scoring kernels and the host's scoring are written apart, and must agree. */
 static void assert_as_on_cpu(const char *const *args, const char *const *paths) {
-    g_autoptr(Run) run = run_on("99000", "90", "0", args);
+    g_autoptr(Run) run = run_on_mock(SOUND_CARD, args);
     assert_status(run, 0);
     assert_contains(run->out, "Mock card");
     g_autoptr(json_t) card = run_json(run);
@@ -131,14 +109,23 @@ static void test_whole_kernel(void) {
 
 /* The mock's times mean nothing, but they must be what ranks. */
 static void test_choice_is_timed(void) {
-    g_autoptr(Run) run = run_on("99000", "90", "0",
-                                ARGS("choose", "--range", "0.25:0.2501", "--max-ulp", "1",
+    g_autoptr(Run) run =
+        run_on_mock(SOUND_CARD, ARGS("choose", "--range", "0.25:0.2501", "--max-ulp", "1",
                                      "--family", "polynomials", "--json"));
     assert_status(run, 0);
     assert_contains(
         run->out,
         "\"verdict\": \"chosen\", \"passed_samples\": true, \"estimated\": false, \"timed\": true");
     assert_contains(run->out, "\"recorded_costs\": false");
+}
+
+/* The card must get all the variables that host code set, and get them anew for each launch. */
+static void test_grades(void) {
+    g_autoptr(Run) run =
+        run_on_mock(SOUND_CARD, ARGS("grade", "tests/grader/submissions/pass/second-constant.cu",
+                                     "tests/grader/submissions/pass/counts-its-work.cu"));
+    assert_status(run, 0);
+    g_assert_null(strstr(run->err, "on the CPU alone"));
 }
 
 int main(int argc, char **argv) {
@@ -151,5 +138,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/driver/buffered-scoring", test_buffered_scoring);
     g_test_add_func("/driver/whole-kernel", test_whole_kernel);
     g_test_add_func("/driver/choice-is-timed", test_choice_is_timed);
+    g_test_add_func("/driver/grades", test_grades);
     return g_test_run();
 }

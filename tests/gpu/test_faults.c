@@ -2,11 +2,13 @@
 #include "tests/common/devices.h"
 #include "tests/common/run.h"
 
+/* The CPU has no model of __tanhf, and so leaves these two faults to the card. */
 static void test_stray_read(void) {
     if (!fixture_device("gpu"))
         return;
-    g_autoptr(Run) run = run_sinescope("sweep", "--backend", "gpu", "--expr",
-                                       "*(volatile float *)(size_t)(8 * (int)x)", "--range", "1:2");
+    g_autoptr(Run) run =
+        run_sinescope("sweep", "--backend", "gpu", "--expr",
+                      "*(volatile float *)(size_t)(8 * (int)x) + __tanhf(x)", "--range", "1:2");
     assert_status(run, 1);
     assert_contains(run->err, "faulted on the GPU");
 }
@@ -14,11 +16,11 @@ static void test_stray_read(void) {
 static void test_endless_loop(void) {
     if (!fixture_device("gpu"))
         return;
-    g_autoptr(Run) run =
-        run_sinescope("eval", "--backend", "gpu", "--expr",
-                      "[](volatile float a) { while (a > 7) a = a - 6.28f; return a; }(x)", "1e30");
+    g_autoptr(Run) run = run_sinescope(
+        "eval", "--backend", "gpu", "--expr",
+        "[](volatile float a) { while (a > 7) a = a - 6.28f; return __tanhf(a); }(x)", "1e30");
     assert_status(run, 1);
-    assert_contains(run->err, "infinite loop");
+    assert_contains(run->err, "still running on the GPU");
 }
 
 static void test_sanitizer(void) {

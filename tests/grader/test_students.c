@@ -68,17 +68,20 @@ static void test_program(const void *data) {
     assert_contains(json_text_at(grade, expected->check ? "reason" : "host"), expected->phrase);
 }
 
-static void add_programs(const Expected *programs, size_t count) {
+static void leave_out(G_GNUC_UNUSED const void *data) {
+    g_test_skip("make test-long runs it");
+}
+
+static void add_programs(const Expected *programs, size_t count, bool wanted) {
     for (size_t i = 0; i < count; i++) {
         g_autofree char *name = g_strconcat("/", programs[i].name, NULL);
-        g_test_add_data_func(name, &programs[i], test_program);
+        g_test_add_data_func(name, &programs[i], wanted ? test_program : leave_out);
     }
 }
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    add_programs(QUICK, G_N_ELEMENTS(QUICK));
-    if (g_test_thorough())
-        add_programs(THOROUGH, G_N_ELEMENTS(THOROUGH));
+    add_programs(QUICK, G_N_ELEMENTS(QUICK), true);
+    add_programs(THOROUGH, G_N_ELEMENTS(THOROUGH), g_test_thorough());
     return g_test_run();
 }

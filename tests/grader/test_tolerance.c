@@ -295,7 +295,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tolerance/search-finds-needles", test_search_finds_needles);
     g_test_add_func("/tolerance/unsound-accepted", test_unsound_accepted);
     g_test_add_func("/tolerance/table-error-grows", test_table_error_grows);
-    g_test_add_func("/tolerance/same-on-gpu", test_same_on_gpu);
+    g_test_add_func("/gpu/same-tolerance", test_same_on_gpu);
     g_test_add_func("/tolerance/method", test_method);
     g_test_add_func("/tolerance/method-audit", test_method_audit);
     g_test_add_func("/tolerance/sampled-method", test_sampled_method);

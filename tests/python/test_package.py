@@ -1,5 +1,6 @@
 import math
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -173,8 +174,13 @@ def test_wheel_carries_its_libraries(tmp_path):
 
     output(sys.executable, "-m", "venv", "--system-site-packages", tmp_path)
     python = tmp_path / "bin" / "python"
-    wheel = output("make", "-s", "wheel", f"PYTHON={python}").split()[-1]
-    assert "manylinux_2_35" in wheel
+    fetch = ["download", "--no-deps", "--retries=0", "--timeout=10", "-d", tmp_path, "setuptools"]
+    if subprocess.run([python, "-m", "pip", *fetch], capture_output=True).returncode:
+        pytest.skip("needs a network, from which pip fetches setuptools")
+    own = int(platform.libc_ver()[1].split(".")[1])
+    minor = 35 if own <= 36 else own  # a later glibc gives some functions new symbols
+    wheel = output("make", "-s", "wheel", f"PYTHON={python}", f"GLIBC_MINOR={minor}").split()[-1]
+    assert f"manylinux_2_{minor}" in wheel
     output(python, "-m", "pip", "install", "--quiet", "--no-deps", wheel)
     (package,) = tmp_path.glob("lib/*/site-packages/sinescope")
     loaded = output("ldd", package / "bin" / "sinescope").splitlines()

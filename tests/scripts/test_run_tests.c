@@ -35,6 +35,19 @@ static void test_plan_is_needed(void) {
     assert_judged("echo 1..2; echo ok 1 /a", 1, "broke its plan", "2 passed, 1 failed, 0 skipped");
 }
 
+static void test_choice_of_cases(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *echo =
+        fixture_script(folder, "echo", "#!/bin/sh\necho 1..1; echo \"ok 1 /a # SKIP $*\"");
+    g_autoptr(Run) run =
+        run_program(&(Invocation){.program = "scripts/run-tests",
+                                  .args = ARGS(echo),
+                                  .env = ARGS("TEST_PATH=/part", "TEST_LEFT_OUT=one two")});
+    assert_status(run, 0);
+    assert_contains(run->out, " -p /part\nskipped one: ALL=1 runs it\n");
+    assert_contains(run->out, "0 passed, 0 failed, 3 skipped");
+}
+
 static void test_hang_fails(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *hang = fixture_script(folder, "hang", "#!/bin/sh\nexec sleep 1000");
@@ -51,5 +64,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/run-tests/crash-fails", test_crash_fails);
     g_test_add_func("/run-tests/plan-is-needed", test_plan_is_needed);
     g_test_add_func("/run-tests/hang-fails", test_hang_fails);
+    g_test_add_func("/run-tests/choice-of-cases", test_choice_of_cases);
     return g_test_run();
 }

@@ -1,0 +1,14 @@
+/* Runs sinescope with the driver and the card played by tests/gpu/mock_cuda.c. */
+#pragma once
+
+#include "tests/common/run.h"
+
+/* As mock_cuda.c takes them. */
+typedef struct {
+    const char *version, *arch, *result;
+} MockCard;
+
+#define SOUND_CARD ((MockCard){"99000", "90", "0"})
+
+/* The test program must lie beside the mock's library: see mk/mock.mk. */
+Run *run_on_mock(MockCard card, const char *const *args);
