@@ -4,6 +4,23 @@ VERSION := 0.1.0
 BUILD ?= build
 PACKAGES := gio-2.0 jansson mpfr gmp libseccomp
 
+# All cores are used unless the user gives -j. On the command line that wins by itself. One in
+# MAKEFLAGS has to be looked for in the environment, since make 4.3 hides it from the variable.
+ifeq ($(shell printenv MAKEFLAGS | grep -E '(^-?| -)([a-zA-Z]*j|-jobs)'),)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+# Several goals are made one after another, each by a make of its own. So `clean all` cleans first,
+# and in `bench report` neither disturbs the other's timings. mk/deps.mk puts its goals first.
+GOALS := $(filter-out deps lint-deps,$(MAKECMDGOALS))
+ifneq ($(word 2,$(GOALS)),)
+include mk/deps.mk
+.NOTPARALLEL:
+.PHONY: $(GOALS)
+$(sort $(GOALS)):
+	@$(MAKE) --no-print-directory $@
+else # The rest of this file is for one goal.
+
 CFLAGS ?= -O2 -g
 # The reference relies on each floating-point operation being rounded as written.
 PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -DSINESCOPE_VERSION='"$(VERSION)"' -I. -Wall -Wextra \
@@ -86,3 +103,4 @@ clean:
 
 include $(wildcard mk/*.mk)
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+endif
