@@ -1,6 +1,6 @@
 # `make` builds build/sinescope. The other targets are in mk/, a file for each job.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 PACKAGES := gio-2.0 jansson mpfr gmp libseccomp
 
