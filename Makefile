@@ -27,9 +27,7 @@ PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -DSINESCOPE_VERSION='"$(VERSION)"' -I. -
 	-fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 # libstdc++ is there for its demangler, which names kernels and tables as their source does.
-# An MPFR outside the system's folders gets a run path, since 4.1 has the same soname as 4.2.
-PROJECT_LIBS = -fopenmp $(shell pkg-config --libs $(PACKAGES)) -ldl -lm -l:libstdc++.so.6 \
-	$(patsubst -L%,-Xlinker -rpath=%,$(shell pkg-config --libs-only-L mpfr))
+PROJECT_LIBS = -fopenmp $(shell pkg-config --libs $(PACKAGES)) -ldl -lm -l:libstdc++.so.6
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(PROJECT_LIBS)
 
 PROGRAM := $(BUILD)/sinescope
@@ -75,8 +73,8 @@ $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 	$(AR) qcs $@ $^
 
 check-libraries:
-	@pkg-config --print-errors --exists $(PACKAGES) 'mpfr >= 4.2' || { echo "sinescope needs" \
-		"GLib, Jansson, libseccomp and MPFR 4.2 or later. Run 'make deps'." >&2; exit 1; }
+	@pkg-config --print-errors --exists $(PACKAGES) || { echo "sinescope needs" \
+		"GLib, Jansson, libseccomp and MPFR. Run 'make deps'." >&2; exit 1; }
 
 $(BUILD)/%.o: %.c Makefile | check-libraries
 	@$(call SAY,compiling $(FOLDER))

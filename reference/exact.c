@@ -1,5 +1,7 @@
 #include "reference/exact.h"
 
+#include "reference/turns.h"
+
 uint64_t exact_round(Format format, mpfr_srcptr value, mpfr_rnd_t direction) {
     if (mpfr_nan_p(value))
         return format_sign(format) - 1;
@@ -47,13 +49,10 @@ void exact_turn(mpfr_ptr turn, const Unit *unit) {
 
 /* f of `angle` in units of 1/period turn, or in radians for period 0. True where that is exact. */
 static bool evaluate(mpfr_ptr value, const Function *fn, mpfr_srcptr angle, unsigned long period) {
-    int ternary;
-    if (period)
-        ternary = (fn->odd ? mpfr_sinu : mpfr_cosu)(value, angle, period, MPFR_RNDZ);
-    else
-        ternary = (fn->odd ? mpfr_sin : mpfr_cos)(value, angle, MPFR_RNDZ);
-    exact_round_to_odd(value, ternary);
-    return ternary == 0;
+    const bool exact = period ? turns_evaluate(value, fn, angle, period)
+                              : (fn->odd ? mpfr_sin : mpfr_cos)(value, angle, MPFR_RNDZ) == 0;
+    exact_round_to_odd(value, !exact);
+    return exact;
 }
 
 /* The same for any period. The angle has the sign of x throughout, as a zero of f must. */
@@ -186,12 +185,20 @@ uint64_t exact_conversion(Format format, const Unit *from, const Unit *to) {
     return exact_round(format, ratio, MPFR_RNDN);
 }
 
+void exact_at_step(mpfr_ptr value, const Function *fn, long step, unsigned long count) {
+    MPFR_DECL_INIT(angle, 64);
+    mpfr_t odd; /* with two more bits, rounding it again is as good as rounding f */
+    mpfr_init2(odd, mpfr_get_prec(value) + 2);
+    mpfr_set_si(angle, step, MPFR_RNDN);
+    evaluate(odd, fn, angle, count);
+    mpfr_set(value, odd, MPFR_RNDN);
+    mpfr_clear(odd);
+}
+
 void exact_table(const Function *fn, float *table, size_t count) {
-    MPFR_DECL_INIT(step, 64);
-    MPFR_DECL_INIT(value, 64);
+    MPFR_DECL_INIT(value, 24);
     for (size_t i = 0; i < count; i++) {
-        mpfr_set_ui(step, i, MPFR_RNDN);
-        evaluate(value, fn, step, count);
+        exact_at_step(value, fn, (long)i, count);
         table[i] = mpfr_get_flt(value, MPFR_RNDN);
     }
 }

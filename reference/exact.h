@@ -61,5 +61,8 @@ double exact_difference(Target f, uint64_t a, Target g, uint64_t b);
 /* The constant that turns an angle in `from` into one in `to`, rounded to the format. */
 uint64_t exact_conversion(Format format, const Unit *from, const Unit *to);
 
+/* Sets `value` to f at `step` of `count` equal steps over one turn, rounded to nearest. */
+void exact_at_step(mpfr_ptr value, const Function *fn, long step, unsigned long count);
+
 /* Fills `table` with the correctly rounded f at `count` equal steps over one turn. */
 void exact_table(const Function *fn, float *table, size_t count);

@@ -22,8 +22,7 @@ static void split(mpfr_ptr value, double *parts, int count) {
 static Pair sine_of_degrees(long degrees) {
     MPFR_DECL_INIT(value, 128);
     double parts[2];
-    mpfr_set_si(value, degrees, MPFR_RNDN);
-    mpfr_sinu(value, value, 360, MPFR_RNDN);
+    exact_at_step(value, &FUNCTIONS[FN_SIN], degrees, 360);
     split(value, parts, 2);
     return pair_of(parts[0], parts[1]);
 }

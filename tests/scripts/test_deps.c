@@ -78,13 +78,6 @@ static void test_cannot_install(void) {
     g_free(deps(machine, 3, "packages for: gnuplot-nox"));
 }
 
-static void test_old_mpfr(void) {
-    g_autoptr(Scratch) machine = complete_machine();
-    pretend(machine, "pkg-config",
-            "case $1 in --atleast*) exit 1;; --modversion) echo 4.1.0;; esac");
-    g_free(deps(machine, 3, "MPFR 4.1.0 is too old"));
-}
-
 /* A machine whose own nvcc compiles nothing. Its pip notes the nvcc that is asked for, and gives
  * one that works if that matches the shell pattern `able`. */
 static Scratch *machine_with_unfit_nvcc(const char *able) {
@@ -122,36 +115,14 @@ static void test_no_nvcc_compiles(void) {
     g_assert_false(g_file_test(fetched, G_FILE_TEST_EXISTS));
 }
 
-/* Runs make where pkg-config finds this version of MPFR in the folder. */
-static Run *make_with_mpfr(const Scratch *folder, const char *version, const char *const *args) {
-    g_autofree char *text = g_strdup_printf(
-        "Name: mpfr\nDescription:\nVersion: %s\nLibs: -L${pcfiledir} -lmpfr\n", version);
-    g_free(fixture_file(folder, "mpfr.pc", text));
-    g_autofree char *path =
-        g_strconcat("PKG_CONFIG_PATH=", folder->path, ":", g_getenv("PKG_CONFIG_PATH"), NULL);
+static void test_make_names_missing_library(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *build = g_strconcat("BUILD=", folder->path, NULL);
-    return run_program(
-        &(Invocation){.program = "make", .args = args, .env = ARGS(path, build, "MAKEFLAGS")});
-}
-
-static void test_make_names_mpfr_version(void) {
-    g_autoptr(Scratch) folder = fixture_folder();
-    g_autoptr(Run) run = make_with_mpfr(folder, "4.1.0", ARGS("all"));
+    g_autoptr(Run) run = run_program(&(Invocation){
+        .program = "make", .args = ARGS(build, "PACKAGES=absent"), .env = ARGS("MAKEFLAGS")});
     assert_status(run, 2);
-    assert_contains(run->err, "4.1.0");
-    assert_contains(run->err, "MPFR 4.2 or later");
-}
-
-/* The user's own MPFR has the soname of the system's, and a function that the system's lacks. */
-static void test_own_mpfr_is_loaded(void) {
-    g_autoptr(Scratch) folder = fixture_folder();
-    g_free(fixture_file(folder, "mpfr.c", "int newer(void) { return 0; }"));
-    g_free(fixture_file(folder, "main.c", "int newer(void); int main(void) { return newer(); }"));
-    const char *rule = "--eval=trial:; cd $(BUILD) && "
-                       "$(CC) -shared -fPIC -Wl,-soname,libmpfr.so.6 mpfr.c -o libmpfr.so.6 && "
-                       "ln -s libmpfr.so.6 libmpfr.so && $(CC) main.c $(PROJECT_LIBS) && ./a.out";
-    g_autoptr(Run) run = make_with_mpfr(folder, "4.2.0", ARGS(rule, "trial"));
-    assert_status(run, 0);
+    assert_contains(run->err, "absent");
+    assert_contains(run->err, "Run 'make deps'");
 }
 
 int main(int argc, char **argv) {
@@ -159,11 +130,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/deps/nothing-missing", test_nothing_missing);
     g_test_add_func("/deps/installs-only-what-is-missing", test_installs_only_what_is_missing);
     g_test_add_func("/deps/cannot-install", test_cannot_install);
-    g_test_add_func("/deps/old-mpfr", test_old_mpfr);
     g_test_add_func("/deps/fetches-first-nvcc-that-compiles",
                     test_fetches_first_nvcc_that_compiles);
     g_test_add_func("/deps/no-nvcc-compiles", test_no_nvcc_compiles);
-    g_test_add_func("/deps/make-names-mpfr-version", test_make_names_mpfr_version);
-    g_test_add_func("/deps/own-mpfr-is-loaded", test_own_mpfr_is_loaded);
+    g_test_add_func("/deps/make-names-missing-library", test_make_names_missing_library);
     return g_test_run();
 }

@@ -46,14 +46,11 @@ double exercise_expected(const Exercise *exercise, double angle) {
 }
 
 void exercise_fill_table(Exercise *exercise) {
-    MPFR_DECL_INIT(step, 32);
     mpfr_t entry;
     mpfr_init2(entry, exercise_format(exercise).precision);
     exercise->entries = g_new(double, exercise->table_size + 1);
     for (int k = 0; k <= exercise->table_size; k++) {
-        mpfr_set_si(step, k, MPFR_RNDN);
-        (exercise->table_holds->odd ? mpfr_sinu : mpfr_cosu)(
-            entry, step, (unsigned long)exercise->steps, MPFR_RNDN);
+        exact_at_step(entry, exercise->table_holds, k, (unsigned long)exercise->steps);
         exercise->entries[k] = mpfr_get_d(entry, MPFR_RNDN);
     }
     mpfr_clear(entry);
