@@ -1,6 +1,9 @@
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #define SWEEP "sweep", "__sinf", "--range", "-1000:900", "--samples", "2e6", "--max-abs", "1e-4"
 
 static Scratch *folder;
@@ -80,10 +83,75 @@ static void test_measure_under_slurm(void) {
         g_autofree char *id = g_strdup_printf("SLURM_ARRAY_TASK_ID=%d", task);
         make(ARGS(MEASURE, "--shard", "auto", "-o", "m.json"),
              ARGS(id, "SLURM_ARRAY_TASK_MIN=1", "SLURM_ARRAY_TASK_COUNT=3", "SLURM_PROCID=0",
-                  "SLURM_NTASKS=1", "OMPI_COMM_WORLD_SIZE"));
+                  "SLURM_NTASKS=1"));
     }
     assert_same(ARGS("merge", "m.2.json", "m.1.json", "m.0.json", "--json"),
                 ARGS(MEASURE, "--json"));
+}
+
+#define RANK(k, n) "SLURM_PROCID=" #k, "SLURM_NTASKS=" #n
+#define STEP(k, n) RANK(k, n), "SLURM_STEP_NUM_TASKS=" #n
+#define ARRAY(k, n) "SLURM_ARRAY_TASK_ID=" #k, "SLURM_ARRAY_TASK_COUNT=" #n
+#define MPI(k, n) "OMPI_COMM_WORLD_RANK=" #k, "OMPI_COMM_WORLD_SIZE=" #n
+#define NO_LAUNCHER "Start it with srun"
+
+/* Has a script of this name act as Slurm's task, in a session whose terminal is $TERMINAL, if that
+ * is set. `want` is the shard, or a part of the refusal. */
+static void assert_auto(const char *name, const char *const *env, const char *want) {
+    g_autofree char *task = fixture_script(folder, name,
+                                           "#!/bin/sh\nexec <\"${TERMINAL:-/dev/null}\"\n"
+                                           "SLURM_TASK_PID=$$ \"$@\"\nexit $?\n");
+    g_autoptr(Run) run = run_program(
+        &(Invocation){.program = "setsid",
+                      .args = ARGS("--wait", task, g_getenv("SINESCOPE"), "sweep", "sinf",
+                                   "--range", "1:1.001", "--shard", "auto", "--json"),
+                      .env = env});
+    const bool refused = !g_ascii_isdigit(*want);
+    assert_status(run, refused ? 2 : 0);
+    if (refused) {
+        assert_contains(run->err, want);
+        return;
+    }
+    g_autoptr(json_t) results = run_json(run);
+    g_autofree char *got = g_strdup_printf("%g/%g", json_number_at(results, "shard/index"),
+                                           json_number_at(results, "shard/count"));
+    g_assert_cmpstr(got, ==, want);
+}
+
+static void test_auto(void) {
+    assert_auto("task", ARGS(STEP(2, 4)), "2/4");
+    assert_auto("task", ARGS(STEP(1, 2), ARRAY(2, 3)), "5/6");
+    assert_auto("task", ARGS(STEP(1, 2), MPI(5, 8)), "5/8");
+    assert_auto("task", ARGS(RANK(0, 8), MPI(1, 2), ARRAY(1, 2)), "3/4");
+}
+
+static void test_auto_without_srun(void) {
+    assert_auto("task", NULL, NO_LAUNCHER);
+    assert_auto("task", ARGS("SLURM_NTASKS=4"), NO_LAUNCHER);
+    assert_auto("slurm_script", ARGS(RANK(0, 4)), NO_LAUNCHER);
+    assert_auto("slurm_script", ARGS(RANK(0, 4), ARRAY(1, 3)), "1/3");
+    assert_auto("slurm_script", ARGS(RANK(0, 1)), "0/1");
+    /* These were submitted from a task of another job. */
+    assert_auto("slurm_script", ARGS(STEP(0, 4)), NO_LAUNCHER);
+    assert_auto("slurm_script", ARGS(STEP(0, 4), ARRAY(1, 3)), "1/3");
+}
+
+static void test_auto_in_shell(void) {
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    g_assert_no_errno(unlockpt(terminal));
+    g_autofree char *name = g_strconcat("TERMINAL=", ptsname(terminal), NULL);
+    assert_auto("task", ARGS(STEP(0, 4), "SLURM_PTY_PORT=1", name), NO_LAUNCHER);
+    assert_auto("task", ARGS(STEP(0, 4), "SLURM_PTY_PORT=1"), "0/4");
+    close(terminal);
+}
+
+static void test_auto_disagreement(void) {
+    assert_auto("task", ARGS(RANK(0, 4), "SLURM_STEP_NUM_TASKS=1"),
+                "SLURM_NTASKS (4) and SLURM_STEP_NUM_TASKS (1) disagree");
+    assert_auto("task", ARGS(STEP(2, 2), ARRAY(0, 3)), "SLURM_PROCID (2) and");
+    assert_auto("task", ARGS(STEP(0, 2), "OMPI_COMM_WORLD_SIZE=4"), "RANK (unset) and");
+    assert_auto("task", ARGS(STEP(0, 2), "SLURM_ARRAY_TASK_ID=1"), "COUNT (unset) disagree");
+    assert_auto("task", ARGS(ARRAY(0, 3), "SLURM_ARRAY_TASK_MAX=4"), "without gaps");
 }
 
 static void test_hunt(void) {
@@ -113,11 +181,20 @@ static void test_mpirun(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
+    /* The tests may themselves be run in a job. */
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "SLURM_") || g_str_has_prefix(*name, "OMPI_COMM_"))
+            g_unsetenv(*name);
     g_autoptr(Scratch) scratch = fixture_folder();
     folder = scratch;
     g_test_add_func("/shards/sweep", test_sweep);
     g_test_add_func("/shards/edited-header", test_edited_header);
     g_test_add_func("/shards/measure-under-slurm", test_measure_under_slurm);
+    g_test_add_func("/shards/auto", test_auto);
+    g_test_add_func("/shards/auto-without-srun", test_auto_without_srun);
+    g_test_add_func("/shards/auto-in-shell", test_auto_in_shell);
+    g_test_add_func("/shards/auto-disagreement", test_auto_disagreement);
     g_test_add_func("/shards/hunt", test_hunt);
     g_test_add_func("/shards/mpirun", test_mpirun);
     return g_test_run();
