@@ -23,7 +23,9 @@ else # The rest of this file is for one goal.
 
 CFLAGS ?= -O2 -g
 # The reference relies on each floating-point operation being rounded as written.
+# GLib warns of any call that is newer than the 2.72 of Ubuntu 22.04.
 PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -DSINESCOPE_VERSION='"$(VERSION)"' -I. -Wall -Wextra \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72 \
 	-fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 # libstdc++ is there for its demangler, which names kernels and tables as their source does.
