@@ -1,6 +1,12 @@
 """With --tap, reports as the C tests do, so that scripts/run-tests counts these with them."""
 
+import sys
+from pathlib import Path
+
 import pytest
+
+# The pytest of Ubuntu 22.04 has no `pythonpath` setting.
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
 
 
 def pytest_addoption(parser):
