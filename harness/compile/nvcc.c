@@ -1,5 +1,6 @@
 #include "harness/compile/nvcc.h"
 
+#include "harness/compile/join.h"
 #include "harness/compile/nvcc_job.h"
 #include "harness/support/assets.h"
 #include "harness/support/cache.h"
@@ -155,5 +156,7 @@ GBytes *nvcc_cubin(const Nvcc *nvcc, const char *ptx, GStrv options, int arch, G
     cubin = job_make(&job, "-cubin", "module.ptx", error);
     if (cubin)
         cache_put(key, cubin);
+    else
+        join_assign_blame(nvcc, ptx, arch, error);
     return cubin;
 }

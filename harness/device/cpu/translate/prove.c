@@ -210,7 +210,7 @@ bool fuse_and_prove(Code *code, const PtxModule *module, Prover prover, GError *
     Proof proof = {code, module, prover, .constants = constants};
     const char *caveat = prover.nvcc ? prove(&proof, &fusions) : NULL;
     g_bytes_unref(proof.original);
-    if (proof.error && proof.error->code != ERROR_INPUT) {
+    if (proof.error && proof.error->code == ERROR_MACHINE) {
         g_propagate_error(error, proof.error);
         return false;
     }
