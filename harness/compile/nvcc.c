@@ -62,7 +62,7 @@ static char *key_of(const char *product, const Nvcc *nvcc, const Compilation *co
     g_autofree char *settings =
         g_strdup_printf("%s %d %d %s", product, compilation->arch, compilation->confined,
                         or_empty(compilation->flags));
-    return cache_key(settings, nvcc->version, g_once(&sources, hash_sources, NULL),
+    return cache_key(settings, nvcc->version, nvcc->runtime, g_once(&sources, hash_sources, NULL),
                      compilation->source, expanded, NULL);
 }
 

@@ -9,7 +9,9 @@ enum { OLDEST_ARCH = 75 };
 typedef struct {
     char *path;
     char *version; /* "13.0.88" */
-    GStrv parts;   /* the toolchain's files and folders, once a confined run has needed them */
+    char
+        *runtime; /* the line that dates the headers beside it, which pip may change alone; or "" */
+    GStrv parts;  /* the toolchain's files and folders, once a confined run has needed them */
 } Nvcc;
 
 /* The nvcc at `path`; for NULL, the one fetched by `make deps`, on PATH or in /usr/local/cuda. */

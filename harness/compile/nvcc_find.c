@@ -38,6 +38,16 @@ static bool check_environment(GError **error) {
     return true;
 }
 
+static char *runtime_version(const char *nvcc) {
+    g_autofree char *folder = g_path_get_dirname(nvcc);
+    g_autofree char *path = g_build_filename(folder, "../include/cuda_runtime_api.h", NULL);
+    g_autofree char *header = NULL;
+    const char *line = g_file_get_contents(path, &header, NULL, NULL)
+                           ? strstr(header, "#define CUDART_VERSION")
+                           : NULL;
+    return line ? g_strndup(line, strcspn(line, "\n")) : g_strdup("");
+}
+
 Nvcc *nvcc_open(const char *path, GError **error) {
     if (!check_environment(error))
         return NULL;
@@ -64,6 +74,7 @@ Nvcc *nvcc_open(const char *path, GError **error) {
         return fail_null(error, ERROR_MACHINE, "'%s' is not a working nvcc. " ADVICE, found);
     version += strlen(", V");
     nvcc->version = g_strndup(version, strspn(version, "0123456789."));
+    nvcc->runtime = runtime_version(nvcc->path);
     return g_steal_pointer(&nvcc);
 }
 
@@ -80,6 +91,7 @@ void nvcc_free(Nvcc *nvcc) {
         return;
     g_free(nvcc->path);
     g_free(nvcc->version);
+    g_free(nvcc->runtime);
     g_strfreev(nvcc->parts);
     g_free(nvcc);
 }

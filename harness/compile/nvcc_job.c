@@ -11,6 +11,10 @@
 
 enum { DEFAULT_SECONDS = 300, MESSAGE_LINES = 24, ROOM_TO_COMPILE = 32 << 20 };
 
+/* pip installs the compiler and the runtime's headers apart, and PyTorch pins only the runtime.
+ * Unless told so, Thrust, CUB and libcu++ refuse a runtime of another minor version than nvcc's. */
+#define ANY_RUNTIME "-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK"
+
 const char *const SOURCE_FOLDERS[] = {"kernels/methods", "kernels/wrap", "reference", NULL};
 
 void job_clear(Job *job) {
@@ -85,6 +89,7 @@ bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GEr
     for (size_t i = 0; SOURCE_FOLDERS[i]; i++)
         if (!asset_extract(SOURCE_FOLDERS[i], job->scratch->path, error))
             return false;
+    g_ptr_array_add(job->argv, g_strdup(ANY_RUNTIME));
     if (!job->whole)
         g_ptr_array_add(job->argv, g_strdup("-rdc=true"));
     g_ptr_array_add(job->argv, g_strconcat("-I", job->scratch->path, NULL));

@@ -27,7 +27,8 @@ GBytes *nvcc_c_object(const Nvcc *nvcc, const char *asset, const char *flags, GE
     g_autoptr(GString) texts = g_string_new(NULL);
     for (char **path = paths; *path; path++)
         g_string_append(texts, asset_text(*path));
-    g_autofree char *key = cache_key("c object", nvcc->version, asset, flags, texts->str, NULL);
+    g_autofree char *key =
+        cache_key("c object", nvcc->version, nvcc->runtime, asset, flags, texts->str, NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     GBytes *object = cache_get(key);
     if (!object && (object = compile_c(nvcc, folder, asset, flags, error)))
