@@ -36,7 +36,8 @@ typedef struct {
 
 /* Compiles to PTX as relocatable code, so functions that nothing calls are kept. Code that does
  * not compile fails with ERROR_INPUT and the compiler's messages. Here and below, a failure that
- * the machine may have caused is an ERROR_MACHINE. */
+ * the machine may have caused is an ERROR_MACHINE. Where nvcc works, but not on the standard or
+ * CUDA headers that the source includes, it is an ERROR_UNSUPPORTED. */
 char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error);
 
 /* Compiles host and device code, as `nvcc -c` does, and gives the object file. *ptx is set whenever

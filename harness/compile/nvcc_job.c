@@ -167,11 +167,22 @@ static bool passed_limit(const Job *job, const char *output) {
                                 "(exhausted|allocation)|file too large|size limit");
 }
 
-/* Whether nvcc compiles a file that has nothing but the source's standard headers. */
+static bool compiles(const Job *job, const char *text) {
+    g_autofree char *in = scratch_file(job->scratch, "probe.cu");
+    g_autofree char *out = scratch_file(job->scratch, "probe.cubin");
+    const char *argv[] = {job->argv->pdata[0], ANY_RUNTIME, "-cubin", in, "-o", out, NULL};
+    bool succeeded = false;
+    if (file_write(in, text, -1, NULL))
+        g_free(run_in(job, argv, &succeeded, NULL));
+    return succeeded;
+}
+
+/* Whether nvcc compiles a file that has nothing but the source's standard and CUDA headers. */
 static bool compiles_headers(const Job *job) {
     g_autoptr(GString) probe = g_string_new(NULL);
-    g_autoptr(GRegex) include =
-        g_regex_new("^#include *(<[a-z_]+(\\.h)?>)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) include = g_regex_new(
+        "^#include *(<(((thrust|cub|cuda)(/\\w+)*/)?\\w+(\\.h|\\.cuh)?|bits/stdc\\+\\+\\.h)>)",
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(include, job->source ? job->source : "", 0, &match);
          g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -179,13 +190,7 @@ static bool compiles_headers(const Job *job) {
         g_string_append_printf(probe, "#if __has_include(%s)\n#include %s\n#endif\n", header,
                                header);
     }
-    g_autofree char *in = scratch_file(job->scratch, "probe.cu");
-    g_autofree char *out = scratch_file(job->scratch, "probe.cubin");
-    const char *argv[] = {job->argv->pdata[0], "-cubin", in, "-o", out, NULL};
-    bool succeeded = false;
-    if (file_write(in, probe->str, -1, NULL))
-        g_free(run_in(job, argv, &succeeded, NULL));
-    return succeeded;
+    return compiles(job, probe->str);
 }
 
 char *job_run(const Job *job, const char *mode, const char *input, GError **error) {
@@ -222,7 +227,13 @@ char *job_run(const Job *job, const char *mode, const char *input, GError **erro
         return fail_null(error, ERROR_MACHINE,
                          "nvcc ran out of memory or of room in %s, or was killed:%s",
                          g_get_tmp_dir(), messages);
-    if (!compiles_headers(job))
+    const bool headers_compile = compiles_headers(job);
+    if (!headers_compile && compiles(job, ""))
+        return fail_null(error, ERROR_UNSUPPORTED,
+                         "this nvcc cannot compile the standard or CUDA headers that the code "
+                         "includes, even without the code:%s",
+                         messages);
+    if (!headers_compile)
         return fail_null(error, ERROR_MACHINE,
                          "nvcc cannot work here. It needs a g++ and a C library that it supports, "
                          "and enough memory; 'make deps' fetches an nvcc that suits them:%s",
