@@ -121,6 +121,12 @@ MethodSettings method_settings(const Method *method, bool give_angle) {
                             0, method->parameter.value, give_angle};
 }
 
+/* Whether it is a method of the catalogue, with no option that changes it. */
+static bool is_unchanged_entry(const Method *method) {
+    g_autofree char *arguments = method_arguments(method);
+    return g_str_equal(arguments, method->name);
+}
+
 PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GHashTable *filled,
                           GError **error) {
     g_autofree char *source =
@@ -140,6 +146,8 @@ PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GHas
                          "--input name other types",
                          method->expression, method->target.input->cuda_name,
                          method->target.type->cuda_name);
+    if (!text && is_unchanged_entry(method))
+        nvcc_blame_own_code(nvcc, arch, &refusal);
     if (!text)
         return fail_null(error, refusal->code, "%s%s", refusal->message,
                          hint_for(refusal->message));

@@ -27,7 +27,8 @@ bool method_has_settings(const Method *method);
 MethodSettings method_settings(const Method *method, bool give_angle);
 
 /* Fails with ERROR_INPUT if the code does not compile, or if what would run is not what it says:
- * see nvcc_job.h, and tables.h for `filled`. */
+ * see nvcc_job.h, and tables.h for `filled`. A method of the catalogue that this toolkit lacks
+ * gives ERROR_UNSUPPORTED. */
 PtxModule *method_compile(const Method *method, const Nvcc *nvcc, int arch, GHashTable *filled,
                           GError **error);
 

@@ -10,18 +10,6 @@ enum { CALL_MARK = 0x5175ca11 };
 /* In a joined module, the method's own text ends at this line. */
 #define SEAM "\n// Joined by sinescope.\n"
 
-/* Turns a refusal of code that the user did not write into sinescope's own failure. */
-static void take_blame(const Nvcc *nvcc, int arch, GError **error) {
-    if (!error || !g_error_matches(*error, SINESCOPE_ERROR, ERROR_INPUT))
-        return;
-    g_autoptr(GError) refusal = g_steal_pointer(error);
-    const char *messages = strchr(refusal->message, '\n');
-    g_set_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
-                "nvcc %s refuses sinescope's own code for sm_%d. The code under test is not at "
-                "fault; name another nvcc with --nvcc:%s",
-                nvcc->version, arch, messages ? messages : "");
-}
-
 static char *compile_wrap(const Nvcc *nvcc, Target target, bool guarded, const char *file, int arch,
                           GError **error) {
     const Format format = target.type->format;
@@ -34,7 +22,7 @@ static char *compile_wrap(const Nvcc *nvcc, Target target, bool guarded, const c
     char *ptx =
         nvcc_ptx(nvcc, &(Compilation){.source = source, .flags = flags, .arch = arch}, error);
     if (!ptx)
-        take_blame(nvcc, arch, error);
+        nvcc_blame_own_code(nvcc, arch, error);
     return ptx;
 }
 
@@ -151,5 +139,5 @@ void join_assign_blame(const Nvcc *nvcc, const char *ptx, int arch, GError **err
     g_auto(GStrv) parts =
         g_regex_split_simple(", line (\\d+); (?:error|fatal)", (*error)->message, G_REGEX_RAW, 0);
     if (g_strv_length(parts) > 1 && g_ascii_strtoull(parts[1], NULL, 10) > own_lines)
-        take_blame(nvcc, arch, error);
+        nvcc_blame_own_code(nvcc, arch, error);
 }

@@ -160,3 +160,14 @@ GBytes *nvcc_cubin(const Nvcc *nvcc, const char *ptx, GStrv options, int arch, G
         join_assign_blame(nvcc, ptx, arch, error);
     return cubin;
 }
+
+void nvcc_blame_own_code(const Nvcc *nvcc, int arch, GError **error) {
+    if (!error || !g_error_matches(*error, SINESCOPE_ERROR, ERROR_INPUT) || !nvcc_knows(nvcc, arch))
+        return;
+    g_autoptr(GError) refusal = g_steal_pointer(error);
+    const char *messages = strchr(refusal->message, '\n');
+    g_set_error(error, SINESCOPE_ERROR, ERROR_UNSUPPORTED,
+                "nvcc %s refuses sinescope's own code for sm_%d, through no mistake of yours. "
+                "Name another nvcc with --nvcc:%s",
+                nvcc->version, arch, messages ? messages : "");
+}

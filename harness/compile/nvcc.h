@@ -64,3 +64,7 @@ GBytes *nvcc_cubin(const Nvcc *nvcc, const char *ptx, GStrv options, int arch, G
 
 /* Whether this nvcc can make code for a card of sm_`arch`. */
 bool nvcc_knows(const Nvcc *nvcc, int arch);
+
+/* For a failure on code that the user did not write: turns an ERROR_INPUT into an
+ * ERROR_UNSUPPORTED that says so, unless nvcc does not know the target. */
+void nvcc_blame_own_code(const Nvcc *nvcc, int arch, GError **error);
