@@ -3,6 +3,7 @@
 #include "harness/compile/join.h"
 #include "harness/device/scoring.h"
 #include "harness/support/packed.h"
+#include "reference/exact.h"
 
 /* Inputs in one launch, which with their results stay in a core's cache. Tiles in one batch where
  * the device scores; each takes room for both signs. */
@@ -124,8 +125,10 @@ static void find_culprit(const Kernel *kernel, KernelRun *run) {
     const Fault alone = fault_with(kernel, run->xs + first, 1, run->n);
     bool with_any = run->n > 2;
     for (size_t third = 1; with_any && third < 3; third++) {
-        const Fault other =
-            fault_with(kernel, run->xs + (first + third * run->n / 3) % run->n, 1, run->n);
+        uint64_t x = run->xs[(first + third * run->n / 3) % run->n];
+        if (x == run->xs[first]) /* as where one input is padded with itself */
+            x = exact_round_double(kernel->signature->input, x ? 0 : 1, MPFR_RNDN);
+        const Fault other = fault_with(kernel, &x, 1, run->n);
         with_any = other.kind == alone.kind && other.offset == alone.offset;
     }
     run->has_culprit = alone.kind == run->fault.kind && !with_any;
