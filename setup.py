@@ -25,8 +25,7 @@ class BuildWithProgram(build_py):
         package = Path(self.build_lib, "sinescope")
         shutil.rmtree(package, ignore_errors=True)
         super().run()
-        jobs = f"-j{os.cpu_count()}"
-        subprocess.run(["make", "-s", jobs, f"BUILD={BUILD}"], check=True)
+        subprocess.run(["make", "-s", f"BUILD={BUILD}"], check=True)
         if "SINESCOPE_BUNDLE" in os.environ:
             shutil.copytree(os.environ["SINESCOPE_BUNDLE"], package, dirs_exist_ok=True)
         else:

@@ -57,7 +57,7 @@ static void test_planted_faults(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/browser/report", test_report);
+    fixture_add_needing("gnuplot", "/browser/report", test_report);
     g_test_add_func("/browser/planted-faults", test_planted_faults);
     return g_test_run();
 }

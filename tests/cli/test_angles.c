@@ -327,7 +327,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/angles/split", test_split);
     g_test_add_func("/angles/advice", test_advice);
     g_test_add_func("/angles/references-agree", test_references_agree);
-    g_test_add_func("/angles/shards-and-report", test_shards_and_report);
+    fixture_add_needing("gnuplot", "/angles/shards-and-report", test_shards_and_report);
     g_test_add_func("/angles/commands-agree", test_commands_agree);
     g_test_add_func("/angles/oscillator", test_oscillator);
     g_test_add_func("/angles/relative-bounds", test_relative_bounds);
@@ -337,7 +337,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/angles/wide-integers", test_wide_integers);
     g_test_add_func("/angles/cached-table", test_cached_table);
     g_test_add_func("/angles/small-tables", test_small_tables);
-    g_test_add_func("/angles/split-of-a-dump", test_split_of_a_dump);
+    fixture_add_needing("gnuplot", "/angles/split-of-a-dump", test_split_of_a_dump);
     g_test_add_func("/angles/refusals", test_refusals);
     g_test_add_func("/angles/manual", test_manual);
     return g_test_run();

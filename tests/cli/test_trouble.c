@@ -141,7 +141,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/trouble/read-only-home", test_read_only_home);
     g_test_add_func("/trouble/parent-ignores-children", test_parent_ignores_children);
     g_test_add_func("/trouble/full-disk", test_full_disk);
-    g_test_add_func("/trouble/text-stays-text", test_text_stays_text);
-    g_test_add_func("/trouble/decimal-comma-locale", test_decimal_comma_locale);
+    fixture_add_needing("gnuplot", "/trouble/text-stays-text", test_text_stays_text);
+    fixture_add_needing("gnuplot", "/trouble/decimal-comma-locale", test_decimal_comma_locale);
     return g_test_run();
 }

@@ -88,6 +88,29 @@ static void test_failed_report_keeps_the_old(void) {
     assert_contains(onto_input->err, "would overwrite the input");
 }
 
+/* Of the CSV that `report` writes for a results file with this text. */
+static guint rows_with_recording_if_needed(const char *results) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *in = fixture_file(folder, "results.json", results);
+    g_autofree char *page = scratch_file(folder, "page.md");
+    g_autofree char *csv = scratch_file(folder, "rows.csv");
+    g_autoptr(Run) run =
+        run_sinescope("report", in, "--recorded-if-needed", "-o", page, "--csv", csv);
+    assert_status(run, 0);
+    g_autofree char *text = fixture_read(csv);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    return g_strv_length(lines) - 1;
+}
+
+static void test_recording_if_needed(void) {
+    g_autoptr(json_t) json = json_loads(asset_text(RECORDED_ASSET), 0, NULL);
+    const size_t sweeps = json_array_size(json_at(json, "sweeps"));
+    g_assert_cmpuint(rows_with_recording_if_needed(asset_text(RECORDED_ASSET)), ==, sweeps);
+    json_object_set_new(json_at(json, "environment"), "gpu", json_null());
+    g_autofree char *without_card = json_dumps(json, 0);
+    g_assert_cmpuint(rows_with_recording_if_needed(without_card), ==, 2 * sweeps);
+}
+
 static void test_inputs_are_not_overwritten(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *path = fixture_file(folder, "mine", "// kept");
@@ -133,6 +156,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/usage/help", test_help);
     g_test_add_func("/usage/bad-input", test_bad_input);
     g_test_add_func("/usage/failed-report-keeps-the-old", test_failed_report_keeps_the_old);
+    g_test_add_func("/usage/recording-if-needed", test_recording_if_needed);
     g_test_add_func("/usage/inputs-are-not-overwritten", test_inputs_are_not_overwritten);
     g_test_add_func("/usage/range-past-the-type", test_range_past_the_type);
     g_test_add_func("/usage/interrupted-run-keeps-the-old", test_interrupted_run_keeps_the_old);

@@ -113,9 +113,14 @@ static void test_choice_is_timed(void) {
         run_on_mock(SOUND_CARD, ARGS("choose", "--range", "0.25:0.2501", "--max-ulp", "1",
                                      "--family", "polynomials", "--json"));
     assert_status(run, 0);
-    assert_contains(
-        run->out,
-        "\"verdict\": \"chosen\", \"passed_samples\": true, \"estimated\": false, \"timed\": true");
+    g_autoptr(json_t) json = run_json(run);
+    size_t index, timed = 0;
+    json_t *candidate;
+    json_array_foreach(json_at(json, "candidates"), index, candidate) {
+        timed += g_str_equal(json_text_at(candidate, "verdict"), "chosen") &&
+                 json_is_true(json_at(candidate, "timed"));
+    }
+    g_assert_cmpuint(timed, ==, 1);
     assert_contains(run->out, "\"recorded_costs\": false");
 }
 

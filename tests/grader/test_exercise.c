@@ -157,7 +157,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/exercise/shipped-tests-are-fresh", test_shipped_tests_are_fresh);
     g_test_add_func("/exercise/harmless-changes", test_harmless_changes);
     g_test_add_func("/exercise/faults", test_faults);
-    g_test_add_func("/exercise/report-section", test_report_section);
+    fixture_add_needing("gnuplot", "/exercise/report-section", test_report_section);
     g_test_add_func("/exercise/skipped-files", test_skipped_files);
     return g_test_run();
 }

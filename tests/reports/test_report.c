@@ -3,6 +3,7 @@
 #include "harness/support/files.h"
 #include "reference/exact.h"
 #include "reports/report.h"
+#include "tests/common/fixtures.h"
 
 static const char HOSTILE[] = "=1+1</td><script>`touch pwned`\"a\",'b'\n{{name}}<!--chart 0-->";
 
@@ -312,17 +313,21 @@ static void test_missing_gnuplot(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/report/summary-follows-the-data", test_summary_follows_the_data);
-    g_test_add_func("/report/exhaustive-run-is-drawn", test_exhaustive_run_is_drawn);
-    g_test_add_func("/report/runs-agree-or-differ", test_runs_agree_or_differ);
-    g_test_add_func("/report/namesakes-are-told-apart", test_namesakes_are_told_apart);
-    g_test_add_func("/report/shard-is-a-lower-bound", test_shard_is_a_lower_bound);
-    g_test_add_func("/report/any-range-is-drawn", test_any_range_is_drawn);
-    g_test_add_func("/report/families-follow-the-leads", test_families_follow_the_leads);
-    g_test_add_func("/report/text-stays-text", test_text_stays_text);
+    fixture_add_needing("gnuplot", "/report/summary-follows-the-data",
+                        test_summary_follows_the_data);
+    fixture_add_needing("gnuplot", "/report/exhaustive-run-is-drawn", test_exhaustive_run_is_drawn);
+    fixture_add_needing("gnuplot", "/report/runs-agree-or-differ", test_runs_agree_or_differ);
+    fixture_add_needing("gnuplot", "/report/namesakes-are-told-apart",
+                        test_namesakes_are_told_apart);
+    fixture_add_needing("gnuplot", "/report/shard-is-a-lower-bound", test_shard_is_a_lower_bound);
+    fixture_add_needing("gnuplot", "/report/any-range-is-drawn", test_any_range_is_drawn);
+    fixture_add_needing("gnuplot", "/report/families-follow-the-leads",
+                        test_families_follow_the_leads);
+    fixture_add_needing("gnuplot", "/report/text-stays-text", test_text_stays_text);
     g_test_add_func("/report/csv", test_csv);
-    g_test_add_func("/report/recording", test_recording);
-    g_test_add_func("/report/lower-bound-is-rounded-down", test_lower_bound_is_rounded_down);
+    fixture_add_needing("gnuplot", "/report/recording", test_recording);
+    fixture_add_needing("gnuplot", "/report/lower-bound-is-rounded-down",
+                        test_lower_bound_is_rounded_down);
     g_test_add_func("/report/no-sweeps", test_no_sweeps);
     g_test_add_func("/report/missing-gnuplot", test_missing_gnuplot);
     return g_test_run();

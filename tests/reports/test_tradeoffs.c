@@ -226,12 +226,15 @@ int main(int argc, char **argv) {
     g_test_add_func("/tradeoffs/manual-is-fresh", test_manual_is_fresh);
     g_test_add_func("/tradeoffs/claims-follow-the-rates", test_claims_follow_the_rates);
     g_test_add_func("/tradeoffs/claims-follow-the-digests", test_claims_follow_the_digests);
-    g_test_add_func("/tradeoffs/front", test_front);
-    g_test_add_func("/tradeoffs/grids", test_grids);
-    g_test_add_func("/tradeoffs/sections-without-data", test_sections_without_data_are_left_out);
-    g_test_add_func("/tradeoffs/users-cost-is-in-the-summary", test_users_cost_is_in_the_summary);
+    fixture_add_needing("gnuplot", "/tradeoffs/front", test_front);
+    fixture_add_needing("gnuplot", "/tradeoffs/grids", test_grids);
+    fixture_add_needing("gnuplot", "/tradeoffs/sections-without-data",
+                        test_sections_without_data_are_left_out);
+    fixture_add_needing("gnuplot", "/tradeoffs/users-cost-is-in-the-summary",
+                        test_users_cost_is_in_the_summary);
     g_test_add_func("/tradeoffs/short-catalogue-run", test_short_catalogue_run_singles_nothing_out);
-    g_test_add_func("/tradeoffs/other-card-is-not-ranked", test_other_card_is_not_ranked);
-    g_test_add_func("/tradeoffs/text-stays-text", test_text_stays_text);
+    fixture_add_needing("gnuplot", "/tradeoffs/other-card-is-not-ranked",
+                        test_other_card_is_not_ranked);
+    fixture_add_needing("gnuplot", "/tradeoffs/text-stays-text", test_text_stays_text);
     return g_test_run();
 }

@@ -53,6 +53,8 @@ static inline SweepRecord *full_record(int type) {
     SweepRecord *record = sample_record(type, (Shard){1, 2});
     const Format format = TYPES[type].format;
     record->caveat = g_strdup("A caveat");
+    record->memory = type == TYPE_F32 ? (MemoryCheck){.inputs = 99}
+                                      : (MemoryCheck){.why_not = g_intern_string("a reason")};
     add_limit(record, LIMIT_BUDGET, LIMIT_ABS, 1);
     add_limit(record, LIMIT_CHECK, LIMIT_ULP, -30);
     add_limit(record, LIMIT_CHECK, LIMIT_ULP_DISTANCE, 30);

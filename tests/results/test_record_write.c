@@ -40,6 +40,7 @@ static void test_fields(void) {
     g_assert_cmpint(json_integer_value(json_at(sweep, "points")), ==, 200);
     g_assert_cmpint(json_integer_value(json_at(sweep, "misrounded")), ==, 133);
     g_assert_cmpint(json_integer_value(json_at(sweep, "max_ulp_distance")), ==, 2);
+    g_assert_cmpint(json_integer_value(json_at(sweep, "memory_check.inputs")), ==, 99);
     g_assert_true(json_is_true(json_at(sweep, "max_ulp.lower_bound")));
     g_assert_true(json_is_null(json_at(sweep, "envelope.min.255")));
 }
