@@ -14,7 +14,7 @@ $(BUILD)/sinescope.1: $(PROGRAM)
 install: $(PROGRAM) $(BUILD)/sinescope.1
 	install -D -m 755 -t $(ROOT)/bin $(PROGRAM)
 	install -D -m 644 -t $(ROOT)/share/man/man1 $(BUILD)/sinescope.1
-	install -D -m 644 -t $(ROOT)/share/doc/sinescope README.md
+	install -D -m 644 -t $(ROOT)/share/doc/sinescope README.md CHANGELOG.md
 	install -D -m 644 -t $(ROOT)/share/doc/sinescope/docs docs/*.md
 	install -D -m 644 -t $(ROOT)/share/doc/sinescope/docs/images docs/images/*
 	if [ -x .cuda/bin/nvcc ]; then \
@@ -32,6 +32,6 @@ dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/$(DIST).tar.gz --sort=name --owner=0 --group=0 \
 		--numeric-owner --exclude=__pycache__ --exclude='*.egg-info' \
-		--transform 's,^,$(DIST)/,S' Makefile README.md .ci .clang-format \
+		--transform 's,^,$(DIST)/,S' Makefile README.md CHANGELOG.md .ci .clang-format \
 		.clang-tidy .gitignore pyproject.toml setup.py bench docs harness kernels mk plots \
 		python reference reports scripts tests tools
