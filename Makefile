@@ -22,12 +22,14 @@ $(sort $(GOALS)):
 else # The rest of this file is for one goal.
 
 CFLAGS ?= -O2 -g
+# Asked at its first use, which is after `make deps`, and only then: make starts no job meanwhile.
+PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $$(shell pkg-config --cflags $(PACKAGES)))$(PACKAGE_CFLAGS)
 # The reference relies on each floating-point operation being rounded as written.
 # GLib warns of any call that is newer than the 2.72 of Ubuntu 22.04.
 PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -DSINESCOPE_VERSION='"$(VERSION)"' -I. -Wall -Wextra \
 	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72 \
 	-fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+	$(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS))
 # libstdc++ is there for its demangler, which names kernels and tables as their source does.
 PROJECT_LIBS = -fopenmp $(shell pkg-config --libs $(PACKAGES)) -ldl -lm -l:libstdc++.so.6
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(PROJECT_LIBS)
@@ -37,7 +39,9 @@ CLI_SOURCES := $(wildcard harness/cli/*.c)
 # What is linked into users' programs, and not into this one.
 STAND_IN := harness/device/host/standin
 NATIVE := harness/compile/native
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(STAND_IN)/% $(NATIVE)/%,$(sort $(shell find reference harness reports -name '*.c')))
+# The reference takes longest to compile, so it starts first.
+LIBRARY_SOURCES := $(sort $(wildcard reference/*.c)) \
+	$(filter-out $(CLI_SOURCES) $(STAND_IN)/% $(NATIVE)/%,$(sort $(shell find harness reports -name '*.c')))
 LIBRARY := $(BUILD)/libsinescope.a
 
 # Files that the program carries inside it: see harness/support/assets.h.

@@ -1,0 +1,3 @@
+#include "reference/tile_loops.h"
+
+TILE_LOOPS(portable, );
