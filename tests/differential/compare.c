@@ -113,8 +113,17 @@ static char *describe_replay(const Case *item, const char *recorded, const uint6
                : g_strdup_printf("digest %s, where the card's was %s", digest, recorded);
 }
 
-static void compare_case(const Group *group, unsigned position, Program *gpu, Program *cpu,
-                         Outcome *outcome) {
+/* What one case gave. */
+typedef struct {
+    bool compared, faulted;
+    char *trouble; /* the fault, or how the answers differ; else NULL */
+} Finding;
+
+static void finding_clear(void *finding) {
+    g_free(((Finding *)finding)->trouble);
+}
+
+static Finding run_case(const Group *group, unsigned position, Program *gpu, Program *cpu) {
     const Case *item = group->cases->pdata[position];
     g_autofree uint64_t *xs = g_new(uint64_t, 3 * POINTS);
     uint64_t *on_gpu = xs + POINTS;
@@ -124,30 +133,17 @@ static void compare_case(const Group *group, unsigned position, Program *gpu, Pr
 
     g_autoptr(GError) error = NULL;
     if (!cpu->evaluate(cpu, xs, on_cpu, POINTS, &error) ||
-        (gpu && !gpu->evaluate(gpu, xs, on_gpu, POINTS, &error))) {
-        report(group, item, "FAULT", error->message);
-        outcome->failed++;
-        return;
-    }
-    if (cpu->caveat) {
-        report(group, item, group->cases->len == 1 ? "caveat" : "caveat of its group", cpu->caveat);
-        outcome->caveats++;
-    }
+        (gpu && !gpu->evaluate(gpu, xs, on_gpu, POINTS, &error)))
+        return (Finding){.faulted = true, g_strdup(error->message)};
     Recording *recording = group->pair->recording;
     g_autofree char *key = recording ? recording_key(group->pair->cpu, group->flags, item) : NULL;
-    const char *recorded = recording ? g_hash_table_lookup(recording, key) : NULL;
-    if (!gpu && !recorded)
-        return;
-    outcome->compared++;
-    g_autofree char *mismatches = gpu ? describe_mismatches(item, xs, on_gpu, on_cpu)
-                                      : describe_replay(item, recorded, on_cpu);
     if (gpu && recording)
         g_hash_table_insert(recording, g_steal_pointer(&key), recording_digest(item, on_gpu));
-    if (mismatches) {
-        const bool excused = cpu->caveat && group->cases->len == 1;
-        report(group, item, excused ? "excused" : "DIFFERS", mismatches);
-        ++*(excused ? &outcome->excused : &outcome->failed);
-    }
+    if (gpu)
+        return (Finding){true, .trouble = describe_mismatches(item, xs, on_gpu, on_cpu)};
+    const char *recorded = recording ? g_hash_table_lookup(recording, key) : NULL;
+    return (Finding){recorded != NULL,
+                     .trouble = recorded ? describe_replay(item, recorded, on_cpu) : NULL};
 }
 
 /* Adds the group's parts to `next`, if it has any and `spare` methods allow. */
@@ -180,40 +176,45 @@ static bool drop_named(const Group *group, GPtrArray *next, Outcome *outcome) {
     return named > 0;
 }
 
-/* Whether a replay finds every case as recorded. A caveat then has nothing to excuse, and the slow
- * search for its case is spared. */
-static bool is_as_recorded(const Group *group, Program *cpu) {
-    const DevicePair *pair = group->pair;
-    g_autofree uint64_t *xs = g_new(uint64_t, 2 * POINTS);
-    bool same = !pair->gpu && pair->recording;
-    for (guint n = 0; same && n < group->cases->len; n++) {
-        const Case *item = group->cases->pdata[n];
-        for (unsigned i = 0; i < POINTS; i++)
-            xs[i] = case_input(item, n, i);
-        if (!cpu->evaluate(cpu, xs, xs + POINTS, POINTS, NULL))
-            return false;
-        g_autofree char *key = recording_key(pair->cpu, group->flags, item);
-        g_autofree char *digest = recording_digest(item, xs + POINTS);
-        same = g_strcmp0(g_hash_table_lookup(pair->recording, key), digest) == 0;
+/* A caveat excuses only its own case. The slow search for that is spared where nothing differs. */
+static void compare_cases(const Group *group, Program *gpu, Program *cpu, GPtrArray *next,
+                          unsigned *spare, Outcome *outcome) {
+    g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(findings, finding_clear);
+    bool troubled = false;
+    for (guint i = 0; i < group->cases->len; i++) {
+        const Finding finding = run_case(group, i, gpu, cpu);
+        g_array_append_val(findings, finding);
+        troubled |= finding.trouble != NULL;
     }
-    return same;
+    if (cpu->caveat && troubled && split(group, next, spare))
+        return;
+    if (cpu->caveat) {
+        report(group, group->cases->pdata[0], "caveat, in the group of", cpu->caveat);
+        outcome->caveats++;
+    }
+    FOR_EACH_VALUE(const Finding, finding, findings) {
+        outcome->compared += finding->compared;
+        if (!finding->trouble)
+            continue;
+        const bool excused = cpu->caveat && group->cases->len == 1 && !finding->faulted;
+        report(group, group->cases->pdata[finding - (const Finding *)findings->data],
+               finding->faulted ? "FAULT"
+               : excused        ? "excused"
+                                : "DIFFERS",
+               finding->trouble);
+        ++*(excused ? &outcome->excused : &outcome->failed);
+    }
 }
 
 static void compare_group(Group *group, GPtrArray *next, unsigned *spare, Outcome *outcome) {
     const DevicePair *pair = group->pair;
     g_autoptr(Program) cpu =
-        group->error ? NULL : group->pair->open(pair->cpu, group->method, &group->error);
-    if (cpu && cpu->caveat && is_as_recorded(group, cpu)) {
-        outcome->compared += group->cases->len;
-        return;
-    }
-    if (cpu && cpu->caveat && split(group, next, spare))
-        return;
+        group->error ? NULL : pair->open(pair->cpu, group->method, &group->error);
     g_autoptr(Program) gpu =
-        cpu && pair->gpu ? group->pair->open(pair->gpu, group->method, &group->error) : NULL;
+        cpu && pair->gpu ? pair->open(pair->gpu, group->method, &group->error) : NULL;
     if (cpu && !group->error) {
-        for (guint i = 0; i < group->cases->len; i++)
-            compare_case(group, i, gpu, cpu, outcome);
+        compare_cases(group, gpu, cpu, next, spare, outcome);
         return;
     }
     if (*spare >= 2 && drop_named(group, next, outcome)) {

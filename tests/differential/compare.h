@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     unsigned compared; /* cases that ran on both, or were replayed */
     unsigned failed;   /* cases that differ without a caveat, or that a backend did not run */
-    unsigned caveats;  /* cases that have a caveat of their own */
-    unsigned excused;  /* of those, the ones that differ */
+    unsigned caveats;  /* groups that have a caveat */
+    unsigned excused;  /* cases that differ, and have a caveat of their own */
 } Outcome;
 
 /* An empty list of groups. Each group is compiled as one method. */
@@ -29,5 +29,6 @@ GPtrArray *groups_new(void);
 void groups_add(GPtrArray *groups, const DevicePair *pair, const GPtrArray *cases,
                 const char *flags, unsigned size);
 
-/* Compares all groups. One that is refused or has a caveat is split, to find the cases at fault. */
+/* Compares all groups. One that is refused, or differs and has a caveat, is split to find the cases
+ * at fault. */
 Outcome groups_compare(GPtrArray *groups);

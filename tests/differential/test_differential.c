@@ -148,8 +148,8 @@ static void test_catalogue(void) {
 
 static void conclude(GPtrArray *groups, unsigned allowed_caveats) {
     const Outcome outcome = groups_compare(groups);
-    g_test_message("%u cases compared, %u failed, %u with a caveat, of which %u differ",
-                   outcome.compared, outcome.failed, outcome.caveats, outcome.excused);
+    g_test_message("%u cases compared, %u failed, %u excused; %u groups with a caveat",
+                   outcome.compared, outcome.failed, outcome.excused, outcome.caveats);
     g_assert_cmpuint(outcome.failed, ==, 0);
     g_assert_cmpuint(outcome.caveats, <=, allowed_caveats);
     if (!g_test_failed() && !outcome.compared)

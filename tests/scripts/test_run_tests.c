@@ -35,17 +35,16 @@ static void test_plan_is_needed(void) {
     assert_judged("echo 1..2; echo ok 1 /a", 1, "broke its plan", "2 passed, 1 failed, 0 skipped");
 }
 
+/* This program itself serves, with the one case that lies two levels under the path. */
 static void test_choice_of_cases(void) {
-    g_autoptr(Scratch) folder = fixture_folder();
-    g_autofree char *echo =
-        fixture_script(folder, "echo", "#!/bin/sh\necho 1..1; echo \"ok 1 /a # SKIP $*\"");
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autoptr(Run) run =
         run_program(&(Invocation){.program = "scripts/run-tests",
-                                  .args = ARGS(echo),
-                                  .env = ARGS("TEST_PATH=/part", "TEST_LEFT_OUT=one two")});
+                                  .args = ARGS(self),
+                                  .env = ARGS("TEST_PATH=/judging", "TEST_LEFT_OUT=one two")});
     assert_status(run, 0);
-    assert_contains(run->out, " -p /part\nskipped one: ALL=1 runs it\n");
-    assert_contains(run->out, "0 passed, 0 failed, 3 skipped");
+    assert_contains(run->out, "skipped one: ALL=1 runs it\n");
+    assert_contains(run->out, "1 passed, 0 failed, 2 skipped");
 }
 
 static void test_hang_fails(void) {
@@ -62,7 +61,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/run-tests/skips-are-listed", test_skips_are_listed);
     g_test_add_func("/run-tests/failures-are-counted", test_failures_are_counted);
     g_test_add_func("/run-tests/crash-fails", test_crash_fails);
-    g_test_add_func("/run-tests/plan-is-needed", test_plan_is_needed);
+    g_test_add_func("/judging/plan/is-needed", test_plan_is_needed);
     g_test_add_func("/run-tests/hang-fails", test_hang_fails);
     g_test_add_func("/run-tests/choice-of-cases", test_choice_of_cases);
     return g_test_run();
