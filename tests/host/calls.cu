@@ -1,5 +1,5 @@
 // Uses the runtime as course programs do, in a way that n picks. The expected codes are those that
-// an H200 gave, so this file also runs against the real runtime: nvcc calls.cu && ./a.out N
+// a card gave, so this file also runs against the real runtime: nvcc calls.cu && ./a.out N
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
@@ -224,7 +224,7 @@ static void kinds() {
     FAILS(cudaFreeHost(d), cudaErrorInvalidValue);
     FAILS(cudaHostGetDevicePointer(&mapped, h, 0), cudaErrorInvalidValue);
     FAILS(cudaHostGetDevicePointer(&mapped, d, 0), cudaErrorInvalidValue);
-    OK(cudaHostGetDevicePointer(&mapped, managed, 0));
+    FAILS(cudaHostGetDevicePointer(&mapped, managed, 0), cudaErrorInvalidValue);
     OK(cudaHostGetDevicePointer(&mapped, pinned + 1, 0));
     EXPECT(mapped == pinned + 1);
     FAILS(prefetch(d), cudaErrorInvalidValue);

@@ -195,8 +195,9 @@ Code answer_free(Session *session) {
 Code answer_kind(Session *session) {
     const Allocation *allocation = memory_find(session, session->request.arguments[0]);
     const bool pinned = session->request.arguments[1] == MEMORY_PINNED;
-    if (allocation && (allocation->kind == MEMORY_MANAGED || is_managed(session, allocation) ||
-                       (pinned && allocation->kind == MEMORY_PINNED)))
+    if (allocation &&
+        (pinned ? allocation->kind == MEMORY_PINNED
+                : allocation->kind == MEMORY_MANAGED || is_managed(session, allocation)))
         return CODE_SUCCESS;
     return session_refuse(session, CODE_InvalidValue, "the memory is not from %s",
                           pinned ? "cudaMallocHost" : "cudaMallocManaged");
