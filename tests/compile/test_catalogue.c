@@ -16,14 +16,9 @@ static const SweepRecord *sweep_of(const char *name) {
 
 static void test_recording_is_current(void) {
     g_assert_cmpuint(strlen(asset_text(RECORDED_ASSET)), <, 2000000);
-    /* These still wait for a card. Once the recording has them, this count fails. */
-    static const char *const UNRECORDED[] = {"sin-faithful", "cos-faithful", NULL};
-    g_assert_cmpuint(recorded->costs->len + g_strv_length((char **)UNRECORDED), ==,
-                     catalogue()->len + catalogue_comparisons()->len);
+    g_assert_cmpuint(recorded->costs->len, ==, catalogue()->len + catalogue_comparisons()->len);
     for (guint i = 0; i < catalogue()->len; i++) {
         const Method *method = catalogue()->pdata[i];
-        if (g_strv_contains(UNRECORDED, method->name))
-            continue;
         const SweepRecord *record = sweep_of(method->name);
         g_assert_cmpstr(record->backend, ==, "gpu");
         g_assert_cmpstr(record->method->expression, ==, method->expression);

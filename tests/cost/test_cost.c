@@ -62,15 +62,16 @@ static void test_estimates(void) {
     FOR_EACH(const Method, method, catalogue()) {
         const bool typical =
             g_strv_contains(ARGS("__sinf-reduced", "sinf", "sinpi", "hsin"), method->name);
-        if (method->table || !recorded_rate(recorded, method->name, PATTERN_RANDOM) ||
-            !(typical || g_test_thorough()))
+        if (method->table || !(typical || g_test_thorough()))
             continue;
         g_autoptr(CostRecord) cost = estimate_cost(fixture_device("cpu"), recorded, method, NULL);
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             const double ratio = cost->rates[BOUND_ARITHMETIC][pattern].median /
                                  recorded_rate(recorded, method->name, pattern);
             g_test_message("%s, %s: %.3f", method->name, PATTERN_NAMES[pattern], ratio);
-            g_assert_cmpfloat_with_epsilon(ratio, 1, 0.25);
+            /* The slow path of large angles writes local memory, whose speed is not modelled. */
+            g_assert_cmpfloat(ratio, >, 0.75);
+            g_assert_cmpfloat(ratio, <, pattern == PATTERN_LARGE ? 1.4 : 1.25);
         }
     }
     g_autoptr(json_t) json = run_for_json(0, ARGS("cost", "--estimate", "sinf"));

@@ -64,10 +64,7 @@ static uint64_t binade_digest(Program *program, const SweepRecord *record, int b
 static void test_method(const void *data) {
     const Method *method = data;
     const SweepRecord *record = whole_sweep_of(method);
-    if (!record) {
-        g_test_skip("it is newer than the recording");
-        return;
-    }
+    g_assert_nonnull(record);
     const Format format = method->target.type->format;
     const Device *cpu = fixture_device("cpu");
     g_autoptr(GError) error = NULL;
