@@ -175,7 +175,7 @@ static void errors() {
     OK(cudaDeviceGetAttribute(h, cudaDevAttrWarpSize, 0));
     OK(cudaRuntimeGetVersion(h));
     OK(cudaDriverGetVersion(h));
-    GIVES(cudaSetDevice(0), cudaErrorIllegalAddress);
+    OK(cudaSetDevice(0));
     OK(cudaDeviceReset());
     GIVES(cudaMalloc(&d, 16), cudaErrorDevicesUnavailable);
 }

@@ -162,8 +162,11 @@ static void test_real_codes(void) {
     for (int n = MEMORY; n <= KINDS; n++) {
         g_autoptr(Run) card =
             run_program(&(Invocation){real, .args = ARGS(text_printf("%d", n).text)});
-        if (card->status)
-            g_test_fail_printf("case %d ends with status %d: %s", n, card->status, card->out);
+        if (!card->status)
+            continue;
+        /* A failure's own message would replace that of the case before. */
+        g_test_message("case %d ends with status %d: %s", n, card->status, card->out);
+        g_test_fail();
     }
 }
 

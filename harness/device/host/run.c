@@ -10,7 +10,8 @@ enum { EVENT_LIMIT = 4096, KEPT_OUTPUT = 16 << 10 };
 
 /* The calls that need no working context on the card. */
 #define WORK_AFTER_FAULT                                                                           \
-    "^cuda(GetDevice(Count|Properties(_v2)?)?|DeviceGetAttribute|\\w+GetVersion|DeviceReset)$"
+    "^cuda(SetDevice|GetDevice(Count|Properties(_v2)?)?|DeviceGetAttribute|\\w+GetVersion|"        \
+    "DeviceReset)$"
 
 G_STATIC_ASSERT((int)ENTRY_BUFFERS == HOST_BUFFER_LIMIT && (int)PARAMETER_LIMIT == ARGUMENT_LIMIT);
 
