@@ -19,7 +19,7 @@ const Entry *dataset_entry(const Dataset *dataset, const char *name) {
     return NULL;
 }
 
-static bool same_digest(const SweepRecord *a, const SweepRecord *b) {
+bool same_digest(const SweepRecord *a, const SweepRecord *b) {
     return a->tally->total.points > 0 && a->tally->total.points == b->tally->total.points &&
            a->tally->total.digest == b->tally->total.digest;
 }

@@ -81,7 +81,9 @@ void dataset_choose_pens(Dataset *dataset);
 /* The entry of the catalogue's method of this name, with both sweeps of `measure`, or NULL. */
 const Entry *dataset_entry(const Dataset *dataset, const char *name);
 
-/* Whether the two entries gave the same results on the same inputs, by their digests. */
+/* Whether two sweeps, or two entries, gave the same results on the same inputs, by their digests.
+ */
+bool same_digest(const SweepRecord *a, const SweepRecord *b);
 bool same_bits(const Entry *a, const Entry *b);
 
 /* The sweep of the view that was held to the documented bound, or NULL. */

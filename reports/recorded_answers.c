@@ -9,12 +9,11 @@ static void add_library(Table *table, const char *name, const char *where,
     const Text apart = text_printf("%" G_GUINT64_FORMAT " ULP, %.2g",
                                    total->max_distance + cuda->tally->total.max_distance,
                                    number_round(record->max_abs + cuda->max_abs, 2, MPFR_RNDU));
-    const bool same = total->digest == cuda->tally->total.digest;
     table_row(table, "%s\t%s\t%s\t%s\t%.2g%%\t%s", name, where, text_max_ulp(record).text,
               text_max_abs(record).text, 100 * (double)total->misrounded / (double)total->points,
-              record == cuda ? "–"
-              : same         ? "0: the same bits"
-                             : apart.text);
+              record == cuda              ? "–"
+              : same_digest(record, cuda) ? "0: the same bits"
+                                          : apart.text);
 }
 
 bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out) {

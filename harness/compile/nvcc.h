@@ -9,9 +9,8 @@ enum { OLDEST_ARCH = 75 };
 typedef struct {
     char *path;
     char *version; /* "13.0.88" */
-    char
-        *runtime; /* the line that dates the headers beside it, which pip may change alone; or "" */
-    GStrv parts;  /* the toolchain's files and folders, once a confined run has needed them */
+    char *runtime; /* the version line of the headers beside it, which pip may change; or "" */
+    GStrv parts;   /* the toolchain's files and folders, once a confined run has needed them */
 } Nvcc;
 
 /* The nvcc at `path`; for NULL, the one fetched by `make deps`, on PATH or in /usr/local/cuda. */

@@ -198,7 +198,7 @@ static void compare_cases(const Group *group, Program *gpu, Program *cpu, GPtrAr
         if (!finding->trouble)
             continue;
         const bool excused = cpu->caveat && group->cases->len == 1 && !finding->faulted;
-        report(group, group->cases->pdata[finding - (const Finding *)findings->data],
+        report(group, group->cases->pdata[finding_index],
                finding->faulted ? "FAULT"
                : excused        ? "excused"
                                 : "DIFFERS",

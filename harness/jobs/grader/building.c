@@ -140,8 +140,8 @@ static bool build_whole(Build *build, const Context *context, const Nvcc *nvcc, 
     return true;
 }
 
-static bool build_either(Build *build, const Exercise *exercise, const Nvcc *nvcc,
-                         const Source *source, bool host, Verdict *verdict, GError **error) {
+bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, const Source *source,
+                    bool host, Verdict *verdict, GError **error) {
     const Context context = context_of(exercise, source);
     g_autofree char *code = code_of(source);
     build->own_main = !exercise->solve && defines(code, "main");
@@ -157,20 +157,6 @@ static bool build_either(Build *build, const Exercise *exercise, const Nvcc *nvc
                       (exercise->prelude ? WITH_PRELUDE : 0) |
                           (plainly_lacks_table(exercise, source) ? WITH_TABLE : 0),
                       error);
-}
-
-bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, const Source *source,
-                    bool host, Verdict *verdict, GError **error) {
-    g_autoptr(GError) cause = NULL;
-    if (build_either(build, exercise, nvcc, source, host, verdict, &cause))
-        return true;
-    if (cause->code != ERROR_UNSUPPORTED)
-        return fail(error, cause->code, "%s", cause->message);
-    g_autoptr(GString) message = g_string_new(cause->message);
-    g_string_replace(message, STAND_IN, source->name, 0);
-    return verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
-                        "The code cannot be built here, so it needs grading by hand: %.4000s",
-                        message->str);
 }
 
 void build_clear(Build *build) {

@@ -14,8 +14,7 @@ typedef struct {
 } Build;
 
 /* Compiles a source. With `host`, its host code is too, and the verdict is told if that cannot be
- * run. What the toolkit cannot compile gives false with a failure in the verdict, and no error.
- * `build` starts as zeros, and must be cleared even if this fails. */
+ * run. `build` starts as zeros, and must be cleared even if this fails. */
 bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, const Source *source,
                     bool host, Verdict *verdict, GError **error);
 void build_clear(Build *build);

@@ -35,6 +35,14 @@ double findings_add_tier(Findings *findings, const Solution *solution, const Tie
     return largest;
 }
 
+/* A fault that the checker names is a finding. Anything else is an error. */
+static bool keep_fault(Findings *findings, const Solution *solution, const GError *cause,
+                       GError **error) {
+    const Device *device = solution->kernel.device;
+    findings->faulted = cause->code == ERROR_FAULT && device == device->checker;
+    return findings->faulted || fail(error, cause->code, "%s", cause->message);
+}
+
 bool findings_add_sweep(Findings *findings, const Solution *solution, SweepRequest request,
                         GraderRecord *coverage, GError **error) {
     request.range = solution->exercise->range;
@@ -48,11 +56,8 @@ bool findings_add_sweep(Findings *findings, const Solution *solution, SweepReque
         g_autoptr(Program) program =
             kernel_program(&view.kernel, output->method, &findings->fault_input, &cause);
         g_autoptr(SweepRecord) record = program ? sweep_run(program, &request, &cause) : NULL;
-        if (!record) {
-            const Device *device = solution->kernel.device;
-            findings->faulted = cause->code == ERROR_FAULT && device == device->checker;
-            return findings->faulted || fail(error, cause->code, "%s", cause->message);
-        }
+        if (!record)
+            return keep_fault(findings, solution, cause, error);
         add_record(findings, output, record);
         if (coverage) {
             coverage->points = record->tally->total.points;
@@ -70,10 +75,8 @@ bool findings_try_memory(Findings *findings, const Solution *solution, SweepRequ
     g_autoptr(GError) cause = NULL;
     g_autoptr(Program) program = kernel_program(&solution->kernel, solution->exercise->method,
                                                 &findings->fault_input, &cause);
-    if (program && memory_try_range(program, &request, MEMORY_SAMPLES, check, &cause))
-        return true;
-    findings->faulted = cause->code == ERROR_FAULT;
-    return findings->faulted || fail(error, cause->code, "%s", cause->message);
+    return (program && memory_try_range(program, &request, MEMORY_SAMPLES, check, &cause)) ||
+           keep_fault(findings, solution, cause, error);
 }
 
 double finding_angle(const Finding *finding) {

@@ -125,8 +125,10 @@ static GBytes *start_value(const Solution *solution, const PtxVariable *variable
 }
 
 bool solution_reset(const Solution *solution, GError **error) {
+    if (!solution->kernel.module) /* host code starts anew with each run */
+        return true;
     FOR_EACH(const PtxVariable, variable, solution->ptx->variables) {
-        g_autoptr(GBytes) value = solution->kernel.module ? start_value(solution, variable) : NULL;
+        g_autoptr(GBytes) value = start_value(solution, variable);
         if (value && !solution->kernel.device->fill(solution->kernel.module, variable->name,
                                                     g_bytes_get_data(value, NULL),
                                                     g_bytes_get_size(value), error))
@@ -245,8 +247,12 @@ Solution *solution_open(const Exercise *exercise, const Device *device, const So
     g_string_replace(message, STAND_IN, source->name, 0);
     if (cause->code == ERROR_MACHINE)
         return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
-    if (cause->code == ERROR_UNSUPPORTED ||
-        (verdict->ran[CHECK_COMPILE] && !strchr(message->str, '\n')))
+    if (cause->code == ERROR_UNSUPPORTED && !verdict->ran[CHECK_COMPILE])
+        verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
+                     "The code cannot be built here, so it needs grading by hand: %.4000s",
+                     message->str);
+    else if (cause->code == ERROR_UNSUPPORTED ||
+             (verdict->ran[CHECK_COMPILE] && !strchr(message->str, '\n')))
         fail_to_translate(cause, verdict);
     else
         fail_to_compile(message->str, verdict);
