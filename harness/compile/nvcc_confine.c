@@ -3,6 +3,7 @@
 
 #include "harness/support/process.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 
 /* Of a prefix such as /usr. Its src/ and share/ are left out: people keep their own files there. */
@@ -55,6 +56,33 @@ static void add_planned(GStrvBuilder *paths, const Nvcc *nvcc) {
     }
 }
 
+static void add_links(GStrvBuilder *paths, const char *folder) {
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return;
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
+        if (entry->d_type == DT_LNK)
+            g_strv_builder_add(paths, path);
+        else if (entry->d_type == DT_DIR && entry->d_name[0] != '.')
+            add_links(paths, path);
+    }
+    closedir(entries);
+}
+
+/* Each part once. An installed header may be a link to anywhere, and a right to a folder does not
+ * reach through its links. */
+static void add_with_headers(GStrvBuilder *paths, GStrv parts) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **part = parts; *part; part++) {
+        if (!g_hash_table_add(seen, *part))
+            continue;
+        g_strv_builder_add(paths, *part);
+        if (g_str_has_suffix(*part, "/include"))
+            add_links(paths, *part);
+    }
+}
+
 static GStrv find_parts(const Nvcc *nvcc) {
     static const char *const TOOLS[] = {"nvcc", "gcc", "g++", "as", "ld"};
     static const char *const SEARCHED[] = {"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH",
@@ -68,6 +96,8 @@ static GStrv find_parts(const Nvcc *nvcc) {
     add_planned(paths, nvcc);
     for (size_t i = 0; i < G_N_ELEMENTS(TOOLS); i++)
         add_tools(paths, TOOLS[i]);
+    g_auto(GStrv) installed = g_strv_builder_end(paths);
+    add_with_headers(paths, installed);
     for (size_t i = 0; i < G_N_ELEMENTS(SEARCHED); i++) {
         g_auto(GStrv) folders = folders_in(SEARCHED[i]);
         g_strv_builder_addv(paths, (const char **)folders);

@@ -113,6 +113,46 @@ static void test_compiler_files(void) {
     assert_contains(unconfined, "the answers");
 }
 
+static void make_link(const Scratch *folder, const char *name, const char *target) {
+    g_autofree char *path = scratch_file(folder, name);
+    g_assert_cmpint(symlink(target, path), ==, 0);
+}
+
+/* A link among the installed headers is followed. One in the submission's folder is not. */
+static void test_linked_headers(void) {
+    if (!process_can_hide_files()) {
+        g_test_skip("this kernel has no Landlock");
+        return;
+    }
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_free(fixture_file(folder, "prefix/include/deep/plain.h", ""));
+    g_free(fixture_file(folder, "prefix/bin/ld", ""));
+    g_free(fixture_file(folder, "store/package/first.h", "int first_header;\n"));
+    g_free(fixture_file(folder, "store/second.h", "int second_header;\n"));
+    g_free(fixture_file(folder, "store/secret.h", "the answers\n"));
+    g_autofree char *own = fixture_file(folder, "own/include/main.cu", "#include \"secret.h\"\n");
+    make_link(folder, "prefix/include/package", "../../store/package");
+    make_link(folder, "prefix/include/deep/second.h", "../../../store/second.h");
+    make_link(folder, "own/include/secret.h", "../../store/secret.h");
+
+    g_autofree char *usual = g_strdup(g_getenv("PATH"));
+    g_autofree char *path = g_strconcat(usual, ":", folder->path, "/prefix/bin", NULL);
+    g_setenv("PATH", path, TRUE);
+    g_autoptr(Nvcc) nvcc = nvcc_open(fixture_device("cpu")->nvcc->path, NULL);
+    g_autofree char *flags = g_strconcat("-I", folder->path, "/prefix/include", NULL);
+    Compilation compilation = {"#include <package/first.h>\n#include <deep/second.h>\n", ARGS(own),
+                               flags, 75, .confined = true};
+    GError *error = NULL;
+    g_autofree char *allowed = nvcc_preprocess(nvcc, &compilation, &error);
+    g_setenv("PATH", usual, TRUE);
+    g_assert_no_error(error);
+    g_assert_true(strstr(allowed, "first_header") && strstr(allowed, "second_header"));
+
+    compilation.source = "#include \"user-file-0\"\n";
+    g_assert_null(nvcc_ptx(nvcc, &compilation, &error));
+    assert_refused(error, "Permission denied");
+}
+
 /* The assembler reads files too. */
 static void test_assembler_files(void) {
     if (!process_can_hide_files()) {
@@ -180,6 +220,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/guards/host-code", test_host_code);
     g_test_add_func("/guards/no-seccomp", test_no_seccomp);
     g_test_add_func("/guards/compiler-files", test_compiler_files);
+    g_test_add_func("/guards/linked-headers", test_linked_headers);
     g_test_add_func("/guards/assembler-files", test_assembler_files);
     g_test_add_func("/guards/compiler-memory", test_compiler_memory);
     g_test_add_func("/guards/ordinary-user", test_ordinary_user);

@@ -237,6 +237,7 @@ static void test_grade(const void *toolkit) {
                              "tests/grader/students/pass/thrust-vectors.cu",
                              "tests/grader/students/pass/managed-argc.cu",
                              "tests/grader/submissions/fail/no-barrier.cu"));
+    g_assert_cmpstr(json_text_at(json, "submissions/0/reason"), ==, "");
     g_assert_cmpstr(json_text_at(json, "submissions/0/verdict"), ==, "pass");
     g_assert_cmpstr(json_text_at(json, "submissions/1/verdict"), ==, "pass");
     g_assert_cmpstr(json_text_at(json, "submissions/1/host"), ==, "checked");
