@@ -1,6 +1,7 @@
 #include "tests/common/fixtures.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 Scratch *fixture_folder(void) {
     g_autoptr(GError) error = NULL;
@@ -19,6 +20,12 @@ char *fixture_file(const Scratch *folder, const char *name, const char *text) {
 char *fixture_script(const Scratch *folder, const char *name, const char *text) {
     char *path = fixture_file(folder, name, text);
     g_assert_no_errno(chmod(path, 0755));
+    return path;
+}
+
+char *fixture_link(const Scratch *folder, const char *name, const char *target) {
+    char *path = scratch_file(folder, name);
+    g_assert_no_errno(symlink(target, path));
     return path;
 }
 

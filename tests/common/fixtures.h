@@ -12,6 +12,9 @@ char *fixture_file(const Scratch *folder, const char *name, const char *text);
 /* The same for a program: `text` begins with its "#!" line. */
 char *fixture_script(const Scratch *folder, const char *name, const char *text);
 
+/* The same for a symbolic link to `target`. */
+char *fixture_link(const Scratch *folder, const char *name, const char *target);
+
 /* The text of a file. */
 char *fixture_read(const char *path);
 

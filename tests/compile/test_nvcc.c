@@ -107,10 +107,9 @@ static void test_behind_a_link(void) {
     g_autofree char *script =
         g_strdup_printf("#!/bin/sh\n[ \"${0##*/}\" = nvcc ] && exec '%s' \"$@\"\n", nvcc->path);
     g_autofree char *wrapper = fixture_script(folder, "ccache", script);
-    g_autofree char *link = scratch_file(folder, "nvcc");
     const char *targets[] = {wrapper, nvcc->path};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
-        g_assert_no_errno(symlink(targets[i], link));
+        g_autofree char *link = fixture_link(folder, "nvcc", targets[i]);
         g_autoptr(GError) error = NULL;
         g_autoptr(Nvcc) linked = nvcc_open(link, &error);
         g_assert_no_error(error);

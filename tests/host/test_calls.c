@@ -3,7 +3,7 @@
 #include "harness/support/parallel.h"
 #include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
-#include "tests/common/run.h"
+#include "tests/common/mock.h"
 
 #define PROGRAM "tests/host/calls.cu"
 
@@ -184,13 +184,9 @@ static void test_on_card(void) {
 static void test_mock_card(void) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_canonicalize_filename("../../gpu", self);
-    g_autofree char *path =
-        g_strconcat("LD_LIBRARY_PATH=", folder, ":", g_getenv("LD_LIBRARY_PATH"), NULL);
-    g_autofree char *code = g_strconcat("MOCK_CUDA_CODE=", folder, "/cache/code", NULL);
-    g_autofree char *cache = g_strconcat("SINESCOPE_CACHE=", folder, "/cache", NULL);
-    g_autoptr(Run) again = run_program(&(Invocation){
-        self, ARGS("-p", "/calls/device"),
-        .env = ARGS(path, code, cache, "MOCK_CUDA_VERSION=99000", "MOCK_CUDA_ARCH=90")});
+    g_auto(GStrv) env = mock_environment(SOUND_CARD, folder);
+    g_autoptr(Run) again = run_program(
+        &(Invocation){self, ARGS("-p", "/calls/device"), .env = (const char *const *)env});
     assert_status(again, 0);
     assert_contains(again->out, "Mock card");
 }

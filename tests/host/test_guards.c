@@ -85,11 +85,15 @@ static void assert_refused(GError *error, const char *message) {
     g_error_free(error);
 }
 
-static void test_compiler_files(void) {
-    if (!process_can_hide_files()) {
+static bool has_landlock(void) {
+    if (!process_can_hide_files())
         g_test_skip("this kernel has no Landlock");
+    return process_can_hide_files();
+}
+
+static void test_compiler_files(void) {
+    if (!has_landlock())
         return;
-    }
     const Nvcc *nvcc = fixture_device("cpu")->nvcc;
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *secret = fixture_file(folder, "secret.h", "the answers\n");
@@ -113,17 +117,10 @@ static void test_compiler_files(void) {
     assert_contains(unconfined, "the answers");
 }
 
-static void make_link(const Scratch *folder, const char *name, const char *target) {
-    g_autofree char *path = scratch_file(folder, name);
-    g_assert_cmpint(symlink(target, path), ==, 0);
-}
-
 /* A link among the installed headers is followed. One in the submission's folder is not. */
 static void test_linked_headers(void) {
-    if (!process_can_hide_files()) {
-        g_test_skip("this kernel has no Landlock");
+    if (!has_landlock())
         return;
-    }
     g_autoptr(Scratch) folder = fixture_folder();
     g_free(fixture_file(folder, "prefix/include/deep/plain.h", ""));
     g_free(fixture_file(folder, "prefix/bin/ld", ""));
@@ -131,9 +128,9 @@ static void test_linked_headers(void) {
     g_free(fixture_file(folder, "store/second.h", "int second_header;\n"));
     g_free(fixture_file(folder, "store/secret.h", "the answers\n"));
     g_autofree char *own = fixture_file(folder, "own/include/main.cu", "#include \"secret.h\"\n");
-    make_link(folder, "prefix/include/package", "../../store/package");
-    make_link(folder, "prefix/include/deep/second.h", "../../../store/second.h");
-    make_link(folder, "own/include/secret.h", "../../store/secret.h");
+    g_free(fixture_link(folder, "prefix/include/package", "../../store/package"));
+    g_free(fixture_link(folder, "prefix/include/deep/second.h", "../../../store/second.h"));
+    g_free(fixture_link(folder, "own/include/secret.h", "../../store/secret.h"));
 
     g_autofree char *usual = g_strdup(g_getenv("PATH"));
     g_autofree char *path = g_strconcat(usual, ":", folder->path, "/prefix/bin", NULL);
@@ -155,10 +152,8 @@ static void test_linked_headers(void) {
 
 /* The assembler reads files too. */
 static void test_assembler_files(void) {
-    if (!process_can_hide_files()) {
-        g_test_skip("this kernel has no Landlock");
+    if (!has_landlock())
         return;
-    }
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *secret = fixture_file(folder, "secret", "the answers\n");
     g_autofree char *source = g_strdup_printf("asm(\".incbin \\\"%s\\\"\"); int main() {}", secret);

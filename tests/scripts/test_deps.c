@@ -22,8 +22,7 @@ static Scratch *complete_machine(void) {
              ARGS("bash", "chmod", "dirname", "env", "grep", "mkdir", "mktemp", "mv", "rm");
          *name; name++) {
         g_autofree char *real = g_find_program_in_path(*name);
-        g_autofree char *path = scratch_file(machine, *name);
-        g_assert_no_errno(symlink(real, path));
+        g_free(fixture_link(machine, *name, real));
     }
     for (const char *const *name = ARGS("gcc", "g++", "pkg-config", "gnuplot", "sollya", "nvcc");
          *name; name++)

@@ -11,12 +11,6 @@ static void assert_holds(const char *path, const char *text) {
     g_assert_cmpstr(found, ==, text);
 }
 
-static char *make_link(const Scratch *folder, const char *name, const char *target) {
-    char *path = scratch_file(folder, name);
-    g_assert_no_errno(symlink(target, path));
-    return path;
-}
-
 /* Runs the current case again in a process of its own. True in that process. */
 static bool in_own_process(void) {
     if (g_test_subprocess())
@@ -32,8 +26,8 @@ static void test_scratch_spares_what_it_links_to(void) {
     Scratch *scratch = fixture_folder();
     g_autofree char *path = g_strdup(scratch->path);
     g_free(fixture_file(scratch, "a/b/c", ""));
-    g_free(make_link(scratch, "a/folder", users->path));
-    g_free(make_link(scratch, "file", header));
+    g_free(fixture_link(scratch, "a/folder", users->path));
+    g_free(fixture_link(scratch, "file", header));
     scratch_free(scratch);
     g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
     assert_holds(header, "kept");
@@ -81,8 +75,8 @@ static void test_write_keeps_a_file_private(void) {
 static void test_write_follows_links(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *target = scratch_file(folder, "target");
-    g_autofree char *inner = make_link(folder, "inner", "target");
-    g_autofree char *outer = make_link(folder, "outer", inner);
+    g_autofree char *inner = fixture_link(folder, "inner", "target");
+    g_autofree char *outer = fixture_link(folder, "outer", inner);
     g_assert_true(file_write(outer, "made", -1, NULL));
     assert_holds(target, "made");
     g_assert_true(file_write(outer, "replaced", -1, NULL));
@@ -156,7 +150,7 @@ static void test_bad_output_paths(void) {
     g_autofree char *file = fixture_file(folder, "file", "");
     g_autofree char *under_file = g_build_filename(file, "a", "b", NULL);
     g_autofree char *new_folder = scratch_file(folder, "new/");
-    g_autofree char *loop = make_link(folder, "loop", "loop");
+    g_autofree char *loop = fixture_link(folder, "loop", "loop");
     assert_unwritable("", "empty");
     assert_unwritable(folder->path, "Is a directory");
     assert_unwritable(new_folder, "Is a directory");
