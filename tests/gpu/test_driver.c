@@ -118,6 +118,8 @@ static void test_choice_is_timed(void) {
     json_t *candidate;
     json_array_foreach(json_at(json, "candidates"), index, candidate) {
         timed += g_str_equal(json_text_at(candidate, "verdict"), "chosen") &&
+                 json_is_true(json_at(candidate, "passed_samples")) &&
+                 json_is_false(json_at(candidate, "estimated")) &&
                  json_is_true(json_at(candidate, "timed"));
     }
     g_assert_cmpuint(timed, ==, 1);
