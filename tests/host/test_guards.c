@@ -1,12 +1,14 @@
 /* What confined host code and a confined compiler cannot do. */
-#include "harness/device/host/host.h"
+#include "harness/device/host/session.h"
 #include "harness/support/process.h"
 #include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <seccomp.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -76,6 +78,23 @@ static void try_host_code(bool slow) {
 
 static void test_host_code(void) {
     try_host_code(true);
+}
+
+/* The pipe stands for one that another thread is about to read to its end. */
+static void test_no_descriptors(void) {
+    int ends[2];
+    g_assert_cmpint(pipe(ends), ==, 0);
+    const int high = fcntl(ends[1], F_DUPFD, 100);
+    g_auto(Child) child;
+    g_assert_true(child_prepare(&child, NULL) && child_start(&child, program->file, NULL));
+    Request request;
+    g_assert_cmpint(child_listen(&child, &request), ==, CHILD_ASKS);
+    close(ends[1]);
+    close(high);
+    struct pollfd end = {ends[0], POLLIN, 0};
+    poll(&end, 1, 0);
+    g_assert_cmpint(end.revents, ==, POLLHUP);
+    close(ends[0]);
 }
 
 static void assert_refused(GError *error, const char *message) {
@@ -213,6 +232,7 @@ int main(int argc, char **argv) {
                          &ptx, &error);
     g_assert_no_error(error);
     g_test_add_func("/guards/host-code", test_host_code);
+    g_test_add_func("/guards/no-descriptors", test_no_descriptors);
     g_test_add_func("/guards/no-seccomp", test_no_seccomp);
     g_test_add_func("/guards/compiler-files", test_compiler_files);
     g_test_add_func("/guards/linked-headers", test_linked_headers);

@@ -148,8 +148,8 @@ void child_clear(Child *child) {
 }
 
 /* Runs in the child, in this process's memory, and returns only if it fails. files[i] becomes
- * descriptor i. The filter lets no other descriptor be used. A sanitizer's marks on the
- * stack would outlast the exec. */
+ * descriptor i. All others are closed, since a library in another thread may have a pipe that exec
+ * leaves open, and wait for its end. A sanitizer's marks on the stack would outlast the exec. */
 __attribute__((no_sanitize_address)) static void confine_and_exec(const int *files,
                                                                   const Filter *filter) {
     int copies[CHILD_FILES];
@@ -158,6 +158,7 @@ __attribute__((no_sanitize_address)) static void confine_and_exec(const int *fil
     for (int i = 0; i < CHILD_FILES; i++)
         if (dup3(copies[i], i, i == PROGRAM_FILE ? O_CLOEXEC : 0) < 0)
             return;
+    closefrom(CHILD_FILES);
     sigset_t none;
     sigemptyset(&none);
     char *const argv[] = {"program", NULL};
