@@ -23,6 +23,7 @@ static void test_endless_loop(void) {
     assert_contains(run->err, "still running on the GPU");
 }
 
+/* Only sinescope itself launches kernels. The sanitizer can hang while it follows the compilers. */
 static void test_sanitizer(void) {
     const char *const *const rows[] = {
         ARGS("memcheck", "sweep", "lut-linear", "--samples", "2e5"),
@@ -42,7 +43,8 @@ static void test_sanitizer(void) {
     for (size_t i = 0; sanitizer && i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
         g_strv_builder_add_many(builder, "--tool", rows[i][0], "--error-exitcode", "9",
-                                "--print-limit", "3", g_getenv("SINESCOPE"), NULL);
+                                "--print-limit", "3", "--target-processes", "application-only",
+                                g_getenv("SINESCOPE"), NULL);
         g_strv_builder_addv(builder, (const char **)rows[i] + 1);
         g_auto(GStrv) args = g_strv_builder_end(builder);
         g_autoptr(Run) run =
