@@ -48,7 +48,7 @@ static const Case ON_REAL_CARD[] = {
     {"choose-counts", ARGS("choose", LOOKUP, FEW, "--max-abs", "0.01"), 0,
      "of lookup(x) were checked on the CPU at 8,193 inputs"},
     {"measure-counts", ARGS("measure", "--expr", "sinf(x)"), 0,
-     "of sinf(x) (whole) were checked on the CPU at 2,"},
+     "of sinf(x) (whole) were checked on the CPU at 2,100,767 inputs"},
     {"worst-input",
      ARGS("sweep", "--expr", "x == 77.7f ? lookup(x + 283) : sinpif(x / 180)", TABLE, "--range",
           "0:359"),
