@@ -2,19 +2,22 @@
 #include "harness/cli/print_check.h"
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
+#include "harness/jobs/check/comparison.h"
 #include "harness/jobs/check/emit.h"
-#include "harness/jobs/check/fixed_point.h"
+#include "harness/jobs/check/read/names.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 #include "harness/support/packed.h"
 #include "harness/sweep/limits.h"
 
-static const Option OPTION_COLUMNS = {"columns", 0, "IN,OUT",
-                                      "the two columns to read, by name or by number from 1"};
+static const Option OPTION_COLUMNS = {"columns", 0, "IN,OUT,...",
+                                      "the input and the outputs, by name or by number from 1"};
 static const Option OPTION_NO_MATCH = {"no-match", 0, NULL,
                                        "only score; do not look for a method with the same bits"};
 static const Option OPTION_SCALE = {"scale", 0, "S",
                                     "the outputs are fixed-point, and S stands for 1"};
+static const Option OPTION_OFFSET = {"offset", 0, "N",
+                                     "with --scale: N stands for 0, and N + S for 1"};
 static const Option OPTION_EMIT = {"emit-inputs", 0, "FILE",
                                    "write test inputs instead: .npy, raw .bin, or else text"};
 
@@ -30,9 +33,9 @@ static bool emit(const Arguments *arguments, Target target, GError **error) {
                     *arguments_operands(arguments));
     if (!option_refuse(arguments,
                        (const Option *const[]){&OPTION_COLUMNS, ANGLE_OPTIONS, &OPTION_INCLUDE,
-                                               &OPTION_SCALE, LIMIT_OPTIONS, RELATIVE_LIMIT_OPTIONS,
-                                               &OPTION_REFERENCE, &OPTION_DETAILS, &OPTION_JSON,
-                                               &OPTION_OUTPUT, NULL},
+                                               &OPTION_SCALE, &OPTION_OFFSET, LIMIT_OPTIONS,
+                                               RELATIVE_LIMIT_OPTIONS, &OPTION_REFERENCE,
+                                               &OPTION_DETAILS, &OPTION_JSON, &OPTION_OUTPUT, NULL},
                        "does not go with --emit-inputs", error) ||
         !option_count(arguments, &OPTION_SAMPLES, 1, MOST_INPUTS, &samples, error) ||
         !options_request(arguments, target.type, &request, error) ||
@@ -51,41 +54,37 @@ static bool emit(const Arguments *arguments, Target target, GError **error) {
 
 static bool check_files(const Arguments *arguments, GError **error) {
     char **files = arguments_operands(arguments);
-    if (!files[0] || g_strv_length(files) > COLUMN_COUNT)
+    if (!files[0] || g_strv_length(files) > 1 + MOST_OUTPUTS)
         return fail(error, ERROR_INPUT,
-                    "give one file of inputs and outputs ('-' is standard input), or two files, "
-                    "inputs then outputs");
+                    "give one file of inputs and outputs ('-' is standard input), or a file of "
+                    "inputs and then up to %d of outputs",
+                    MOST_OUTPUTS);
     return options_check_output(arguments, error);
 }
 
-/* A machine that cannot match can still score, unless the user asked for the GPU. */
-static bool open_device(const Arguments *arguments, const Dump *dump, Device **device,
-                        char **unmatched, GError **error) {
-    const bool angle = option_given(arguments, &OPTION_ANGLE);
-    if (dump->input != dump->type || dump->scale || dump->breadth > 1 || angle) {
-        *unmatched = g_strdup("it does not work with --input, --scale, --for or --angle.");
-        *device = angle ? options_device(arguments, true, error) : NULL;
-        return *device || !angle;
-    }
-    if (option_given(arguments, &OPTION_NO_MATCH)) {
-        *unmatched = g_strdup("--no-match was given.");
-        return true;
-    }
-    g_autoptr(GError) cause = NULL;
-    *device = options_device(arguments, true, &cause);
-    if (*device)
-        return true;
-    const char *name = option_text(arguments, &OPTION_BACKEND);
-    if (cause->code != ERROR_MACHINE || g_strcmp0(name, "gpu") == 0) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
-    *unmatched = g_strdup(cause->message);
-    return true;
+/* The device is opened at its first use. A machine that cannot match can still score. */
+typedef struct {
+    Device *device;
+    GError *cause; /* of its not opening */
+} Backend;
+
+static void backend_clear(Backend *backend) {
+    g_clear_pointer(&backend->device, device_free);
+    g_clear_error(&backend->cause);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Backend, backend_clear)
+
+static bool open_backend(const Arguments *arguments, Backend *backend, bool needed,
+                         GError **error) {
+    if (!backend->device && !backend->cause)
+        backend->device = options_device(arguments, true, &backend->cause);
+    needed |= g_strcmp0(option_text(arguments, &OPTION_BACKEND), "gpu") == 0;
+    const GError *cause = backend->cause;
+    return !cause || (!needed && cause->code == ERROR_MACHINE) ||
+           fail(error, cause->code, "%s", cause->message);
 }
 
 static int conclude(const Arguments *arguments, const Check *check, GError **error) {
-    const Assessment *assessment = check->assessment;
     g_autoptr(Results) results = results_new();
     g_autoptr(json_t) json = check_json(check, results);
     progress_clear();
@@ -93,134 +92,171 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
         print_check(check, &results->environment, option_given(arguments, &OPTION_DETAILS));
     if (!options_emit(arguments, json, error))
         return STATUS_FAILED;
-    for (size_t i = 0; i < check->series.count; i++)
-        if (sweep_record_first_failure(check->series.records[i]))
+    FOR_EACH(const Assessment, assessment, check->assessments)
+        if (sweep_record_first_failure(assessment->record))
             return STATUS_FAILED;
-    if (!assessment->undecided->len)
+    const Assessment *lead = check_lead(check->assessments);
+    if (!lead->undecided->len)
         return STATUS_DONE;
-    const Limit *limit = &g_array_index(assessment->undecided, Limit, 0);
-    if (assessment->why_undecided)
-        g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
-                    "%s: cannot decide whether the %s is within %g: %s", check->dump->name,
-                    LIMIT_TITLES[limit->kind], limit->value, assessment->why_undecided);
-    else
-        g_set_error(error, SINESCOPE_ERROR, ERROR_INPUT,
-                    "%s has too few digits to decide whether the %s is within %g: the text breaks "
-                    "that bound, but only by what printing can explain; print with %%.%dg or %%a, "
-                    "or if a value is exact, add zeros up to that many digits",
-                    check->dump->name, LIMIT_TITLES[limit->kind], limit->value,
-                    printed_full_digits(check->dump->type->format));
-    return STATUS_DONE;
+    const Limit *limit = &g_array_index(lead->undecided, Limit, 0);
+    const char *name = lead->record->method->name;
+    if (lead->why_undecided)
+        return fail(error, ERROR_INPUT, "%s: cannot decide whether the %s is within %g: %s", name,
+                    LIMIT_TITLES[limit->kind], limit->value, lead->why_undecided);
+    return fail(error, ERROR_INPUT,
+                "%s has too few digits to decide whether the %s is within %g; print with %%.%dg or "
+                "%%a, or if a value is exact, add zeros up to that many digits",
+                name, LIMIT_TITLES[limit->kind], limit->value,
+                printed_full_digits(lead->target.type->format));
 }
 
 /* Whether to follow a label that disagrees with an option. An option that was given wins. */
 static bool follow_label(const Arguments *arguments, const Option *option, const char *label,
-                         Dump *dump) {
+                         const Output *output, Dump *dump) {
     const char *given = option_text(arguments, option);
     if (given)
         dump_note(dump, "The labels say %s, but --%s %s was given, and is followed.", label,
                   option->name, given);
-    else
+    else if (!output->name) /* of several, each has its own in its heading */
         dump_note(dump, "The labels say %s, so that is what is scored; --%s changes it.", label,
                   option->name);
     return !given;
 }
 
-/* Gives the methods, which say what is meant, the dump's types, and what its labels name. */
-static void follow_dump(const Arguments *arguments, Dump *dump, GPtrArray *meant) {
-    const Method *first = meant->pdata[0];
-    const Function *fn = first->target.fn;
-    const Target labelled = dump->labelled;
-    if (labelled.fn && labelled.fn != fn &&
-        follow_label(arguments, &OPTION_FN, labelled.fn->name, dump))
-        fn = labelled.fn;
-    const bool unit = labelled.unit && labelled.unit != first->target.unit && !first->period &&
-                      follow_label(arguments, &OPTION_UNIT, labelled.unit->title, dump);
-    FOR_EACH(Method, method, meant)
-        method->target =
-            (Target){fn, dump->input, dump->type, unit ? labelled.unit : method->target.unit};
+/* What a results file says of an output: its name, its types, and what the options or else its
+ * labels say that it computes. */
+static Method *label_output(const Arguments *arguments, Dump *dump, const Output *output,
+                            const Method *asked) {
+    Method *label = method_copy(asked);
+    g_free(label->name);
+    label->name = output->name ? g_strdup(output->name) : g_filename_display_name(dump->name);
+    Target *target = &label->target;
+    const Target named = output->labelled;
+    if (named.fn && named.fn != target->fn &&
+        follow_label(arguments, &OPTION_FN, named.fn->name, output, dump))
+        target->fn = named.fn;
+    if (named.unit && named.unit != target->unit && !label->period &&
+        follow_label(arguments, &OPTION_UNIT, named.unit->title, output, dump))
+        target->unit = named.unit;
+    target->input = output->columns[COLUMN_X].type;
+    target->type = output->columns[COLUMN_Y].type;
+    label->native_unit = label->angle ? label->native_unit : target->unit;
+    return label;
 }
 
-static Dump *open_dump(const Arguments *arguments, GPtrArray *meant, GError **error) {
-    const Target target = ((const Method *)meant->pdata[0])->target;
+static Dump *open_dump(const Arguments *arguments, const GPtrArray *asked, GError **error) {
+    const Target target = ((const Method *)asked->pdata[0])->target;
     DumpOptions options = {option_given(arguments, &OPTION_TYPE) ? target.type : NULL,
                            option_text(arguments, &OPTION_COLUMNS),
                            option_given(arguments, &OPTION_INPUT) ? target.input : NULL,
-                           .breadth = meant->len};
-    if (!option_real(arguments, &OPTION_SCALE, &options.scale, error))
+                           .breadth = asked->len};
+    if (!option_real(arguments, &OPTION_SCALE, &options.scale, error) ||
+        !option_real(arguments, &OPTION_OFFSET, &options.zero, error))
         return NULL;
     if (option_given(arguments, &OPTION_SCALE) && options.scale == 0)
         return fail_null(error, ERROR_INPUT, "--scale must be more than 0");
-    if (options.scale &&
-        !option_refuse(arguments, OPTIONS(&OPTION_TYPE, &OPTION_MAX_ULP, &OPTION_MAX_ULP_DISTANCE),
-                       "is for floats, and cannot go with --scale", error))
+    if (!(options.scale
+              ? option_refuse(arguments,
+                              OPTIONS(&OPTION_TYPE, &OPTION_MAX_ULP, &OPTION_MAX_ULP_DISTANCE),
+                              "is for floats, and cannot go with --scale", error)
+              : option_refuse(arguments, OPTIONS(&OPTION_OFFSET), "goes with --scale", error)))
         return NULL;
-    char **files = arguments_operands(arguments);
-    Dump *dump = dump_open(files[0], files[1], &options, error);
-    if (dump)
-        follow_dump(arguments, dump, meant);
+    Dump *dump = dump_open((const char *const *)arguments_operands(arguments), &options, error);
+    if (dump && options.scale)
+        dump_note(dump, "The outputs%s are divided by %.10g, and scored as float64.",
+                  options.zero ? text_printf(", less %.10g,", options.zero).text : "",
+                  options.scale);
     return dump;
 }
 
 /* An angle has the outputs' type, and few of 16 bits come from an angle as narrow. */
-static Program *open_angles(const Device *device, const Method *meant, GError **error) {
-    const Type *type = meant->target.type;
+static Program *open_angles(const Arguments *arguments, Backend *backend, const Method *label,
+                            GError **error) {
+    const Type *type = label->target.type;
     if (type->format.width == 16)
         return fail_null(error, ERROR_INPUT,
                          "--angle would be rounded to %s, the outputs' type; add --type f32, and "
                          "if the angle was rounded so, write that in its code",
                          type->title);
-    return program_open(device, meant, error);
+    return open_backend(arguments, backend, true, error)
+               ? program_open(backend->device, label, error)
+               : NULL;
 }
 
-/* An Assessment for each column of outputs. A table has one verdict, or none. */
-static GPtrArray *assess_columns(const Dump *dump, const GPtrArray *meant, const Device *device,
-                                 const GArray *limits, bool mpfr, GError **error) {
-    const Method *first = meant->pdata[0];
-    g_autoptr(Program) angles = first->angle ? open_angles(device, first, error) : NULL;
-    if (first->angle && !angles)
-        return NULL;
-    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)assessment_free);
-    for (guint i = 0; i < meant->len; i++) {
-        const Dump column = dump_column(dump, i);
-        if (angles && !program_select(angles, meant->pdata[i], error))
-            return NULL;
-        Assessment *assessment =
-            assess(&column, meant->pdata[i], angles, limits, mpfr, progress_show, error);
+/* `asked` has a method for each column of a table over k, which has one verdict or none. */
+static bool assess_outputs(const Arguments *arguments, Dump *dump, const GPtrArray *asked,
+                           AssessRequest request, Backend *backend, Check *check, GError **error) {
+    const bool table = asked->len > 1;
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
+    g_autoptr(Program) angles = NULL;
+    FOR_EACH_VALUE(const Output, output, dump->outputs) {
+        Method *label =
+            label_output(arguments, dump, output, asked->pdata[table ? output_index : 0]);
+        g_ptr_array_add(labels, label);
+        if (label->angle && (!table || !angles)) {
+            program_free(angles);
+            if (!(angles = open_angles(arguments, backend, label, error)))
+                return false;
+        }
+        request.label = label;
+        request.angles = angles;
+        Assessment *assessment = !angles || program_select(angles, label, error)
+                                     ? assess(dump, output, &request, error)
+                                     : NULL;
         if (!assessment)
-            return NULL;
-        g_ptr_array_add(all, assessment);
-        if (meant->len > 1 && assessment->undecided->len)
-            return fail_null(error, ERROR_INPUT, "%s: cannot decide whether the bound holds: %s",
-                             dump->name, assessment->why_undecided);
+            return false;
+        g_ptr_array_add(check->assessments, assessment);
+        if (table && assessment->undecided->len)
+            return fail(error, ERROR_INPUT, "%s: cannot decide whether the bound holds: %s",
+                        dump->name, assessment->why_undecided);
+        if (!table && !comparison_require_angles(assessment, error))
+            return false;
     }
-    return g_steal_pointer(&all);
+    return true;
 }
 
-static int check_dump(const Arguments *arguments, const Dump *dump, const GPtrArray *meant,
-                      const GArray *limits, bool mpfr, GError **error) {
-    g_autoptr(Device) device = NULL;
-    g_autofree char *unmatched = NULL;
-    g_autoptr(GPtrArray) columns = open_device(arguments, dump, &device, &unmatched, error)
-                                       ? assess_columns(dump, meant, device, limits, mpfr, error)
-                                       : NULL;
-    if (!columns)
+static bool explain(const Arguments *arguments, const Assessment *assessment, Backend *backend,
+                    Check *check, GError **error) {
+    Finding finding = {assessment, NULL,
+                       option_given(arguments, &OPTION_NO_MATCH) ? "--no-match was given."
+                                                                 : matches_why_not(assessment)};
+    if (!finding.unmatched && !open_backend(arguments, backend, false, error))
+        return false;
+    if (!finding.unmatched && backend->cause)
+        finding.unmatched = backend->cause->message;
+    if (!finding.unmatched &&
+        !(finding.matches = matches_find(assessment, backend->device, progress_show, error)))
+        return false;
+    g_array_append_val(check->findings, finding);
+    diagnose(assessment, finding.matches, check->diagnoses);
+    return true;
+}
+
+static void finding_clear(void *finding) {
+    g_clear_pointer(&((Finding *)finding)->matches, matches_free);
+}
+
+static int check_dump(const Arguments *arguments, Dump *dump, const GPtrArray *asked,
+                      AssessRequest request, GError **error) {
+    g_auto(Backend) backend = {0};
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)assessment_free);
+    g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_autoptr(json_t) diagnoses = json_array();
+    g_array_set_clear_func(findings, finding_clear);
+    Check check = {all, findings, diagnoses};
+    if (!assess_outputs(arguments, dump, asked, request, &backend, &check, error))
         return STATUS_FAILED;
-    const Assessment *worst = columns->pdata[0];
-    g_autoptr(GPtrArray) records = g_ptr_array_new();
-    FOR_EACH(const Assessment, column, columns) {
-        g_ptr_array_add(records, column->record);
-        worst = column->record->max_abs > worst->record->max_abs ? column : worst;
-    }
-    g_autoptr(Matches) matches =
-        unmatched ? NULL : matches_find(dump, worst, device, progress_show, error);
-    if (!unmatched && !matches)
-        return STATUS_FAILED;
-    g_autoptr(json_t) diagnoses =
-        dump->scale ? fixed_point_diagnose(worst, dump->scale) : diagnose(worst, matches);
-    return conclude(arguments,
-                    &(Check){dump, series_at(records, 0), worst, matches, unmatched, diagnoses},
-                    error);
+    const Assessment *lead = check_lead(all);
+    const Parameter parameter = lead->record->method->parameter;
+    if (asked->len > 1)
+        dump_note(dump, "Any diagnosis is of the worst column, %s = %d.", parameter.name,
+                  parameter.value);
+    FOR_EACH(const Assessment, assessment, all)
+        if ((asked->len == 1 || assessment == lead) &&
+            !explain(arguments, assessment, &backend, &check, error))
+            return STATUS_FAILED;
+    return comparisons_add(all, diagnoses, error) ? conclude(arguments, &check, error)
+                                                  : STATUS_FAILED;
 }
 
 static int run(const Arguments *arguments, GError **error) {
@@ -230,8 +266,8 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
     if (option_given(arguments, &OPTION_EMIT))
         return emit(arguments, plain->target, error) ? STATUS_DONE : STATUS_FAILED;
-    g_autoptr(GPtrArray) meant = options_series(arguments, plain, error);
-    g_autoptr(GArray) limits = meant ? options_limits(arguments, error) : NULL;
+    g_autoptr(GPtrArray) asked = options_series(arguments, plain, error);
+    g_autoptr(GArray) limits = asked ? options_limits(arguments, error) : NULL;
     SweepRequest request;
     if (!limits ||
         !option_refuse(arguments, OPTIONS(&OPTION_RANGE, &OPTION_SAMPLES, &OPTION_SEED),
@@ -241,32 +277,48 @@ static int run(const Arguments *arguments, GError **error) {
         !options_request(arguments, plain->target.type, &request, error) ||
         !check_files(arguments, error))
         return STATUS_FAILED;
-    g_autoptr(Dump) dump = open_dump(arguments, meant, error);
-    return dump ? check_dump(arguments, dump, meant, limits, request.mpfr, error) : STATUS_FAILED;
+    g_autoptr(Dump) dump = open_dump(arguments, asked, error);
+    const AssessRequest each = {.limits = limits, .mpfr = request.mpfr, .progress = progress_show};
+    return dump ? check_dump(arguments, dump, asked, each, error) : STATUS_FAILED;
 }
 
 const Command CHECK_COMMAND = {
     .name = "check",
-    .operands = "FILE [OUTPUTS]",
+    .operands = "FILE [OUTPUTS...]",
     .summary = "score the outputs of any program, and say what produced them",
     .details =
         "Scores a dump of inputs and outputs as a sweep would: a table, a log or printed arrays\n"
-        "('-' is standard input), one N x 2 .npy array, or two files, inputs then outputs, each\n"
-        ".npy or raw values of --type. Text and pipes may have up to 2 GiB. Then it looks for the\n"
-        "cause of the errors, and with nvcc, for methods of the catalogue that give the same\n"
-        "bits. It needs no GPU. With --for, the outputs are a position-by-frequency .npy array.",
+        "('-' is standard input), a .npy table, or a file of inputs and then those of outputs,\n"
+        "each .npy or raw values of --type. Text and pipes may have up to 2 GiB. Several outputs,\n"
+        "such as expected and actual, are scored apart and compared. It looks for the cause of\n"
+        "the errors, and with nvcc, for methods of the catalogue that give the same bits. It\n"
+        "needs no GPU. With --for, the outputs are a position-by-frequency .npy array.",
     .examples = "sinescope check dump.csv --max-abs 1e-4\n"
-                "sinescope check log.txt --columns angle,result --unit deg\n"
+                "sinescope check log.txt --columns angle,expected,actual --unit deg\n"
                 "sinescope check --emit-inputs x.npy --range 0:131072\n"
-                "sinescope check x.npy y.npy -o results.json\n"
-                "sinescope check q15.csv --input u16 --period 65536 --scale 32767\n"
-                "sinescope check cos_cache.npy --fn cos --for k=0:63 --frequency '10000^(-k/64)'\n",
-    .options =
-        (const Option *const[]){
-            &OPTION_COLUMNS,        &OPTION_TYPE,      &OPTION_UNIT,     &OPTION_FN,
-            ANGLE_OPTIONS,          &OPTION_INCLUDE,   &OPTION_SCALE,    LIMIT_OPTIONS,
-            RELATIVE_LIMIT_OPTIONS, &OPTION_REFERENCE, &OPTION_NO_MATCH, BACKEND_OPTIONS,
-            &OPTION_EMIT,           &OPTION_RANGE,     &OPTION_SAMPLES,  &OPTION_SEED,
-            &OPTION_DETAILS,        &OPTION_JSON,      &OPTION_OUTPUT,   NULL},
+                "sinescope check x.npy cpu.npy gpu.npy -o results.json\n"
+                "sinescope check dac.csv --period 256 --scale 511 --offset 512\n"
+                "sinescope check cos_cache.npy --fn cos --for k=0:63 --frequency @inv_freq.npy\n",
+    .options = (const Option *const[]){&OPTION_COLUMNS,
+                                       &OPTION_TYPE,
+                                       &OPTION_UNIT,
+                                       &OPTION_FN,
+                                       ANGLE_OPTIONS,
+                                       &OPTION_INCLUDE,
+                                       &OPTION_SCALE,
+                                       &OPTION_OFFSET,
+                                       LIMIT_OPTIONS,
+                                       RELATIVE_LIMIT_OPTIONS,
+                                       &OPTION_REFERENCE,
+                                       &OPTION_NO_MATCH,
+                                       BACKEND_OPTIONS,
+                                       &OPTION_EMIT,
+                                       &OPTION_RANGE,
+                                       &OPTION_SAMPLES,
+                                       &OPTION_SEED,
+                                       &OPTION_DETAILS,
+                                       &OPTION_JSON,
+                                       &OPTION_OUTPUT,
+                                       NULL},
     .run = run,
 };

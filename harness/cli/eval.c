@@ -119,7 +119,7 @@ static int run(const Arguments *arguments, GError **error) {
     g_autofree char *checked = scored ? NULL : memory_check_text(memory);
     if (checked)
         note("memory accesses were %s", checked);
-    if (inputs->header.patterns)
+    if (inputs->array.patterns)
         note("the inputs are read as bit patterns");
     if (inputs->rounded)
         note("warning: %s of the inputs were first rounded to %s",

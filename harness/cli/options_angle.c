@@ -1,13 +1,16 @@
 /* The options that say what x is, and how it becomes an angle. */
 #include "harness/cli/options.h"
 
+#include "harness/jobs/eval/frequencies.h"
+
 const Option OPTION_INPUT = {
     "input", 0, "TYPE",
     "the type of x, if not the result's: a float type, u8, i16, u16, i32 or u32"};
 const Option OPTION_PERIOD = {"period", 0, "P",
                               "one turn in units of x, exactly: 65536, 2^32, 2pi/3"};
-const Option OPTION_FREQUENCY = {"frequency", 0, "F",
-                                 "radians for each unit of x, exactly: '10000^(-2*k/128)'"};
+const Option OPTION_FREQUENCY = {
+    "frequency", 0, "F",
+    "radians for each unit of x, exactly: '10000^(-k/64)'; or @FILE, which lists one for each k"};
 const Option OPTION_FOR = {"for", 0, "k=A:B",
                            "once for each integer k, which code, P and F may use; up to 1,024"};
 const Option OPTION_ANGLE = {"angle", 0, "CODE",
@@ -79,11 +82,20 @@ GPtrArray *options_series(const Arguments *arguments, const Method *method, GErr
     if (first->period || first->angle || input)
         first->documented.kind = DOCUMENTED_NONE;
 
+    const bool listed = first->frequency && *first->period == '@';
+    g_auto(GStrv) frequencies = listed ? frequencies_read(first->period + 1, count, error) : NULL;
+    if (listed && !frequencies)
+        return NULL;
+
     g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
     for (int i = 0; i < count; i++) {
         Method *next = method_copy(first);
         g_ptr_array_add(series, next);
         next->parameter.value += i;
+        if (listed) {
+            g_free(next->period);
+            next->period = g_strdup(frequencies[i]);
+        }
         if (!method_settle_unit(next, error))
             return NULL;
     }

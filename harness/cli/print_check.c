@@ -22,16 +22,16 @@ static void print_paragraph(const char *label, const char *text) {
     putchar('\n');
 }
 
-static void print_matching(const Check *check) {
-    const Matches *matches = check->matches;
+static void print_matching(const Finding *finding) {
+    const Matches *matches = finding->matches;
     g_autoptr(GString) text = g_string_new(NULL);
     if (!matches)
-        g_string_printf(text, "Not tried: %s", check->unmatched);
+        g_string_printf(text, "Not tried: %s", finding->unmatched);
     else
         g_string_printf(text,
                         "Methods of this type and function that give these bits on all %s rows: %u "
                         "of the %u tried.",
-                        number_count(check->dump->rows).text, matches->methods->len,
+                        number_count(finding->assessment->output->rows).text, matches->methods->len,
                         matches->compiled);
     for (guint i = 0; matches && i < matches->untried->len; i++)
         g_string_append_printf(text, "%s %s", i ? "," : " Could not be run here:",
@@ -39,27 +39,50 @@ static void print_matching(const Check *check) {
     print_paragraph("matching", text->str);
 }
 
-/* Too few digits change the meaning of every figure, so that diagnosis goes above them. */
-static void print_diagnoses(const Check *check, bool caution) {
+/* Too few digits change the meaning of every figure, so that diagnosis goes above them. A
+ * comparison is of several outputs, and goes below them all. */
+static const char *label_of(const json_t *diagnosis) {
+    const char *kind = diagnosis_member(diagnosis, "kind");
+    return g_str_equal(kind, "few_digits")   ? "caution"
+           : g_str_equal(kind, "comparison") ? "compared"
+                                             : "diagnosis";
+}
+
+/* Prints those with this label: of one output, or with NULL of all. Tells whether it did. */
+static bool print_diagnoses(const Check *check, const char *output, const char *label) {
+    bool any = false;
     for (size_t i = 0; i < json_array_size(check->diagnoses); i++) {
         const json_t *diagnosis = json_array_get(check->diagnoses, i);
-        const char *kind = json_string_value(json_object_get(diagnosis, "kind"));
-        if (g_str_equal(kind, "few_digits") != caution)
+        if (!g_str_equal(label_of(diagnosis), label) ||
+            (output && !g_str_equal(diagnosis_member(diagnosis, "output"), output)))
             continue;
-        print_paragraph(caution ? "caution" : "diagnosis",
-                        json_string_value(json_object_get(diagnosis, "text")));
-        if (caution)
-            putchar('\n');
+        print_paragraph(label, diagnosis_member(diagnosis, "text"));
+        any = true;
     }
+    return any;
 }
 
 void print_check(const Check *check, const Environment *environment, bool details) {
-    print_diagnoses(check, true);
-    print_series(check->series, environment, details);
-    putchar('\n');
-    g_autoptr(json_t) notes = check_notes(check);
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        print_paragraph("note", json_string_value(json_array_get(notes, i)));
-    print_matching(check);
-    print_diagnoses(check, false);
+    g_autoptr(GPtrArray) records = g_ptr_array_new();
+    FOR_EACH(const Assessment, assessment, check->assessments)
+        g_ptr_array_add(records, assessment->record);
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH_VALUE(const Finding, finding, check->findings) {
+        const char *name = finding->assessment->output->name;
+        if (print_diagnoses(check, name, "caution"))
+            putchar('\n');
+        print_series(series_at(records, finding_index), environment, details);
+        putchar('\n');
+        g_autoptr(json_t) notes = finding_notes(finding);
+        for (size_t i = 0; i < json_array_size(notes); i++) {
+            const char *text = json_string_value(json_array_get(notes, i));
+            if (g_hash_table_add(told, g_strdup(text)))
+                print_paragraph("note", text);
+        }
+        print_matching(finding);
+        print_diagnoses(check, name, "diagnosis");
+        if (name)
+            putchar('\n');
+    }
+    print_diagnoses(check, NULL, "compared");
 }

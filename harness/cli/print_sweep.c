@@ -156,8 +156,12 @@ static void add_method(Table *table, SweepSeries series) {
                               target.unit->title);
     table_row(table, "method\t%s: %s%s%s", method->name, what, *method->flags ? ", with " : "",
               method->flags);
+    bool listed = false;
+    for (size_t i = 1; i < series.count; i++)
+        listed |= g_strcmp0(series.records[i]->method->period, method->period) != 0;
     if (method->period)
-        table_row(table, "%s\t%s", method->frequency ? "frequency" : "period", method->period);
+        table_row(table, "%s\t%s", method->frequency ? "frequency" : "period",
+                  listed ? "as listed for each value" : method->period);
     if (method->angle)
         table_row(table, "angle\t%s, in %s", method->angle, method->native_unit->title);
     if (method->parameter.name)

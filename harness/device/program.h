@@ -19,14 +19,6 @@ typedef struct {
     double device_seconds; /* the time on the GPU */
 } Batch;
 
-enum { PART_ROWS = 1 << 15 };
-
-/* A run of inputs and their results. */
-typedef struct {
-    size_t count;
-    uint64_t xs[PART_ROWS], ys[PART_ROWS];
-} Rows;
-
 /* Each kind of program extends this struct by making it a first member. */
 typedef struct Program Program;
 struct Program {
@@ -57,14 +49,6 @@ struct Program {
     /* Evaluates and scores tiles where they are. NULL if the host must score them. */
     bool (*score)(Program *program, Batch *batch, GError **error);
     size_t min_tiles, max_tiles; /* for that: enough to keep the device busy; the most it takes */
-
-    /* In place of all that, a program that has run already brings its own inputs, in `parts`. This
-     * gives the rows of one part whose inputs are finite. May run in several threads. */
-    Rows *(*rows)(Program *program, uint64_t part, GError **error);
-    uint64_t parts;
-    /* Where results are known only roughly, this lowers a score to the error that is certain, and
-     * tells whether it did. It sees each row once. May be NULL. */
-    bool (*excuse)(Program *program, uint64_t x, uint64_t y, Score *score);
 
     void (*release)(Program *program); /* what the kind added; may be NULL */
 };

@@ -3,6 +3,11 @@
 /* A cause leads if it is this many times the other. */
 enum { LEAD = 4 };
 
+/* Frequencies that were listed in a file are a number for each value of the parameter. */
+static bool is_number(const char *period) {
+    return period && text_matches(period, "(?i)^(0x[\\da-f.]+p|[\\d.]+e?)[-+]?\\d*$");
+}
+
 static bool follows(const SweepRecord *a, const SweepRecord *b) {
     const Method *before = a->method;
     const Method *after = b->method;
@@ -10,8 +15,9 @@ static bool follows(const SweepRecord *a, const SweepRecord *b) {
            g_strcmp0(before->parameter.name, after->parameter.name) == 0 &&
            (int64_t)before->parameter.value + 1 == after->parameter.value &&
            g_str_equal(before->name, after->name) &&
-           g_strcmp0(before->period, after->period) == 0 && before->target.fn == after->target.fn &&
-           before->target.input == after->target.input &&
+           (g_strcmp0(before->period, after->period) == 0 ||
+            (is_number(before->period) && is_number(after->period))) &&
+           before->target.fn == after->target.fn && before->target.input == after->target.input &&
            range_equal(a->tally->range, b->tally->range) &&
            g_strcmp0(before->angle, after->angle) == 0 && a->limits->len == b->limits->len;
 }

@@ -105,9 +105,6 @@ Span shard_share(Shard shard, uint64_t total) {
 }
 
 void limits_merge(Format format, GArray *into, const GArray *from) {
-    for (guint i = 0; i < into->len; i++) {
-        Limit *limit = &g_array_index(into, Limit, i);
-        witness_merge(format, &limit->failure, &g_array_index(from, Limit, i).failure);
-        limit->excused |= g_array_index(from, Limit, i).excused;
-    }
+    FOR_EACH_VALUE(Limit, limit, into)
+        witness_merge(format, &limit->failure, &g_array_index(from, Limit, limit_index).failure);
 }

@@ -33,7 +33,6 @@ typedef struct {
         LIMIT_DOCUMENTED, /* the documented bound, which holds only over the documented range */
     } role;
     Witness failure; /* its key is 0 */
-    bool excused;    /* a point breaks it as it was read, but not for certain: see Program.excuse */
     double rtol;     /* of LIMIT_CLOSE, which is |y - f| <= value + rtol |f| */
 } Limit;
 

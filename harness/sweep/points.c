@@ -3,25 +3,6 @@
 #include "harness/sweep/limits.h"
 #include "reference/exact.h"
 
-static void test_limits(GArray *limits, Program *program, const Reference *reference, Witness point,
-                        Score score) {
-    Score certain = score;
-    if (!program || !program->excuse || !program->excuse(program, point.x, point.y, &certain)) {
-        limits_add_point(limits, reference, point.x, point.y, score);
-        return;
-    }
-    for (guint i = 0; i < limits->len; i++) {
-        Limit *limit = &g_array_index(limits, Limit, i);
-        const double f = fabs(bits_value(reference->scheme.result, point.y) - score.error);
-        const double greatest_f = f + (fabs(score.error) - fabs(certain.error));
-        if (limit_measure(limit->kind, certain) >
-            limit->value + (limit->rtol ? limit->rtol * greatest_f : 0))
-            witness_merge(reference->target.input->format, &limit->failure, &point);
-        else if (!limit->excused)
-            limit->excused = limit_broken(limit, reference, point.x, point.y, score);
-    }
-}
-
 void points_score(SweepRecord *record, const Points *points) {
     const Target target = record->tally->target;
     const Reference *reference = reference_for(target);
@@ -36,8 +17,7 @@ void points_score(SweepRecord *record, const Points *points) {
     for (size_t i = 0; i < points->count; i++) {
         tally_add_point(record->tally, xs[i], ys[i], scores[i],
                         points->weights ? points->weights[i] : 1);
-        test_limits(record->limits, points->program, reference, (Witness){true, xs[i], ys[i], 0},
-                    scores[i]);
+        limits_add_point(record->limits, reference, xs[i], ys[i], scores[i]);
         if (record->rtol > 0)
             excess_add_point(&record->max_excess, target, record->rtol, xs[i], ys[i], scores[i]);
     }

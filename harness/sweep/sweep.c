@@ -68,12 +68,6 @@ static SweepRecord *sweep_finite(Program *program, const SweepRequest *request,
     g_autoptr(Sweeper) sweeper = sweeper_new(program, record);
     if (request->plain)
         sweeper_want_only_max_abs(sweeper);
-    if (program->rows) {
-        record->scope = SCOPE_DUMP;
-        return sweeper_add_rows(sweeper, request->progress, error) && sweeper_finish(sweeper, error)
-                   ? g_steal_pointer(&record)
-                   : NULL;
-    }
     g_autoptr(Plan) plan = plan_new(record->tally, request->samples, request->seed);
     record->exhaustive = plan->exhaustive;
     record->samples = plan->samples;
@@ -87,8 +81,7 @@ static SweepRecord *sweep_finite(Program *program, const SweepRequest *request,
 
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error) {
     g_autoptr(SweepRecord) record = sweep_finite(program, request, MEMORY_SAMPLES, error);
-    const bool done =
-        record && (request->plain || program->rows || special_evaluate(program, record, error));
+    const bool done = record && (request->plain || special_evaluate(program, record, error));
     return done ? g_steal_pointer(&record) : NULL;
 }
 

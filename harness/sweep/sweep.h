@@ -26,8 +26,7 @@ typedef struct {
 /* An empty record with the request's settings. */
 SweepRecord *sweep_record_for(const Program *program, const SweepRequest *request);
 
-/* The record's scope is SCOPE_RANGE, and it has the special values; for a program that brings
- * its rows, which must lie in the range, it is SCOPE_DUMP. */
+/* The record's scope is SCOPE_RANGE, and it has the special values. */
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error);
 
 /* Appends a record for each of the methods: the program's own, or that at each of several values of

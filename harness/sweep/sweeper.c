@@ -249,32 +249,6 @@ bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GErr
            split_add_inputs(sweeper->program, sweeper->record, xs, count, error);
 }
 
-/* Each part has a record of its own, so that threads meet only to merge. */
-static bool add_part(size_t part, void *data, GError **error) {
-    const Sweeper *sweeper = data;
-    Program *program = sweeper->program;
-    SweepRecord *whole = sweeper->record;
-    g_autofree Rows *rows = program->rows(program, part, error);
-    if (!rows)
-        return false;
-    g_autoptr(SweepRecord) own = sweep_record_new(program->method, whole->tally->range, NULL);
-    own->mpfr = whole->mpfr;
-#pragma omp critical(add_part)
-    g_array_append_vals(own->limits, whole->limits->data, whole->limits->len);
-    points_score(own, &(Points){rows->xs, rows->ys, rows->count, .program = program});
-#pragma omp critical(add_part)
-    {
-        tally_merge(whole->tally, own->tally);
-        limits_merge(format_of(sweeper), whole->limits, own->limits);
-    }
-    return split_add_points(program, whole, rows->xs, rows->ys, rows->count, error);
-}
-
-bool sweeper_add_rows(Sweeper *sweeper, Progress progress, GError **error) {
-    return parallel_for(sweeper->program->parts, (Loop){add_part, sweeper, progress, "scoring"},
-                        error);
-}
-
 static bool find_worst(Sweeper *sweeper, Measure measure, GError **error) {
     const WorstTile *sides = sweeper->worst[measure];
     Tally *tally = sweeper->record->tally;

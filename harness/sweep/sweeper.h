@@ -36,9 +36,6 @@ size_t sweeper_batch_size(const Sweeper *sweeper);
 /* Adds inputs that are no fair sample, and so have no weight. */
 bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GError **error);
 
-/* Adds the rows that the program brings, all of one weight. */
-bool sweeper_add_rows(Sweeper *sweeper, Progress progress, GError **error);
-
 /* Finds the worst inputs, has the program's checker try them and MPFR certify them, and sets the
  * record's time. */
 bool sweeper_finish(Sweeper *sweeper, GError **error);

@@ -1,5 +1,5 @@
 /* The command, on dumps whose cause is known. The C library's sine stands for the other program. */
-#include "harness/jobs/check/dump.h"
+#include "harness/jobs/check/read/dump.h"
 #include "harness/results/results.h"
 #include "reference/exact.h"
 #include "tests/common/devices.h"
@@ -107,7 +107,10 @@ static void test_scores(void) {
     g_assert_cmpstr(json_text_at(json, "sweeps/0/first_failure/x"), ==, "0x1.ep+4");
     g_assert_cmpfloat(json_number_at(json, "dump/nonfinite_inputs"), ==, 2);
     g_assert_cmpfloat(json_number_at(json, "dump/nonfinite_inputs_not_nan"), ==, 1);
-    assert_contains(json_text_at(json, "matching/reason"), "nvcc");
+    assert_contains(json_text_at(json, "matching/reason"), "too few rows");
+    g_autofree char *many = dump_text(sin, FULL);
+    g_autoptr(json_t) unmatched = check_text(0, many, ARGS("--nvcc", "/no/nvcc"));
+    assert_contains(json_text_at(unmatched, "matching/reason"), "nvcc");
 
     g_autofree char *file = json_text(json);
     g_autoptr(GError) error = NULL;
@@ -147,7 +150,7 @@ static void test_diagnoses(void) {
         {of_half_angle, FULL, "angle_rounding growth", "diagnoses/0/type", "f16"},
         {all_in_bfloat, FULL, "angle_rounding narrow_outputs growth", "diagnoses/0/type", "bf16"},
         {in_half, FULL, "narrow_outputs", "diagnoses/0/type", "f16"},
-        {drifting, FULL, "growth", NULL, NULL},
+        {drifting, FULL, "angle_error growth", NULL, NULL},
         {sin, "%.17g %.17g\n", "", NULL, NULL},
         {sin, "%.8e %.8e\n", "", NULL, NULL},
         {sin, "%f %f\n", "few_digits", NULL, NULL},
@@ -307,21 +310,15 @@ static void test_other_lines(void) {
         const char *line;
         int status;
     } lines[] = {
-        {"at 1.5 got 0.2", 2},
-        {"at 2 got 5", 2},
-        {"at 1.5 got nan", 2},
-        {"got 0.2 at 1.5", 2},
-        {"FAIL: sin(1.5) = 0.2.", 2},
-        {"Input 1.57 produced 0", 2},
-        {"Running kernel...1.5 0.2", 2},
-        {"cos(1)=0.5", 2},
-        {"N = 1000, step 0.01", 0},
-        {"range: -0.5 0.5", 0},
-        {"out of range: 1.5 0.2", 2},
-        {"y=0.2 x=1.5", 2},
-        {"4 of 4 passed", 0},
-        {"CUDA 12.4 driver 550.54", 0},
-        {"Max error 1e-7 at x = 0.5", 0},
+        {"at 1.5 got 0.2", 2},           {"at 2 got 5", 2},
+        {"at 1.5 got nan", 2},           {"got 0.2 at 1.5", 2},
+        {"FAIL: sin(1.5) = 0.2.", 2},    {"Input 1.57 produced 0", 2},
+        {"Running kernel...1.5 0.2", 2}, {"cos(1)=0.5", 2},
+        {"N = 1000, step 0.01", 0},      {"range: -0.5 0.5", 0},
+        {"out of range: 1.5 0.2", 2},    {"result=0.2 angle=1.5", 2},
+        {"Fri Mar  1 12:00:01 2024", 0}, {"Process finished with exit code 0", 0},
+        {"Bandwidth: 512.3 GB/s", 0},    {"4 of 4 passed", 0},
+        {"CUDA 12.4 driver 550.54", 0},  {"Max error 1e-7 at x = 0.5", 0},
         {"1000 points in 0.35s", 0},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
@@ -385,18 +382,19 @@ static void test_emit(void) {
                                            "0:131072", "--samples", "1000");
         assert_status(run, 0);
     }
-    g_autoptr(Dump) dump = dump_open(array, array, &(DumpOptions){0}, NULL);
+    g_autoptr(Dump) dump = dump_open(ARGS(array, array), &(DumpOptions){0}, NULL);
+    const Output *output = &g_array_index(dump->outputs, Output, 0);
     g_autofree char *text = fixture_read(list);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_assert_cmpuint(g_strv_length(lines), ==, dump->rows + 1);
-    g_autofree Rows *block = dump_read(dump, 0, NULL, NULL);
-    const Format format = dump->type->format;
+    g_assert_cmpuint(g_strv_length(lines), ==, output->rows + 1);
+    g_autofree Rows *block = output_read(output, 0, NULL, NULL);
+    const Format format = output->columns->type->format;
     for (size_t i = 0; i < block->count; i++) {
         g_assert_cmpfloat(strtof(lines[i], NULL), ==, bits_value(format, block->xs[i]));
         g_assert_cmpint(binade_of(format, block->xs[i]), <=,
                         i ? binade_of(format, block->xs[i - 1]) + 1 : 0);
     }
-    g_assert_cmpstr(lines[dump->rows - 1], ==, "131072");
+    g_assert_cmpstr(lines[output->rows - 1], ==, "131072");
     assert_contains(text, "\n3.14159274\n");
 
     g_autoptr(Run) texts = run_sinescope("check", list, list, "--type", "f32");
@@ -412,7 +410,7 @@ static void test_usage(void) {
         const char *const *args;
     } rows[] = {
         {"give one file", ARGS("check")},
-        {"only one of the two", ARGS("check", "-", "-")},
+        {"only one of the files", ARGS("check", "-", "-")},
         {"goes with --emit-inputs", ARGS("check", path, "--range", "0:1")},
         {"would overwrite the input", ARGS("check", path, "-o", path)},
         {"no row with a finite input", ARGS("check", path, "--no-match")},

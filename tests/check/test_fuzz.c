@@ -1,5 +1,6 @@
 /* Damaged copies of good files, read under sanitizers: each gives rows or a message about its
  * input. FUZZ_SEED picks other damage. */
+#include "harness/jobs/check/comparison.h"
 #include "harness/jobs/check/diagnosis.h"
 #include "tests/common/fixtures.h"
 
@@ -13,6 +14,8 @@ static const char *const TEXTS[] = {
     "x[0]=1 -> y: 0.84\nx[1]=2 -> y: 0.9\n",
     "x = tensor([1.0, 2.5,\n  ..., 3.0], device='cuda:0')\ncos: [float(0.54), -0.8, ..., -0.99]",
     "[[30 0.5]\n [45 0.707]\n [90 1.]]\nDone in 0.3 s\n",
+    "x,want,got\n0.5,0.479425538604203,0.47942555\n1.00000012,0.84147104921692,0.841471\n",
+    "a sin(1) = 0.84\nb sin(1) = 0.85\nsqrt(2) = 1.41\na cos(2) = -0.4\n",
     "id\tx\ty\na\t1e308\t0.12345678901234567\nb\t5e-324\t0\nc\t30\t-0.988\n",
 };
 
@@ -58,24 +61,32 @@ static void damage(GRand *random, GString *file) {
 /* Whether the files were read. */
 static bool try_files(GRand *random, const char *first, const char *second) {
     const int type = g_rand_int_range(random, 0, 2 * TYPE_COUNT);
-    const char *const columns[] = {NULL, NULL, "x,y", "3,1"};
+    const char *const columns[] = {NULL, NULL, "x,y", "3,1", "1,2,3"};
     const DumpOptions options = {type < TYPE_COUNT ? &TYPES[type] : NULL,
                                  .columns =
-                                     second ? NULL : columns[g_rand_int_range(random, 0, 4)]};
+                                     second ? NULL : columns[g_rand_int_range(random, 0, 5)]};
     g_autoptr(GError) error = NULL;
-    g_autoptr(Dump) dump = dump_open(first, second, &options, &error);
+    g_autoptr(Dump) dump = dump_open((const char *[]){first, second, NULL}, &options, &error);
     g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(Limit));
     g_array_append_vals(limits, &(Limit){.kind = LIMIT_ULP, .value = 2}, 1);
-    const Method meant = {.target = target_of(FUNCTIONS, dump ? dump->type : TYPES, UNITS)};
-    g_autoptr(Assessment) assessment =
-        dump ? assess(dump, &meant, NULL, limits, false, NULL, &error) : NULL;
-    if (!assessment) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)assessment_free);
+    g_autoptr(json_t) diagnoses = json_array();
+    for (guint i = 0; dump && i < dump->outputs->len && !error; i++) {
+        const Output *output = &g_array_index(dump->outputs, Output, i);
+        const Method label = {.target = {FUNCTIONS, output->columns[COLUMN_X].type,
+                                         output->columns[COLUMN_Y].type, UNITS}};
+        Assessment *one = assess(dump, output, &(AssessRequest){&label, .limits = limits}, &error);
+        if (!one)
+            break;
+        g_ptr_array_add(all, one);
+        g_assert_cmpuint(one->record->tally->total.points + one->nonfinite_inputs, ==,
+                         output->rows);
+        diagnose(one, NULL, diagnoses);
+    }
+    if (error || !comparisons_add(all, diagnoses, &error)) {
         g_assert_error(error, SINESCOPE_ERROR, ERROR_INPUT);
         return false;
     }
-    g_assert_cmpuint(assessment->record->tally->total.points + assessment->nonfinite_inputs, ==,
-                     dump->rows);
-    g_autoptr(json_t) diagnoses = diagnose(assessment, NULL);
     for (size_t i = 0; i < json_array_size(diagnoses); i++)
         g_assert_true(json_is_string(json_object_get(json_array_get(diagnoses, i), "text")));
     return true;

@@ -1,7 +1,7 @@
 /* Every ordinary form of a file gives the clean one's rows; the others, a message with the cause.
  */
-#include "harness/jobs/check/dump.h"
-#include "harness/jobs/check/input.h"
+#include "harness/jobs/check/read/dump.h"
+#include "harness/jobs/check/read/input.h"
 #include "reference/exact.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
@@ -15,21 +15,30 @@ static Dump *open_bytes(const char *bytes, gssize size, const char *type, const 
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *path = scratch_file(folder, "dump");
     g_assert_true(file_write(path, bytes, size, NULL));
-    return dump_open(path, NULL, &(DumpOptions){type ? type_named(type) : NULL, .columns = columns},
+    return dump_open(ARGS(path), &(DumpOptions){type ? type_named(type) : NULL, .columns = columns},
                      error);
+}
+
+static const Output *only_output(const Dump *dump) {
+    g_assert_cmpuint(dump->outputs->len, ==, 1);
+    return &g_array_index(dump->outputs, Output, 0);
+}
+
+static const Type *type_of(const Dump *dump) {
+    return only_output(dump)->columns[COLUMN_Y].type;
 }
 
 /* The rows of every fixture. */
 static void assert_clean(Dump *opened, const GError *error, const char *type) {
     g_autoptr(Dump) dump = opened;
     g_assert_no_error(error);
-    g_assert_cmpstr(dump->type->name, ==, type);
-    g_assert_cmpuint(dump->rows, ==, 3);
-    g_autofree Rows *block = dump_read(dump, 0, NULL, NULL);
+    g_assert_cmpstr(type_of(dump)->name, ==, type);
+    g_assert_cmpuint(only_output(dump)->rows, ==, 3);
+    g_autofree Rows *block = output_read(only_output(dump), 0, NULL, NULL);
     const double ys[] = {0.75, 0.875, 0.125};
     for (int i = 0; i < 3; i++) {
-        g_assert_cmpfloat(bits_value(dump->type->format, block->xs[i]), ==, i + 1);
-        g_assert_cmpfloat(bits_value(dump->type->format, block->ys[i]), ==, ys[i]);
+        g_assert_cmpfloat(bits_value(type_of(dump)->format, block->xs[i]), ==, i + 1);
+        g_assert_cmpfloat(bits_value(type_of(dump)->format, block->ys[i]), ==, ys[i]);
     }
 }
 
@@ -134,10 +143,10 @@ static void test_values(void) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Dump) dump = open_bytes(text, -1, cells[i].type, NULL, &error);
         g_assert_no_error(error);
-        g_assert_cmpstr(dump->type->name, ==, cells[i].settled);
-        g_autofree Rows *block = dump_read(dump, 0, NULL, NULL);
-        g_assert_cmphex(bits_nan(dump->type->format, block->ys[0]) ? UINT64_MAX : block->ys[0], ==,
-                        cells[i].bits);
+        g_assert_cmpstr(type_of(dump)->name, ==, cells[i].settled);
+        g_autofree Rows *block = output_read(only_output(dump), 0, NULL, NULL);
+        g_assert_cmphex(bits_nan(type_of(dump)->format, block->ys[0]) ? UINT64_MAX : block->ys[0],
+                        ==, cells[i].bits);
     }
 }
 
@@ -147,7 +156,7 @@ static void test_rounding(void) {
         const Format format = TYPES[i % TYPE_COUNT].format;
         const double value = ldexp((int32_t)g_rand_int(random) >> g_rand_int_range(random, 0, 30),
                                    g_rand_int_range(random, -190, 130));
-        g_assert_cmphex(dump_round(format, value), ==,
+        g_assert_cmphex(nearest_bits(format, value), ==,
                         exact_round_double(format, value, MPFR_RNDN));
     }
 }
@@ -185,19 +194,19 @@ static void test_text_refused(void) {
          "one array of"},
         {"a([1. 2. 3. 4. 5.])\na([.8 .9 .1 0 0])\na([.8 .9 .1 0 0])\na([.8 .9 .1 0 1])\n", NULL,
          NULL, "--columns IN,OUT"},
-        {"x=1 got=0.84 want=0.84 err=0\n", NULL, NULL, "--columns IN,OUT"},
+        {"x=1 got=0.84 want=0.84 err=0\n", NULL, NULL, "--columns 1,2,3"},
         {"0.5 1.0 1.5\n0.47 0.84 0.99\n", NULL, NULL, "put each in [ ]"},
-        {"x,sin,cos\n1,0.8,0.5\n", NULL, NULL, "--columns IN,OUT"},
+        {"x,a,b\n1,0.8,0.5\n", NULL, NULL, "--columns IN,OUT"},
+        {"expected,actual\n0.8,-0.5\n", NULL, NULL, "two results and no angles"},
+        {"i=7 want=0.8 got=-0.5\n", NULL, NULL, "two results and no angles"},
         {"x=1\ny=0.7\n", NULL, NULL, "no row has two numbers"},
         {"y[0] = 0.7\ny[1] = 0.8\n", NULL, NULL, "begin with an index"},
+        {"y=0.2 x=1.5\nx=1 y=0.8\nx=2 y=0.9\n", NULL, NULL, "line 1: 'y=0.2 x=1.5' does not"},
         {"x=1 y=0.7x\nx=2 y=0.8\n", NULL, NULL, "line 1: 'x=1 y=0.7x' does not have the form"},
-        {"sin,1,0.8\nsin,2,0.9\ncos,1,0.5\nsin,3,0.1\n", NULL, NULL,
-         "line 3: 'cos,1,0.5' does not"},
         {"1 0.8\n2 0.9\n1.5 Segmentation fault\n", NULL, NULL, "line 3: "},
         {"1 0.8\n\nlaunch failed\n2 0.9\n", NULL, NULL, "line 3: "},
-        {"1 rad 0.8\n90 deg 1\n2 rad 0.9\n", NULL, NULL, "line 2: '90 deg 1' does not"},
         {"0  0.8\n1  0.9\ndtype: float32\n", NULL, NULL, "pandas Series"},
-        {"1,0.8\n(2),(0.9)\n3,0.1\n", NULL, NULL, "line 2: the input '(2)'"},
+        {"1,0.8\n(2),(0.9)\n3,0.1\n", NULL, NULL, "line 2: it is among the rows"},
         {"[1 2 3]\n[0.8 0.9]\n", NULL, NULL, "differ in length"},
         {"[[1, 0.8], [2], [3, 0.1, 4]]", NULL, NULL, "differ in length"},
         {"[1 2 3]\n[0.8 None 0.1]\n", NULL, NULL, "'None' in an array"},
@@ -207,7 +216,11 @@ static void test_text_refused(void) {
         {"[[1 0.8]\n [2 0.9]]\n[[3 0.1]\n [4 -0.8]]\n", NULL, NULL, "by rows or by columns"},
         {"1e39,0.5\n", "f32", NULL, "line 1: a number is too large"},
         {"0x3c00,0x3abb\n", NULL, NULL, "--type f16 or --type bf16"},
-        {"0x3f800000,0x3f576aa4\n", "f64", NULL, "have 8 hex digits"},
+        {"0x3f800000,0x3f576aa4\n", "f64", NULL, "too short for float64"},
+        {"0x3ff0000000000000,0x3feaed548f090cee\n0x3f800000,0x3e800000\n", NULL, NULL,
+         "line 2: the bit pattern is too short for float64"},
+        {"0x3f800000,0x3f576aa4\n0x3c00,0x3000\n", NULL, NULL, "line 2: the bit pattern"},
+        {"0x00003c00,0x00003000\n", NULL, NULL, "too short for float32"},
         {"0x3f800000,0x3f576aa4\n", "f16", NULL, "too large for --type f16"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
@@ -225,18 +238,18 @@ static void test_long_text(void) {
     for (int row = 0; row < ROWS; row++)
         g_string_append_printf(text, "%d,0.5\r\n", row);
     g_autoptr(Dump) dump = open_bytes(text->str, -1, NULL, NULL, NULL);
-    g_assert_cmpuint(dump->rows, ==, ROWS);
-    for (uint64_t index = 0; index < dump_parts(dump); index++) {
-        g_autofree Rows *block = dump_read(dump, index, NULL, NULL);
+    g_assert_cmpuint(only_output(dump)->rows, ==, ROWS);
+    for (uint64_t index = 0; index < output_parts(only_output(dump)); index++) {
+        g_autofree Rows *block = output_read(only_output(dump), index, NULL, NULL);
         for (size_t i = 0; i < block->count; i++)
-            g_assert_cmpfloat(bits_value(dump->type->format, block->xs[i]), ==,
+            g_assert_cmpfloat(bits_value(type_of(dump)->format, block->xs[i]), ==,
                               index * PART_ROWS + i);
     }
 
     g_string_append(text, "1,0.8414709848078965\n");
     g_autoptr(Dump) wide = open_bytes(text->str, -1, NULL, NULL, NULL);
-    g_assert_cmpstr(wide->type->name, ==, "f64");
-    g_assert_cmpuint(wide->rows, ==, ROWS + 1);
+    g_assert_cmpstr(type_of(wide)->name, ==, "f64");
+    g_assert_cmpuint(only_output(wide)->rows, ==, ROWS + 1);
     g_string_append(text, "2,oops\n");
     g_autoptr(GError) error = NULL;
     const Dump *refused = open_bytes(text->str, -1, NULL, NULL, &error);
@@ -254,16 +267,15 @@ static void test_limits(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *path = fixture_file(folder, "huge.txt", digits);
     g_assert_cmpint(truncate(path, SPOOL_LIMIT + 1), ==, 0);
-    dump = dump_open(path, NULL, &(DumpOptions){0}, &error);
+    dump = dump_open(ARGS(path), &(DumpOptions){0}, &error);
     assert_refused(dump, error, "limit of 2 GiB");
     g_clear_error(&error);
 
-    const int spool = spool_open(NULL);
-    lseek(spool, SPOOL_LIMIT - 1, SEEK_SET);
-    g_assert_true(spool_write(spool, "1", 1, NULL));
-    g_assert_false(spool_write(spool, "1", 1, &error));
+    g_autoptr(Input) spool = input_spool("spool", NULL);
+    spool->size = SPOOL_LIMIT - 1;
+    g_assert_true(input_append(spool, "1", 1, NULL));
+    g_assert_false(input_append(spool, "1", 1, &error));
     assert_contains(error->message, "limit of 2 GiB");
-    close(spool);
 }
 
 typedef struct {
@@ -274,7 +286,7 @@ typedef struct {
 static Dump *open_files(const Files *files, GError **error) {
     const DumpOptions options = {files->type ? type_named(files->type) : NULL,
                                  .columns = files->columns};
-    return dump_open(files->first, files->second, &options, error);
+    return dump_open(ARGS(files->first, files->second), &options, error);
 }
 
 static void test_array_forms(void) {

@@ -35,13 +35,28 @@ static void test_text_as_saved(void) {
         g_autofree char *written = fixture_read(y);
         g_assert_cmpstr(written, ==, "3\n-1.5\n");
     }
-    static const char *const AMBIGUOUS[] = {"1,5\n2\n", "1 2\n", "1O\n2\n",
-                                            "1\nend\n", "x\n",   "1\n\"\"\n2\n"};
+    static const char *const AMBIGUOUS[] = {"1,5\n2\n", "1 2\n", "1O\n2\n", "1\nend\n", "x\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(AMBIGUOUS); i++) {
         g_autofree char *x = fixture_file(folder, "x.csv", AMBIGUOUS[i]);
         g_autoptr(Run) run = run_sinescope("eval", "sinf", "--inputs", x);
         assert_status(run, 2);
     }
+}
+
+/* A result is known by its place, so no input may be dropped. */
+static void test_missing_input(void) {
+    static const char *const FILES[] = {"%s\n1\n2\n", "x\n%s\n1\n2\n", "1\n%s\n2\n", "1\n2\n%s\n"};
+    g_autoptr(Scratch) folder = fixture_folder();
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++)
+        for (const char *const *hole = ARGS("\"\"", "null", "None", "NA", "####", "#REF!", "-");
+             *hole; hole++) {
+            g_autoptr(GString) text = g_string_new(FILES[i]);
+            g_string_replace(text, "%s", *hole, 1);
+            g_autofree char *x = fixture_file(folder, "x.csv", text->str);
+            g_autoptr(Run) run = run_sinescope("eval", "sinf", "--inputs", x);
+            assert_status(run, 2);
+            assert_contains(run->err, "has no value");
+        }
 }
 
 static void test_names_tell_the_truth(void) {
@@ -71,6 +86,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/arrays/forms", test_forms);
     g_test_add_func("/arrays/text-as-saved", test_text_as_saved);
+    g_test_add_func("/arrays/missing-input", test_missing_input);
     g_test_add_func("/arrays/names-tell-the-truth", test_names_tell_the_truth);
     return g_test_run();
 }

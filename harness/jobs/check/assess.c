@@ -1,221 +1,208 @@
 #include "harness/jobs/check/assess.h"
 
-#include "harness/sweep/sweep.h"
-
-#include <omp.h>
+#include "harness/sweep/limits.h"
+#include "harness/sweep/split.h"
 
 enum { SAMPLE_ROWS = 4096 };
 
-typedef struct {
-    Program program;
-    const Dump *dump;
-    const Printed *printed;
-    ErrorMargin *margins; /* for each thread */
-    Program *angles;
-} DumpProgram;
-
-/* The sample has one row from each of its equal strata, drawn at random so that no period of the
- * inputs can line up with it. */
-static void sample_block(const Dump *dump, uint64_t first, const Rows *block, uint64_t *stratum,
-                         GArray *sample) {
-    const uint64_t width = (dump->rows + SAMPLE_ROWS - 1) / SAMPLE_ROWS;
-    for (;; ++*stratum) {
-        const uint64_t row = *stratum * width + random_bits(0, *stratum) % width;
-        if (row >= first + block->count)
-            return;
-        const Row drawn = {block->xs[row - first], block->ys[row - first]};
-        if (bits_finite(dump->input->format, drawn.x))
-            g_array_append_val(sample, drawn);
-    }
-}
-
 /* By IEEE 754, a sine that is exactly zero has the sign of x, and such a cosine is +0. A zero that
  * stands for a small number cut short tells nothing. */
-static void check_zero(const Dump *dump, Target target, Row row, Assessment *assessment) {
-    const Format format = target.input->format;
-    const uint64_t right = target_flip(target, row.x);
-    if (row.y == right ||
-        (bits_magnitude(format, row.x) && margin_at(dump->printed, target, row, 0) > 0) ||
-        reference_score_fast(reference_for(target), row.x, row.y).error != 0)
+static void check_zero(Assessment *self, Row row) {
+    const Format format = self->target.input->format;
+    const uint64_t right = target_flip(self->target, row.x);
+    if (row.y == right || point_of(self->target, row).error != 0 ||
+        (bits_magnitude(format, row.x) && margin_at(self->printed, self->target, row, 0) > 0))
         return;
-    assessment->wrong_zeros++;
-    witness_merge(format, &assessment->wrong_zero[right != 0], &(Witness){true, row.x, row.y, 0});
+    self->wrong_zeros++;
+    witness_merge(format, &self->wrong_zero[right != 0], &(Witness){true, row.x, row.y, 0});
 }
 
-/* The slack lets a tie go either way. */
-static void check_step(const Dump *dump, const Reference *reference, Row row,
-                       Assessment *assessment) {
-    const double steps = fabs(reference_score(reference, row.x, row.y).error) * dump->scale;
-    if (steps <= 0.5 + 0x1p-50 * dump->scale)
-        return;
-    assessment->wrong_steps++;
-    witness_merge(dump->input->format, &assessment->wrong_step,
-                  &(Witness){true, row.x, row.y, score_key(steps)});
-}
-
-/* A tally must know its range before its first point, so the rows are read once for that. */
-static bool scan(const Dump *dump, Target target, Assessment *assessment, Range *range,
-                 GError **error) {
-    const Format format = dump->input->format;
-    const Reference *reference = reference_for(target);
+/* A tally must know its range before its first point, so the rows are read once for that. The
+ * sample has one row from each of equal strata, drawn at random so that no period of the inputs can
+ * line up with it. */
+static bool scan(Assessment *self, Range *range, GError **error) {
+    const Format format = self->target.input->format;
+    const Format result = self->target.type->format;
+    const uint64_t stratum = (self->output->rows + SAMPLE_ROWS - 1) / SAMPLE_ROWS;
+    uint64_t drawn = random_bits(0, 0) % stratum;
     int64_t least = INT64_MAX;
     int64_t greatest = INT64_MIN;
-    uint64_t stratum = 0;
-    memcpy(assessment->rounded, dump->rounded, sizeof dump->rounded);
-    for (uint64_t index = 0; index < dump_parts(dump); index++) {
-        g_autofree Rows *block = dump_read(dump, index, assessment->rounded, error);
-        if (!block)
+    for (uint64_t part = 0; part < output_parts(self->output); part++) {
+        g_autofree Rows *rows = output_read(self->output, part, self->rounded, error);
+        if (!rows)
             return false;
-        for (size_t i = 0; i < block->count; i++) {
-            const uint64_t x = block->xs[i];
-            if (!bits_finite(format, x)) {
-                assessment->nonfinite_inputs++;
-                assessment->nonfinite_inputs_not_nan += !bits_nan(dump->type->format, block->ys[i]);
+        for (size_t i = 0; i < rows->count; i++) {
+            const Row row = {rows->xs[i], rows->ys[i]};
+            const bool sampled = part * PART_ROWS + i == drawn;
+            if (sampled) {
+                const uint64_t next = drawn / stratum + 1;
+                drawn = next * stratum + random_bits(0, next) % stratum;
+            }
+            if (!bits_finite(format, row.x)) {
+                self->nonfinite_inputs++;
+                self->nonfinite_inputs_not_nan += !bits_nan(result, row.y);
                 continue;
             }
-            if (dump->scale)
-                check_step(dump, reference, (Row){x, block->ys[i]}, assessment);
-            else if (!bits_magnitude(dump->type->format, block->ys[i]))
-                check_zero(dump, target, (Row){x, block->ys[i]}, assessment);
-            const int64_t at = range_place(format, x);
-            range->lo = at < least ? x : range->lo;
-            range->hi = at > greatest ? x : range->hi;
+            if (sampled)
+                g_array_append_vals(self->sample, (Point[]){point_of(self->target, row)}, 1);
+            if (!bits_magnitude(result, row.y) && !self->dump->options.scale)
+                check_zero(self, row);
+            const int64_t at = range_place(format, row.x);
+            range->lo = at < least ? row.x : range->lo;
+            range->hi = at > greatest ? row.x : range->hi;
             least = MIN(least, at);
             greatest = MAX(greatest, at);
         }
-        sample_block(dump, index * PART_ROWS, block, &stratum, assessment->sample);
     }
     return least <= greatest ||
            fail(error, ERROR_INPUT, "%s has no row with a finite input, so nothing can be scored",
-                dump->name);
+                self->dump->name);
 }
 
-static Rows *finite_rows(Program *program, uint64_t part, GError **error) {
-    const Dump *dump = ((DumpProgram *)program)->dump;
-    Rows *rows = dump_read(dump, part, NULL, error);
-    size_t kept = 0;
-    for (size_t i = 0; rows && i < rows->count; i++) {
-        rows->xs[kept] = rows->xs[i];
-        rows->ys[kept] = rows->ys[i];
-        kept += bits_finite(dump->input->format, rows->xs[i]);
+typedef struct {
+    Assessment *assessment;
+    const AssessRequest *request;
+    unsigned doubted; /* a bit for each limit that some row may break, but not for certain */
+} Scoring;
+
+/* Tests a row whose own error is only known to lie in a range. Gives bits as in Scoring. */
+static unsigned test_range(GArray *limits, const Reference *reference, Witness row, Score score,
+                           const ScoreRange *range) {
+    const double f = fabs(bits_value(reference->scheme.result, row.y) - score.error);
+    const double greatest_f = f + (fabs(score.error) - range->least.error);
+    unsigned doubted = 0;
+    FOR_EACH_VALUE(Limit, limit, limits) {
+        if (limit_measure(limit->kind, range->least) > limit->value + limit->rtol * greatest_f)
+            witness_merge(reference->target.input->format, &limit->failure, &row);
+        else if (limit_measure(limit->kind, range->most) > limit->value + limit->rtol * f ||
+                 limit_broken(limit, reference, row.x, row.y, score))
+            doubted |= 1U << limit_index;
     }
-    if (rows)
-        rows->count = kept;
-    return rows;
+    return doubted;
 }
 
-static bool excuse_printing(Program *program, uint64_t x, uint64_t y, Score *score) {
-    const DumpProgram *self = (DumpProgram *)program;
-    return margin_add(&self->margins[omp_get_thread_num()], self->printed, program->method->target,
-                      (Row){x, y}, score);
-}
-
-static bool borrowed_angles(Program *program, const uint64_t *xs, uint64_t *angles, size_t count,
-                            GError **error) {
-    Program *lender = ((DumpProgram *)program)->angles;
-    return lender->angles(lender, xs, angles, count, error);
-}
-
-static bool sweep_dump(const Dump *dump, const Method *meant, Program *angles,
-                       const SweepRequest *request, Assessment *assessment, GError **error) {
-    g_autofree char *name = g_filename_display_name(dump->name);
-    const Method method = {name,
-                           "dump",
-                           "The outputs of another program.",
-                           .target = meant->target,
-                           .period = meant->period,
-                           .frequency = meant->frequency,
-                           .parameter = meant->parameter,
-                           .angle = meant->angle,
-                           .includes = meant->includes,
-                           .native_unit = angles ? meant->native_unit : meant->target.unit,
-                           .flags = ""};
-    const int threads = omp_get_max_threads();
-    g_autofree ErrorMargin *margins = g_new0(ErrorMargin, threads);
-    DumpProgram self = {program_base(&method, NULL), dump, assessment->printed, margins, angles};
-    self.program.backend = "dump";
-    self.program.rows = finite_rows;
-    self.program.parts = dump_parts(dump);
-    self.program.excuse = excuse_printing;
-    if (angles) {
-        self.program.angles = borrowed_angles;
-        self.program.caveat = angles->caveat;
+/* Each part has a record of its own, so that threads meet only to merge. */
+static bool score_part(size_t part, void *data, GError **error) {
+    Scoring *scoring = data;
+    Assessment *self = scoring->assessment;
+    const Reference *reference = reference_for(self->target);
+    const double scale = self->dump->options.scale;
+    g_autofree Rows *rows = output_read(self->output, part, NULL, error);
+    if (!rows)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        rows->xs[count] = rows->xs[i];
+        rows->ys[count] = rows->ys[i];
+        count += bits_finite(self->target.input->format, rows->xs[i]);
     }
-    assessment->record = sweep_run(&self.program, request, error);
-    for (int thread = 0; thread < threads; thread++)
-        margin_merge(&assessment->margin, &margins[thread]);
-    return assessment->record != NULL;
+    SweepRecord *whole = self->record;
+    g_autoptr(SweepRecord) own = sweep_record_new(whole->method, whole->tally->range, NULL);
+    g_autoptr(GArray) limits = g_array_copy((GArray *)scoring->request->limits);
+    g_autofree Score *scores = g_new(Score, count);
+    own->mpfr = whole->mpfr;
+    points_score(own, &(Points){rows->xs, rows->ys, count, .scores = scores});
+
+    ErrorMargin margin = {0};
+    unsigned doubted = 0;
+    uint64_t wrong_steps = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Row row = {rows->xs[i], rows->ys[i]};
+        ScoreRange range;
+        if (margin_add(&margin, self->printed, self->target, row, scores[i], &range))
+            doubted |=
+                test_range(limits, reference, (Witness){true, row.x, row.y, 0}, scores[i], &range);
+        else
+            limits_add_point(limits, reference, row.x, row.y, scores[i]);
+        /* The slack lets a tie go either way. */
+        wrong_steps += scale && fabs(scores[i].error) * scale > 0.5 + 0x1p-50 * scale;
+    }
+#pragma omp critical(score_part)
+    {
+        tally_merge(whole->tally, own->tally);
+        limits_merge(self->target.input->format, whole->limits, limits);
+        margin_merge(&self->margin, &margin);
+        self->wrong_steps += wrong_steps;
+        scoring->doubted |= doubted;
+    }
+    Program *angles = scoring->request->angles;
+    return !angles || split_add_points(angles, whole, rows->xs, rows->ys, count, error);
 }
 
-static bool rounded_unasked(const Dump *dump) {
-    return dump->rounded[COLUMN_X] && !dump->input_given &&
-           !g_str_equal(dump->type_source, "given");
+static bool rounded_unasked(const Assessment *self) {
+    const DumpOptions *options = &self->dump->options;
+    return self->output->rounded[COLUMN_X] && !options->input && !options->type && !options->scale;
 }
 
 /* Why a limit that no row breaks cannot pass, or NULL. Rounding an output moves it by up to half an
  * ULP, which below 2 is at most 2^-precision. */
-static const char *why_no_pass(const Dump *dump, const Assessment *assessment, const Limit *limit) {
-    const SweepRecord *record = assessment->record;
-    const Format format = dump->type->format;
-    const double most = limit->kind == LIMIT_ULP ? record->max_ulp + 0.5
-                                                 : record->max_abs + ldexp(1, -format.precision);
-    if (dump->elided)
-        return "'...' stands for values that were not printed; print them all, as .tolist() does, "
-               "or use numpy.save";
-    if (dump->doubtful)
-        return "a line that was skipped may hold an input and its output; write it as the rows "
-               "are, or put # before it";
+static const char *why_no_pass(const Assessment *self, const Limit *limit) {
+    const SweepRecord *record = self->record;
+    const Format input = self->target.input->format;
+    const Format format = self->target.type->format;
+    if (self->dump->missing)
+        return self->dump->missing;
     /* Up to nine digits only name a float32. Rounding a longer input moves f by no more than x. */
     const Range range = record->tally->range;
-    const double moved = fmax(bits_spacing(dump->input->format, range.lo),
-                              bits_spacing(dump->input->format, range.hi)) /
-                         2;
-    if (rounded_unasked(dump) &&
-        (format_is_wide(format) || dump->printed[COLUMN_X].digits > printed_full_digits(format)) &&
-        (limit->kind != LIMIT_ABS ||
-         record->max_abs + moved * 2 * G_PI / unit_turn(record->tally->target.unit) > limit->value))
+    const double moved = fmax(bits_spacing(input, range.lo), bits_spacing(input, range.hi)) * G_PI /
+                         unit_turn(self->target.unit);
+    if (rounded_unasked(self) &&
+        (format_is_wide(input) || self->printed[COLUMN_X].digits > printed_full_digits(input)) &&
+        (limit->kind != LIMIT_ABS || record->max_abs + moved > limit->value))
         return "some inputs have more digits than the type holds; give --type to say which type "
                "the program rounds them to";
-    if (assessment->rounded[COLUMN_Y] && limit->kind != LIMIT_ULP_DISTANCE &&
+    const double most = limit->kind == LIMIT_ULP ? record->max_ulp + 0.5
+                                                 : record->max_abs + ldexp(1, -format.precision);
+    if (self->rounded[COLUMN_Y] && limit->kind != LIMIT_ULP_DISTANCE &&
         (limit->kind == LIMIT_REL || most > limit->value))
         return "it is so only after rounding the outputs to the type, which may hide half an ULP";
     return NULL;
 }
 
 /* Takes from the record each limit that is neither broken for certain nor sure to hold. */
-static void part_limits(const Dump *dump, Assessment *assessment) {
-    GArray *limits = assessment->record->limits;
+static void part_limits(Assessment *self, unsigned doubted) {
+    GArray *limits = self->record->limits;
     for (guint i = limits->len; i-- > 0;) {
         const Limit *limit = &g_array_index(limits, Limit, i);
-        const char *why = limit->excused ? NULL : why_no_pass(dump, assessment, limit);
-        if (limit->failure.found || (!limit->excused && !why))
+        const char *why = why_no_pass(self, limit);
+        if (limit->failure.found || (!why && !(doubted >> i & 1)))
             continue;
-        assessment->why_undecided = why;
-        g_array_prepend_vals(assessment->undecided, limit, 1);
+        self->why_undecided = why;
+        g_array_prepend_vals(self->undecided, limit, 1);
         g_array_remove_index(limits, i);
     }
 }
 
-Assessment *assess(const Dump *dump, const Method *meant, Program *angles, const GArray *limits,
-                   bool mpfr, Progress progress, GError **error) {
-    const Target target = meant->target;
-    g_autoptr(Assessment) assessment = g_new0(Assessment, 1);
-    assessment->undecided = g_array_new(FALSE, FALSE, sizeof(Limit));
-    assessment->sample = g_array_new(FALSE, FALSE, sizeof(Row));
-    SweepRequest request = {.mpfr = mpfr, .limits = limits, .progress = progress};
-    if (!scan(dump, target, assessment, &request.range, error))
+Assessment *assess(const Dump *dump, const Output *output, const AssessRequest *request,
+                   GError **error) {
+    const gint64 start = g_get_monotonic_time();
+    g_autoptr(Assessment) self = g_new(Assessment, 1);
+    *self = (Assessment){dump, output, request->label->target,
+                         .undecided = g_array_new(FALSE, FALSE, sizeof(Limit)),
+                         .sample = g_array_new(FALSE, FALSE, sizeof(Point))};
+    memcpy(self->rounded, output->rounded, sizeof self->rounded);
+    memcpy(self->printed, output->printed, sizeof self->printed);
+    Range range = {0};
+    if (!scan(self, &range, error))
         return NULL;
-    memcpy(assessment->printed, dump->printed, sizeof dump->printed);
-    margin_settle_inputs(assessment->printed, rounded_unasked(dump), target, assessment->sample);
-    if (!sweep_dump(dump, meant, angles, &request, assessment, error))
+    margin_settle_inputs(self->printed, rounded_unasked(self), self->target, self->sample);
+
+    SweepRecord *record = self->record = sweep_record_new(request->label, range, "dump");
+    record->scope = SCOPE_DUMP;
+    record->mpfr = request->mpfr;
+    record->caveat = g_strdup(request->angles ? request->angles->caveat : NULL);
+    g_array_append_vals(record->limits, request->limits->data, request->limits->len);
+    Scoring scoring = {self, request, 0};
+    if (!parallel_for(output_parts(output),
+                      (Loop){score_part, &scoring, request->progress, "scoring"}, error))
         return NULL;
-    part_limits(dump, assessment);
-    return g_steal_pointer(&assessment);
+    sweep_record_certify(record);
+    record->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    part_limits(self, scoring.doubted);
+    return g_steal_pointer(&self);
 }
 
 void assessment_free(Assessment *assessment) {
-    if (!assessment)
-        return;
     sweep_record_free(assessment->record);
     g_array_unref(assessment->undecided);
     g_array_unref(assessment->sample);

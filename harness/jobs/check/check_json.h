@@ -3,20 +3,26 @@
 
 #include "harness/jobs/check/diagnosis.h"
 #include "harness/results/results.h"
-#include "harness/results/series.h"
+
+/* Of one output, or of a table over k, for which its worst column stands. */
+typedef struct {
+    const Assessment *assessment;
+    Matches *matches;      /* NULL if matching was not tried */
+    const char *unmatched; /* then, why not */
+} Finding;
 
 typedef struct {
-    const Dump *dump;
-    SweepSeries series;           /* a sweep for each column of outputs */
-    const Assessment *assessment; /* of the column with the greatest absolute error */
-    const Matches *matches;       /* NULL if matching was not tried */
-    const char *unmatched;        /* then, why not */
-    json_t *diagnoses;
+    GPtrArray *assessments; /* for each output of the dump */
+    GArray *findings;       /* of Finding */
+    json_t *diagnoses;      /* of them all */
 } Check;
 
 /* An array of sentences on how the rows were read. */
-json_t *check_notes(const Check *check);
+json_t *finding_notes(const Finding *finding);
 
-/* A results file with the environment of `results`, the dump's sweeps, and the members that
- * docs/check.md lists. Call it once: it also writes the diagnoses into the sweep. */
+/* The one that stands for all: the first with an undecided bound, or else the least accurate. */
+const Assessment *check_lead(const GPtrArray *assessments);
+
+/* A results file with the environment of `results`, the outputs' sweeps, and the members that
+ * docs/check.md lists. Call it once: it also writes the diagnoses into the sweeps. */
 json_t *check_json(const Check *check, Results *results);

@@ -1,7 +1,7 @@
 #include "harness/jobs/check/emit.h"
 
-#include "harness/jobs/check/dump.h"
-#include "harness/jobs/check/npy.h"
+#include "harness/jobs/check/read/npy.h"
+#include "harness/jobs/check/read/printed.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
 #include "harness/support/packed.h"

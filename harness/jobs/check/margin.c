@@ -2,7 +2,17 @@
 
 #include "reference/reference.h"
 
-enum { TYPED_DIGITS = 4, GOOD_ULPS = 2 };
+enum { GOOD_ULPS = 2 };
+
+Point point_of(Target target, Row row) {
+    return (Point){row, bits_value(target.input->format, row.x),
+                   bits_value(target.type->format, row.y),
+                   reference_score_fast(reference_for(target), row.x, row.y).error, 0};
+}
+
+static double spacing_at(Format format, double value) {
+    return bits_spacing(format, nearest_bits(format, value));
+}
 
 /* How far the value that was printed may lie from the one that was read; 0 if it is pinned. */
 static double value_margin(Printed printed, Format format, uint64_t bits) {
@@ -20,84 +30,49 @@ static double value_margin(Printed printed, Format format, uint64_t bits) {
 }
 
 /* An input that is off by d radians moves f by at most d (|f'| + d). */
-static double input_margin(Printed printed, Target target, uint64_t x, double f) {
-    const double angle =
-        value_margin(printed, target.input->format, x) * (2 * G_PI / unit_turn(target.unit));
+static double effect(Target target, double shift, double f) {
+    const double angle = shift * (2 * G_PI / unit_turn(target.unit));
     return fmin(angle * fmin(sqrt(fmax(1 - f * f, 0)) + angle + 0x1p-25, 1), 2);
 }
 
-/* The error of an output, were its input `x`. */
-static double error_at(Target target, double x, double y) {
-    const Target wide = target_of(target.fn, &TYPES[TYPE_F64], target.unit);
-    return reference_score_fast(reference_for(wide), double_bits(x), double_bits(y)).error;
+static double input_margin(Printed printed, Target target, uint64_t x, double f) {
+    return effect(target, value_margin(printed, target.input->format, x), f);
 }
 
-/* The least error of a row whose input is anywhere within `reach` of x; or if `whole`, at any value
- * of the type there. Over so short a stretch, f is a straight line. */
-static double least_error(Target target, double x, double y, double reach, bool whole) {
-    const Format format = target.input->format;
-    const double below = error_at(target, x - reach, y);
-    const double share = below / (below - error_at(target, x + reach, y));
-    const double best = x + reach * (2 * fmin(fmax(share, 0), 1) - 1);
-    if (reach > 1e-3 * unit_turn(target.unit))
-        return 0;
-    return fabs(error_at(target, whole ? bits_value(format, dump_round(format, best)) : best, y));
-}
-
-/* Whether the errors may be those of inputs a little off the ones that were read: each row's would
- * then be that of a good function, or far below the `worst`. A loop such as x += 0.1f adds up half
- * an ULP at each step; otherwise the program may have had the decimal as a double. */
-static bool shifts_explain(const Printed printed[COLUMN_COUNT], Target target, const GArray *sample,
-                           double worst, bool loop) {
-    const Format format = target.type->format;
-    double drift = 0;
-    for (guint i = 0; i < sample->len; i++) {
-        const Row row = g_array_index(sample, Row, i);
-        const double gap = bits_spacing(target.input->format, row.x);
-        drift += gap / 2;
-        const double error =
-            least_error(target, bits_value(target.input->format, row.x), bits_value(format, row.y),
-                        loop ? gap + drift : gap / 2, loop);
-        if (bits_finite(format, row.y) &&
-            error > fmax(GOOD_ULPS * bits_spacing(format, row.y), worst / 4) +
-                        value_margin(printed[COLUMN_Y], format, row.y))
-            return false;
-    }
-    return true;
-}
-
-/* Inputs that were cut use a random share of their margins, so n of them all use less than s with a
- * chance of s^n. */
 void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target target,
                           const GArray *sample) {
     const Format format = target.type->format;
     Printed *inputs = &printed[COLUMN_X];
     if (!rounded && (inputs->style == PRINTED_IN_FULL || inputs->digits > TYPED_DIGITS))
         return;
+    bool good = true;    /* the errors are those of a good function */
+    bool shifted = true; /* or they would be, if the program's inputs were not quite these */
+    double shift = 0;
     double share = 0;
-    double ulps = 0;
-    double worst = 0;
     int rows = 0;
-    for (guint i = 0; i < sample->len; i++) {
-        const Row row = g_array_index(sample, Row, i);
-        const Score score = reference_score_fast(reference_for(target), row.x, row.y);
-        const double margin =
-            input_margin(*inputs, target, row.x, bits_value(format, row.y) - score.error);
-        if (!bits_finite(format, row.y))
+    FOR_EACH_VALUE(const Point, point, sample) {
+        const double f = point->y - point->error;
+        const double gap = bits_spacing(target.input->format, point->row.x);
+        /* It may have had the decimal as a double, or have added up half-ULPs in x += 0.1f. */
+        shift = gap / 2 + (rounded ? 0 : shift);
+        if (!isfinite(point->y))
             continue;
-        share = margin > 0 ? fmax(share, fabs(score.error) / margin) : share;
+        const double excess = fabs(point->error) - GOOD_ULPS * spacing_at(format, f);
+        const double margin = input_margin(*inputs, target, point->row.x, f);
+        good &= excess <= 0;
+        shifted &= excess <=
+                   effect(target, shift, f) + value_margin(printed[COLUMN_Y], format, point->row.y);
+        share = margin > 0 ? fmax(share, fabs(point->error) / margin) : share;
         rows += margin > 0;
-        ulps = fmax(ulps, score.ulps);
-        worst = fmax(worst, fabs(score.error));
     }
-    const bool shifted =
-        ulps > GOOD_ULPS && (shifts_explain(printed, target, sample, worst, false) ||
-                             (!rounded && shifts_explain(printed, target, sample, worst, true)));
-    if (shifted && rounded)
+    /* An input that was cut uses a random share of its margin, which may be four times too wide.
+     * So n of them all use less than s with a chance of at most (4 s)^n. */
+    const bool never_cut = pow(4 * share, rows) < 1e-3;
+    if (good || (!shifted && never_cut))
+        inputs->style = PRINTED_IN_FULL;
+    else if (shifted && rounded)
         *inputs = (Printed){PRINTED_TO_DIGITS, printed_full_digits(target.input->format) - 3,
                             inputs->digits};
-    else if (!shifted && (ulps <= GOOD_ULPS || (share < 0.25 && pow(share, rows) < 1e-3)))
-        inputs->style = PRINTED_IN_FULL;
 }
 
 double margin_at(const Printed printed[COLUMN_COUNT], Target target, Row row, double f) {
@@ -105,31 +80,38 @@ double margin_at(const Printed printed[COLUMN_COUNT], Target target, Row row, do
            value_margin(printed[COLUMN_Y], target.type->format, row.y);
 }
 
+/* An error where the function is `f`. It spans `steps` values of the type for each ULP. */
+static Score score_at(Format format, double error, double f, double steps) {
+    const double ulp = spacing_at(format, f);
+    return (Score){error, error / ulp, (uint64_t)fmin(error / ulp * steps, 0x1p62), false, f / ulp};
+}
+
 bool margin_add(ErrorMargin *margin, const Printed printed[COLUMN_COUNT], Target target, Row row,
-                Score *score) {
+                Score score, ScoreRange *range) {
     const Format format = target.type->format;
     const bool cut = bits_finite(format, row.y) && (printed[COLUMN_X].style != PRINTED_IN_FULL ||
                                                     printed[COLUMN_Y].style != PRINTED_IN_FULL);
-    const double f = cut ? fmin(fabs(bits_value(format, row.y) - score->error), 1) : 0;
-    const double slack = cut ? margin_at(printed, target, row, f) : 0;
+    const double f = cut ? fmin(fabs(bits_value(format, row.y) - score.error), 1) : 0;
+    const double of_input = cut ? input_margin(printed[COLUMN_X], target, row.x, f) : 0;
+    const double of_output = cut ? value_margin(printed[COLUMN_Y], format, row.y) : 0;
+    const double slack = of_input + of_output;
+    *range = (ScoreRange){score, score};
     if (slack > 0) {
-        /* The true input may have had a greater f, and with it a greater ULP. */
-        const double greatest = fmin(f + input_margin(printed[COLUMN_X], target, row.x, f), 1);
-        const double error = fmax(fabs(score->error) - slack, 0);
-        const double ulp = bits_spacing(format, dump_round(format, greatest));
-        const double ulps = error / ulp;
         margin->rows++;
         margin->abs = fmax(margin->abs, slack);
-        margin->ulps = fmax(margin->ulps, slack / bits_spacing(format, dump_round(format, f)));
-        /* An error of u ULPs spans at least u / 2 steps, even where they double past a power of
-         * two. */
-        *score =
-            (Score){error, ulps, (uint64_t)fmin(floor(ulps / 2), 0x1p62), false, greatest / ulp};
+        margin->ulps = fmax(margin->ulps, slack / spacing_at(format, f));
+        /* The true input may have had a greater f, and steps double past a power of two. */
+        range->least =
+            score_at(format, fmax(fabs(score.error) - slack, 0), fmin(f + of_input, 1), 0.5);
     }
-    margin->own_abs = MAX(margin->own_abs, fabs(score->error));
-    margin->own_ulps = MAX(margin->own_ulps, score->ulps);
+    /* Outputs within a digit of full length are how the shortest text that reads back looks. */
+    if (of_output > 0 && printed[COLUMN_Y].digits < printed_full_digits(format) - 1)
+        range->most = score_at(format, fabs(score.error) + of_output, f, 2);
+    const double own = fabs(range->least.error);
+    margin->own_abs = MAX(margin->own_abs, own);
+    margin->own_ulps = MAX(margin->own_ulps, range->least.ulps);
     double *largest = &margin->by_binade[binade_of(target.input->format, row.x)];
-    *largest = MAX(*largest, bits_finite(format, row.y) ? fabs(score->error) : 0);
+    *largest = MAX(*largest, bits_finite(format, row.y) ? own : 0);
     return slack > 0;
 }
 

@@ -1,10 +1,20 @@
 /* How much of a row's error comes from printing it with too few digits. */
 #pragma once
 
-#include "harness/jobs/check/dump.h"
+#include "harness/jobs/check/read/dump.h"
 #include "reference/score.h"
 
 enum { MOST_BINADES = 2098 }; /* those of float64 */
+
+/* A row with a finite input. */
+typedef struct {
+    Row row;
+    double x, y;
+    double error; /* y - f(x), from the reference */
+    double slack; /* what printing and the output's own rounding can explain; see causes.h */
+} Point;
+
+Point point_of(Target target, Row row);
 
 typedef struct {
     uint64_t rows;            /* those with a value that is not pinned */
@@ -15,16 +25,20 @@ typedef struct {
 
 /* Short inputs such as 0.25 were either cut by printing or typed so, and those that were `rounded`
  * to be read may not have been so in the program. Settles their style by the errors in `sample`, an
- * array of Row in the order of the file. */
+ * array of Point in the order of the file. */
 void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target target,
                           const GArray *sample);
 
 /* The most error that printing can explain in a finite row, where the function is near `f`. */
 double margin_at(const Printed printed[COLUMN_COUNT], Target target, Row row, double f);
 
-/* Adds a row, and makes its score the part that printing cannot explain. False if printing explains
- * nothing, so that the score is as it was. */
+/* The least and the most that the program's own error can be. */
+typedef struct {
+    Score least, most;
+} ScoreRange;
+
+/* Adds a row with this score. False if printing explains nothing, so that both ends are it. */
 bool margin_add(ErrorMargin *margin, const Printed printed[COLUMN_COUNT], Target target, Row row,
-                Score *score);
+                Score score, ScoreRange *range);
 
 void margin_merge(ErrorMargin *into, const ErrorMargin *from);

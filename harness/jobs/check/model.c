@@ -1,10 +1,16 @@
 #include "harness/jobs/check/model.h"
 
+#include <float.h>
+
 enum {
     EVERY_SIZE = 1 << 14, /* tables up to this are all tried; beyond it, a few usual sizes */
     LARGEST_TABLE = 1 << 22,
-    FEWEST_TELLING = 12, /* points with a clear error, for a fit among so many to be no chance */
+    FEWEST_DRIFTING = 24, /* points, for their shifts to show a trend */
 };
+
+static double radians_in(Target target) {
+    return 2 * G_PI / unit_turn(target.unit);
+}
 
 static double turns_value(const Function *fn, double turns) {
     return fn->odd ? sin(2 * G_PI * turns) : cos(2 * G_PI * turns);
@@ -14,6 +20,18 @@ static double target_value(Target target, double x) {
     if (target.unit != &UNITS[UNIT_RAD])
         return turns_value(target.fn, fmod(x, unit_turn(target.unit)) / unit_turn(target.unit));
     return target.fn->odd ? sin(x) : cos(x);
+}
+
+static double part_of(Model model, int part, double value) {
+    if (!(model.parts & part))
+        return value;
+    int exponent;
+    const int bits = model.narrow->format.precision;
+    const double kept = ldexp(frexp(value, &exponent), bits);
+    const double whole = model.rounding == TO_NEAREST  ? rint(kept)
+                         : model.rounding == TIES_AWAY ? round(kept)
+                                                       : trunc(kept);
+    return ldexp(whole, exponent - bits);
 }
 
 static double model_value(Model model, double x) {
@@ -26,16 +44,18 @@ static double model_value(Model model, double x) {
         return value +
                (place - node) * (turns_value(model.target.fn, (node + 1) / model.steps) - value);
     }
-    int exponent;
-    const double kept = ldexp(frexp(x, &exponent), model.bits);
-    const double whole = model.rounding == TO_NEAREST  ? rint(kept)
-                         : model.rounding == TIES_AWAY ? round(kept)
-                                                       : trunc(kept);
-    return target_value(model.target, model.bits ? ldexp(whole, exponent - model.bits) : x);
+    x = part_of(model, ROUNDS_X, x);
+    if (model.parts <= ROUNDS_X && model.stretch == 0)
+        return target_value(model.target, x);
+    const double factor = part_of(model, ROUNDS_FACTOR, radians_in(model.target));
+    const double angle = part_of(model, ROUNDS_PRODUCT, x * factor) * (1 + model.stretch);
+    return model.target.fn->odd ? sin(angle) : cos(angle);
 }
 
 /* A table's index is computed in floats, so near the edge of a step either entry may be taken. */
 double model_residual(Model model, Point point) {
+    if (model.swapped)
+        return fabs(point.x - model_value(model, point.y));
     const double blur = model.steps && model.rounding != INTERPOLATED ? 0x1p-22 * point.x : 0;
     const double a = point.y - model_value(model, point.x - blur);
     const double b = blur != 0 ? point.y - model_value(model, point.x + blur) : a;
@@ -52,44 +72,64 @@ double model_rms(Model model, const GArray *points, double most) {
     return sqrt(squares / points->len);
 }
 
-/* Of two that fit about equally well, the one that was tried first is kept. */
-static void try_model(Model model, const GArray *points, Model *best, double *rms) {
-    const double most = best->bits || best->steps ? *rms / 2 : *rms;
-    const double left = most > 0 ? model_rms(model, points, most) : INFINITY;
-    if (left < most) {
-        *best = model;
-        *rms = left;
-    }
+static void add(GArray *models, Model model) {
+    g_array_append_val(models, model);
 }
 
-Model model_fit_angle(Target target, const GArray *points, double *rms) {
-    Model best = {0};
+/* Each function in the target's unit and in each named one, and the columns exchanged. */
+void models_add_readings(Target target, GArray *models) {
+    for (int unit = target.unit->other ? -1 : 0; unit < UNIT_COUNT; unit++)
+        for (const Function *fn = FUNCTIONS; fn < FUNCTIONS + FN_COUNT; fn++)
+            add(models, (Model){.target = {fn, target.input, target.type,
+                                           unit < 0 ? target.unit : &UNITS[unit]}});
+    add(models, (Model){target, .swapped = true});
+}
+
+void models_add_roundings(Target target, GArray *models) {
     const int width = MAX(target.input->format.width, target.type->format.width);
-    for (int type = 0; type < TYPE_COUNT; type++)
-        for (Rounding rounding = 0; rounding < INTERPOLATED && TYPES[type].format.width < width;
-             rounding++)
-            try_model((Model){target, TYPES[type].format.precision, 0, rounding}, points, &best,
-                      rms);
-    return best;
+    const int most = target.unit == &UNITS[UNIT_RAD] ? ROUNDS_X : ROUNDS_ALL;
+    for (const Type *type = TYPES; type < TYPES + TYPE_COUNT; type++)
+        for (int parts = 1; parts <= most && type != &TYPES[TYPE_F64]; parts++)
+            for (Rounding rounding = 0; rounding < INTERPOLATED; rounding++)
+                if (parts > ROUNDS_X || type->format.width < width)
+                    add(models, (Model){target, type, parts, .rounding = rounding});
 }
 
-Model model_fit_table(Target target, const GArray *points, double *rms) {
-    Model best = {0};
-    int telling = 0;
-    double last = NAN;
-    for (guint i = 0; i < points->len; i++) {
-        const Point point = g_array_index(points, Point, i);
-        telling += fabs(point.error) > 3 * *rms + 4 * point.slack && fabs(point.x) != last;
-        last = fabs(point.x);
+/* An angle may be made with such a pi, or reduced by it. */
+void models_add_short_pis(Target target, GArray *models) {
+    static const double PIS[] = {3.14,        22. / 7,      3.141,        3.142,        3.1415,
+                                 3.1416,      3.14159,      3.141592,     3.141593,     355. / 113,
+                                 3.1415926,   (float)G_PI,  3.1415927,    3.14159265,   3.141592653,
+                                 3.141592654, 3.1415926535, 3.1415926536, 3.14159265359};
+    for (const double *pi = PIS; pi < PIS + G_N_ELEMENTS(PIS); pi++) {
+        add(models, (Model){target, .stretch = *pi / G_PI - 1, .pi = *pi});
+        add(models, (Model){target, .stretch = G_PI / *pi - 1, .pi = *pi});
     }
-    for (int steps = 4; steps <= LARGEST_TABLE && telling >= FEWEST_TELLING && *rms > 0; steps++) {
+}
+
+void models_add_tables(Target target, GArray *models) {
+    for (int steps = 4; steps <= LARGEST_TABLE; steps++) {
         const bool usual =
             steps <= EVERY_SIZE || !(steps & (steps - 1)) || steps == 36000 || steps == 100000;
         for (Rounding rounding = 0; usual && rounding <= INTERPOLATED; rounding++)
             if (rounding != TIES_AWAY)
-                try_model((Model){target, 0, steps, rounding}, points, &best, rms);
+                add(models, (Model){target, .rounding = rounding, .steps = steps});
     }
-    return best;
+}
+
+/* Recursive least squares. Small angles come first, and so no large one slips by a turn. A point
+ * whose slope is lost in its slack moves nothing. */
+Model model_fit_stretch(Target target, const GArray *points) {
+    Model model = {.target = target};
+    double weight = DBL_MIN;
+    FOR_EACH_VALUE(const Point, point, points) {
+        const double angle = point->x * radians_in(target);
+        const double at = angle * (1 + model.stretch);
+        const double slope = angle * (target.fn->odd ? cos(at) : -sin(at));
+        weight += slope * slope + 64 * point->slack * point->slack;
+        model.stretch += slope * (point->y - model_value(model, point->x)) / weight;
+    }
+    return model;
 }
 
 /* The least change of the angle, in radians, that gives the output to within its slack. */
@@ -103,25 +143,23 @@ static double angle_shift(Target target, Point point) {
 /* Any outputs fit some shifts of the angle. They are believed if their mean is near their maximum,
  * and from the lower half of the inputs to the upper, they grow more like x than like 1 or x^2. */
 double model_fit_drift(Target target, const GArray *points) {
-    const double radians = 2 * G_PI / unit_turn(target.unit);
+    const double radians = radians_in(target);
     double most = 0;
-    for (guint i = 0; i < points->len; i++) {
-        const Point point = g_array_index(points, Point, i);
-        const double shift = angle_shift(target, point);
+    FOR_EACH_VALUE(const Point, point, points) {
+        const double shift = angle_shift(target, *point);
         if (isnan(shift))
             return 0;
-        most = shift > 0 ? fmax(most, shift / fabs(point.x * radians)) : most;
+        most = shift > 0 ? fmax(most, shift / fabs(point->x * radians)) : most;
     }
     /* A shift shows if it is well above the slack, and well below a turn. */
     guint first = 0;
     guint end = 0;
-    for (guint i = 0; i < points->len; i++) {
-        const Point point = g_array_index(points, Point, i);
-        const double reach = most * fabs(point.x * radians);
-        first = reach <= 8 * point.slack ? i + 1 : first;
-        end = reach < 1 ? i + 1 : end;
+    FOR_EACH_VALUE(const Point, point, points) {
+        const double reach = most * fabs(point->x * radians);
+        first = reach <= 8 * point->slack ? point_index + 1 : first;
+        end = reach < 1 ? point_index + 1 : end;
     }
-    if (most > 0x1p-6 || end < first + 2 * FEWEST_TELLING ||
+    if (most > 0x1p-6 || end < first + FEWEST_DRIFTING ||
         fabs(g_array_index(points, Point, end - 1).x * radians) < G_PI)
         return 0;
     const guint half = (end - first) / 2;

@@ -1,9 +1,9 @@
 #include "harness/jobs/eval/inputs.h"
 
-#include "harness/jobs/check/arrays.h"
-#include "harness/jobs/check/cell.h"
 #include "harness/jobs/check/emit.h"
-#include "harness/jobs/check/foreign.h"
+#include "harness/jobs/check/read/arrays.h"
+#include "harness/jobs/check/read/cell.h"
+#include "harness/jobs/check/read/foreign.h"
 #include "harness/support/numbers.h"
 #include "harness/support/packed.h"
 
@@ -21,25 +21,26 @@ static char *bare_cell(Slice line) {
     return g_strchug(g_strdelimit(text, "\"", ' '));
 }
 
-/* A number on each line, as on the command line. The first line may be a heading. */
+/* A number on each line, as on the command line. The first line may be a heading. A cell without a
+ * value is refused wherever it stands, since each later result would move up a row. */
 static bool read_lines(Slice text, const Type *type, GArray *listed, GError **error) {
     bool headed = false;
-    size_t gap = 0; /* the line of an empty cell, which would shift later results by a row */
     Slice line;
     for (size_t number = 1; line_take(&text, &line, &(Slice){0}); number++) {
         g_autofree char *cell = bare_cell(line);
         uint64_t x;
         g_autoptr(GError) cause = NULL;
-        if (!*cell && !gap && listed->len && memchr(line.start, '"', line.size))
-            gap = number;
+        if (*cell ? cell_is_hole(slice_of(cell)) : slice_has(line, "\""))
+            return fail(error, ERROR_INPUT, "line %zu: the cell is empty, or has no value: '%s'",
+                        number, slice_excerpt(line).text);
         if (!*cell)
             continue;
-        if (gap)
-            return fail(error, ERROR_INPUT, "line %zu: the cell is empty", gap);
         if ((!format_is_integer(type->format) && number_is_pattern(cell, type->format, &x)) ||
             number_parse_bits(cell, type, &x, &cause))
             g_array_append_val(listed, x);
-        else if (!listed->len && !headed && !text_matches(cell, "\\b\\d|[,;\\t]"))
+        else if (!listed->len && !headed &&
+                 text_matches(cell, "^[^,;\\t]*[A-Za-z\\x80-\\xff][^,;\\t]*$") &&
+                 !text_matches(cell, "\\b\\d"))
             headed = true;
         else
             return fail(error, ERROR_INPUT,
@@ -74,17 +75,20 @@ Inputs *inputs_open(const char *path, const Type *type, GError **error) {
     if (!raw && !input_starts_with(input, NPY_MAGIC))
         return open_text(input, type, error);
     g_autoptr(Inputs) inputs = g_new0(Inputs, 1);
-    inputs->array = dump_new(input->name);
-    inputs->array->input = type;
-    if (!arrays_open_inputs(inputs->array, input, &inputs->header, error))
+    inputs->file = g_steal_pointer(&input);
+    /* Unsigned integers are bit patterns only for bfloat16, which NumPy can hold in no other way.
+     */
+    const bool typed = !input_starts_with(inputs->file, NPY_MAGIC) || type == &TYPES[TYPE_BF16];
+    if (!array_open(inputs->file, typed ? type : NULL, &inputs->array, error))
         return NULL;
-    inputs->count = inputs->array->rows;
+    inputs->array.column.type = type;
+    inputs->count = inputs->array.count;
     return g_steal_pointer(&inputs);
 }
 
 void inputs_free(Inputs *inputs) {
     g_clear_pointer(&inputs->listed, g_array_unref);
-    dump_free(inputs->array);
+    g_clear_pointer(&inputs->file, input_free);
     g_free(inputs);
 }
 
@@ -93,9 +97,9 @@ bool inputs_read(Inputs *inputs, size_t first, size_t count, uint64_t *xs, GErro
         memcpy(xs, &g_array_index(inputs->listed, uint64_t, first), count * sizeof *xs);
         return true;
     }
-    uint64_t rounded[COLUMN_COUNT] = {0};
-    const bool read = dump_read_side(inputs->array, COLUMN_X, first, count, xs, rounded, error);
-    __atomic_fetch_add(&inputs->rounded, rounded[COLUMN_X], __ATOMIC_RELAXED);
+    uint64_t rounded = 0;
+    const bool read = column_read(&inputs->array.column, first, count, xs, &rounded, error);
+    __atomic_fetch_add(&inputs->rounded, rounded, __ATOMIC_RELAXED);
     return read;
 }
 
@@ -158,9 +162,9 @@ bool inputs_evaluate(Inputs *inputs, Program *program, const GPtrArray *methods,
     }
     const Text grid = text_printf("(%zu, %u)", inputs->count, methods->len);
     const bool series = program->method->parameter.name;
-    const char *shape = g_str_has_suffix(inputs->header.shape, ")") ? inputs->header.shape : NULL;
+    const char *shape = g_str_has_suffix(inputs->array.shape, ")") ? inputs->array.shape : NULL;
     return emit_write(path,
                       &(Packed){type, results, inputs->count * methods->len,
-                                series ? grid.text : shape, series || inputs->header.fortran},
+                                series ? grid.text : shape, series || inputs->array.fortran},
                       error);
 }

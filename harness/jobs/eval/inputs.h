@@ -1,14 +1,14 @@
 /* The inputs of `eval`, which were typed or lie in a file, and an array of their results. */
 #pragma once
 
-#include "harness/jobs/check/npy.h"
+#include "harness/jobs/check/read/npy.h"
 #include "harness/sweep/memory.h"
 
 typedef struct {
     size_t count;
     GArray *listed; /* uint64_t; those that were typed, or text */
-    Dump *array;    /* or else these */
-    NpyHeader header;
+    Input *file;    /* or else this holds an array */
+    Array array;
     uint64_t rounded; /* values of the array that the type does not hold, of those read so far */
 } Inputs;
 

@@ -1,0 +1,134 @@
+#include "harness/jobs/check/comparison.h"
+
+#include "harness/jobs/check/read/split.h"
+
+enum {
+    FAR = 4,          /* times nearer, in RMS */
+    CLEAR_ULPS = 100, /* less error than this is no sign of a mix-up */
+};
+
+bool comparison_require_angles(const Assessment *assessment, GError **error) {
+    const Target target = assessment->target;
+    double apart = 0;
+    double wrong = 0;
+    FOR_EACH_VALUE(const Point, point, assessment->sample) {
+        if (fabs(point->x) > 1 || assessment->dump->options.input)
+            return true;
+        if (!isfinite(point->y))
+            continue;
+        const double slack = margin_at(assessment->printed, target, point->row, point->y) +
+                             CLEAR_ULPS * (double)bits_spacing(target.type->format, point->row.y);
+        apart = hypot(apart, point->y - point->x);
+        wrong = hypot(wrong, fabs(point->error) > slack ? point->error : 0);
+    }
+    return apart == 0 || FAR * apart >= wrong ||
+           fail(error, ERROR_INPUT,
+                "%s: these look like " TWO_RESULTS ". If the first are the angles, give --input %s",
+                assessment->dump->name, target.input->name);
+}
+
+typedef struct {
+    bool paired; /* the inputs are the same, row by row */
+    double abs;
+    uint64_t steps, x; /* of the narrower type; where `abs` is */
+} Difference;
+
+static bool find_difference(const Assessment *a, const Assessment *b, Difference *difference,
+                            GError **error) {
+    const Format own[] = {a->target.type->format, b->target.type->format};
+    const Format narrow = own[own[1].precision < own[0].precision];
+    const Format inputs[] = {a->target.input->format, b->target.input->format};
+    const Format input = inputs[inputs[1].precision < inputs[0].precision];
+    *difference = (Difference){true, .abs = -1};
+    for (uint64_t part = 0; part < output_parts(a->output) && difference->paired; part++) {
+        g_autofree Rows *left = output_read(a->output, part, NULL, error);
+        g_autofree Rows *right = left ? output_read(b->output, part, NULL, error) : NULL;
+        if (!right)
+            return false;
+        for (size_t i = 0; i < left->count; i++) {
+            const double x = bits_value(inputs[0], left->xs[i]);
+            difference->paired &=
+                nearest_bits(input, x) == nearest_bits(input, bits_value(inputs[1], right->xs[i]));
+            const double ys[] = {bits_value(own[0], left->ys[i]), bits_value(own[1], right->ys[i])};
+            const double apart = isfinite(ys[0] - ys[1]) ? fabs(ys[0] - ys[1]) : INFINITY;
+            if (!isfinite(x))
+                continue;
+            const int64_t places[] = {bits_ordinal(narrow, nearest_bits(narrow, ys[0])),
+                                      bits_ordinal(narrow, nearest_bits(narrow, ys[1]))};
+            const uint64_t steps = (uint64_t)MAX(places[0], places[1]) - MIN(places[0], places[1]);
+            difference->steps = MAX(difference->steps, steps);
+            difference->x = apart > difference->abs ? left->xs[i] : difference->x;
+            difference->abs = fmax(difference->abs, apart);
+        }
+    }
+    return true;
+}
+
+/* Whether a's greatest error is below b's, whatever printing has hidden. */
+static bool is_nearer(const ErrorMargin *a, const ErrorMargin *b, bool in_ulps) {
+    return in_ulps ? a->own_ulps + 2 * a->ulps < b->own_ulps : a->own_abs + 2 * a->abs < b->own_abs;
+}
+
+/* A bound of three digits that both of two errors are within. */
+static double tolerance_for(double a, double b) {
+    return isfinite(a + b) ? number_round(fmax(a, b) * (1 + 0x1p-40), 3, MPFR_RNDU) : INFINITY;
+}
+
+/* `a` has no more absolute error than `b`. */
+static json_t *compare(const Assessment *a, const Assessment *b, Difference difference) {
+    const char *first = a->output->name;
+    const char *second = b->output->name;
+    const bool alike = a->target.type == b->target.type;
+    const bool mixed = alike && is_nearer(&b->margin, &a->margin, true);
+    const bool nearer = !mixed && (is_nearer(&a->margin, &b->margin, false) ||
+                                   (alike && is_nearer(&a->margin, &b->margin, true)));
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text,
+                    nearer  ? "'%s' is nearer the true value than '%s'"
+                    : mixed ? "'%s' is no worse in absolute error, but '%s' is better in ULPs"
+                            : "Neither '%s' nor '%s' is shown to be nearer the true value",
+                    first, second);
+    g_string_append_printf(
+        text, ": the first is off by up to %s (%s ULP), against %s (%s ULP).",
+        number_error(a->record->max_abs, 3).text, number_error(a->record->max_ulp, 4).text,
+        number_error(b->record->max_abs, 3).text, number_error(b->record->max_ulp, 4).text);
+    if (nearer && text_meaning(slice_of(second)) & ~text_meaning(slice_of(first)) & MEANS_REFERENCE)
+        g_string_append(text, " So the reference is more at fault than what it judges.");
+    const double abs =
+        tolerance_for(a->record->max_abs + a->margin.abs, b->record->max_abs + b->margin.abs);
+    const double ulps =
+        tolerance_for(a->record->max_ulp + a->margin.ulps, b->record->max_ulp + b->margin.ulps);
+    if (isfinite(abs + ulps))
+        g_string_append_printf(
+            text,
+            " They differ from each other by up to %s, at x = %s, and by an ULP distance of up to "
+            "%s. Both pass --max-abs %g, or --max-ulp %g.",
+            number_error(difference.abs, 3).text,
+            number_decimal(a->target.input->format, difference.x).text,
+            number_count(difference.steps).text, abs, ulps);
+    else
+        g_string_append(text, " No tolerance passes both.");
+    return json_pack("{ss ss ss ss ss? so so so so}", "kind", "comparison", "text", text->str,
+                     "output", second, "other", first, "nearer", nearer ? first : NULL,
+                     "difference", json_error(difference.abs), "ulp_distance",
+                     json_count(difference.steps), "max_abs", json_error(abs), "max_ulp",
+                     json_error(ulps));
+}
+
+bool comparisons_add(const GPtrArray *assessments, json_t *list, GError **error) {
+    FOR_EACH(const Assessment, one, assessments) {
+        const Assessment *best = NULL;
+        FOR_EACH(const Assessment, other, assessments)
+            if (one->output->name && other->target.fn == one->target.fn &&
+                other->target.unit == one->target.unit &&
+                other->output->rows == one->output->rows &&
+                (!best || other->record->max_abs < best->record->max_abs))
+                best = other;
+        Difference difference = {0};
+        if (best && best != one && !find_difference(best, one, &difference, error))
+            return false;
+        if (difference.paired)
+            json_array_append_new(list, compare(best, one, difference));
+    }
+    return true;
+}

@@ -1,0 +1,239 @@
+#include "harness/jobs/check/read/cell.h"
+
+#include "harness/jobs/check/read/column.h"
+#include "reference/exact.h"
+
+enum { NUMBER_LIMIT = 1200, EXCERPT_BYTES = 60, EXPONENT_LIMIT = 100000 };
+
+/* As C, spreadsheets and Microsoft's C libraries write them. */
+#define NAN_WORDS " nan 1.#ind 1.#qnan 1.#snan #num! #div/0! #value! #n/a "
+#define INFINITY_WORDS " inf infinity ∞ 1.#inf "
+
+#define HOLE_WORDS " null none nil na n/a <na> missing undefined - "
+
+/* What a spreadsheet writes for a value that it cannot show, such as ####, #REF! and #N/A, in any
+ * language. It begins no comment. */
+#define SPREADSHEET_CELL                                                                           \
+    "^#(#+[ \\t]*([,;|\\])\\r\\n]|[ \\t][-+.#\\d]|$)|[^\\sa-z]*[!?]|N/A|[A-Z/]+[,;|\\t][-+.#\\d])"
+
+#define UNIT_WORDS " rad radians ° deg degree degrees "
+
+Slice slice_of(const char *string) {
+    return (Slice){string, strlen(string)};
+}
+
+bool slice_equal(Slice a, Slice b) {
+    return a.size == b.size && (!a.size || memcmp(a.start, b.start, a.size) == 0);
+}
+
+Slice slice_after(Slice text, size_t count) {
+    return (Slice){text.start + count, text.size - count};
+}
+
+Slice slice_trimmed(Slice text) {
+    while (text.size && g_ascii_isspace(*text.start))
+        text = slice_after(text, 1);
+    while (text.size && g_ascii_isspace(text.start[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+Slice slice_through(Slice first, Slice last) {
+    return (Slice){first.start, (size_t)(last.start - first.start) + last.size};
+}
+
+bool slice_has(Slice text, const char *characters) {
+    while (*characters && !memchr(text.start, *characters, text.size))
+        characters++;
+    return *characters;
+}
+
+bool slice_among(Slice word, const char *list) {
+    char padded[20] = " ";
+    if (word.size == 0 || word.size > sizeof padded - 3)
+        return false;
+    for (size_t i = 0; i < word.size; i++)
+        padded[i + 1] = word.start[i] ? g_ascii_tolower(word.start[i]) : '?';
+    padded[word.size + 1] = ' ';
+    return strstr(list, padded);
+}
+
+bool slice_matches(Slice text, const char *pattern) {
+    static _Thread_local GHashTable *compiled;
+    compiled = compiled ? compiled : g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(compiled, pattern))
+        g_hash_table_insert(compiled, (char *)pattern, g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
+    return g_regex_match_full(g_hash_table_lookup(compiled, pattern), text.start, (gssize)text.size,
+                              0, 0, NULL, NULL);
+}
+
+Excerpt slice_excerpt(Slice text) {
+    Excerpt out;
+    g_autofree char *valid = g_utf8_make_valid(text.start, (gssize)MIN(text.size, EXCERPT_BYTES));
+    for (char *c = valid; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = g_ascii_isspace(*c) ? ' ' : '?';
+    g_snprintf(out.text, sizeof out.text, "%s%s", valid, text.size > EXCERPT_BYTES ? "..." : "");
+    return out;
+}
+
+/* The length of the comment's mark that the text begins with, or 0. */
+static size_t comment_mark(Slice text, bool first) {
+    if (*text.start != '#')
+        return *text.start == '%' ? first : 2 * (text.size > 1 && !memcmp(text.start, "//", 2));
+    if (text.size == 1 || g_ascii_isspace(text.start[1]))
+        return 1;
+    text.size = MIN(text.size, EXCERPT_BYTES);
+    return !slice_matches(text, SPREADSHEET_CELL) && (first || !slice_matches(text, "^###"));
+}
+
+bool cell_is_hole(Slice cell) {
+    return cell.size && (*cell.start == '#' || slice_among(cell, HOLE_WORDS) ||
+                         (slice_has(cell, "*?") && slice_matches(cell, "^[*?]+$")));
+}
+
+bool line_take(Slice *text, Slice *line, Slice *comment) {
+    const char *const start = text->start;
+    size_t size = 0;
+    size_t mark = 0;
+    bool quoted = false;
+    for (; size < text->size; size++) {
+        const char c = start[size];
+        if (c > '/') /* as most are, and none that matters here */
+            continue;
+        if (c == '\n' || c == '\r')
+            break;
+        quoted ^= c == '"';
+        if (mark || quoted || (c != '#' && c != '/' && c != '%') ||
+            (size && !g_ascii_isspace(start[size - 1])))
+            continue;
+        *line = (Slice){start, size};
+        mark = comment_mark(slice_after(*text, size), !slice_trimmed(*line).size);
+    }
+    *line = (Slice){start, mark ? line->size : size};
+    *comment = slice_after((Slice){start, size}, line->size + mark);
+    const bool pair = size + 1 < text->size && !memcmp(start + size, "\r\n", 2);
+    *text = slice_after(*text, MIN(size + 1 + pair, text->size));
+    return text->start != start;
+}
+
+/* Copies the cell, with the typographic minus as '-', and without no-break spaces or a byte-order
+ * mark at its ends. */
+static bool copy_plain(Slice cell, char *text) {
+    if (cell.size == 0 || cell.size >= NUMBER_LIMIT || memchr(cell.start, '\0', cell.size))
+        return false;
+    memcpy(text, cell.start, cell.size);
+    text[cell.size] = '\0';
+    if (g_str_is_ascii(text))
+        return true;
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u2212", "-", 0);
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_string_replace(plain, "\ufeff", " ", 0);
+    return g_strlcpy(text, g_strstrip(plain->str), NUMBER_LIMIT) > 0;
+}
+
+/* Reads an unsigned decimal, and respells it for strtod. */
+static bool scan_decimal(char *text, Number *number) {
+    const char *const start = text;
+    Digits *digits = &number->digits;
+    uint64_t whole = 0;
+    int significant = 0;
+    for (const char *run = text;; run = ++text) {
+        for (; g_ascii_isdigit(*text); text++) {
+            whole = 10 * whole + (uint64_t)(*text - '0');
+            significant += significant > 0 || *text != '0';
+        }
+        digits->places = number->mark ? (int)(text - run) : 0;
+        if (number->mark || (*text != '.' && !(*text == ',' && g_ascii_isdigit(text[1]))))
+            break;
+        number->mark = *text;
+        *text = '.';
+    }
+    digits->digits = significant;
+    if (text - start == (number->mark != 0))
+        return false;
+    digits->exponent = *text && strchr("eEdD", *text) && /* Fortran writes D */
+                       g_ascii_isdigit(text[1 + (text[1] == '-' || text[1] == '+')]);
+    if (digits->exponent) {
+        *text = 'e';
+        const long exponent = strtol(text + 1, &text, 10);
+        digits->places -= (int)CLAMP(exponent, -EXPONENT_LIMIT, EXPONENT_LIMIT);
+    }
+    const bool literal = number->mark == '.' && text[0] == 'f' && !text[1]; /* as in C */
+    if (*text && !literal && !slice_among(slice_trimmed(slice_of(text)), UNIT_WORDS))
+        return false;
+    *text = '\0';
+    /* Up to these sizes both operands are exact, so the quotient is correctly rounded. */
+    number->value = digits->digits <= 15 && digits->places >= 0 && digits->places <= 22
+                        ? (double)whole / printed_power(digits->places)
+                        : g_ascii_strtod(start, NULL);
+    return true;
+}
+
+static void round_number(const char *text, Format format, Number *number) {
+    number->bits = nearest_bits(format, number->value);
+    /* Rounding to a double may have made it a midpoint, which has at most 25 bits. */
+    const bool few_bits = double_bits(number->value) << (64 - 53 + 25) == 0;
+    if (few_bits && isfinite(number->value) && bits_value(format, number->bits) != number->value) {
+        MPFR_DECL_INIT(value, 64);
+        exact_round_to_odd(value, mpfr_strtofr(value, text, NULL, 0, MPFR_RNDZ));
+        number->bits = exact_round(format, value, MPFR_RNDN);
+    }
+    number->too_large = number->kind != NUMBER_SPECIAL && !bits_finite(format, number->bits);
+    if (!bits_finite(format, number->bits))
+        return;
+    /* Only long numbers can say more than their nearest double. */
+    const bool longer = number->digits.digits > (number->digits.places ? 17 : 15);
+    const long double given = longer ? strtold(text, NULL) : number->value;
+    const double moved = (double)fabsl(bits_value(format, number->bits) - given);
+    double step = number->kind == NUMBER_HEX ? 0 : printed_power(-number->digits.places);
+    /* The shortest form of a large float is filled up with zeros: 123456792 as 123456790.0. */
+    while (moved > step && step >= 0.1 && fmod(number->value, 10 * step) == 0)
+        step *= 10;
+    number->rounded =
+        moved > 0 && moved >= 0.99 * step + (longer ? 0x1p-62 : 0x1p-54) * fabs(number->value);
+}
+
+bool cell_number(Slice cell, const Format *format, Number *number) {
+    char text[NUMBER_LIMIT];
+    *number = (Number){0};
+    if (!copy_plain(cell, text))
+        return false;
+    char *body = text + (*text == '-' || *text == '+');
+    char *end = "";
+    if (body[0] == '0' && g_ascii_tolower(body[1]) == 'x') {
+        const int count = (int)strspn(body + 2, G_CSET_DIGITS "abcdefABCDEF");
+        *number = (Number){body[2 + count] ? NUMBER_HEX : NUMBER_PATTERN, .digits.digits = count};
+        if (number->kind == NUMBER_PATTERN) {
+            number->bits = g_ascii_strtoull(body, NULL, 16);
+            number->too_large = format && number->bits > format_ones(*format);
+            return body == text && count > 0 && count <= 16;
+        }
+        number->value = g_ascii_strtod(body, &end);
+    } else if (!scan_decimal(body, number)) {
+        Slice word = slice_of(body);
+        while (word.size && strchr("0e+", body[word.size - 1])) /* as in 1.#INF00e+000 */
+            word.size--;
+        const bool infinite = slice_among(word, INFINITY_WORDS);
+        *number = (Number){NUMBER_SPECIAL, .value = infinite ? INFINITY : NAN};
+        if (!infinite && !slice_among(word, NAN_WORDS) && !g_str_has_prefix(body, "nan("))
+            return false;
+    }
+    number->value *= *text == '-' ? -1 : 1;
+    if (format)
+        round_number(text, *format, number);
+    return !*end;
+}
+
+/* Every decimal is its own nearest double, so in float64 it must also be a short binary fraction.
+ */
+bool number_is_exact(const Number *number, Format format, bool padding_cuts) {
+    const int places = MAX(number->digits.places, 0);
+    if (bits_value(format, number->bits) != number->value || places > 22)
+        return false;
+    const double halves = number->value * (double)(1 << places);
+    const bool padded = padding_cuts && places > 1 && halves / 2 == floor(halves / 2);
+    return !padded && (!format_is_wide(format) || !places ||
+                       (number->digits.digits <= 15 && halves == floor(halves)));
+}

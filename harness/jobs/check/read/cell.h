@@ -1,0 +1,73 @@
+/* Lines of text, and the numbers in them. */
+#pragma once
+
+#include "harness/jobs/check/read/printed.h"
+
+#include <glib.h>
+
+typedef struct {
+    const char *start;
+    size_t size;
+} Slice;
+
+#define LETTERS G_CSET_a_2_z G_CSET_A_2_Z
+
+Slice slice_of(const char *string);
+bool slice_equal(Slice a, Slice b);
+Slice slice_after(Slice text, size_t count);
+Slice slice_trimmed(Slice text);
+
+/* The text from the start of `first` to the end of `last`. */
+Slice slice_through(Slice first, Slice last);
+
+/* Whether any of the characters is in the text. */
+bool slice_has(Slice text, const char *characters);
+
+/* Whether the word is in the list, in either case. Blanks part the list, and stand at its ends. */
+bool slice_among(Slice word, const char *list);
+
+/* Whether a regular expression matches in the text. It must be a literal, since it is kept. */
+bool slice_matches(Slice text, const char *pattern);
+
+/* The start of the text, fit for a message. Returned by value, as a Text is. */
+typedef struct {
+    char text[200];
+} Excerpt;
+Excerpt slice_excerpt(Slice text);
+
+#define LEAVE_IT_OUT "if it is no row, put '# ' before it"
+
+/* Takes the next line from *text, without its LF, CRLF or CR, and without its comment, whose text
+ * goes to *comment. False at the end. */
+bool line_take(Slice *text, Slice *line, Slice *comment);
+
+typedef struct {
+    enum { NUMBER_DECIMAL, NUMBER_HEX, NUMBER_PATTERN, NUMBER_SPECIAL } kind;
+    char mark;     /* a decimal's '.' or ',', or 0 */
+    Digits digits; /* of a pattern, only their count */
+    double value;  /* the nearest double */
+    uint64_t bits; /* correctly rounded to the format */
+    bool rounded;  /* it is no value of the format, nor such a value cut to the digits shown */
+    bool too_large;
+    Slice text; /* for the caller */
+} Number;
+
+/* False if the cell is no number. An angle may have its unit, as in "90 deg". Without a format, the
+ * last three members mean nothing. */
+bool cell_number(Slice cell, const Format *format, Number *number);
+
+/* Whether a decimal is just a value of the format. With `padding_cuts`, 0.500 is not taken for one,
+ * since it is how a fixed number of places prints 0.5004. */
+bool number_is_exact(const Number *number, Format format, bool padding_cuts);
+
+/* Whether it is what programs and spreadsheets write in place of a value: null, NA, #### or ***. */
+bool cell_is_hole(Slice cell);
+
+static inline bool cell_is_number(Slice cell) {
+    return cell_number(cell, NULL, &(Number){0});
+}
+
+static inline double cell_value(Slice cell) {
+    Number number;
+    return cell_number(cell, NULL, &number) ? number.value : NAN;
+}

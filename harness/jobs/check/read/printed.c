@@ -1,0 +1,47 @@
+#include "harness/jobs/check/read/printed.h"
+
+#include <glib.h>
+
+enum { POWER_LIMIT = 330, NUMPY_PLACES = 8 };
+
+static void keep_most(bool first, int value, int *most, uint64_t *count) {
+    *count = first || value > *most ? 1 : *count + (value == *most);
+    *most = first ? value : MAX(*most, value);
+}
+
+void digit_counts_add(DigitCounts *counts, Digits digits, bool exact) {
+    keep_most(!counts->count, digits.digits, &counts->digits, &counts->at_digits);
+    keep_most(!counts->count, digits.places, &counts->places, &counts->at_places);
+    counts->count++;
+    counts->inexact += !exact;
+    counts->exponents += digits.exponent;
+}
+
+int printed_full_digits(Format format) {
+    return 1 + (int)ceil(format.precision * (G_LN2 / G_LN10));
+}
+
+/* Where trailing zeros are dropped, nine numbers in ten still have the full length. Printing the
+ * shortest text that reads back gives mixed lengths, of which the longest are nearly full. */
+Printed printed_judge(Format format, const DigitCounts *counts, bool inputs, bool array) {
+    const bool fixed = counts->exponents == 0;
+    if (counts->inexact == 0 || (inputs && fixed && counts->places <= 0))
+        return (Printed){PRINTED_IN_FULL, 0, counts->digits};
+    if (fixed &&
+        (4 * counts->at_places >= 3 * counts->count || (array && counts->places == NUMPY_PLACES)))
+        return (Printed){PRINTED_TO_PLACES, counts->places, counts->digits};
+    const bool uniform = counts->exponents == counts->count && counts->at_digits == counts->count;
+    const bool full = counts->digits >= printed_full_digits(format) - !uniform;
+    return (Printed){full ? PRINTED_IN_FULL : PRINTED_TO_DIGITS, counts->digits, counts->digits};
+}
+
+double printed_power(int exponent) {
+    static double powers[2 * POWER_LIMIT + 1];
+    static double *ready;
+    if (g_once_init_enter(&ready)) {
+        for (int i = -POWER_LIMIT; i <= POWER_LIMIT; i++)
+            powers[i + POWER_LIMIT] = pow(10, i);
+        g_once_init_leave(&ready, &powers[POWER_LIMIT]);
+    }
+    return ready[CLAMP(exponent, -POWER_LIMIT, POWER_LIMIT)];
+}

@@ -1,0 +1,103 @@
+#include "harness/jobs/check/read/tags.h"
+
+#define UNTELLING                                                                                  \
+    " ok bad good not pass passed fail failed mismatch wrong true false nan inf infinity ind "     \
+    "qnan "
+#define TOTALS "(?i)^(grand )?((sub)?totals?|sum|mean|average) $"
+#define OTHER_FUNCTIONS                                                                            \
+    "^_*(sqrt|rsqrt|cbrt|pow|hypot|exp(2|10|m1)?|log(2|10|1p)?|a?tan(h|2|pi)?|a(sin|cos)h?|sinh|"  \
+    "cosh|erfc?|[lt]gamma|fmod|floor|ceil|round|fabs)[fl]?$"
+#define DOUBLES "(?i)double|(f|fp|float)64"
+
+/* Takes the next word. Letters that are joined to a number are part of it, but for a unit's. */
+static Slice take_word(Slice *line) {
+    const char *at = line->start;
+    const char *const end = at + line->size;
+    for (bool number = false; at < end; at++) {
+        const bool letter = g_ascii_isalpha(*at) || *at == '_';
+        if (end - at >= 2 && !memcmp(at, "°", 2)) {
+            *line = (Slice){at + 2, (size_t)(end - at - 2)};
+            return slice_of("deg");
+        }
+        if (letter &&
+            (!number || (end - at >= 3 && !(memcmp(at, "deg", 3) && memcmp(at, "rad", 3)))))
+            break;
+        number = g_ascii_isdigit(*at) || (number && (letter || *at == '.'));
+    }
+    Slice word = {at, 0};
+    while (at + word.size < end && (g_ascii_isalnum(at[word.size]) || at[word.size] == '_'))
+        word.size++;
+    *line = (Slice){at + word.size, (size_t)(end - at) - word.size};
+    return word;
+}
+
+void tag_read(Slice line, Tag *tag) {
+    size_t size = 0;
+    tag->line = line;
+    tag->call = (Slice){0};
+    tag->foreign = false;
+    for (Slice word; (word = take_word(&line)).size;) {
+        if (slice_among(word, UNTELLING) || size + word.size + 2 > sizeof tag->words)
+            continue;
+        const bool call = !tag->call.size && line.size > 1 && *line.start == '(' &&
+                          !g_ascii_isalpha(line.start[1]);
+        const bool first_cell = word.start == tag->line.start && line.size && *line.start != '=';
+        tag->call = call ? word : tag->call;
+        tag->foreign |= (call || first_cell) && !slice_among(word, " sin cos sinf cosf ") &&
+                        slice_matches(word, OTHER_FUNCTIONS);
+        memcpy(tag->words + size, word.start, word.size);
+        size += word.size;
+        tag->words[size++] = ' ';
+    }
+    tag->words[size] = '\0';
+    tag->foreign = tag->foreign && !(text_meaning(tag->line) & MEANS_FUNCTION);
+}
+
+static bool differ_in_kind(const Tag *a, const Tag *b) {
+    const Meaning differences = text_meaning(slice_of(a->words)) ^ text_meaning(slice_of(b->words));
+    return differences & (MEANS_FUNCTION | MEANS_UNIT) ||
+           slice_matches(slice_of(a->words), DOUBLES) !=
+               slice_matches(slice_of(b->words), DOUBLES) ||
+           (a->call.size && b->call.size && !slice_equal(a->call, b->call));
+}
+
+bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error) {
+    for (size_t i = 0; i < tags->count; i++)
+        if (g_str_equal(tags->first[i].words, tag->words))
+            return true;
+    if (slice_matches(slice_of(tag->words), TOTALS))
+        return fail(error, ERROR_INPUT, "'%s' sums up other rows", slice_excerpt(tag->line).text);
+    tags->too_many = tags->count == MOST_OUTPUTS;
+    if (!tags->too_many) {
+        tags->input = tags->count ? tags->input : input;
+        tags->first[tags->count++] = *tag;
+    }
+    tags->other_inputs |= !slice_equal(input, tags->input);
+    tags->other_kinds |= differ_in_kind(tag, tags->first);
+    return !tags->too_many || !tags->other_kinds ||
+           fail(error, ERROR_INPUT,
+                "the rows are of several functions, units or types, under more than %d names; put "
+                "each kind in a file of its own",
+                MOST_OUTPUTS);
+}
+
+bool tags_are_outputs(const Tags *tags) {
+    return tags->count > 1 && !tags->too_many && (tags->other_kinds || !tags->other_inputs);
+}
+
+char *tags_name(const Tags *tags, size_t index) {
+    g_auto(GStrv) words = g_strsplit(tags->first[index].words, " ", -1);
+    GString *name = g_string_new(NULL);
+    for (char **word = words; *word; word++) {
+        bool common = true;
+        for (size_t i = 0; i < tags->count; i++) {
+            g_auto(GStrv) others = g_strsplit(tags->first[i].words, " ", -1);
+            common &= g_strv_contains((const char *const *)others, *word);
+        }
+        if (!common && **word)
+            g_string_append_printf(name, "%s%s", name->len ? " " : "", *word);
+    }
+    if (!name->len)
+        g_string_printf(name, "output %zu", index + 1);
+    return g_string_free(name, FALSE);
+}

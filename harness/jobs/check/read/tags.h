@@ -1,0 +1,33 @@
+/* A log may hold the rows of several programs or functions, told apart by their words: "libm sin"
+ * and "mine sin", or "sin" and "cos". */
+#pragma once
+
+#include "harness/jobs/check/read/names.h"
+
+typedef struct {
+    char words[256];  /* each ends with a blank; verdicts such as "ok" are left out */
+    Slice line, call; /* call: the first word that a bracket and a number follow */
+    bool foreign;     /* the line is of another function, such as sqrt */
+} Tag;
+
+void tag_read(Slice line, Tag *tag);
+
+/* The different tags of a text's rows. All zero is none. */
+typedef struct {
+    Tag first[MOST_OUTPUTS]; /* each from the first row that has it */
+    size_t count;
+    Slice input;       /* of the first row */
+    bool other_inputs; /* some tag begins at another input */
+    bool other_kinds;  /* some tag names another function, unit or type */
+    bool too_many;
+} Tags;
+
+/* Counts the tag of a row with this input. Fails for a row of totals, and for too many kinds. */
+bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error);
+
+/* Whether each tag is an output of its own. That is so if they are of different kinds, or all begin
+ * at the same input. Otherwise they only name the rows, as "case a" and "case b" do. */
+bool tags_are_outputs(const Tags *tags);
+
+/* The words of one that not all the others have. */
+char *tags_name(const Tags *tags, size_t index);
