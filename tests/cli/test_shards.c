@@ -155,11 +155,20 @@ static void test_auto_disagreement(void) {
 }
 
 static void test_hunt(void) {
-    make(ARGS("hunt", "sin", "--samples", "10001", "--shard", "0/2", "-o", "h0.json"), NULL);
-    make(ARGS("hunt", "sin", "--samples", "10001", "--shard", "1/2", "-o", "h1.json"), NULL);
+    make(ARGS("hunt", "sin", "--samples", "10001", "--search-only", "--shard", "0/2", "-o",
+              "h0.json"),
+         NULL);
+    make(ARGS("hunt", "sin", "--samples", "10001", "--search-only", "--shard", "1/2", "-o",
+              "h1.json"),
+         NULL);
     g_autoptr(Run) merged = run_here(ARGS("merge", "h1.json", "h0.json"), NULL);
     assert_status(merged, 0);
     assert_contains(merged->out, "10,001 with repeats");
+
+    make(ARGS("hunt", "sin", "--samples", "10001", "--shard", "1/2", "-o", "h1.json"), NULL);
+    g_autoptr(Run) mixed = run_here(ARGS("merge", "h1.json", "h0.json"), NULL);
+    assert_status(mixed, 2);
+    assert_contains(mixed->err, "with hard inputs");
 }
 
 static void test_mpirun(void) {

@@ -13,8 +13,8 @@ static SweepRecord *hunt(const Method *method, const char *range, uint64_t point
     g_assert_no_error(error);
     const HuntRequest request = {
         {.range = fixture_range(range, method->target.type), .samples = points, .seed = seed},
-        0,
-        unguided};
+        .unguided = unguided,
+        .search_only = true};
     SweepRecord *record = hunt_run(program, &request, &error);
     g_assert_no_error(error);
     g_assert_cmpuint(record->tally->total.points, ==, points);
@@ -72,10 +72,41 @@ static void test_sweeps_take_up_a_find(void) {
 /* A time that is up at once leaves only the first generation, whose size no clock has decided.
  * MPFR takes tens of microseconds a point, so a thousand points already overrun by a blink. */
 static void test_starts_small(void) {
-    g_autoptr(json_t) json =
-        run_for_json(0, ARGS("hunt", "sin", "--seconds", "1e-9", "--reference", "mpfr"));
+    g_autoptr(json_t) json = run_for_json(
+        0, ARGS("hunt", "sin", "--seconds", "1e-9", "--search-only", "--reference", "mpfr"));
     g_assert_cmpfloat(json_number_at(json, "sweeps/0/points"), >, 0);
     g_assert_cmpfloat(json_number_at(json, "sweeps/0/points"), <, 1000);
+}
+
+#define LEAKY                                                                                      \
+    "--expr", "leaky_sin(x)", "--include", "tests/hunt/leaky.cuh", "--type", "f64", "--range",     \
+        "1e-4:1e6", "--samples", "1e5"
+
+/* The planted error is confined to a few inputs next to multiples of pi. */
+static void test_hard_inputs(void) {
+    g_autoptr(json_t) whole = run_for_json(1, ARGS("hunt", LEAKY, "--max-ulp", "1"));
+    g_assert_cmpstr(json_text_at(whole, "sweeps/0/max_ulp/x"), ==, "0x1.39c6fd67805a7p+19");
+    g_assert_cmpfloat_with_epsilon(json_number_at(whole, "sweeps/0/max_ulp/value"), 47714, 1);
+
+    g_autoptr(json_t) alone = run_for_json(0, ARGS("hunt", LEAKY, "--search-only"));
+    g_assert_cmpfloat(json_number_at(alone, "sweeps/0/max_ulp/value"), <, 1);
+    g_assert_cmpfloat(json_number_at(alone, "sweeps/0/points"), ==, 1e5);
+
+    g_autoptr(Run) bounded = run_sinescope("hunt", LEAKY, "--search-only", "--max-ulp", "1");
+    assert_status(bounded, 2);
+    assert_contains(bounded->err, "cannot decide a bound");
+}
+
+static void test_ends_and_special_values(void) {
+    g_autoptr(json_t) end =
+        run_for_json(1, ARGS("hunt", "--host", "--expr", "x == 1.375 ? 0 : sin(x)", "--type", "f64",
+                             "--range", "1:1.375", "--samples", "100", "--max-ulp", "2"));
+    g_assert_cmpstr(json_text_at(end, "sweeps/0/first_failure/x"), ==, "0x1.6p+0");
+
+    g_autoptr(json_t) nan =
+        run_for_json(1, ARGS("hunt", "--host", "--expr", "x == x ? sin(x) : (__builtin_trap(), x)",
+                             "--type", "f64", "--samples", "100", "--max-ulp", "2"));
+    assert_contains(json_text_at(nan, "sweeps/0/fault"), "at x = nan");
 }
 
 int main(int argc, char **argv) {
@@ -85,5 +116,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/hunt/seed", test_seed);
     g_test_add_func("/hunt/sweeps-take-up-a-find", test_sweeps_take_up_a_find);
     g_test_add_func("/hunt/starts-small", test_starts_small);
+    g_test_add_func("/hunt/hard-inputs", test_hard_inputs);
+    g_test_add_func("/hunt/ends-and-special-values", test_ends_and_special_values);
     return g_test_run();
 }

@@ -7,9 +7,11 @@ typedef struct {
     /* `samples` is the most points to try, shared among the shards; 0 leaves it to the time.
      * Without a time, the result depends on the seed alone. */
     SweepRequest sweep;
-    double seconds; /* 0 for no limit */
-    bool unguided;  /* plain random search, to compare with */
+    double seconds;   /* 0 for no limit */
+    bool unguided;    /* plain random search, to compare with */
+    bool search_only; /* no known input is tried: what it reports, it found */
 } HuntRequest;
 
-/* The record's scope is SCOPE_HUNT. No hard or known input is tried: what it reports, it found. */
+/* The record's scope is SCOPE_HUNT. The hard inputs, the ends of the range and the special values
+ * come on top of the search's points. */
 SweepRecord *hunt_run(Program *program, const HuntRequest *request, GError **error);

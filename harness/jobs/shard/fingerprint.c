@@ -93,8 +93,9 @@ bool shard_mark_hunt(Results *results, const HuntRequest *request, const Device 
     if (!shard_mark(results, "hunt", &request->sweep, device, &method, 1, error))
         return false;
     if (results->settings)
-        json_object_set_new(
-            results->settings, "search",
-            json_sprintf("%s, %g s", request->unguided ? "unguided" : "guided", request->seconds));
+        json_object_set_new(results->settings, "search",
+                            json_sprintf("%s%s, %g s", request->unguided ? "unguided" : "guided",
+                                         request->search_only ? "" : " with hard inputs",
+                                         request->seconds));
     return true;
 }
