@@ -2,6 +2,7 @@
 #include "harness/cli/options.h"
 
 #include "harness/compile/catalogue.h"
+#include "harness/results/results.h"
 #include "harness/support/numbers.h"
 
 const Option OPTION_TYPE = {"type", 0, "TYPE", "f32 (the default), f64, f16 or bf16"};
@@ -172,6 +173,9 @@ GPtrArray *options_methods(const Arguments *arguments, GError **error) {
         own || *operands ? g_strdupv(operands) : matching_entries(arguments, error);
     if (!names)
         return NULL;
+    if (g_strv_length(names) + own > SWEEP_LIMIT / 2) /* `measure` sweeps each twice */
+        return fail_null(error, ERROR_INPUT, "a results file has room for %d methods",
+                         SWEEP_LIMIT / 2);
     g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func((GDestroyNotify)method_free);
     for (guint i = 0; i < g_strv_length(names) + own; i++) { /* the final NULL is the user's own */
         Method *method = chosen_method(arguments, names[i], error);

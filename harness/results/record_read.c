@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-/* The most limits, special values or included files of one sweep. */
+/* The most limits or special values of one sweep. */
 enum { LIST_LIMIT = 1024 };
 
 static uint64_t read_count(Field field, uint64_t most) {
@@ -79,7 +79,7 @@ static void read_definition(Field definition, Method *method) {
     method->header = field_copy(field_optional(definition, "header"), NULL);
 
     const Field includes = field_optional(definition, "includes");
-    method->includes = includes.json ? field_texts(includes, LIST_LIMIT) : NULL;
+    method->includes = includes.json ? field_texts(includes, INT_MAX) : NULL;
 
     const Field table = field_optional(definition, "table");
     method->table = field_copy(field_optional(table, "symbol"), NULL);

@@ -1,13 +1,9 @@
 #include "harness/results/results.h"
 
 #include "harness/results/record_json.h"
+#include "harness/support/files.h"
 
-#include <errno.h>
 #include <mpfr.h>
-#include <stdio.h>
-
-/* With json_parse's limit, these keep reading under 1 GB of memory: an f64 sweep takes 160 kB. */
-enum { MEBIBYTE = 1 << 20, SIZE_LIMIT = 32 * MEBIBYTE, SWEEP_LIMIT = 2048 };
 
 static const char *const ENVIRONMENT_KEYS[] = {"gpu",  "driver", "cpu",       "nvcc",
                                                "arch", "mpfr",   "sinescope", "date"};
@@ -97,9 +93,6 @@ static bool ends_early(const json_error_t *syntax, const char *text, size_t size
 Results *results_parse(const char *text, size_t size, const char *name, GError **error) {
     static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     const size_t mark = strlen(BYTE_ORDER_MARK);
-    if (size > SIZE_LIMIT)
-        return fail_null(error, ERROR_INPUT, "%s: a results file may have at most %d MiB", name,
-                         SIZE_LIMIT / MEBIBYTE);
     const size_t skip = size >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     json_error_t syntax;
     g_autoptr(json_t) json = json_parse(text + skip, size - skip, &syntax);
@@ -134,17 +127,9 @@ Results *results_parse(const char *text, size_t size, const char *name, GError *
 }
 
 Results *results_read(const char *path, GError **error) {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-    /* One byte past the limit is enough to refuse a file, or a pipe that never ends. */
-    g_autofree char *text = g_malloc(SIZE_LIMIT + 1);
-    const size_t size = fread(text, 1, SIZE_LIMIT + 1, file);
-    const int problem = ferror(file) ? errno : 0;
-    (void)fclose(file);
-    if (problem)
-        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(problem));
-    return results_parse(text, size, path, error);
+    g_autoptr(GBytes) text = file_read(path, error);
+    return text ? results_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), path, error)
+                : NULL;
 }
 
 GPtrArray *results_read_all(char *const *paths, GError **error) {

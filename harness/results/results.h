@@ -5,7 +5,7 @@
 #include "harness/results/grader_record.h"
 #include "harness/results/sweep_record.h"
 
-enum { RESULTS_FORMAT = 1, SHARD_LIMIT = 1 << 16 };
+enum { RESULTS_FORMAT = 1, SHARD_LIMIT = 1 << 16, SWEEP_LIMIT = 2048 };
 
 /* What does not apply is NULL: gpu and driver on the CPU backend, cpu on the GPU backend. */
 typedef union {

@@ -3,15 +3,19 @@
 #include <float.h>
 #include <string.h>
 
-#define TREE_MEBIBYTES 400
+/* The largest results file, of 1024 float64 sweeps with an angle, counts as about 1000. */
+#define TREE_MEBIBYTES 1280
 
 json_t *json_parse(const char *text, size_t size, json_error_t *syntax) {
     /* The bytes that Jansson allocates for an object, an array, a member, any value, and half a
-     * string. Counting these marks within strings too errs on the safe side. */
+     * string. */
     static const guint8 COST[256] = {['{'] = 224, ['['] = 128, [':'] = 48, [','] = 48, ['"'] = 24};
     size_t tree = 0;
-    for (size_t i = 0; i < size; i++)
-        tree += COST[(guint8)text[i]];
+    bool quoted = false;
+    for (size_t i = 0; i < size; i += text[i] == '\\' ? 2 : 1) {
+        tree += !quoted || text[i] == '"' ? COST[(guint8)text[i]] : 0;
+        quoted ^= text[i] == '"';
+    }
     if (tree > (size_t)TREE_MEBIBYTES << 20) {
         *syntax = (json_error_t){.line = 1,
                                  .text = "too many values, which would take over " G_STRINGIFY(

@@ -174,12 +174,34 @@ static void test_too_many_sweeps(void) {
 static void test_too_many_values(void) {
     static const char *const ITEMS[] = {"{},", "[],", "0,", "\"\",", "{\"\":0},", "[[[[[]]]]],"};
     for (size_t i = 0; i < G_N_ELEMENTS(ITEMS); i++) {
-        g_autoptr(GString) text = g_string_new("{\"sweeps\": [");
-        while (text->len < 30000000)
-            g_string_append(text, ITEMS[i]);
+        g_autoptr(GString) text = g_string_new(ITEMS[i]);
+        while (text->len < 60000000)
+            g_string_append_len(text, text->str, (gssize)text->len);
+        g_string_prepend(text, "{\"sweeps\": [");
         g_string_append(text, "0]}");
         assert_refused(text->str, text->len, "too many values");
     }
+}
+
+/* The most that `--for` allows: 1024 sweeps, each with every binade of float64, an angle and code
+ * that is full of JSON's own marks. To save time, the parser gets a syntax error at once, which it
+ * reports only for a text that is within the limits. */
+static void test_largest_file_is_within_limits(void) {
+    SweepRecord *record = full_record(TYPE_F64);
+    const int binades = binade_count(TYPES[TYPE_F64].format);
+    record->method->angle = g_strnfill(20000, '{');
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+        record->shares[cause] = (Share){record->tally->max_abs, .binades = g_new0(double, binades)};
+    record->tally->total.points = binades;
+    for (int i = 0; i < binades; i++)
+        record->tally->binades[i] = (Figures){.points = 1};
+    g_autoptr(json_t) document = file_json(record);
+    g_autofree char *one = json_text(document);
+    results_free(parse_text(one));
+    g_autoptr(GString) text = g_string_new("]");
+    for (int i = 0; i < 1024; i++)
+        g_string_append(text, one);
+    assert_refused(text->str, text->len, "'[' or '{' expected");
 }
 
 /* No file of sinescope's has more values to the byte than one of binades with the shortest figures.
@@ -192,7 +214,7 @@ static void test_densest_file_opens(void) {
         record->tally->binades[i] = (Figures){.points = 1};
     g_autoptr(json_t) document = file_json(record);
     g_autofree char *one = json_text(document);
-    const size_t count = (32 << 20) / strlen(one);
+    const size_t count = (34 << 20) / strlen(one);
     json_t *sweeps = json_at(document, "sweeps");
     while (json_array_size(sweeps) < count)
         json_array_append(sweeps, json_array_get(sweeps, 0));
@@ -214,8 +236,8 @@ static void test_files(void) {
     g_autofree char *path = fixture_file(folder, "results.json", MINIMAL);
     g_autoptr(Results) results = results_read(path, NULL);
     g_assert_nonnull(results);
-    g_assert_cmpint(truncate(path, (32 << 20) + 1), ==, 0);
-    assert_unreadable(path, "at most 32 MiB");
+    g_assert_cmpint(truncate(path, (1 << 30) + 1), ==, 0);
+    assert_unreadable(path, "over the limit of 1 GiB");
     g_assert_cmpint(unlink(path), ==, 0);
     assert_unreadable(path, "cannot read");
     assert_unreadable(folder->path, "cannot read");
@@ -231,6 +253,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/read/bad-fields", test_bad_fields);
     g_test_add_func("/read/too-many-sweeps", test_too_many_sweeps);
     g_test_add_func("/read/too-many-values", test_too_many_values);
+    g_test_add_func("/read/largest-file-is-within-limits", test_largest_file_is_within_limits);
     g_test_add_func("/read/densest-file-opens", test_densest_file_opens);
     g_test_add_func("/read/files", test_files);
     return g_test_run();
