@@ -128,8 +128,7 @@ static int run(const Arguments *arguments, GError **error) {
     Question question = {meant->pdata[0], .family = option_text(arguments, &OPTION_FAMILY),
                          .own = options_own_code(arguments) ? meant->pdata[0] : NULL};
     if (!options_request(arguments, question.meant->target.input, &question.sweep, error) ||
-        !read_pattern(arguments, &question.pattern, error) ||
-        !options_check_output(arguments, error))
+        !read_pattern(arguments, &question.pattern, error))
         return STATUS_FAILED;
     if (limits->len == 0)
         return fail(error, ERROR_INPUT, "give a budget, such as --max-abs 1e-5 or --max-ulp 2");

@@ -10,9 +10,11 @@
 enum { STATUS_DONE = 0, STATUS_FAILED = 1 };
 
 typedef struct {
-    const char *name;  /* without the dashes */
-    char letter;       /* the short form, or 0 */
-    const char *value; /* the placeholder for its value; NULL for a switch */
+    const char *name; /* without the dashes */
+    char letter;      /* the short form, or 0 */
+    /* The placeholder for its value; NULL for a switch. A FILE is claimed as an output, and the
+     * words of a COMMAND or of FLAGS as inputs: see support/claims.h. */
+    const char *value;
     const char *help;
 } Option;
 
@@ -29,6 +31,7 @@ typedef struct {
     const char *details;          /* a paragraph, wrapped by hand */
     const char *examples;         /* command lines, each ending in a newline */
     const Option *const *options; /* ends with NULL */
+    bool other_formats;           /* -o may get something other than JSON */
     /* Gives the exit status. If it sets *error, the error's code is the status instead. */
     int (*run)(const Arguments *arguments, GError **error);
 } Command;

@@ -56,8 +56,7 @@ static int run(const Arguments *arguments, GError **error) {
     char **paths = arguments_operands(arguments);
     if (g_strv_length(paths) != 2)
         return fail(error, ERROR_INPUT, "name two results files: the old one, then the new");
-    g_autoptr(Results) old =
-        options_check_output(arguments, error) ? results_read(paths[0], error) : NULL;
+    g_autoptr(Results) old = results_read(paths[0], error);
     g_autoptr(Results) new = old ? results_read(paths[1], error) : NULL;
     if (!new)
         return STATUS_FAILED;

@@ -77,9 +77,7 @@ static void print_costs(const Results *results, const Device *device) {
 
 static int run(const Arguments *arguments, GError **error) {
     g_autoptr(GPtrArray) methods = options_methods(arguments, error);
-    g_autoptr(Device) device = methods && options_check_output(arguments, error)
-                                   ? options_device(arguments, true, error)
-                                   : NULL;
+    g_autoptr(Device) device = methods ? options_device(arguments, true, error) : NULL;
     if (!device)
         return STATUS_FAILED;
     const bool estimate = option_given(arguments, &OPTION_ESTIMATE);

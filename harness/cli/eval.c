@@ -7,8 +7,8 @@
 #include "harness/results/sweep_record.h"
 #include "harness/support/numbers.h"
 
-const Option OPTION_INPUTS = {"inputs", 0, "FILE",
-                              "take the inputs from .npy, raw .bin, or text with one on a line"};
+static const Option OPTION_INPUTS = {
+    "inputs", 0, "INPUTS", "take the inputs from .npy, raw .bin, or text with one on a line"};
 
 /* MPFR scores each point that is printed. */
 enum { MOST_SCORED = 1 << 18 };
@@ -99,8 +99,8 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(Inputs) inputs =
         method ? read_inputs(arguments, typed, method->target.input, error) : NULL;
     const char *array = array_path(arguments);
-    if (!inputs || !(array ? options_check_path(arguments, array, error)
-                           : options_check_output(arguments, error)))
+    if (!inputs ||
+        (!array && !options_check_json_name(option_text(arguments, &OPTION_OUTPUT), error)))
         return STATUS_FAILED;
     const bool scored = !array || *typed || option_given(arguments, &OPTION_JSON);
     if (scored && !*typed && inputs->count > MOST_SCORED / series->len)
@@ -142,5 +142,6 @@ const Command EVAL_COMMAND = {
                 "sinescope eval __sinf --inputs x.npy -o y.npy\n",
     .options =
         OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_INPUTS, BACKEND_OPTIONS, OUTPUT_OPTIONS),
+    .other_formats = true,
     .run = run,
 };

@@ -19,15 +19,13 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
                                      &OPTION_GRADESCOPE};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         const char *path = option_text(arguments, outputs[i]);
-        if (path && (text_matches(path, "(?i)\\.cu$") || submission_is_archive(path)))
+        if (path && (text_matches(path, "(?i)\\.(cuh?|cc?|cpp|cxx|h|hpp|ipynb)$") ||
+                     submission_is_archive(path)))
             return fail(error, ERROR_INPUT,
                         "--%s would write over %s, which looks like a submission", outputs[i]->name,
                         path);
-        const bool json = outputs[i] == &OPTION_OUTPUT || outputs[i] == &OPTION_GRADESCOPE;
-        if (!(json ? options_check_json_path : options_check_path)(arguments, path, error))
-            return false;
     }
-    return true;
+    return options_check_json_name(option_text(arguments, &OPTION_GRADESCOPE), error);
 }
 
 static GStrv list_files(const Arguments *arguments, GError **error) {

@@ -1,4 +1,4 @@
-#include "harness/cli/command.h"
+#include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/support/files.h"
 #include "harness/support/process.h"
@@ -43,7 +43,9 @@ static int dispatch(char **argv, GError **error) {
     for (const Command *const *command = COMMANDS; *command; command++) {
         if (g_str_equal(argv[0], (*command)->name)) {
             g_autoptr(Arguments) arguments = arguments_parse(*command, argv, error);
-            return arguments ? (*command)->run(arguments, error) : ERROR_INPUT;
+            return arguments && options_claim_files(*command, arguments, error)
+                       ? (*command)->run(arguments, error)
+                       : ERROR_INPUT;
         }
     }
     return fail(error, ERROR_INPUT, "unknown command '%s'. See 'sinescope --help'", argv[0]);

@@ -54,8 +54,7 @@ static int run(const Arguments *arguments, GError **error) {
         methods ? results_read_all(option_list(arguments, &OPTION_INPUTS_FROM), error) : NULL;
     Range ranges[TYPE_COUNT];
     if (!known || !read_ranges(arguments, methods, &job.request, ranges, error) ||
-        !option_count(arguments, &OPTION_CPU_SAMPLES, 1, UINT32_MAX, &cpu_samples, error) ||
-        !options_check_output(arguments, error))
+        !option_count(arguments, &OPTION_CPU_SAMPLES, 1, UINT32_MAX, &cpu_samples, error))
         return STATUS_FAILED;
     bool cuda = false;
     FOR_EACH(const Method, method, methods)

@@ -6,8 +6,6 @@ static int run(const Arguments *arguments, GError **error) {
     char **paths = arguments_operands(arguments);
     if (!*paths)
         return fail(error, ERROR_INPUT, "name the results files of the shards");
-    if (!options_check_output(arguments, error))
-        return STATUS_FAILED;
     g_autoptr(GPtrArray) shards = results_read_all(paths, error);
     g_autoptr(Results) whole = shards ? results_merge(shards, paths, error) : NULL;
     return whole ? emit_results(arguments, whole, error) : STATUS_FAILED;

@@ -3,8 +3,6 @@
 #include "harness/compile/catalogue.h"
 
 static int run(const Arguments *arguments, GError **error) {
-    if (!options_check_output(arguments, error))
-        return STATUS_FAILED;
     g_autoptr(Table) table = table_new();
     const char *family = NULL;
     FOR_EACH(const Method, method, catalogue()) {

@@ -36,7 +36,7 @@ extern const Option OPTION_MAX_REL, OPTION_LIMIT_ATOL, OPTION_LIMIT_RTOL;
 extern const Option OPTION_JSON, OPTION_OUTPUT;
 #define OUTPUT_OPTIONS &OPTION_JSON, &OPTION_OUTPUT
 
-extern const Option OPTION_SHARD, OPTION_EXERCISE, OPTION_INPUTS;
+extern const Option OPTION_SHARD, OPTION_EXERCISE;
 
 /* Changes what --type, --unit and --fn name, and leaves the rest of *target. */
 bool options_target(const Arguments *arguments, Target *target, GError **error);
@@ -75,16 +75,16 @@ bool options_request(const Arguments *arguments, const Type *type, SweepRequest 
 /* A LIMIT_CHECK for each bound that was given. */
 GArray *options_limits(const Arguments *arguments, GError **error);
 
-/* Fails if `path`, which may be NULL, cannot be written, or is a file that the command reads: the
- * output would destroy its own input. For use before long work. */
-bool options_check_path(const Arguments *arguments, const char *path, GError **error);
+/* Claims the files that a command's options name, before it runs: see Option.value. The files that
+ * it reads itself are claimed as they are read. */
+bool options_claim_files(const Command *command, const Arguments *arguments, GError **error);
 
-/* The same for a file that is to hold JSON. The name of an array is refused too, and one that
- * promises any other format gets a warning. */
-bool options_check_json_path(const Arguments *arguments, const char *path, GError **error);
+/* Claims an output that is not the FILE of an option. `path` may be NULL, here and below. */
+bool options_claim_output(const char *path, GError **error);
 
-/* That for the file of -o. */
-bool options_check_output(const Arguments *arguments, GError **error);
+/* For a file that is to hold JSON: refuses the name of an array, and warns of any other format's.
+ */
+bool options_check_json_name(const char *path, GError **error);
 
 /* Writes the value to the file of -o, if given, and prints it if --json was given. */
 bool options_emit(const Arguments *arguments, const json_t *value, GError **error);

@@ -6,7 +6,7 @@
 
 const Option OPTION_EXPR = {"expr", 0, "CODE", "a CUDA expression in x, in place of METHOD"};
 const Option OPTION_NAME = {"name", 0, "TEXT", "what to call your own code in results"};
-const Option OPTION_INCLUDE = {"include", 0, "FILE",
+const Option OPTION_INCLUDE = {"include", 0, "SOURCE",
                                "a file that the code needs, or '<name>'; may be repeated"};
 const Option OPTION_SETUP = {"setup", 0, "CODE",
                              "a host statement to run once first, such as one that fills tables"};

@@ -3,9 +3,8 @@
 
 #include "harness/cli/progress.h"
 #include "harness/jobs/check/emit.h"
+#include "harness/support/claims.h"
 #include "harness/support/files.h"
-
-#include <sys/stat.h>
 
 const Option OPTION_JSON = {"json", 0, NULL, "print JSON"};
 const Option OPTION_OUTPUT = {"output", 'o', "FILE", "write the result to FILE"};
@@ -24,34 +23,7 @@ static char *output_path(const Arguments *arguments) {
     return g_strdup_printf("%.*s.%u%s", stem, path, placement.shard.index, path + stem);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-bool options_check_path(const Arguments *arguments, const char *path, GError **error) {
-    if (!path)
-        return true;
-    if (g_str_equal(path, "-"))
-        return fail(error, ERROR_INPUT,
-                    "'-' is not an output file; give --json, or name /dev/stdout");
-    char **const inputs[] = {arguments_operands(arguments), option_list(arguments, &OPTION_INCLUDE),
-                             option_list(arguments, &OPTION_INPUTS_FROM),
-                             option_list(arguments, &OPTION_INPUTS)};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        for (char **input = inputs[i]; input && *input; input++)
-            if (is_same_file(path, *input))
-                return fail(error, ERROR_INPUT,
-                            "writing %s would overwrite the input %s; give the output another name",
-                            path, *input);
-    return file_check_writable(path, error);
-}
-
-bool options_check_json_path(const Arguments *arguments, const char *path, GError **error) {
-    if (!options_check_path(arguments, path, error))
-        return false;
+bool options_check_json_name(const char *path, GError **error) {
     if (path && emit_form(path) != FORM_TEXT)
         return fail(error, ERROR_INPUT,
                     "%s is the name of an array, but this command writes JSON: name it .json. "
@@ -62,9 +34,37 @@ bool options_check_json_path(const Arguments *arguments, const char *path, GErro
     return true;
 }
 
-bool options_check_output(const Arguments *arguments, GError **error) {
-    g_autofree char *path = output_path(arguments);
-    return options_check_json_path(arguments, path, error);
+bool options_claim_output(const char *path, GError **error) {
+    if (g_strcmp0(path, "-") == 0)
+        return fail(error, ERROR_INPUT,
+                    "'-' is not an output file; give --json, or name /dev/stdout");
+    return !path || file_claim_output(path, error);
+}
+
+/* Another program gets these words, and may read any file among them. */
+static bool claim_words(char **values, GError **error) {
+    for (; values && *values; values++) {
+        g_auto(GStrv) words = NULL;
+        g_shell_parse_argv(*values, NULL, &words, NULL);
+        for (char **word = words; word && *word; word++)
+            if (!claim_input(*word, error))
+                return false;
+    }
+    return true;
+}
+
+bool options_claim_files(const Command *command, const Arguments *arguments, GError **error) {
+    g_autofree char *output = output_path(arguments);
+    for (const Option *const *each = command->options; *each; each++) {
+        const Option *option = *each;
+        const char *path = option == &OPTION_OUTPUT ? output : option_text(arguments, option);
+        if (path && g_str_equal(option->value, "FILE") && !options_claim_output(path, error))
+            return false;
+        if (path && text_matches(option->value, "^(COMMAND|FLAGS)$") &&
+            !claim_words(option_list(arguments, option), error))
+            return false;
+    }
+    return command->other_formats || options_check_json_name(output, error);
 }
 
 bool options_emit(const Arguments *arguments, const json_t *value, GError **error) {

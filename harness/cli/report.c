@@ -71,11 +71,6 @@ static int run(const Arguments *arguments, GError **error) {
                     "the report is .html, .md or .svg, not %s. A browser prints the page as PDF, "
                     "and --csv writes the table",
                     strrchr(page_path, '.'));
-    if (g_strcmp0(page_path, csv_path) == 0)
-        return fail(error, ERROR_INPUT, "-o and --csv name the same file");
-    if (!options_check_path(arguments, page_path, error) ||
-        !options_check_path(arguments, csv_path, error))
-        return STATUS_FAILED;
 
     const ReportRun *list = (void *)runs->data;
     g_autofree char *page = writer_for(page_path)(list, runs->len, error);
@@ -100,5 +95,6 @@ const Command REPORT_COMMAND = {
                 "sinescope report mine.json --recorded -o report.html --csv summary.csv\n"
                 "sinescope report --recorded -o tradeoffs.md\n",
     .options = OPTIONS(&OPTION_RECORDED, &OPTION_IF_NEEDED, &OPTION_CSV, &OPTION_OUTPUT),
+    .other_formats = true,
     .run = run,
 };

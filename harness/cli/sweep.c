@@ -12,8 +12,7 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(GArray) limits = method ? options_limits(arguments, error) : NULL;
     g_autoptr(GPtrArray) known =
         limits ? results_read_all(option_list(arguments, &OPTION_INPUTS_FROM), error) : NULL;
-    if (!known || !options_request(arguments, method->target.input, &request, error) ||
-        !options_check_output(arguments, error))
+    if (!known || !options_request(arguments, method->target.input, &request, error))
         return STATUS_FAILED;
     g_autoptr(GArray) inputs = results_all_notable_inputs(known, method->target);
     request.limits = limits;

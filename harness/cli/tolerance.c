@@ -45,7 +45,7 @@ static int run_method(const Arguments *arguments, GError **error) {
         g_prefix_error(error, "an exercise's folder goes after --exercise; ");
     const char *path = option_text(arguments, &OPTION_EXPORT);
     if (!method || !read_request(arguments, method->target.input, &request, &atol, error) ||
-        !options_check_json_path(arguments, path, error))
+        !options_claim_output(path, error) || !options_check_json_name(path, error))
         return STATUS_FAILED;
     g_autoptr(Results) recorded = recorded_results(error);
     if (!recorded)

@@ -1,5 +1,7 @@
 #include "harness/support/files.h"
 
+#include "harness/support/claims.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -7,10 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MAX_LINKS = 40,           /* in a chain, as in the kernel */
-    MAX_READ_BYTES = 1 << 30, /* so that a pipe cannot take all memory */
-};
+enum { MAX_READ_BYTES = 1 << 30 }; /* so that a pipe cannot take all memory */
 
 /* Guards the list of scratch folders. It is also held while a file is replaced, so that a run that
  * is being ended finishes that file and leaves no temporary one beside it. */
@@ -115,6 +114,8 @@ static void *fail_to_read(const char *path, int number, GError **error) {
 }
 
 GBytes *file_read(const char *path, GError **error) {
+    if (!claim_input(path, error))
+        return NULL;
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return fail_to_read(path, errno, error);
@@ -124,20 +125,6 @@ GBytes *file_read(const char *path, GError **error) {
     if (number)
         return fail_to_read(path, number, error);
     return g_string_free_to_bytes(g_steal_pointer(&text));
-}
-
-/* Where a chain of links ends, even if nothing is there yet. */
-static char *link_target(const char *path) {
-    char *target = g_strdup(path);
-    for (int i = 0; i < MAX_LINKS; i++) {
-        g_autofree char *next = g_file_read_link(target, NULL);
-        if (!next)
-            break;
-        g_autofree char *folder = g_path_get_dirname(target);
-        g_free(target);
-        target = g_path_is_absolute(next) ? g_strdup(next) : g_build_filename(folder, next, NULL);
-    }
-    return target;
 }
 
 /* stdout or stderr, if it is this file. Replacing the file would cut the stream off from it. */
@@ -187,6 +174,12 @@ bool file_check_writable(const char *path, GError **error) {
     return number == 0 || fail_to_write(path, number, error);
 }
 
+bool file_claim_output(const char *path, GError **error) {
+    struct stat status;
+    const bool appends = stat(path, &status) == 0 && standard_stream(&status);
+    return file_check_writable(path, error) && claim_output(path, appends, error);
+}
+
 static bool write_stream(FILE *stream, const char *path, const void *data, size_t size,
                          GError **error) {
     return (fwrite(data, 1, size, stream) == size && fflush(stream) == 0) ||
@@ -219,7 +212,7 @@ static bool replace(const char *path, const void *data, size_t size, int mode, G
 }
 
 bool file_write(const char *path, const void *data, gssize size, GError **error) {
-    if (!file_check_writable(path, error))
+    if (!file_check_writable(path, error) || !claims_allow_writing(path, error))
         return false;
     const size_t length = size < 0 ? strlen(data) : (size_t)size;
     struct stat status;

@@ -22,11 +22,14 @@ char *scratch_file(const Scratch *scratch, const char *name);
 bool scratch_write(const Scratch *scratch, const char *name, const void *data, gssize size,
                    GError **error);
 
-/* A whole file. A zero byte follows its data. */
+/* A whole file, which is claimed as an input. A zero byte follows its data. */
 GBytes *file_read(const char *path, GError **error);
 
 /* Fails now if file_write to `path` plainly would, so that long work is not lost. */
 bool file_check_writable(const char *path, GError **error);
+
+/* The same, and claims it as one of the run's outputs. */
+bool file_claim_output(const char *path, GError **error);
 
 /* Replaces `path` all at once, making its folder if need be: an earlier file stays whole if this
  * fails or is interrupted. Size -1 means a string. */
