@@ -15,7 +15,7 @@ static const Option OPTION_NO_MATCH = {"no-match", 0, NULL,
                                        "only score; do not look for a method with the same bits"};
 static const Option OPTION_SCALE = {"scale", 0, "S",
                                     "the outputs are fixed-point, and S stands for 1"};
-static const Option OPTION_EMIT = {"emit-inputs", 0, "FILE",
+static const Option OPTION_EMIT = {"emit-inputs", 0, "INPUTS",
                                    "write test inputs instead: .npy, raw .bin, or else text"};
 
 enum { DEFAULT_INPUTS = 1 << 16, MOST_INPUTS = 1 << 24 };
@@ -55,7 +55,7 @@ static bool check_files(const Arguments *arguments, GError **error) {
         return fail(error, ERROR_INPUT,
                     "give one file of inputs and outputs ('-' is standard input), or two files, "
                     "inputs then outputs");
-    return options_check_output(arguments, error);
+    return true;
 }
 
 /* A machine that cannot match can still score, unless the user asked for the GPU. */

@@ -4,6 +4,7 @@
 #include "harness/compile/nvcc_job.h"
 #include "harness/support/assets.h"
 #include "harness/support/cache.h"
+#include "harness/support/claims.h"
 
 static void *hash_sources(void *unused G_GNUC_UNUSED) {
     g_autoptr(GString) all = g_string_new(NULL);
@@ -19,6 +20,12 @@ static void *hash_sources(void *unused G_GNUC_UNUSED) {
 static char *preprocess(const Job *job, GError **error) {
     g_autoptr(GBytes) expanded = job_make(job, "-E", "source.cu", error);
     if (!expanded)
+        return NULL;
+    /* A clash must not fail a submission. The output is then refused when it is to be written. */
+    const char *entered = "^# 1 \"(.*)\" 1$";
+    if (job->readable)
+        claim_inputs_in(g_bytes_get_data(expanded, NULL), entered, NULL);
+    else if (!claim_inputs_in(g_bytes_get_data(expanded, NULL), entered, error))
         return NULL;
     GString *text = g_string_new(g_bytes_get_data(expanded, NULL));
     g_string_replace(text, job->scratch->path, "", 0);

@@ -1,5 +1,7 @@
 #include "harness/jobs/check/input.h"
 
+#include "harness/support/claims.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -41,6 +43,8 @@ static bool spool_stream(Input *input, GError **error) {
 
 Input *input_open(const char *path, GError **error) {
     const bool standard = g_str_equal(path, "-");
+    if (!claim_input(standard ? "/dev/stdin" : path, error))
+        return NULL;
     g_autoptr(Input) input = g_new0(Input, 1);
     input->name = g_strdup(standard ? STANDARD_INPUT : path);
     input->file = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);

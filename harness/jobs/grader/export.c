@@ -14,7 +14,7 @@ bool export_check_writable(const char *folder, GError **error) {
         return fail(error, ERROR_INPUT, "the name of the output folder is empty");
     for (const char *const *name = EXPORT_FILES; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
-        if (!file_check_writable(path, error))
+        if (!file_claim_output(path, error))
             return false;
     }
     return true;

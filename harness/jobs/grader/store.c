@@ -64,7 +64,7 @@ bool store_check_writable(const Exercise *exercise, GError **error) {
                     "--copy-exercise DIR and give --exercise DIR",
                     exercise->name);
     g_autofree char *path = g_build_filename(exercise->name, TESTS_FILE, NULL);
-    return file_check_writable(path, error);
+    return file_claim_output(path, error);
 }
 
 bool store_save(const Exercise *exercise, const Suite *suite, const GraderRecord *record,
@@ -78,7 +78,7 @@ bool store_save(const Exercise *exercise, const Suite *suite, const GraderRecord
                   "tolerance", grader_to_json(record), "angles", angles);
     g_autofree char *text = json_text(json);
     g_autofree char *path = g_build_filename(exercise->name, TESTS_FILE, NULL);
-    return store_check_writable(exercise, error) && file_write(path, text, -1, error);
+    return file_write(path, text, -1, error);
 }
 
 static Tier read_tier(const Exercise *exercise, Field field, const TierRecord *stated) {

@@ -5,7 +5,7 @@
 
 enum { TESTS_FORMAT = 1 };
 
-/* Fails now if store_save plainly would. */
+/* Claims the file of the tests, and fails now if store_save plainly would. It comes before that. */
 bool store_check_writable(const Exercise *exercise, GError **error);
 
 bool store_save(const Exercise *exercise, const Suite *suite, const GraderRecord *record,

@@ -1,5 +1,6 @@
 /* Finds the files to grade. */
 #include "harness/jobs/grader/gradebook.h"
+#include "harness/support/claims.h"
 #include "harness/support/order.h"
 
 #include <errno.h>
@@ -56,6 +57,8 @@ GStrv submissions_list(const char *const *names, GPtrArray *skipped, GError **er
             return fail_null(error, ERROR_INPUT, "cannot read %s: %s", file, g_strerror(errno));
         if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
             return fail_null(error, ERROR_INPUT, "%s is not a regular file", file);
+        if (!claim_input(file, error))
+            return NULL;
     }
     g_ptr_array_add(files, NULL);
     return (GStrv)g_ptr_array_free(g_steal_pointer(&files), FALSE);
