@@ -28,15 +28,16 @@ typedef struct {
 } Slot;
 
 typedef struct {
-    GStrv argv; /* NULL for PEER_COMMAND */
-    GAsyncQueue *slots;
+    GStrv argv;         /* NULL for PEER_COMMAND */
+    GAsyncQueue *slots; /* NULL for a pool that is not needed */
+    int executable;     /* of host code; else 0 */
 } Pool;
 
 typedef struct {
     Program program;
-    int executable; /* of host code, or -1 */
     char *compiler;
     Pool results, angles;
+    Pool checked; /* host code again, built to check its bounds. Its results are never scored */
 } Outside;
 
 static void slot_free(void *data) {
@@ -48,7 +49,7 @@ static void slot_free(void *data) {
 }
 
 static Pool pool_new(GStrv argv, int size) {
-    const Pool pool = {argv, g_async_queue_new_full(slot_free)};
+    const Pool pool = {argv, .slots = g_async_queue_new_full(slot_free)};
     for (int i = 0; i < size; i++)
         g_async_queue_push(pool.slots, g_new0(Slot, 1));
     return pool;
@@ -57,6 +58,8 @@ static Pool pool_new(GStrv argv, int size) {
 static void pool_clear(Pool *pool) {
     g_strfreev(pool->argv);
     g_clear_pointer(&pool->slots, g_async_queue_unref);
+    if (pool->executable)
+        close(pool->executable);
 }
 
 static Text describe_end(int status) {
@@ -69,16 +72,26 @@ static Text describe_end(int status) {
     return text_printf("crashed (%s)", g_strsignal(WTERMSIG(status)));
 }
 
+#define OUT_OF_BOUNDS "went out of bounds"
+
+/* The lines of a sanitizer's report that name an access out of bounds; empty if it has none. */
+static char *overrun_in(const char *said) {
+    g_autofree char *lines = text_substitute(
+        said, "(?m)^(?!.*(runtime error: index|(READ|WRITE) of size|is located \\d|<== )).*\\n?",
+        "");
+    return g_strchomp(
+        text_substitute(lines, "(?m)^0x\\w+ is located | (at |\\()0x.*?( T\\d+|\\))", ""));
+}
+
 /* Host code sends what it has before it dies, and so shows its input. */
-static char *host_failure(const Method *method, PeerState state, int status, const uint64_t *x) {
+static char *host_failure(const Method *method, PeerState state, Text end, const uint64_t *x) {
     if (state == PEER_STALLED)
         return g_strdup_printf("the host code gave no result for %u s; --timeout allows longer",
                                method->timeout);
     if (!x)
-        return g_strdup_printf("the host code %s before its first input",
-                               describe_end(status).text);
+        return g_strdup_printf("the host code %s before its first input", end.text);
     const Format format = method->target.input->format;
-    return g_strdup_printf("the host code %s at x = %s (%s)", describe_end(status).text,
+    return g_strdup_printf("the host code %s at x = %s (%s)", end.text,
                            number_decimal(format, *x).text, number_hex(format, *x).text);
 }
 
@@ -122,10 +135,14 @@ static bool give_up(const Method *method, Slot *slot, PeerState state, const Exc
     const bool host = method->kind == KIND_HOST;
     const size_t next =
         MIN(exchange->received / packed_size(method->target.type->format), count - 1);
-    g_autofree char *what = host ? host_failure(method, state, status, count ? &xs[next] : NULL)
+    g_autofree char *overrun = overrun_in(host ? said : "");
+    const Text end = *overrun ? (Text){OUT_OF_BOUNDS} : describe_end(status);
+    g_autofree char *what = host ? host_failure(method, state, end, count ? &xs[next] : NULL)
                                  : protocol_failure(method, state, status, exchange, xs, count);
     const ErrorCode code = blame(host, slot, state, status);
-    g_autofree char *message = g_strconcat(what, *said ? ". It said:\n" : "", said, NULL);
+    g_autofree char *message = *overrun
+                                   ? g_strconcat(what, ":\n", overrun, NULL)
+                                   : g_strconcat(what, *said ? ". It said:\n" : "", said, NULL);
     if (!host)
         slot->failure = g_error_new_literal(SINESCOPE_ERROR, (int)code, message);
     return fail(error, code, "%s", message);
@@ -168,11 +185,24 @@ static bool run_batch(const Method *method, const Pool *pool, const uint64_t *xs
     return done;
 }
 
+/* The checked build goes first, since the plain one may write over its own results. Any other
+ * failure counts against the code only if the plain build fails too. */
+static bool run_checked(const Outside *self, const Pool *pool, const uint64_t *xs, uint64_t *ys,
+                        size_t count, GError **error) {
+    const Method *method = self->program.method;
+    g_autoptr(GError) cause = NULL;
+    if (self->checked.slots && !run_batch(method, &self->checked, xs, ys, count, &cause) &&
+        g_str_has_prefix(cause->message, "the host code " OUT_OF_BOUNDS))
+        return fail(error, cause->code, "%s", cause->message);
+    return run_batch(method, pool, xs, ys, count, error) &&
+           (!cause || fail(error, ERROR_MACHINE, CANNOT_CHECK "%s", cause->message));
+}
+
 static bool run(const Program *program, const Pool *pool, const uint64_t *xs, uint64_t *ys,
                 size_t count, GError **error) {
     for (size_t done = 0; done < count; done += program->stride)
-        if (!run_batch(program->method, pool, xs + done, ys + done,
-                       MIN(count - done, program->stride), error))
+        if (!run_checked((const Outside *)program, pool, xs + done, ys + done,
+                         MIN(count - done, program->stride), error))
             return false;
     return true;
 }
@@ -197,32 +227,47 @@ static void release(Program *program) {
     Outside *self = (Outside *)program;
     pool_clear(&self->results);
     pool_clear(&self->angles);
+    pool_clear(&self->checked);
     g_free(self->compiler);
-    if (self->executable >= 0)
-        close(self->executable);
 }
 
 /* It runs from memory, since the temporary folder may forbid execution. */
+static bool pool_of_host_code(Pool *pool, GBytes *built, char *argument, GError **error) {
+    const size_t size = g_bytes_get_size(built);
+    const int executable = memfd_create("host", MFD_CLOEXEC);
+    Text path = text_printf("/proc/%d/fd/%d", getpid(), executable);
+    *pool = pool_new(g_strdupv((char *[]){path.text, argument, NULL}), omp_get_max_threads());
+    pool->executable = executable;
+    return write(executable, g_bytes_get_data(built, NULL), size) == (ssize_t)size ||
+           fail(error, ERROR_MACHINE, "cannot hold the host code: %s", g_strerror(errno));
+}
+
+/* Whether it is one call of the C library, in which the check would see nothing. */
+static bool is_library_call(const Method *method) {
+    return !method->includes && !method->angle && !method->host_setup &&
+           text_matches(method->flags, "^" HOST_FLAGS "( -ffast-math)?\\z") &&
+           text_matches(method->expression, "^[\\w:]+\\(x\\)\\z");
+}
+
 static bool prepare_host(Outside *self, GError **error) {
     Program *program = &self->program;
-    g_autoptr(GBytes) built = native_build(program->method, &self->compiler, error);
-    if (!built)
+    const Method *method = program->method;
+    if (strstr(method->flags, UNCHECKED_FLAG))
+        program->why_unchecked = g_intern_static_string("the flags have " UNCHECKED_FLAG);
+    const bool check = !program->why_unchecked && !is_library_call(method);
+    g_autoptr(GBytes) checked = NULL;
+    g_autoptr(GBytes) built = native_build(method, &self->compiler, check ? &checked : NULL, error);
+    if (!built || !pool_of_host_code(&self->results, built, NULL, error) ||
+        !pool_of_host_code(&self->angles, built, "angles", error) ||
+        (check && !pool_of_host_code(&self->checked, checked, NULL, error)))
         return false;
-    const size_t size = g_bytes_get_size(built);
-    self->executable = memfd_create("host", MFD_CLOEXEC);
-    if (write(self->executable, g_bytes_get_data(built, NULL), size) != (ssize_t)size)
-        return fail(error, ERROR_MACHINE, "cannot hold the host code: %s", g_strerror(errno));
-    Text path = text_printf("/proc/%d/fd/%d", getpid(), self->executable);
-    self->results = pool_new(g_strdupv((char *[]){path.text, NULL}), omp_get_max_threads());
-    self->angles =
-        pool_new(g_strdupv((char *[]){path.text, "angles", NULL}), omp_get_max_threads());
     program->backend = "host";
     program->compiler = self->compiler;
     program->stride = HOST_BATCH;
     program->angles = program->method->angle ? angles : NULL;
     /* An empty batch shows whether it starts, so that no input is blamed for its setup. */
     uint64_t none = 0;
-    return run_batch(program->method, &self->results, &none, &none, 0, error);
+    return run_checked(self, &self->results, &none, &none, 0, error);
 }
 
 static bool prepare_command(Outside *self, GError **error) {
@@ -239,7 +284,7 @@ static bool prepare_command(Outside *self, GError **error) {
 
 Program *outside_program(const Method *method, GError **error) {
     Outside *self = g_new(Outside, 1);
-    *self = (Outside){program_base(method, NULL), .executable = -1};
+    *self = (Outside){.program = program_base(method, NULL)};
     g_autoptr(Program) program = &self->program;
     program->release = release;
     program->evaluate = evaluate;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { KEPT_MESSAGES = 1500, WAIT_MILLISECONDS = 250, PARTING_MILLISECONDS = 2000 };
+enum { KEPT_MESSAGES = 4000, WAIT_MILLISECONDS = 250, PARTING_MILLISECONDS = 2000 };
 
 /* Room for a whole batch, where the system allows that, spares both sides some waking. */
 static void widen(int socket) {

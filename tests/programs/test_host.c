@@ -58,6 +58,107 @@ static void test_faults_name_their_input(void) {
     assert_contains(early->err, "before its first input");
 }
 
+#define DATA "tests/programs/data/"
+
+static void test_overrun_in_a_sweep(void) {
+    g_autoptr(Run) run =
+        run_sinescope("sweep", "--host", "--expr", "tsin(x)", "--include", DATA "host-overrun.c",
+                      "--range", "-7:7", "--samples", "20000", "--max-abs", "0.02");
+    assert_status(run, 1);
+    assert_contains(run->err, "out of bounds at x = -");
+    assert_contains(run->err, "index 17 out of bounds");
+    g_assert_null(strstr(run->out, "PASS"));
+}
+
+/* The index is -1 or 5 at one float of many, and within the table at all the others. */
+static void assert_overrun(const char *const *env, const char *read, const char *index) {
+    g_autofree char *define = g_strdup_printf("'-DI=(x == 1.25f ? %s : x > 1.25f ? 4 : 0)'", index);
+    g_autoptr(Run) run = run_program(&(Invocation){
+        .args = ARGS("sweep", "--host", "--expr", read, "--include", DATA "tables.h", "--setup",
+                     "fill()", "--host-flags", define, "--range", "1.24:1.26"),
+        .env = env});
+    assert_status(run, 1);
+    assert_contains(run->err, "went out of bounds at x = 1.25 ");
+}
+
+static void test_overruns(void) {
+    assert_overrun(NULL, "constants[I]", "5000");
+    assert_overrun(NULL, "at(constants, I)", "5");
+    assert_overrun(NULL, "at(initialised, I)", "-1");
+    assert_overrun(NULL, "at(zeroed, I)", "-1");
+    assert_overrun(NULL, "at(heap, I)", "5");
+    assert_overrun(NULL, "on_stack(I)", "-1");
+}
+
+static void test_overruns_under_clang(void) {
+    g_autoptr(Run) able = run_program(&(Invocation){
+        .args = ARGS("eval", "1", "--host", "--expr", "x"), .env = ARGS("CXX=clang++")});
+    if (able->status == 3) {
+        g_test_skip("needs libclang-rt-dev");
+        return;
+    }
+    assert_overrun(ARGS("CXX=clang++"), "at(constants, I)", "-1");
+}
+
+/* The expression can tell which build it is in. */
+static void test_plain_build_is_scored(void) {
+    g_autoptr(json_t) json = run_for_json(
+        0, ARGS("eval", "1", "--host", "--expr", "IS_CHECKED", "--include", DATA "tables.h"));
+    g_assert_cmpstr(json_text_at(json, "points/0/y"), ==, "0x0p+0");
+}
+
+static void test_no_silent_loss_of_the_check(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *compiler = fixture_script(
+        folder, "cxx", "#!/bin/sh\ncase $* in *-fsanitize*) exit 1 ;; esac\nexec c++ \"$@\"");
+    g_autofree char *setting = g_strconcat("CXX=", compiler, NULL);
+    g_autoptr(Run) unbuilt = run_program(
+        &(Invocation){.args = ARGS("eval", "1", "--host", "--expr", "x"), .env = ARGS(setting)});
+    assert_status(unbuilt, 3);
+    assert_contains(unbuilt->err, "-fno-sanitize=all");
+
+    g_autoptr(Run) broken = run_sinescope("eval", "1", "--host", "--include", DATA "tables.h",
+                                          "--expr", "IS_CHECKED ? (exit(1), x) : x");
+    assert_status(broken, 3);
+    assert_contains(broken->err, "cannot be checked");
+
+    g_autoptr(Run) waived = run_program(&(Invocation){
+        .args = ARGS("eval", "1", "--host", "--expr", "x", "--host-flags", "-fno-sanitize=all"),
+        .env = ARGS(setting)});
+    assert_status(waived, 0);
+    assert_contains(waived->out, "not checked");
+}
+
+static void test_files_as_they_come(void) {
+    const struct {
+        int status;
+        const char *message;
+        const char *const *args;
+    } CASES[] = {
+        {2, "nothing of guarded.c is used", ARGS("sinf(x)", "--include", "guarded.c")},
+        {2, "nothing of guarded.c is used",
+         ARGS("HALF(sinf(x))", "--include", "half.h", "--include", "guarded.c")},
+        {2, "nothing of guarded.c is used",
+         ARGS("sinf(x)", "--include", "<math.h>", "--host-flags", "guarded.c")},
+        {0, "", ARGS("sinf(x)", "--include", "guarded.c", "--host-flags", "-DUSE_MY_SINF")},
+        {0, "", ARGS("sinf(halved(x))", "--include", "half.h", "--include", "uses_half.c")},
+        {0, "", ARGS("my_sin(x)", "--include", "unused_dep.c", "--include", "guarded.c")},
+        {2, "undefined reference to `core'", ARGS("my_sin(x)", "--include", "own_math.c")},
+        {2, "typo", ARGS("my_sin(typo)", "--include", "own_math.c")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add_many(builder, "eval", "1", "--host", "--expr", NULL);
+        g_strv_builder_addv(builder, (const char **)CASES[i].args);
+        g_auto(GStrv) args = g_strv_builder_end(builder);
+        g_autoptr(Run) run =
+            run_program(&(Invocation){.args = (const char *const *)args, .directory = DATA});
+        assert_status(run, CASES[i].status);
+        assert_contains(run->err, CASES[i].message);
+        g_assert_false(text_matches(run->err, "NAN|include guards|stdint"));
+    }
+}
+
 /* Each gets 8 bytes of head and the 4 of the input 1. */
 static void test_protocol(void) {
     static const struct {
@@ -133,6 +234,12 @@ int main(int argc, char **argv) {
     g_test_add_func("/host/library", test_library);
     g_test_add_func("/host/angle-setup-and-flags", test_angle_setup_and_flags);
     g_test_add_func("/host/faults-name-their-input", test_faults_name_their_input);
+    g_test_add_func("/host/overrun-in-a-sweep", test_overrun_in_a_sweep);
+    g_test_add_func("/host/overruns", test_overruns);
+    fixture_add_needing("clang++", "/host/overruns-under-clang", test_overruns_under_clang);
+    g_test_add_func("/host/plain-build-is-scored", test_plain_build_is_scored);
+    g_test_add_func("/host/no-silent-loss-of-the-check", test_no_silent_loss_of_the_check);
+    g_test_add_func("/host/files-as-they-come", test_files_as_they_come);
     g_test_add_func("/host/protocol", test_protocol);
     g_test_add_func("/host/shards-compare-code", test_shards_compare_code);
     g_test_add_func("/host/refusals", test_refusals);

@@ -49,6 +49,18 @@ static void die(int number) {
     raise(number);
 }
 
+/* A sanitizer must end by a signal too, or the input would be lost. Its other checks are not
+ * wanted. */
+const char *__asan_default_options(void) {
+    return "abort_on_error=1:symbolize=0:print_legend=0:malloc_context_size=0:detect_leaks=0:"
+           "detect_odr_violation=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
+           "verify_asan_link_order=0";
+}
+
+const char *__ubsan_default_options(void) {
+    return "abort_on_error=1";
+}
+
 /* Comes after each second of CPU time. */
 static void on_tick(int number) {
     static uint64_t last;

@@ -23,7 +23,7 @@ static bool add_code(GChecksum *code, const Device *device, const Method *method
         return true;
     g_autofree char *text = NULL;
     if (method->kind == KIND_HOST) {
-        g_autoptr(GBytes) program = native_build(method, &text, error);
+        g_autoptr(GBytes) program = native_build(method, &text, NULL, error);
         if (program)
             g_checksum_update(code, g_bytes_get_data(program, NULL),
                               (gssize)g_bytes_get_size(program));

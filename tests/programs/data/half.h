@@ -1,0 +1,3 @@
+#pragma once
+
+#define HALF(x) ((x) / 2)

@@ -1,0 +1,5 @@
+#include "half.h"
+
+float halved(float x) {
+    return HALF(x);
+}
