@@ -133,9 +133,10 @@ static bool run(Build *build, const char *const *arguments, GError **error) {
 }
 
 /* The sanitizer keeps alive what the plain build has shown that nothing needs. At a fixed address,
- * the program is clear of the sanitizer's own memory however widely the kernel scatters others. */
+ * the program is clear of the sanitizer's own memory however widely the kernel scatters others.
+ * Sorted by alignment, guarded tables lie side by side: see serve.c. */
 #define CHECKING                                                                                   \
-    "-fno-sanitize-recover=address,bounds", "-fno-pie", "-no-pie",                                 \
+    "-fno-sanitize-recover=address,bounds", "-D_GLIBCXX_ASSERTIONS", "-fno-pie", "-no-pie",        \
         "-Wl,--sort-section=alignment,--unresolved-symbols=ignore-all"
 
 /* Flags come last, since they may name libraries and other sources. What nothing calls is dropped,
@@ -150,7 +151,6 @@ static GBytes *compile(Build *build, GError **error) {
         return NULL;
     g_autofree char *own = scratch_file(build->scratch, "method");
     g_autofree char *server = scratch_file(build->scratch, FOLDER "/serve.c");
-    g_autofree char *fence = scratch_file(build->scratch, FOLDER "/fence.c");
     g_autofree char *program = scratch_file(build->scratch, "program");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(
@@ -158,10 +158,8 @@ static GBytes *compile(Build *build, GError **error) {
         text_printf("-DSINESCOPE_REAL=%s", host_type(method->target.type)).text,
         method->angle ? "-DSINESCOPE_ANGLE=1" : "-DSINESCOPE_ANGLE=0",
         "-Dmain=sinescope_unused_main", "-H", "-ffunction-sections", "-fdata-sections",
-        "-Wl,--gc-sections,--build-id=none", "-s", "-o", program, "-x", "c", server, NULL);
-    if (build->checker)
-        g_strv_builder_add_many(builder, "-x", "c", fence, NULL);
-    g_strv_builder_add_many(builder, "-x", build->dialect->language, own, "-x", "none", NULL);
+        "-Wl,--gc-sections,--build-id=none", "-s", "-o", program, "-x", "c", server, "-x",
+        build->dialect->language, own, "-x", "none", NULL);
     for (char **flag = flags; *flag; flag++)
         if (g_strcmp0(*flag, build->without) != 0)
             g_strv_builder_add(builder, *flag);
@@ -267,7 +265,9 @@ GBytes *native_build(const Method *method, char **compiler, GBytes **checked, GE
                                            ? "-fsanitize=address,array-bounds"
                                            : "-fsanitize=address,bounds"};
     g_autoptr(GError) cause = NULL;
-    if (checked && !(*checked = compile(&second, &cause)))
+    if (checked)
+        *checked = compile(&second, &cause);
+    if (cause)
         return fail_null(error, ERROR_MACHINE, CANNOT_CHECK "%s", cause->message);
     return g_steal_pointer(&program);
 }

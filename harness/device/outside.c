@@ -76,9 +76,10 @@ static Text describe_end(int status) {
 
 /* The lines of a sanitizer's report that name an access out of bounds; empty if it has none. */
 static char *overrun_in(const char *said) {
-    g_autofree char *lines = text_substitute(
-        said, "(?m)^(?!.*(runtime error: index|(READ|WRITE) of size|is located \\d|<== )).*\\n?",
-        "");
+    g_autofree char *lines = text_substitute(said,
+                                             "(?m)^(?!.*(runtime error: index|(READ|WRITE) of "
+                                             "size|is located \\d|<== |__n < .*size)).*\\n?",
+                                             "");
     return g_strchomp(
         text_substitute(lines, "(?m)^0x\\w+ is located | (at |\\()0x.*?( T\\d+|\\))", ""));
 }

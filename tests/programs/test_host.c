@@ -74,7 +74,7 @@ static void test_overrun_in_a_sweep(void) {
 static void assert_overrun(const char *const *env, const char *read, const char *index) {
     g_autofree char *define = g_strdup_printf("'-DI=(x == 1.25f ? %s : x > 1.25f ? 4 : 0)'", index);
     g_autoptr(Run) run = run_program(&(Invocation){
-        .args = ARGS("sweep", "--host", "--expr", read, "--include", DATA "tables.h", "--setup",
+        .args = ARGS("sweep", "--host", "--expr", read, "--include", DATA "tables.c", "--setup",
                      "fill()", "--host-flags", define, "--range", "1.24:1.26"),
         .env = env});
     assert_status(run, 1);
@@ -88,22 +88,28 @@ static void test_overruns(void) {
     assert_overrun(NULL, "at(zeroed, I)", "-1");
     assert_overrun(NULL, "at(heap, I)", "5");
     assert_overrun(NULL, "on_stack(I)", "-1");
+
+    g_autoptr(Run) array = run_sinescope("eval", "4", "5000", "--host", "--include", "<array>",
+                                         "--expr", "std::array<float, 5>{x}[x]");
+    assert_status(array, 1);
+    assert_contains(array->err, "went out of bounds at x = 5000 ");
 }
 
 static void test_overruns_under_clang(void) {
     g_autoptr(Run) able = run_program(&(Invocation){
-        .args = ARGS("eval", "1", "--host", "--expr", "x"), .env = ARGS("CXX=clang++")});
+        .args = ARGS("eval", "1", "--host", "--expr", "x", "--include", DATA "tables.c"),
+        .env = ARGS("CC=clang")});
     if (able->status == 3) {
         g_test_skip("needs libclang-rt-dev");
         return;
     }
-    assert_overrun(ARGS("CXX=clang++"), "at(constants, I)", "-1");
+    assert_overrun(ARGS("CC=clang"), "at(initialised, I)", "-1");
 }
 
 /* The expression can tell which build it is in. */
 static void test_plain_build_is_scored(void) {
     g_autoptr(json_t) json = run_for_json(
-        0, ARGS("eval", "1", "--host", "--expr", "IS_CHECKED", "--include", DATA "tables.h"));
+        0, ARGS("eval", "1", "--host", "--expr", "IS_CHECKED", "--include", DATA "tables.c"));
     g_assert_cmpstr(json_text_at(json, "points/0/y"), ==, "0x0p+0");
 }
 
@@ -117,7 +123,7 @@ static void test_no_silent_loss_of_the_check(void) {
     assert_status(unbuilt, 3);
     assert_contains(unbuilt->err, "-fno-sanitize=all");
 
-    g_autoptr(Run) broken = run_sinescope("eval", "1", "--host", "--include", DATA "tables.h",
+    g_autoptr(Run) broken = run_sinescope("eval", "1", "--host", "--include", DATA "tables.c",
                                           "--expr", "IS_CHECKED ? (exit(1), x) : x");
     assert_status(broken, 3);
     assert_contains(broken->err, "cannot be checked");
@@ -236,7 +242,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/host/faults-name-their-input", test_faults_name_their_input);
     g_test_add_func("/host/overrun-in-a-sweep", test_overrun_in_a_sweep);
     g_test_add_func("/host/overruns", test_overruns);
-    fixture_add_needing("clang++", "/host/overruns-under-clang", test_overruns_under_clang);
+    fixture_add_needing("clang", "/host/overruns-under-clang", test_overruns_under_clang);
     g_test_add_func("/host/plain-build-is-scored", test_plain_build_is_scored);
     g_test_add_func("/host/no-silent-loss-of-the-check", test_no_silent_loss_of_the_check);
     g_test_add_func("/host/files-as-they-come", test_files_as_they_come);

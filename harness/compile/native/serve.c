@@ -25,7 +25,10 @@ SINESCOPE_REAL sinescope_expression(SINESCOPE_INPUT x, int parameter);
 
 enum { MOST_INPUTS = 1 << 17 };
 
-static int channel;
+/* AddressSanitizer guards only the end of a static table, and counts on the one before it to guard
+ * its start. This file is linked first, and so must have a constant, an initialised and a zeroed
+ * variable, to come before the code's first of each kind. */
+static int channel = -1;
 static SINESCOPE_INPUT xs[MOST_INPUTS];
 static volatile SINESCOPE_REAL ys[MOST_INPUTS];
 static volatile uint32_t batches, done;

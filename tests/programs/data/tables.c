@@ -6,7 +6,7 @@ float initialised[5] = {1, 2, 3, 4, 5};
 static float zeroed[5];
 static float *heap;
 
-static void fill(void) {
+void fill(void) {
     heap = (float *)calloc(5, sizeof *heap);
     zeroed[1] = 1;
 }
@@ -15,7 +15,7 @@ __attribute__((noinline)) static float at(const float *table, int i) {
     return table[i];
 }
 
-static float on_stack(int i) {
+float on_stack(int i) {
     const float local[5] = {(float)i, 2, 3, 4, 5};
     return at(local, i);
 }
