@@ -18,7 +18,7 @@ static const Option OPTION_SCALE = {"scale", 0, "S",
                                     "the outputs are fixed-point, and S stands for 1"};
 static const Option OPTION_OFFSET = {"offset", 0, "N",
                                      "with --scale: N stands for 0, and N + S for 1"};
-static const Option OPTION_EMIT = {"emit-inputs", 0, "FILE",
+static const Option OPTION_EMIT = {"emit-inputs", 0, "INPUTS",
                                    "write test inputs instead: .npy, raw .bin, or else text"};
 
 enum { DEFAULT_INPUTS = 1 << 16, MOST_INPUTS = 1 << 24 };
@@ -59,7 +59,7 @@ static bool check_files(const Arguments *arguments, GError **error) {
                     "give one file of inputs and outputs ('-' is standard input), or a file of "
                     "inputs and then up to %d of outputs",
                     MOST_OUTPUTS);
-    return options_check_output(arguments, error);
+    return true;
 }
 
 /* The device is opened at its first use. A machine that cannot match can still score. */

@@ -25,7 +25,10 @@ SINESCOPE_REAL sinescope_expression(SINESCOPE_INPUT x, int parameter);
 
 enum { MOST_INPUTS = 1 << 17 };
 
-static int channel;
+/* AddressSanitizer guards only the end of a static table, and counts on the one before it to guard
+ * its start. This file is linked first, and so must have a constant, an initialised and a zeroed
+ * variable, to come before the code's first of each kind. */
+static int channel = -1;
 static SINESCOPE_INPUT xs[MOST_INPUTS];
 static volatile SINESCOPE_REAL ys[MOST_INPUTS];
 static volatile uint32_t batches, done;
@@ -47,6 +50,18 @@ static void die(int number) {
     send_results();
     signal(number, SIG_DFL);
     raise(number);
+}
+
+/* A sanitizer must end by a signal too, or the input would be lost. Its other checks are not
+ * wanted. */
+const char *__asan_default_options(void) {
+    return "abort_on_error=1:symbolize=0:print_legend=0:malloc_context_size=0:detect_leaks=0:"
+           "detect_odr_violation=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
+           "verify_asan_link_order=0";
+}
+
+const char *__ubsan_default_options(void) {
+    return "abort_on_error=1";
 }
 
 /* Comes after each second of CPU time. */

@@ -23,7 +23,7 @@ static bool add_code(GChecksum *code, const Device *device, const Method *method
         return true;
     g_autofree char *text = NULL;
     if (method->kind == KIND_HOST) {
-        g_autoptr(GBytes) program = native_build(method, &text, error);
+        g_autoptr(GBytes) program = native_build(method, &text, NULL, error);
         if (program)
             g_checksum_update(code, g_bytes_get_data(program, NULL),
                               (gssize)g_bytes_get_size(program));
@@ -93,8 +93,9 @@ bool shard_mark_hunt(Results *results, const HuntRequest *request, const Device 
     if (!shard_mark(results, "hunt", &request->sweep, device, &method, 1, error))
         return false;
     if (results->settings)
-        json_object_set_new(
-            results->settings, "search",
-            json_sprintf("%s, %g s", request->unguided ? "unguided" : "guided", request->seconds));
+        json_object_set_new(results->settings, "search",
+                            json_sprintf("%s%s, %g s", request->unguided ? "unguided" : "guided",
+                                         request->search_only ? "" : " with hard inputs",
+                                         request->seconds));
     return true;
 }

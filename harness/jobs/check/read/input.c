@@ -1,5 +1,7 @@
 #include "harness/jobs/check/read/input.h"
 
+#include "harness/support/claims.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -44,6 +46,8 @@ static Input *copy_stream(const Input *stream, GError **error) {
 
 Input *input_open(const char *path, GError **error) {
     const bool standard = g_str_equal(path, "-");
+    if (!claim_input(standard ? "/dev/stdin" : path, error))
+        return NULL;
     g_autoptr(Input) opened = g_new0(Input, 1);
     opened->name = g_strdup(standard ? STANDARD_INPUT : path);
     opened->file = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
