@@ -2,6 +2,7 @@
 #include "harness/cli/print_check.h"
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
+#include "harness/data/array.h"
 #include "harness/jobs/check/comparison.h"
 #include "harness/jobs/check/emit.h"
 #include "harness/jobs/check/read/names.h"
@@ -46,7 +47,7 @@ static bool emit(const Arguments *arguments, Target target, GError **error) {
         return false;
     g_autofree void *values = g_malloc_n(inputs->len, packed_size(target.type->format));
     packed_write(target.type->format, (const uint64_t *)inputs->data, inputs->len, values);
-    if (!emit_write(path, &(Packed){target.type, values, .count = inputs->len}, error))
+    if (!array_write(path, &(Packed){target.type, values, .count = inputs->len}, error))
         return false;
     note("wrote %s %s inputs to %s", number_count(inputs->len).text, target.type->title, path);
     return true;
@@ -107,7 +108,7 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
                 "%s has too few digits to decide whether the %s is within %g; print with %%.%dg or "
                 "%%a, or if a value is exact, add zeros up to that many digits",
                 name, LIMIT_TITLES[limit->kind], limit->value,
-                printed_full_digits(lead->target.type->format));
+                full_digits(lead->target.type->format));
 }
 
 /* Whether to follow a label that disagrees with an option. An option that was given wins. */

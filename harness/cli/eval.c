@@ -1,7 +1,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
-#include "harness/jobs/check/emit.h"
+#include "harness/data/array.h"
 #include "harness/jobs/eval/eval_json.h"
 #include "harness/jobs/eval/inputs.h"
 #include "harness/results/sweep_record.h"
@@ -59,7 +59,7 @@ static const char *array_path(const Arguments *arguments) {
     const char *path = option_text(arguments, &OPTION_OUTPUT);
     const bool as_text =
         path && option_given(arguments, &OPTION_INPUTS) && !text_matches(path, "(?i)\\.json\\z");
-    return as_text || (path && emit_form(path) != FORM_TEXT) ? path : NULL;
+    return as_text || (path && array_form(path) != FORM_TEXT) ? path : NULL;
 }
 
 static bool score_points(const Arguments *arguments, Inputs *inputs, Program *program,

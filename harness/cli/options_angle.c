@@ -1,7 +1,7 @@
 /* The options that say what x is, and how it becomes an angle. */
 #include "harness/cli/options.h"
 
-#include "harness/jobs/eval/frequencies.h"
+#include "harness/data/frequencies.h"
 
 const Option OPTION_INPUT = {
     "input", 0, "TYPE",

@@ -2,7 +2,7 @@
 #include "harness/cli/options.h"
 
 #include "harness/cli/progress.h"
-#include "harness/jobs/check/emit.h"
+#include "harness/data/array.h"
 #include "harness/support/claims.h"
 #include "harness/support/files.h"
 
@@ -24,7 +24,7 @@ static char *output_path(const Arguments *arguments) {
 }
 
 bool options_check_json_name(const char *path, GError **error) {
-    if (path && emit_form(path) != FORM_TEXT)
+    if (path && array_form(path) != FORM_TEXT)
         return fail(error, ERROR_INPUT,
                     "%s is the name of an array, but this command writes JSON: name it .json. "
                     "'sinescope eval' writes arrays",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Union
@@ -60,6 +60,14 @@ def _save(folder: str, name: str, values: Array) -> str:
     return path
 
 
+def _listed(options: dict[str, Any], folder: str) -> dict[str, Any]:
+    """The options, with an array of frequencies as a file."""
+    frequency = options.get("frequency")
+    if not isinstance(frequency, (list, tuple)) and not getattr(frequency, "ndim", 0):
+        return options
+    return {**options, "frequency": "@" + _save(folder, "frequency.npy", to_array(frequency))}
+
+
 def evaluate(method: Method = None, x: Any = None, **options: Any) -> Array:
     """The results of a method at `x`, with a GPU's bits, as an array of the shape of `x`.
 
@@ -78,6 +86,7 @@ def evaluate(method: Method = None, x: Any = None, **options: Any) -> Array:
     with TemporaryDirectory() as folder:
         source = _save(folder, "x.npy", inputs.ravel() if inputs.size else numpy.zeros(1))
         path = Path(folder, "y.npy")
+        options = _listed(options, folder)
         outcome = _run_method("eval", method, options, "--inputs", source, "-o", str(path))
         results = _load(outcome.without(folder), path)
     return results[: inputs.size].reshape(inputs.shape + results.shape[1:])
@@ -92,31 +101,46 @@ def sweep(method: Method = None, **options: Any) -> Result:
     """
     with TemporaryDirectory() as folder:
         path = Path(folder, "results.json")
-        return _result(_run_method("sweep", method, options, "-o", str(path)), path)
+        outcome = _run_method("sweep", method, _listed(options, folder), "-o", str(path))
+        return _result(outcome, path)
+
+
+def _outputs(y: Any, inputs: Array, table: bool) -> Array:
+    outputs = to_array(y)
+    if table:
+        shaped = outputs.ndim and outputs.shape[:-1] == inputs.shape
+        return outputs.reshape(inputs.size, outputs.shape[-1]) if shaped else outputs
+    if inputs.shape != outputs.shape:
+        raise InputError(f"x has the shape {inputs.shape}, but y has {outputs.shape}")
+    return outputs.ravel()
 
 
 def check(x: Any, y: Any, **options: Any) -> Result:
     """Scores the outputs `y` that any program gave for the inputs `x`, and says what may be wrong.
 
-    Both are arrays or tensors. `no_match=True` skips the search for a method with the same bits,
-    which compiles the catalogue once. With `for_`, `y` has a row for each of `x`.
+    Both are arrays or tensors. Several outputs, as in `{"cpu": a, "gpu": b}`, are scored apart and
+    compared. `no_match=True` skips the search for a method with the same bits, which compiles the
+    catalogue once. With `for_`, `y` has a row for each of `x`.
     """
-    if type_of(y) == "bf16" and not options.get("type"):
+    named = dict(y) if isinstance(y, Mapping) else {"y": y}
+    if not named or not all(isinstance(name, str) and "/" not in name for name in named):
+        raise InputError("y needs at least one output, and names that are text without a /")
+    if all(type_of(one) == "bf16" for one in named.values()) and not options.get("type"):
         options["type"] = "bf16"
         if type_of(x) != "bf16" and not options.get("input"):
             options["input"] = type_of(x)
-    inputs, outputs = _inputs(x), to_array(y)
-    if options.get("for_") is None:
-        if inputs.shape != outputs.shape:
-            raise InputError(f"x has the shape {inputs.shape}, but y has {outputs.shape}")
-        outputs = outputs.ravel()
-    elif outputs.ndim and outputs.shape[:-1] == inputs.shape:
-        outputs = outputs.reshape(inputs.size, outputs.shape[-1])
-    with TemporaryDirectory() as folder:
-        files = _save(folder, "x.npy", inputs.ravel()), _save(folder, "y.npy", outputs)
+    inputs = _inputs(x)
+    table = options.get("for_") is not None
+    with TemporaryDirectory() as folder, TemporaryDirectory() as outputs:
+        files = [_save(folder, "x.npy", inputs.ravel())]
+        files += [
+            _save(outputs, f"{name}.npy", _outputs(one, inputs, table))
+            for name, one in named.items()
+        ]
         path = Path(folder, "results.json")
-        outcome = run(["check", *files, *option_words(options), "-o", str(path)])
-        return _result(outcome.without(folder), path)
+        words = option_words(_listed(options, folder))
+        outcome = run(["check", *files, *words, "-o", str(path)])
+        return _result(outcome.without(folder).without(outputs), path)
 
 
 def assert_accurate(method: Method = None, **options: Any) -> Result:

@@ -59,10 +59,14 @@ class Record(Mapping[str, Any]):
 
 
 def _series_fields(sweeps: list[dict[str, Any]]) -> dict[str, Any]:
-    """What several sweeps say together. Each point says which value of the parameter it is at."""
+    """What several sweeps say together. Each point says which sweep it is of."""
 
     def points(key: str) -> list[dict[str, Any]]:
-        return [{**one[key], "parameter": one["parameter"]} for one in sweeps if one.get(key)]
+        return [
+            {**one[key], "method": one["method"], "parameter": one.get("parameter")}
+            for one in sweeps
+            if one.get(key)
+        ]
 
     fields = {key: sweeps[0][key] for key in SHARED}
     fields |= {key: sum(one[key] for one in sweeps) for key in COUNTS}
@@ -81,8 +85,9 @@ class Result(Record):
     """What `sweep` or `check` found: the fields of the results file, and those of its sweep.
 
     Such are `max_ulp.value`, `max_ulp.x`, `max_abs`, `points`, `misrounded`, `exhaustive`,
-    `first_failure` and, from `check`, `diagnoses`. With `for_`, the maxima and counts are those of
-    all the `sweeps`. `passed` is whether every bound held, and `str()` gives the summary.
+    `first_failure` and, from `check`, `diagnoses`. With `for_` or several outputs, the maxima and
+    counts are those of all the `sweeps`. `passed` is whether every bound held, and `str()` gives
+    the summary.
     """
 
     def __init__(self, source: str, summary: str, passed: bool) -> None:

@@ -115,7 +115,7 @@ static void test_comparisons(void) {
     const char *x = "tests/check/data/x.npy";
     g_autoptr(json_t) files =
         run_for_json(0, ARGS("check", x, "tests/check/data/y_f16.npy", x, "--no-match"));
-    g_assert_cmpstr(json_text_at(diagnosis_of(files, "comparison"), "output"), ==, x);
+    g_assert_cmpstr(json_text_at(diagnosis_of(files, "comparison"), "output"), ==, "x");
     g_assert_cmpfloat(json_number_at(diagnosis_of(files, "comparison"), "difference"), ==,
                       3 - 0.125);
 }

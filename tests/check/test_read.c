@@ -1,7 +1,7 @@
 /* Every ordinary form of a file gives the clean one's rows; the others, a message with the cause.
  */
+#include "harness/data/input.h"
 #include "harness/jobs/check/read/dump.h"
-#include "harness/jobs/check/read/input.h"
 #include "reference/exact.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"

@@ -117,6 +117,23 @@ def test_check():
     assert not wrong.passed and "radians" in wrong.diagnoses[0].text
 
 
+def test_check_of_two_outputs():
+    x = numpy.linspace(1, 2, 50, dtype=numpy.float32)
+    outputs = {"expected": nearest(x) + numpy.float32(2**-10), "actual": nearest(x)}
+    result = sinescope.check(x, outputs, max_ulp=1, no_match=True)
+    assert not result.passed
+    assert result.first_failure.method == "expected"
+    assert result.diagnoses[-1].nearer == "actual"
+
+
+def test_listed_frequencies():
+    x = numpy.arange(20)
+    frequencies = numpy.array([0.1, 0.3, 0.1], dtype=numpy.float32)
+    y = numpy.sin(numpy.outer(x, frequencies.astype(float)))
+    assert sinescope.check(x, y, for_="k=0:2", frequency=frequencies, max_abs=1e-15).passed
+    assert not sinescope.check(x, y, for_="k=0:2", frequency=[0.1, 0.3, 0.1], max_abs=1e-15).passed
+
+
 def test_check_of_positions():
     x = numpy.arange(6, dtype="u4").reshape(2, 3)
     y = nearest(x.astype("f4")[..., None] * numpy.float32([1, 2]))

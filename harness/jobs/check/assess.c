@@ -147,7 +147,7 @@ static const char *why_no_pass(const Assessment *self, const Limit *limit) {
     const double moved = fmax(bits_spacing(input, range.lo), bits_spacing(input, range.hi)) * G_PI /
                          unit_turn(self->target.unit);
     if (rounded_unasked(self) &&
-        (format_is_wide(input) || self->printed[COLUMN_X].digits > printed_full_digits(input)) &&
+        (format_is_wide(input) || self->printed[COLUMN_X].digits > full_digits(input)) &&
         (limit->kind != LIMIT_ABS || record->max_abs + moved > limit->value))
         return "some inputs have more digits than the type holds; give --type to say which type "
                "the program rounds them to";

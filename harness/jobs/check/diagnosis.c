@@ -198,7 +198,7 @@ static void state_digits(const Case *c) {
                : printed[COLUMN_Y].style == PRINTED_IN_FULL ? "inputs"
                                                             : "values",
                number_count(margin->rows).text, number_error(margin->abs, 3).text,
-               number_error(margin->ulps, 3).text, rest, printed_full_digits(c->format));
+               number_error(margin->ulps, 3).text, rest, full_digits(c->format));
 }
 
 static int by_magnitude(const void *a, const void *b) {

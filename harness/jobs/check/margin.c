@@ -24,7 +24,7 @@ static double value_margin(Printed printed, Format format, uint64_t bits) {
     int last = -printed.count;
     if (printed.style == PRINTED_TO_DIGITS)
         last += (int)floor(log10(bits_value(format, magnitude) + gap / 2)) + 1;
-    const double step = printed_power(last);
+    const double step = power_of_ten(last);
     const double gap_below = bits_spacing(format, magnitude - (magnitude > 0));
     return step < gap_below ? 0 : (step + gap) / 2;
 }
@@ -71,8 +71,8 @@ void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target ta
     if (good || (!shifted && never_cut))
         inputs->style = PRINTED_IN_FULL;
     else if (shifted && rounded)
-        *inputs = (Printed){PRINTED_TO_DIGITS, printed_full_digits(target.input->format) - 3,
-                            inputs->digits};
+        *inputs =
+            (Printed){PRINTED_TO_DIGITS, full_digits(target.input->format) - 3, inputs->digits};
 }
 
 double margin_at(const Printed printed[COLUMN_COUNT], Target target, Row row, double f) {
@@ -105,7 +105,7 @@ bool margin_add(ErrorMargin *margin, const Printed printed[COLUMN_COUNT], Target
             score_at(format, fmax(fabs(score.error) - slack, 0), fmin(f + of_input, 1), 0.5);
     }
     /* Outputs within a digit of full length are how the shortest text that reads back looks. */
-    if (of_output > 0 && printed[COLUMN_Y].digits < printed_full_digits(format) - 1)
+    if (of_output > 0 && printed[COLUMN_Y].digits < full_digits(format) - 1)
         range->most = score_at(format, fabs(score.error) + of_output, f, 2);
     const double own = fabs(range->least.error);
     margin->own_abs = MAX(margin->own_abs, own);

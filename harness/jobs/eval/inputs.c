@@ -1,9 +1,7 @@
 #include "harness/jobs/eval/inputs.h"
 
-#include "harness/jobs/check/emit.h"
-#include "harness/jobs/check/read/arrays.h"
-#include "harness/jobs/check/read/cell.h"
-#include "harness/jobs/check/read/foreign.h"
+#include "harness/data/cell.h"
+#include "harness/data/foreign.h"
 #include "harness/support/numbers.h"
 #include "harness/support/packed.h"
 
@@ -68,7 +66,7 @@ static Inputs *open_text(Input *input, const Type *type, GError **error) {
 }
 
 Inputs *inputs_open(const char *path, const Type *type, GError **error) {
-    const bool raw = emit_form(path) == FORM_RAW;
+    const bool raw = array_form(path) == FORM_RAW;
     g_autoptr(Input) input = input_open(path, error);
     if (!input || !foreign_refuse(input, raw, error))
         return NULL;
@@ -163,8 +161,8 @@ bool inputs_evaluate(Inputs *inputs, Program *program, const GPtrArray *methods,
     const Text grid = text_printf("(%zu, %u)", inputs->count, methods->len);
     const bool series = program->method->parameter.name;
     const char *shape = g_str_has_suffix(inputs->array.shape, ")") ? inputs->array.shape : NULL;
-    return emit_write(path,
-                      &(Packed){type, results, inputs->count * methods->len,
-                                series ? grid.text : shape, series || inputs->array.fortran},
-                      error);
+    return array_write(path,
+                       &(Packed){type, results, inputs->count * methods->len,
+                                 series ? grid.text : shape, series || inputs->array.fortran},
+                       error);
 }

@@ -1,49 +1,8 @@
 #include "harness/jobs/check/read/arrays.h"
 
+#include "harness/data/array.h"
 #include "harness/jobs/check/read/names.h"
 #include "harness/support/numbers.h"
-
-/* Raw values may begin with any bytes, but not with a stretch of digits and no control codes. */
-static bool looks_like_text(const Input *input) {
-    size_t numeric = 0;
-    size_t controls = 0;
-    for (size_t i = 0; i < input->head_size; i++) {
-        const char c = input->head[i];
-        numeric += c && strchr("0123456789.,;-+ex \t\r\n", c);
-        controls += c && g_ascii_iscntrl(c) && !g_ascii_isspace(c);
-    }
-    return input_is_text(input) && !controls && 3 * numeric > input->head_size &&
-           (memchr(input->head, '\n', input->head_size) || 3 * numeric > 2 * input->head_size);
-}
-
-static bool open_raw(const Input *input, const Type *type, Array *array, GError **error) {
-    if (looks_like_text(input))
-        return fail(error, ERROR_INPUT,
-                    "%s is text, which must have the inputs and the outputs in one file: join "
-                    "them with '%s INPUTS OUTPUTS | sinescope check -'",
-                    input->name, memchr(input->head, '[', input->head_size) ? "cat" : "paste");
-    if (!type)
-        return fail(error, ERROR_INPUT,
-                    "%s is neither text nor .npy; only if it holds bare little-endian floats, with "
-                    "no header, give their --type",
-                    input->name);
-    const Format format = type->format;
-    const bool whole = format_is_integer(format);
-    const int width = whole ? format.precision - 1 : format.width;
-    const Column column = {
-        input, 0, width / 8, width, whole ? NULL : type, .is_signed = format.kind == FORMAT_SIGNED};
-    *array = (Array){column, .axes = 1, .count = input->size / column.stride};
-    return input->size % column.stride == 0 ||
-           fail(error, ERROR_INPUT, "%s has %s bytes, which is no whole number of %s values",
-                input->name, number_count(input->size).text, type->name);
-}
-
-bool array_open(const Input *input, const Type *given, Array *array, GError **error) {
-    if (!input_starts_with(input, NPY_MAGIC))
-        return open_raw(input, given, array, error);
-    return npy_read_header(input, given && format_is_integer(given->format) ? NULL : given, array,
-                           error);
-}
 
 /* Column `index` of an array that has `breadth` of them, or if `transposed`, that row. */
 static Column column_at(const Array *array, uint64_t breadth, bool transposed, uint64_t index) {
@@ -141,6 +100,17 @@ static bool read_grid(Dump *dump, const Array *inputs, const Array *array, GErro
     return true;
 }
 
+/* "gpu" for results/gpu.npy, unless another file has that name too. */
+static char *output_name(const Dump *dump, const char *path) {
+    g_autofree char *own = g_filename_display_basename(path);
+    int alike = 0;
+    FOR_EACH(const Input, file, dump->files) {
+        g_autofree char *other = g_filename_display_basename(file->name);
+        alike += file_index && g_str_equal(own, other);
+    }
+    return alike > 1 ? g_filename_display_name(path) : text_substitute(own, "(?<=.)\\.npy$", "");
+}
+
 static bool read_pair(Dump *dump, const Array *x, const Array *y, GError **error) {
     const char *inputs = x->column.input->name;
     const char *outputs = y->column.input->name;
@@ -155,7 +125,7 @@ static bool read_pair(Dump *dump, const Array *x, const Array *y, GError **error
                     inputs, outputs);
     if (x->patterns && !y->patterns && !dump->options.input)
         dump_note(dump, "The inputs are read as bit patterns; without --type, they are integers.");
-    g_autofree char *name = dump->files->len > 2 ? g_filename_display_name(outputs) : NULL;
+    g_autofree char *name = dump->files->len > 2 ? output_name(dump, outputs) : NULL;
     return add_output(dump, name, x->count, x->column, y->column, error);
 }
 

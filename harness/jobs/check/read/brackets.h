@@ -1,7 +1,7 @@
 /* Arrays as NumPy, PyTorch, Python and JSON print them: in square brackets, over any lines. */
 #pragma once
 
-#include "harness/jobs/check/read/cell.h"
+#include "harness/data/cell.h"
 #include "harness/support/error.h"
 
 /* If most numbers of the text are in such arrays, gives `table` the same lines without them, and

@@ -1,7 +1,8 @@
 #include "harness/jobs/check/read/dump.h"
 
+#include "harness/data/foreign.h"
+#include "harness/data/npy.h"
 #include "harness/jobs/check/read/arrays.h"
-#include "harness/jobs/check/read/foreign.h"
 #include "harness/jobs/check/read/text.h"
 
 static void output_clear(void *output) {

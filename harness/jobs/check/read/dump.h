@@ -2,7 +2,7 @@
  * in files are read where they lie; text and pipes are first copied to a temporary file. */
 #pragma once
 
-#include "harness/jobs/check/read/column.h"
+#include "harness/data/column.h"
 #include "harness/jobs/check/read/printed.h"
 #include "harness/sweep/points.h"
 

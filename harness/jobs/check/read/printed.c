@@ -1,8 +1,6 @@
 #include "harness/jobs/check/read/printed.h"
 
-#include <glib.h>
-
-enum { POWER_LIMIT = 330, NUMPY_PLACES = 8 };
+enum { NUMPY_PLACES = 8 };
 
 static void keep_most(bool first, int value, int *most, uint64_t *count) {
     *count = first || value > *most ? 1 : *count + (value == *most);
@@ -17,10 +15,6 @@ void digit_counts_add(DigitCounts *counts, Digits digits, bool exact) {
     counts->exponents += digits.exponent;
 }
 
-int printed_full_digits(Format format) {
-    return 1 + (int)ceil(format.precision * (G_LN2 / G_LN10));
-}
-
 /* Where trailing zeros are dropped, nine numbers in ten still have the full length. Printing the
  * shortest text that reads back gives mixed lengths, of which the longest are nearly full. */
 Printed printed_judge(Format format, const DigitCounts *counts, bool inputs, bool array) {
@@ -31,17 +25,6 @@ Printed printed_judge(Format format, const DigitCounts *counts, bool inputs, boo
         (4 * counts->at_places >= 3 * counts->count || (array && counts->places == NUMPY_PLACES)))
         return (Printed){PRINTED_TO_PLACES, counts->places, counts->digits};
     const bool uniform = counts->exponents == counts->count && counts->at_digits == counts->count;
-    const bool full = counts->digits >= printed_full_digits(format) - !uniform;
+    const bool full = counts->digits >= full_digits(format) - !uniform;
     return (Printed){full ? PRINTED_IN_FULL : PRINTED_TO_DIGITS, counts->digits, counts->digits};
-}
-
-double printed_power(int exponent) {
-    static double powers[2 * POWER_LIMIT + 1];
-    static double *ready;
-    if (g_once_init_enter(&ready)) {
-        for (int i = -POWER_LIMIT; i <= POWER_LIMIT; i++)
-            powers[i + POWER_LIMIT] = pow(10, i);
-        g_once_init_leave(&ready, &powers[POWER_LIMIT]);
-    }
-    return ready[CLAMP(exponent, -POWER_LIMIT, POWER_LIMIT)];
 }

@@ -3,16 +3,10 @@
  * it was printed in full, to a number of places (%f) or to a number of digits (%g, %e). */
 #pragma once
 
-#include "reference/target.h"
+#include "harness/data/cell.h"
 
 /* Inputs of up to so many digits may have been typed, as 0.25 is. */
 enum { TYPED_DIGITS = 4 };
-
-/* The digits of one decimal number. 1.250e-3 has 4 digits and 6 places. */
-typedef struct {
-    int digits, places;
-    bool exponent;
-} Digits;
 
 /* What the decimals of a column have in common. All zero is none. */
 typedef struct {
@@ -31,9 +25,3 @@ typedef struct {
 
 /* Whole `inputs` are exact. In a printed `array`, NumPy drops zeros from the end of 8 places. */
 Printed printed_judge(Format format, const DigitCounts *counts, bool inputs, bool array);
-
-/* The significant digits that tell all values of the format apart: 9 for float32. */
-int printed_full_digits(Format format);
-
-/* 10^exponent, quickly; 0 or infinity beyond the range of a double. */
-double printed_power(int exponent);

@@ -1,7 +1,7 @@
 /* A line of text as cells, and what the words among them mean. */
 #pragma once
 
-#include "harness/jobs/check/read/cell.h"
+#include "harness/data/words.h"
 
 enum { CELL_LIMIT = 1024 };
 
@@ -18,11 +18,6 @@ enum {
 
 /* Any word of the text may name a function or a unit, but only the first a column's role. */
 Meaning text_meaning(Slice text);
-
-/* Takes the next word, or single mark such as a bracket, from a line. False at its end. What NumPy
- * and PyTorch print around a value is left out: "tensor", "np.float32", "device='cuda:0'". */
-bool word_take(Slice *line, bool decimal_commas, Slice *word);
-bool word_is_mark(Slice word);
 
 /* A separator parts a line into cells; ' ' stands for any run of blanks. Without one, the cells are
  * the line's numbers, and the word before each is its label. */

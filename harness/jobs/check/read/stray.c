@@ -1,5 +1,7 @@
 #include "harness/jobs/check/read/stray.h"
 
+enum { LONGEST_TEXT = 1000 }; /* bytes of a title or a summary */
+
 #define NUMBER "[-+]?(?:0x[\\w.]+(?:(?<=p)[-+]\\d+)?|(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?)"
 
 /* Numbers that the words beside them show to be no part of a row. A word that is missing here costs
@@ -123,6 +125,8 @@ Stray stray_judge(const Layout *layout, Slice line, bool fixed_point) {
             return STRAY_HEADING;
     if (titled)
         return STRAY_TEXT;
+    if (line.size > LONGEST_TEXT)
+        return STRAY_PERHAPS;
     g_autofree char *valid = g_utf8_make_valid(line.start, (gssize)line.size);
     g_autofree char *rest = text_substitute(valid, STATISTIC, "_");
     if ((!layout->splitter.separator && uses_label(layout, line)) ||

@@ -9,20 +9,27 @@
     "cosh|erfc?|[lt]gamma|fmod|floor|ceil|round|fabs)[fl]?$"
 #define DOUBLES "(?i)double|(f|fp|float)64"
 
+static bool starts_unit(const char *at, const char *end) {
+    return end - at >= 3 && (memcmp(at, "deg", 3) == 0 || memcmp(at, "rad", 3) == 0);
+}
+
 /* Takes the next word. Letters that are joined to a number are part of it, but for a unit's. */
 static Slice take_word(Slice *line) {
     const char *at = line->start;
     const char *const end = at + line->size;
-    for (bool number = false; at < end; at++) {
-        const bool letter = g_ascii_isalpha(*at) || *at == '_';
-        if (end - at >= 2 && !memcmp(at, "°", 2)) {
+    for (const char *joined = NULL; at < end; at++) {
+        if ((guchar)*at < 'A')
+            continue;
+        if (end - at >= 2 && memcmp(at, "°", 2) == 0) {
             *line = (Slice){at + 2, (size_t)(end - at - 2)};
             return slice_of("deg");
         }
-        if (letter &&
-            (!number || (end - at >= 3 && !(memcmp(at, "deg", 3) && memcmp(at, "rad", 3)))))
+        const char *before = at - (at > line->start && at[-1] == '.');
+        const bool number =
+            before > line->start && (g_ascii_isdigit(before[-1]) || before - 1 == joined);
+        if ((g_ascii_isalpha(*at) || *at == '_') && (!number || starts_unit(at, end)))
             break;
-        number = g_ascii_isdigit(*at) || (number && (letter || *at == '.'));
+        joined = number ? at : NULL;
     }
     Slice word = {at, 0};
     while (at + word.size < end && (g_ascii_isalnum(at[word.size]) || at[word.size] == '_'))

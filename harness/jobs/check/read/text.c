@@ -6,7 +6,7 @@
 
 #include <sys/mman.h>
 
-enum { BLOCK_BYTES = 1 << 18, NAMED_LINES = 5 };
+enum { BLOCK_BYTES = 1 << 16, NAMED_LINES = 5 };
 
 typedef struct {
     Dump *dump;
@@ -15,6 +15,7 @@ typedef struct {
     bool arrays; /* the text was made from printed arrays */
     const Layout *layout;
     Tags tags;
+    char block[BLOCK_BYTES + COLUMN_COUNT * sizeof(uint64_t)]; /* rows on their way to a spool */
 } Source;
 
 /* One reading of the text, for one output. */
@@ -26,6 +27,7 @@ typedef struct {
     Format formats[COLUMN_COUNT];
     bool tentative; /* the type is float32 only until the rows prove to be wider */
     bool wide;      /* a number is beyond its range */
+    size_t used;    /* of the source's block */
     size_t line, skipped;
     size_t last_row, last_text; /* the numbers of those lines */
     size_t mark_line[2];        /* the first with a decimal point, and with a decimal comma */
@@ -67,9 +69,8 @@ static bool take_stray(Reader *reader, Slice line, GError **error) {
     return true;
 }
 
-/* Appends one value to `bytes`, little-endian. Integers are spooled as doubles. */
-static bool take_number(Reader *reader, int side, const Number *number, GString *bytes,
-                        GError **error) {
+/* Appends one value to the block, little-endian. Integers are spooled as doubles. */
+static bool take_number(Reader *reader, int side, const Number *number, GError **error) {
     const Column *column = &reader->output.columns[side];
     const Format format = reader->formats[side];
     const bool own_type = column->type != reader->output.columns[COLUMN_Y].type;
@@ -98,11 +99,12 @@ static bool take_number(Reader *reader, int side, const Number *number, GString 
             digit_counts_add(&reader->digits[side], number->digits,
                              number_is_exact(number, format, side == COLUMN_Y));
     }
-    g_string_append_len(bytes, (const char *)&(uint64_t){GUINT64_TO_LE(bits)}, format.width / 8);
+    memcpy(reader->source->block + reader->used, &(uint64_t){GUINT64_TO_LE(bits)}, sizeof bits);
+    reader->used += format.width / 8;
     return true;
 }
 
-static bool take_line(Reader *reader, Slice line, GString *bytes, GError **error) {
+static bool take_line(Reader *reader, Slice line, GError **error) {
     Source *source = reader->source;
     const Layout *layout = source->layout;
     Number numbers[COLUMN_COUNT];
@@ -126,8 +128,8 @@ static bool take_line(Reader *reader, Slice line, GString *bytes, GError **error
     if (reader->tag && !g_str_equal(tag.words, reader->tag->words))
         return true;
     reader->output.rows++;
-    return take_number(reader, COLUMN_X, &numbers[COLUMN_X], bytes, error) &&
-           take_number(reader, COLUMN_Y, &numbers[COLUMN_Y], bytes, error);
+    return take_number(reader, COLUMN_X, &numbers[COLUMN_X], error) &&
+           take_number(reader, COLUMN_Y, &numbers[COLUMN_Y], error);
 }
 
 /* Whether rows that were read as float32 are float64. The outputs show what the program computes
@@ -162,18 +164,17 @@ static bool read_rows(Reader *reader, const Type *input, const Type *type, GErro
     reader->formats[COLUMN_X] = stored->format;
     reader->formats[COLUMN_Y] = type->format;
 
-    g_autoptr(GString) bytes = g_string_new(NULL);
     for (Slice rest = source->text, line; line_take(&rest, &line, &(Slice){0});) {
         reader->line++;
-        if (!take_line(reader, line, bytes, error))
+        if (!take_line(reader, line, error))
             return fail_within(error, "line %zu: ", reader->line);
-        if (bytes->len < BLOCK_BYTES && rest.size && reader->line % BLOCK_BYTES)
+        if (reader->used < BLOCK_BYTES && rest.size && reader->line % BLOCK_BYTES)
             continue;
         if (proved_wide(reader))
             break;
-        if (!input_append(spool, bytes->str, bytes->len, error))
+        if (!input_append(spool, source->block, reader->used, error))
             return false;
-        g_string_truncate(bytes, 0);
+        reader->used = 0;
         /* This keeps memory small; the pages stay readable. */
         madvise(g_mapped_file_get_contents(source->input->mapped), source->input->size,
                 MADV_DONTNEED);
@@ -226,7 +227,7 @@ static bool check_notation(const Reader *reader, GError **error) {
 /* Whether the inputs were printed as the floats that a float32 output was computed from. */
 static bool has_float_inputs(const Output *output) {
     const int digits = output->printed[COLUMN_X].digits;
-    return digits > TYPED_DIGITS && digits <= printed_full_digits(TYPES[TYPE_F32].format);
+    return digits > TYPED_DIGITS && digits <= full_digits(TYPES[TYPE_F32].format);
 }
 
 static char *output_name(const Source *source, const Reader *reader) {

@@ -1,7 +1,7 @@
 /* Lines of text, and the numbers in them. */
 #pragma once
 
-#include "harness/jobs/check/read/printed.h"
+#include "reference/target.h"
 
 #include <glib.h>
 
@@ -41,6 +41,18 @@ Excerpt slice_excerpt(Slice text);
  * goes to *comment. False at the end. */
 bool line_take(Slice *text, Slice *line, Slice *comment);
 
+/* The digits of one decimal number. 1.250e-3 has 4 digits and 6 places. */
+typedef struct {
+    int digits, places;
+    bool exponent;
+} Digits;
+
+/* The significant digits that tell all values of the format apart: 9 for float32. */
+int full_digits(Format format);
+
+/* 10^exponent, quickly; 0 or infinity beyond the range of a double. */
+double power_of_ten(int exponent);
+
 typedef struct {
     enum { NUMBER_DECIMAL, NUMBER_HEX, NUMBER_PATTERN, NUMBER_SPECIAL } kind;
     char mark;     /* a decimal's '.' or ',', or 0 */
@@ -48,12 +60,13 @@ typedef struct {
     double value;  /* the nearest double */
     uint64_t bits; /* correctly rounded to the format */
     bool rounded;  /* it is no value of the format, nor such a value cut to the digits shown */
+    bool held;     /* its nearest double is a value of the format */
     bool too_large;
     Slice text; /* for the caller */
 } Number;
 
 /* False if the cell is no number. An angle may have its unit, as in "90 deg". Without a format, the
- * last three members mean nothing. */
+ * members from `bits` on mean nothing. */
 bool cell_number(Slice cell, const Format *format, Number *number);
 
 /* Whether a decimal is just a value of the format. With `padding_cuts`, 0.500 is not taken for one,

@@ -1,4 +1,4 @@
-#include "harness/jobs/check/read/npy.h"
+#include "harness/data/npy.h"
 
 #include "harness/support/numbers.h"
 

@@ -1,7 +1,7 @@
 /* The header of NumPy's .npy format, versions 1 to 3. */
 #pragma once
 
-#include "harness/jobs/check/read/column.h"
+#include "harness/data/column.h"
 
 #define NPY_MAGIC "\x93NUMPY"
 

@@ -1,4 +1,4 @@
-#include "harness/jobs/check/read/foreign.h"
+#include "harness/data/foreign.h"
 
 #define FROM_PICKLE                                                                                \
     "python3 -c 'import sys, pickle, numpy; numpy.save(\"dump.npy\", "                             \

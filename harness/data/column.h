@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "harness/jobs/check/read/input.h"
+#include "harness/data/input.h"
 #include "reference/target.h"
 
 typedef struct {

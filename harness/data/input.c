@@ -1,4 +1,4 @@
-#include "harness/jobs/check/read/input.h"
+#include "harness/data/input.h"
 
 #include "harness/support/claims.h"
 

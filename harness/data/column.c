@@ -1,4 +1,4 @@
-#include "harness/jobs/check/read/column.h"
+#include "harness/data/column.h"
 
 #include "harness/results/range.h"
 #include "harness/support/numbers.h"

@@ -1,8 +1,8 @@
-#include "harness/jobs/eval/frequencies.h"
+#include "harness/data/frequencies.h"
 
-#include "harness/jobs/check/read/foreign.h"
-#include "harness/jobs/check/read/npy.h"
-#include "harness/jobs/check/read/split.h"
+#include "harness/data/foreign.h"
+#include "harness/data/npy.h"
+#include "harness/data/words.h"
 #include "harness/support/numbers.h"
 
 /* Each reader stops at one more than `most`. */

@@ -1,9 +1,9 @@
-#include "harness/jobs/check/read/cell.h"
+#include "harness/data/cell.h"
 
-#include "harness/jobs/check/read/column.h"
+#include "harness/data/column.h"
 #include "reference/exact.h"
 
-enum { NUMBER_LIMIT = 1200, EXCERPT_BYTES = 60, EXPONENT_LIMIT = 100000 };
+enum { NUMBER_LIMIT = 1200, EXCERPT_BYTES = 60, EXPONENT_LIMIT = 100000, POWER_LIMIT = 330 };
 
 /* As C, spreadsheets and Microsoft's C libraries write them. */
 #define NAN_WORDS " nan 1.#ind 1.#qnan 1.#snan #num! #div/0! #value! #n/a "
@@ -49,13 +49,14 @@ bool slice_has(Slice text, const char *characters) {
 }
 
 bool slice_among(Slice word, const char *list) {
-    char padded[20] = " ";
-    if (word.size == 0 || word.size > sizeof padded - 3)
+    if (word.size == 0)
         return false;
-    for (size_t i = 0; i < word.size; i++)
-        padded[i + 1] = word.start[i] ? g_ascii_tolower(word.start[i]) : '?';
-    padded[word.size + 1] = ' ';
-    return strstr(list, padded);
+    const char first = g_ascii_tolower(*word.start);
+    for (const char *at = list; first && (at = strchr(at + 1, first));)
+        if (at[-1] == ' ' && strcspn(at, " ") == word.size &&
+            g_ascii_strncasecmp(at, word.start, word.size) == 0)
+            return true;
+    return false;
 }
 
 bool slice_matches(Slice text, const char *pattern) {
@@ -117,15 +118,34 @@ bool line_take(Slice *text, Slice *line, Slice *comment) {
     return text->start != start;
 }
 
+int full_digits(Format format) {
+    return 1 + (int)ceil(format.precision * (G_LN2 / G_LN10));
+}
+
+double power_of_ten(int exponent) {
+    static double powers[2 * POWER_LIMIT + 1];
+    static double *ready;
+    if (g_once_init_enter(&ready)) {
+        for (int i = -POWER_LIMIT; i <= POWER_LIMIT; i++)
+            powers[i + POWER_LIMIT] = pow(10, i);
+        g_once_init_leave(&ready, &powers[POWER_LIMIT]);
+    }
+    return ready[CLAMP(exponent, -POWER_LIMIT, POWER_LIMIT)];
+}
+
 /* Copies the cell, with the typographic minus as '-', and without no-break spaces or a byte-order
  * mark at its ends. */
 static bool copy_plain(Slice cell, char *text) {
-    if (cell.size == 0 || cell.size >= NUMBER_LIMIT || memchr(cell.start, '\0', cell.size))
+    if (cell.size == 0 || cell.size >= NUMBER_LIMIT)
         return false;
-    memcpy(text, cell.start, cell.size);
+    bool ascii = true;
+    for (size_t i = 0; i < cell.size; i++) {
+        text[i] = cell.start[i];
+        ascii &= (signed char)text[i] > 0;
+    }
     text[cell.size] = '\0';
-    if (g_str_is_ascii(text))
-        return true;
+    if (ascii || strlen(text) < cell.size)
+        return ascii;
     g_autoptr(GString) plain = g_string_new(text);
     g_string_replace(plain, "\u2212", "-", 0);
     g_string_replace(plain, "\u00a0", " ", 0);
@@ -166,7 +186,7 @@ static bool scan_decimal(char *text, Number *number) {
     *text = '\0';
     /* Up to these sizes both operands are exact, so the quotient is correctly rounded. */
     number->value = digits->digits <= 15 && digits->places >= 0 && digits->places <= 22
-                        ? (double)whole / printed_power(digits->places)
+                        ? (double)whole / power_of_ten(digits->places)
                         : g_ascii_strtod(start, NULL);
     return true;
 }
@@ -185,9 +205,10 @@ static void round_number(const char *text, Format format, Number *number) {
         return;
     /* Only long numbers can say more than their nearest double. */
     const bool longer = number->digits.digits > (number->digits.places ? 17 : 15);
-    const long double given = longer ? strtold(text, NULL) : number->value;
-    const double moved = (double)fabsl(bits_value(format, number->bits) - given);
-    double step = number->kind == NUMBER_HEX ? 0 : printed_power(-number->digits.places);
+    const double held = bits_value(format, number->bits);
+    const double moved = fabs(longer ? (double)(held - strtold(text, NULL)) : held - number->value);
+    number->held = held == number->value;
+    double step = number->kind == NUMBER_HEX ? 0 : power_of_ten(-number->digits.places);
     /* The shortest form of a large float is filled up with zeros: 123456792 as 123456790.0. */
     while (moved > step && step >= 0.1 && fmod(number->value, 10 * step) == 0)
         step *= 10;
@@ -198,7 +219,8 @@ static void round_number(const char *text, Format format, Number *number) {
 bool cell_number(Slice cell, const Format *format, Number *number) {
     char text[NUMBER_LIMIT];
     *number = (Number){0};
-    if (!copy_plain(cell, text))
+    const bool word = cell.size && g_ascii_isalpha(*cell.start) && !strchr("NnIi", *cell.start);
+    if (word || !copy_plain(cell, text))
         return false;
     char *body = text + (*text == '-' || *text == '+');
     char *end = "";
@@ -230,7 +252,7 @@ bool cell_number(Slice cell, const Format *format, Number *number) {
  */
 bool number_is_exact(const Number *number, Format format, bool padding_cuts) {
     const int places = MAX(number->digits.places, 0);
-    if (bits_value(format, number->bits) != number->value || places > 22)
+    if (!number->held || places > 22)
         return false;
     const double halves = number->value * (double)(1 << places);
     const bool padded = padding_cuts && places > 1 && halves / 2 == floor(halves / 2);

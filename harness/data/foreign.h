@@ -1,7 +1,7 @@
 /* Binary formats that are not read. */
 #pragma once
 
-#include "harness/jobs/check/read/input.h"
+#include "harness/data/input.h"
 
 /* Fails, saying how to convert it, for a pickle, an archive or the like. Any bytes may begin a
  * `raw` file, so there a short signature counts only together with the file's extension. */
