@@ -96,6 +96,10 @@ static bool find_shape(Slice text, Layout *layout, GError **error) {
     }
     if (count == 0)
         return fail(error, ERROR_INPUT, "it has no rows of a sine or a cosine");
+    if (best == 0 && slice_matches(lines[0], "^\\s*[[{]\\s*$"))
+        return fail(error, ERROR_INPUT,
+                    "no line has an input and its output. JSON needs a record on each line, as "
+                    "jq -c '.[]' writes it");
     return best > 0 || fail(error, ERROR_INPUT,
                             "no row has two numbers, an input and an output: it has '%s'. Join no "
                             "letters to them, and put 0x before a bit pattern",
@@ -219,7 +223,9 @@ static bool pick_all(Layout *layout, Dump *dump, GError **error) {
     const bool unnamed = layout->names->len && !names_at(layout->names, picks->at[0]).size;
     if (left & MEANS_INDEX ? labelled || layout->columns > 2 : unnamed && !labelled)
         return ask_for_columns(layout, "seems to begin with an index", error);
-    if ((unnamed || left & MEANS_OUTPUT) && column_meaning(layout, picks->at[1]) & MEANS_INPUT) {
+    const bool one_word = !slice_has(names_at(layout->names, picks->at[0]), " _");
+    const bool input_last = column_meaning(layout, picks->at[1]) & MEANS_INPUT;
+    if (left & MEANS_OUTPUT ? one_word || input_last : unnamed && input_last) {
         *picks = (Picks){2, {picks->at[1], picks->at[0]}};
         dump_note(dump, "The output is named first, so the second column is the input.");
     }

@@ -10,7 +10,7 @@ static const struct {
     {" deg degs degrees sind cosd ", 1 << (FN_COUNT + UNIT_DEG)},
     {" sinpi sinpif cospi cospif ", 1 << (FN_COUNT + UNIT_HALFTURN)},
     {" x xs in input inputs angle angles theta arg argument deg degrees rad radians ", MEANS_INPUT},
-    {" y ys out output outputs result results got actual cpu gpu ", MEANS_OUTPUT},
+    {" y ys out output outputs result results code got actual cpu gpu ", MEANS_OUTPUT},
     {" want wanted expected desired ref reference golden ", MEANS_OUTPUT | MEANS_REFERENCE},
     {" i n id idx index row tid thread unnamed ", MEANS_INDEX},
 };

@@ -70,16 +70,17 @@ static bool differ_in_kind(const Tag *a, const Tag *b) {
 
 bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error) {
     for (size_t i = 0; i < tags->count; i++)
-        if (g_str_equal(tags->first[i].words, tag->words))
+        if (tag_equal(&tags->first[i], tag))
             return true;
     if (slice_matches(slice_of(tag->words), TOTALS))
         return fail(error, ERROR_INPUT, "'%s' sums up other rows", slice_excerpt(tag->line).text);
     tags->too_many = tags->count == MOST_OUTPUTS;
+    for (size_t i = 0; i < tags->count; i++)
+        tags->same_input |= slice_equal(input, tags->inputs[i]);
     if (!tags->too_many) {
-        tags->input = tags->count ? tags->input : input;
+        tags->inputs[tags->count] = input;
         tags->first[tags->count++] = *tag;
     }
-    tags->other_inputs |= !slice_equal(input, tags->input);
     tags->other_kinds |= differ_in_kind(tag, tags->first);
     return !tags->too_many || !tags->other_kinds ||
            fail(error, ERROR_INPUT,
@@ -89,7 +90,7 @@ bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error) {
 }
 
 bool tags_are_outputs(const Tags *tags) {
-    return tags->count > 1 && !tags->too_many && (tags->other_kinds || !tags->other_inputs);
+    return tags->count > 1 && !tags->too_many && (tags->other_kinds || tags->same_input);
 }
 
 char *tags_name(const Tags *tags, size_t index) {

@@ -12,20 +12,24 @@ typedef struct {
 
 void tag_read(Slice line, Tag *tag);
 
+static inline bool tag_equal(const Tag *a, const Tag *b) {
+    return g_ascii_strcasecmp(a->words, b->words) == 0;
+}
+
 /* The different tags of a text's rows. All zero is none. */
 typedef struct {
     Tag first[MOST_OUTPUTS]; /* each from the first row that has it */
     size_t count;
-    Slice input;       /* of the first row */
-    bool other_inputs; /* some tag begins at another input */
-    bool other_kinds;  /* some tag names another function, unit or type */
+    Slice inputs[MOST_OUTPUTS]; /* of those rows */
+    bool same_input;            /* two begin at the same input */
+    bool other_kinds;           /* some tag names another function, unit or type */
     bool too_many;
 } Tags;
 
 /* Counts the tag of a row with this input. Fails for a row of totals, and for too many kinds. */
 bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error);
 
-/* Whether each tag is an output of its own. That is so if they are of different kinds, or all begin
+/* Whether each tag is an output of its own. That is so if they are of different kinds, or two begin
  * at the same input. Otherwise they only name the rows, as "case a" and "case b" do. */
 bool tags_are_outputs(const Tags *tags);
 

@@ -125,7 +125,7 @@ static bool take_line(Reader *reader, Slice line, GError **error) {
     reader->last_row = reader->line;
     if (!tags_add(&source->tags, &tag, numbers[COLUMN_X].text, error))
         return false;
-    if (reader->tag && !g_str_equal(tag.words, reader->tag->words))
+    if (reader->tag && !tag_equal(&tag, reader->tag))
         return true;
     reader->output.rows++;
     return take_number(reader, COLUMN_X, &numbers[COLUMN_X], error) &&
