@@ -21,20 +21,24 @@ static bool read_array(const Input *input, size_t most, GPtrArray *list, GError 
     return true;
 }
 
-/* Words may stand before the first number, as a heading or "inv_freq = tensor([" does. A comma is a
- * decimal one only where the file has no point and no bracket. */
+/* Words may stand before the first number, as a heading or "inv_freq = [" does. A comma is a
+ * decimal one only in a column that has no point and no bracket. */
 static bool read_text(Input *input, size_t most, GPtrArray *list, GError **error) {
     Slice text;
     if (!input_is_text(input))
         return fail(error, ERROR_INPUT, "it is neither text nor .npy");
     if (!input_text(input, &text.start, &text.size, error))
         return false;
-    const bool decimal_commas = !slice_has(text, ".[");
+    if (memmem(text.start, text.size, "tensor(", strlen("tensor(")))
+        return fail(error, ERROR_INPUT,
+                    "PyTorch prints too few digits; print .tolist(), or use numpy.save");
+    const bool decimal_commas = !slice_has(text, ".[") && slice_has(slice_trimmed(text), "\r\n;");
     for (Slice line; list->len <= most && line_take(&text, &line, &(Slice){0});)
         for (Slice word; list->len <= most && word_take(&line, decimal_commas, &word);) {
             if (cell_is_number(word) && !slice_matches(word, "^0[xX][^pP]*$"))
                 g_ptr_array_add(list, g_strdelimit(g_strndup(word.start, word.size), ",", '.'));
-            else if (!word_is_mark(word) && (list->len || slice_matches(word, "^[-+.\\d]")))
+            else if (!word_is_mark(word) &&
+                     (list->len || cell_is_hole(word) || slice_matches(word, "^[-+.\\d]")))
                 return fail(error, ERROR_INPUT, "'%s' is no decimal or hex float",
                             slice_excerpt(word).text);
         }

@@ -51,6 +51,11 @@ static void test_parted(void) {
         {"cpu: 1 0.84 ok\ngpu: 1 nan BAD\ncpu: 2 0.9\ngpu: 2 0.9\n",
          "cpu sin rad f32 2, gpu sin rad f32 2"},
         {"1 0.84\n90° 1\n2 0.9\n", "output 1 sin rad f32 2, deg sin deg f32 1"},
+        {"cos(0.5) = 0.878 (expected 0.878)\n", "cos cos rad f32 1, expected cos rad f32 1"},
+        {"Math.Sin(1) = 0.84\nMath.Tan(1) = 1.56\n", "- sin rad f32 1"},
+        /* With no sine named in their place, these are no other functions. */
+        {"exp 0.5 0.4\ngot 0.5 0.479\n", "exp sin rad f32 1, got sin rad f32 1"},
+        {"x=0.5 y=0.479\nlog: x=3 y=0.9\n", "- sin rad f32 2"},
         /* These words only name the rows. */
         {"a 1 0.84\nb 2 0.9\nc 3 0.14\n", "- sin rad f32 3"},
         {"ok sin(1) = 0.84\nBAD sin(1) = 0.9\ntan(1) = 1.56\n", "- sin rad f32 2"},
@@ -101,6 +106,11 @@ static void test_comparisons(void) {
         check_text(0, "x,expected,actual\n0.699999988,0.64421767812006159,0.64421767\n",
                    ARGS("--max-ulp", "1"));
     g_assert_cmpstr(json_text_at(diagnosis_of(wide, "comparison"), "nearer"), ==, "expected");
+
+    /* Here it is that of the float nearest 100.7, which the text does not show. */
+    g_autoptr(json_t) typed = check_text(2, "x,ref,got\n100.7,0.16822825679090106,0.168228254\n",
+                                         ARGS("--max-abs", "1e-6"));
+    g_assert_true(json_is_null(json_at(diagnosis_of(typed, "comparison"), "nearer")));
 
     /* sin(1) is 0.84147098, which either text may stand for. */
     g_autoptr(json_t) cut = check_text(0, "x,cpu,gpu\n1,0.841471,0.841470\n", ARGS(NULL));
@@ -172,6 +182,14 @@ static void test_angles(void) {
     assert_contains(json_text_at(diagnosis_of(rope, "angle_rounding"), "text"),
                     "computing the angle in bfloat16");
 
+    /* A right pi in float32, and an amplitude of 0.999. */
+    for (const char *const *text = ARGS("110,0.939692616\n204,-0.40673694\n305,-0.819151819\n",
+                                        "5,0.0870685875\n10,0.173474535\n15,0.25856024\n");
+         *text; text++) {
+        g_autoptr(json_t) json = check_text(0, *text, ARGS("--unit", "deg"));
+        g_assert_null(diagnosis_of(json, "angle_error"));
+    }
+
     const struct {
         double x, y;
         const char *unit, *part;
@@ -216,7 +234,10 @@ static void test_listed_frequencies(void) {
         {"1\n0.1\n0.01\n0.001\n1\n0.1\n0.01\n0.001\n", NULL},
         {"inv_freq\r\n1\r\n0,1\r\n0,01\r\n0,001\r\n1\r\n0,1\r\n0,01\r\n0,001\r\n", NULL},
         {"1,0.1,0.01,0.001,1,0.1,0.01,0.001", NULL},
-        {"tensor([1., 1e-1, 1e-2, 1e-3,\n  0x1p0, .1, .01, .001], device='cuda:0')", NULL},
+        {"f = [1., 1e-1, 1e-2, 1e-3,\n  0x1p0, .1, .01, .001]", NULL},
+        {"1,1e-1,1e-2,1e-3,1,1e-1,1e-2,1e-3\n", NULL},
+        {"tensor([1.0000e+00, 3.1623e-01])", "too few digits"},
+        {"null\n1\n1\n1\n1\n1\n1\n1\n1\n", "'null' is no decimal"},
         {"1 0.1 0.01 0.001", "8 in all, and no other numbers; it has only 4"},
         {"1 1 1 1 1 1 1 1 1", "it has more than 8"},
         {"[1, 0.1, ..., 0.001]", "'...' is no decimal"},

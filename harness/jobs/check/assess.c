@@ -185,7 +185,12 @@ Assessment *assess(const Dump *dump, const Output *output, const AssessRequest *
     Range range = {0};
     if (!scan(self, &range, error))
         return NULL;
-    margin_settle_inputs(self->printed, rounded_unasked(self), self->target, self->sample);
+    /* A reference in doubles may have been given the floats of the output beside it. */
+    Format held = self->target.input->format;
+    FOR_EACH_VALUE(const Output, other, dump->outputs)
+        if (other->columns[COLUMN_X].type == &TYPES[TYPE_F32] && format_is_wide(held))
+            held = TYPES[TYPE_F32].format;
+    margin_settle_inputs(self->printed, rounded_unasked(self), held, self->target, self->sample);
 
     SweepRecord *record = self->record = sweep_record_new(request->label, range, "dump");
     record->scope = SCOPE_DUMP;

@@ -128,10 +128,9 @@ static bool state_stretch(const Case *c, const Model *model, double rms) {
                      " Look for a constant with too few digits, or of too narrow a type.");
 }
 
-/* Within two roundings of the type itself, the cause may as well lie inside the function. */
 static bool find_drift(const Case *c) {
     const double share = model_fit_drift(c->target, c->points);
-    if (share <= ldexp(1, 2 - c->format.precision))
+    if (!model_shows_stretch(c->target, share))
         return false;
     const int bits = (int)floor(-log2(share));
     Text factor = {""};
@@ -167,6 +166,22 @@ static bool find_table(const Case *c, double rms) {
                      rms, cause, "");
 }
 
+/* The RMS error that is left if the outputs are only scaled. At small angles, that looks the same
+ * as a stretch. */
+static double rms_after_gain(const Case *c) {
+    double ff = 0;
+    double fe = 0;
+    FOR_EACH_VALUE(const Point, point, c->points) {
+        ff += pow(point->y - point->error, 2);
+        fe += (point->y - point->error) * point->error;
+    }
+    double squares = 0;
+    FOR_EACH_VALUE(const Point, point, c->points)
+        squares += pow(
+            fmax(fabs(point->error - fe / ff * (point->y - point->error)) - point->slack, 0), 2);
+    return sqrt(squares / c->points->len);
+}
+
 /* A model must explain most of what the slack does not, and that must be most of the error. */
 bool causes_find_model(const Case *c) {
     const double unexplained = model_rms((Model){.target = c->target}, c->points, INFINITY);
@@ -175,10 +190,10 @@ bool causes_find_model(const Case *c) {
     g_autoptr(GArray) models = family(c, models_add_roundings);
     models_add_short_pis(c->target, models);
     const Model fitted = model_fit_stretch(c->target, c->points);
-    g_array_append_vals(models, &fitted, fabs(fitted.stretch) <= 0x1p-6);
+    g_array_append_vals(models, &fitted, model_shows_stretch(c->target, fitted.stretch));
     double rms = unexplained / MODEL_FACTOR;
     const Model *model = best_of(c, models, &rms);
-    if (model)
+    if (model && (model->narrow || 2 * rms < rms_after_gain(c)))
         return (model->narrow ? state_rounding : state_stretch)(c, model, rms);
     return find_drift(c) || find_table(c, unexplained / MODEL_FACTOR);
 }

@@ -69,16 +69,28 @@ static bool is_nearer(const ErrorMargin *a, const ErrorMargin *b, bool in_ulps) 
     return in_ulps ? a->own_ulps + 2 * a->ulps < b->own_ulps : a->own_abs + 2 * a->abs < b->own_abs;
 }
 
-/* A bound of three digits that both of two errors are within. */
-static double tolerance_for(double a, double b) {
-    return isfinite(a + b) ? number_round(fmax(a, b) * (1 + 0x1p-40), 3, MPFR_RNDU) : INFINITY;
+/* The least bound of three digits that passes an output. Rounding it may have hidden half an ULP.
+ */
+static double tolerance_for(const Assessment *one, bool in_ulps) {
+    const double half = in_ulps ? 0.5 : ldexp(1, -one->target.type->format.precision);
+    const double most = (in_ulps ? one->margin.most_ulps : one->margin.most_abs) +
+                        (one->rounded[COLUMN_Y] ? half : 0);
+    return isfinite(most) ? number_round(most * (1 + 0x1p-40), 3, MPFR_RNDU) : INFINITY;
+}
+
+static Text error_text(const Assessment *one) {
+    const double scale = one->dump->options.scale;
+    return text_printf(
+        scale ? "%s (%s steps)" : "%s (%s ULP)", number_error(one->record->max_abs, 3).text,
+        number_error(scale ? one->record->max_abs * scale : one->record->max_ulp, 4).text);
 }
 
 /* `a` has no more absolute error than `b`. */
 static json_t *compare(const Assessment *a, const Assessment *b, Difference difference) {
     const char *first = a->output->name;
     const char *second = b->output->name;
-    const bool alike = a->target.type == b->target.type;
+    const bool floats = !a->dump->options.scale;
+    const bool alike = floats && a->target.type == b->target.type;
     const bool mixed = alike && is_nearer(&b->margin, &a->margin, true);
     const bool nearer = !mixed && (is_nearer(&a->margin, &b->margin, false) ||
                                    (alike && is_nearer(&a->margin, &b->margin, true)));
@@ -88,24 +100,21 @@ static json_t *compare(const Assessment *a, const Assessment *b, Difference diff
                     : mixed ? "'%s' is no worse in absolute error, but '%s' is better in ULPs"
                             : "Neither '%s' nor '%s' is shown to be nearer the true value",
                     first, second);
-    g_string_append_printf(
-        text, ": the first is off by up to %s (%s ULP), against %s (%s ULP).",
-        number_error(a->record->max_abs, 3).text, number_error(a->record->max_ulp, 4).text,
-        number_error(b->record->max_abs, 3).text, number_error(b->record->max_ulp, 4).text);
+    g_string_append_printf(text, ": the first is off by up to %s, against %s.", error_text(a).text,
+                           error_text(b).text);
     if (nearer && text_meaning(slice_of(second)) & ~text_meaning(slice_of(first)) & MEANS_REFERENCE)
         g_string_append(text, " So the reference is more at fault than what it judges.");
-    const double abs =
-        tolerance_for(a->record->max_abs + a->margin.abs, b->record->max_abs + b->margin.abs);
-    const double ulps =
-        tolerance_for(a->record->max_ulp + a->margin.ulps, b->record->max_ulp + b->margin.ulps);
-    if (isfinite(abs + ulps))
+    const double abs = fmax(tolerance_for(a, false), tolerance_for(b, false));
+    const double ulps = fmax(tolerance_for(a, true), tolerance_for(b, true));
+    const Text steps =
+        text_printf(", and by an ULP distance of up to %s", number_count(difference.steps).text);
+    if (isfinite(abs))
         g_string_append_printf(
             text,
-            " They differ from each other by up to %s, at x = %s, and by an ULP distance of up to "
-            "%s. Both pass --max-abs %g, or --max-ulp %g.",
+            " They differ from each other by up to %s, at x = %s%s. Both pass --max-abs %g%s.",
             number_error(difference.abs, 3).text,
-            number_decimal(a->target.input->format, difference.x).text,
-            number_count(difference.steps).text, abs, ulps);
+            number_decimal(a->target.input->format, difference.x).text, floats ? steps.text : "",
+            abs, floats && isfinite(ulps) ? text_printf(", or --max-ulp %g", ulps).text : "");
     else
         g_string_append(text, " No tolerance passes both.");
     return json_pack("{ss ss ss ss ss? so so so so}", "kind", "comparison", "text", text->str,

@@ -36,9 +36,10 @@ static bool find_constant(const Case *c) {
         return false;
     case_state(c, "constant", json_object(),
                "All %s outputs looked at are %s. Did the kernel run, and were its results copied "
-               "back? Check cudaGetLastError() after the launch.",
+               "back? Check cudaGetLastError() after the launch.%s",
                number_count(sample->len).text,
-               constant ? number_decimal(c->format, first.y).text : "their own inputs");
+               constant ? number_decimal(c->format, first.y).text : "their own inputs",
+               constant ? "" : " If these are two equal results, print their angles too.");
     return true;
 }
 

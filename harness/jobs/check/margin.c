@@ -39,7 +39,7 @@ static double input_margin(Printed printed, Target target, uint64_t x, double f)
     return effect(target, value_margin(printed, target.input->format, x), f);
 }
 
-void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target target,
+void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Format held, Target target,
                           const GArray *sample) {
     const Format format = target.type->format;
     Printed *inputs = &printed[COLUMN_X];
@@ -52,7 +52,7 @@ void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target ta
     int rows = 0;
     FOR_EACH_VALUE(const Point, point, sample) {
         const double f = point->y - point->error;
-        const double gap = bits_spacing(target.input->format, point->row.x);
+        const double gap = spacing_at(held, point->x);
         /* It may have had the decimal as a double, or have added up half-ULPs in x += 0.1f. */
         shift = gap / 2 + (rounded ? 0 : shift);
         if (!isfinite(point->y))
@@ -110,6 +110,8 @@ bool margin_add(ErrorMargin *margin, const Printed printed[COLUMN_COUNT], Target
     const double own = fabs(range->least.error);
     margin->own_abs = MAX(margin->own_abs, own);
     margin->own_ulps = MAX(margin->own_ulps, range->least.ulps);
+    margin->most_abs = MAX(margin->most_abs, fabs(range->most.error));
+    margin->most_ulps = MAX(margin->most_ulps, range->most.ulps);
     double *largest = &margin->by_binade[binade_of(target.input->format, row.x)];
     *largest = MAX(*largest, bits_finite(format, row.y) ? own : 0);
     return slack > 0;
@@ -121,6 +123,8 @@ void margin_merge(ErrorMargin *into, const ErrorMargin *from) {
     into->ulps = fmax(into->ulps, from->ulps);
     into->own_abs = fmax(into->own_abs, from->own_abs);
     into->own_ulps = fmax(into->own_ulps, from->own_ulps);
+    into->most_abs = fmax(into->most_abs, from->most_abs);
+    into->most_ulps = fmax(into->most_ulps, from->most_ulps);
     for (size_t i = 0; i < G_N_ELEMENTS(into->by_binade); i++)
         into->by_binade[i] = fmax(into->by_binade[i], from->by_binade[i]);
 }

@@ -17,16 +17,17 @@ typedef struct {
 Point point_of(Target target, Row row);
 
 typedef struct {
-    uint64_t rows;            /* those with a value that is not pinned */
-    double abs, ulps;         /* the most error that printing can explain in any row */
-    double own_abs, own_ulps; /* the most that it leaves unexplained: the program errs by this */
+    uint64_t rows;              /* those with a value that is not pinned */
+    double abs, ulps;           /* the most error that printing can explain in any row */
+    double own_abs, own_ulps;   /* the most that it leaves unexplained: the program errs by this */
+    double most_abs, most_ulps; /* the least bounds that pass */
     double by_binade[MOST_BINADES]; /* own_abs of the finite outputs, for each binade of x */
 } ErrorMargin;
 
 /* Short inputs such as 0.25 were either cut by printing or typed so, and those that were `rounded`
  * to be read may not have been so in the program. Settles their style by the errors in `sample`, an
- * array of Point in the order of the file. */
-void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Target target,
+ * array of Point in the order of the file. The program may have `held` them in another format. */
+void margin_settle_inputs(Printed printed[COLUMN_COUNT], bool rounded, Format held, Target target,
                           const GArray *sample);
 
 /* The most error that printing can explain in a finite row, where the function is near `f`. */

@@ -95,6 +95,10 @@ void models_add_roundings(Target target, GArray *models) {
                     add(models, (Model){target, type, parts, .rounding = rounding});
 }
 
+bool model_shows_stretch(Target target, double share) {
+    return fabs(share) > ldexp(1, 2 - target.type->format.precision) && fabs(share) <= 0x1p-6;
+}
+
 /* An angle may be made with such a pi, or reduced by it. */
 void models_add_short_pis(Target target, GArray *models) {
     static const double PIS[] = {3.14,        22. / 7,      3.141,        3.142,        3.1415,
@@ -102,6 +106,8 @@ void models_add_short_pis(Target target, GArray *models) {
                                  3.1415926,   (float)G_PI,  3.1415927,    3.14159265,   3.141592653,
                                  3.141592654, 3.1415926535, 3.1415926536, 3.14159265359};
     for (const double *pi = PIS; pi < PIS + G_N_ELEMENTS(PIS); pi++) {
+        if (!model_shows_stretch(target, *pi / G_PI - 1))
+            continue;
         add(models, (Model){target, .stretch = *pi / G_PI - 1, .pi = *pi});
         add(models, (Model){target, .stretch = G_PI / *pi - 1, .pi = *pi});
     }
@@ -159,7 +165,7 @@ double model_fit_drift(Target target, const GArray *points) {
         first = reach <= 8 * point->slack ? point_index + 1 : first;
         end = reach < 1 ? point_index + 1 : end;
     }
-    if (most > 0x1p-6 || end < first + FEWEST_DRIFTING ||
+    if (end < first + FEWEST_DRIFTING ||
         fabs(g_array_index(points, Point, end - 1).x * radians) < G_PI)
         return 0;
     const guint half = (end - first) / 2;

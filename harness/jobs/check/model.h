@@ -33,6 +33,11 @@ void models_add_roundings(Target target, GArray *models);
 void models_add_short_pis(Target target, GArray *models);
 void models_add_tables(Target target, GArray *models);
 
+/* Whether an angle that is off by this share of itself is a fault of its own. Within two roundings
+ * of the type, it may as well be the conversion's or the function's; and 2^-6 is no short constant.
+ */
+bool model_shows_stretch(Target target, double share);
+
 /* The model of one stretch that fits best. Here and below, the points are in order of |x|. */
 Model model_fit_stretch(Target target, const GArray *points);
 

@@ -6,6 +6,7 @@ enum { SAMPLE_LINES = 1000, LINE_LIMIT = 1 << 16 };
 
 /* pandas heads columns that have no names with 0, 1 and so on, after its index. */
 #define PANDAS_HEADER "^\\W0\\W+1(\\W|$)|^ +0 +1( |$)"
+#define TWO_NUMBERS "\\d[^\\d.]+[\\dnNiI]"
 #define SETTINGS "[=:] *-?\\d.*[=:] *-?\\d"
 
 /* Where two fit the lines equally well, the earlier is taken. */
@@ -54,6 +55,23 @@ static double share_of_numbers(Slice line, Splitter splitter, const Cells *cells
     return (double)numbers / (double)cells->filled;
 }
 
+/* Leaves out the lines of other functions, and gives how many are left. */
+static size_t drop_foreign(Slice *lines, size_t count, Layout *layout) {
+    Tag tag;
+    for (size_t i = 0; i < count; i++) {
+        tag_read(lines[i], &tag);
+        if (text_meaning(tag.subject) & MEANS_FUNCTION && slice_matches(lines[i], TWO_NUMBERS))
+            layout->places |= tag.place;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        tag_read(lines[i], &tag);
+        lines[kept] = lines[i];
+        kept += !tag_is_foreign(&tag, layout->places);
+    }
+    return kept;
+}
+
 /* Takes the splitter and the shape under which the most of the first lines is numbers. */
 static bool find_shape(Slice text, Layout *layout, GError **error) {
     Slice lines[SAMPLE_LINES];
@@ -62,10 +80,11 @@ static bool find_shape(Slice text, Layout *layout, GError **error) {
         if (lines[count].size > LINE_LIMIT)
             return fail(error, ERROR_INPUT,
                         "a line is over the limit of 64 KB; put one row on each");
-        Tag tag;
-        tag_read(lines[count], &tag);
-        count += slice_trimmed(lines[count]).size > 0 && !tag.foreign;
+        count += slice_trimmed(lines[count]).size > 0;
     }
+    if (count == 0)
+        return fail(error, ERROR_INPUT, "it has no rows, only comments and empty lines");
+    count = drop_foreign(lines, count, layout);
     double best = 0;
     for (size_t s = 0; s < G_N_ELEMENTS(SPLITTERS); s++) {
         guint shapes[SAMPLE_LINES];
@@ -94,8 +113,6 @@ static bool find_shape(Slice text, Layout *layout, GError **error) {
             layout->rows = rows;
         }
     }
-    if (count == 0)
-        return fail(error, ERROR_INPUT, "it has no rows of a sine or a cosine");
     if (best == 0 && slice_matches(lines[0], "^\\s*[[{]\\s*$"))
         return fail(error, ERROR_INPUT,
                     "no line has an input and its output. JSON needs a record on each line, as "
@@ -223,9 +240,9 @@ static bool pick_all(Layout *layout, Dump *dump, GError **error) {
     const bool unnamed = layout->names->len && !names_at(layout->names, picks->at[0]).size;
     if (left & MEANS_INDEX ? labelled || layout->columns > 2 : unnamed && !labelled)
         return ask_for_columns(layout, "seems to begin with an index", error);
-    const bool one_word = !slice_has(names_at(layout->names, picks->at[0]), " _");
-    const bool input_last = column_meaning(layout, picks->at[1]) & MEANS_INPUT;
-    if (left & MEANS_OUTPUT ? one_word || input_last : unnamed && input_last) {
+    const Meaning right = column_meaning(layout, picks->at[1]);
+    if (left & MEANS_OUTPUT ? right & (MEANS_INPUT | MEANS_INDEX)
+                            : unnamed && right & MEANS_INPUT) {
         *picks = (Picks){2, {picks->at[1], picks->at[0]}};
         dump_note(dump, "The output is named first, so the second column is the input.");
     }
@@ -275,13 +292,15 @@ Target layout_target(const Layout *layout, Slice row, size_t column) {
     const Names *names = labels->len ? labels : layout->names;
     const size_t input = layout->picks.at[0];
     const Meaning suffix = text_meaning(cells_at(&cells, input));
-    const Meaning x = suffix ? suffix : text_meaning(names_at(names, input));
+    const bool argument = labels->len && label_opens(&cells, input, '(');
+    const Slice name = argument ? cells.labels[input] : names_at(names, input);
+    const Meaning x = suffix ? suffix : text_meaning(name);
     const Meaning y = text_meaning(names_at(names, column));
     const bool alone = count_numbers(&cells) == layout->picks.count;
     Slice rest = row;
     Slice opening;
     const bool opened = word_take(&rest, false, &opening) && !slice_has(rest, "=");
-    const Meaning all = alone && layout->picks.count == COLUMN_COUNT ? text_meaning(row)
+    const Meaning all = alone    ? text_meaning(row)
                         : opened ? text_meaning(opening) & MEANS_FUNCTION
                                  : 0;
     const Meaning above = alone ? layout->title : 0;

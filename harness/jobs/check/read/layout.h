@@ -15,6 +15,7 @@ typedef struct {
     Slice head, header; /* the text above the first row, and its last line that names columns */
     Names *names;
     Meaning title; /* of the head's last line of words */
+    int places;    /* where rows name a sine or cosine: see tags.h */
     Picks picks;
     size_t reach; /* the columns up to the last that is picked */
 } Layout;

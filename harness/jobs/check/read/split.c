@@ -12,7 +12,8 @@ static const struct {
     {" x xs in input inputs angle angles theta arg argument deg degrees rad radians ", MEANS_INPUT},
     {" y ys out output outputs result results code got actual cpu gpu ", MEANS_OUTPUT},
     {" want wanted expected desired ref reference golden ", MEANS_OUTPUT | MEANS_REFERENCE},
-    {" i n id idx index row tid thread unnamed ", MEANS_INDEX},
+    {" i n id idx index step row tid thread unnamed ", MEANS_INDEX},
+    {" err error diff ulp ulps time ms us ns ", MEANS_STATISTIC},
 };
 
 Meaning text_meaning(Slice text) {
@@ -25,9 +26,9 @@ Meaning text_meaning(Slice text) {
         for (size_t i = 0; size && i < G_N_ELEMENTS(VOCABULARY); i++)
             if (slice_among((Slice){text.start, size}, VOCABULARY[i].words))
                 meaning |= VOCABULARY[i].meaning & open;
-        open = size ? MEANS_FUNCTION | MEANS_UNIT : open;
+        open = size ? MEANS_FUNCTION | MEANS_UNIT | MEANS_STATISTIC : open;
     }
-    return meaning;
+    return meaning & MEANS_STATISTIC ? meaning & ~MEANS_OUTPUT : meaning;
 }
 
 static void split_labelled(Slice line, bool decimal_commas, Cells *cells) {

@@ -14,6 +14,7 @@ enum {
     MEANS_OUTPUT = MEANS_INPUT << 1,
     MEANS_INDEX = MEANS_INPUT << 2,
     MEANS_REFERENCE = MEANS_INPUT << 3, /* an output that others are held to */
+    MEANS_STATISTIC = MEANS_INPUT << 4, /* "y_err" and "gpu_ms" are no outputs */
 };
 
 /* Any word of the text may name a function or a unit, but only the first a column's role. */

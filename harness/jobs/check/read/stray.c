@@ -15,7 +15,8 @@ enum { LONGEST_TEXT = 1000 }; /* bytes of a title or a summary */
     " *[:=])[ :=#]*" NUMBER
 #define UNIT_AFTER NUMBER " ?(?:%|(?:[mun]?s|sec|seconds|ulps?|\\w*(?:/s|hz|flops))\\b)"
 #define COUNT                                                                                      \
-    "\\d+ (?:errors|points|samples|values|rows|threads|blocks|passed)\\b|gpu \\d+(?![\\d.])"
+    "\\d+ (?:tests?|errors|points|samples|values|rows|threads|blocks|passed)\\b|gpu "              \
+    "\\d+(?![\\d.])"
 #define SHARE "(?<![\\d.])\\d+ ?(?:of|/) ?\\d+"
 #define RANGE "(?:(?:in|on|over) *\\[|(?<!of )range)[^a-z]*"
 #define DATE_OR_VERSION "\\d+(?:[-./:]\\d+){2}"
@@ -42,8 +43,12 @@ static size_t first_number(const Cells *cells) {
 static bool has_only_holes(const Layout *layout, Slice line, const Cells *cells) {
     int words = 0;
     int holes = 0;
-    for (Slice rest = line, word; word_take(&rest, false, &word); words++)
-        holes += cell_is_hole(word) && slice_has(word, LETTERS "#");
+    Slice last = {0};
+    for (Slice rest = line, word; word_take(&rest, false, &word); words++) {
+        const bool again = !layout->splitter.separator && slice_equal(word, last);
+        holes += slice_has(word, LETTERS "#") * (again ? 2 : cell_is_hole(word));
+        last = word_is_mark(word) ? last : word;
+    }
     const Slice x = cells_at(cells, layout->picks.at[0]);
     return holes > 1 || (holes && words == 1 && slice_has(line, LETTERS)) ||
            (layout->splitter.separator && (slice_has(x, LETTERS) || cell_is_hole(x)) &&
@@ -61,7 +66,8 @@ static bool uses_label(const Layout *layout, Slice line) {
         for (size_t c = 0; c < layout->cells.count; c++)
             known |= slice_equal(layout->cells.labels[c], name) ||
                      slice_equal(layout->cells.labels[c], word);
-        if (known && slice_matches(after, "^(\\([a-z]\\))?[\"']? *([=:[]|\\((?![a-z]\\)))"))
+        if (known && name.size &&
+            slice_matches(after, "^(\\([a-z]\\))?[\"']? *([=:[]|\\((?![a-z]\\)))"))
             return true;
     }
     return false;
@@ -78,6 +84,8 @@ static bool resembles_row(const Layout *layout, Slice line, bool any_number) {
         return false;
     if (table ? first == first_number(&layout->cells) : !cells.labels[0].size)
         return true;
+    /* Between separators, a word and any number are a row that has lost a cell. */
+    any_number |= table && layout->splitter.separator != ' ' && !slice_has(cells.texts[0], " ");
     bool result = false;
     for (size_t c = first; c < cells.count; c++)
         result |= may_be_result(slice_of(""), cells.texts[c], any_number);

@@ -5,8 +5,8 @@
     "qnan "
 #define TOTALS "(?i)^(grand )?((sub)?totals?|sum|mean|average) $"
 #define OTHER_FUNCTIONS                                                                            \
-    "^_*(sqrt|rsqrt|cbrt|pow|hypot|exp(2|10|m1)?|log(2|10|1p)?|a?tan(h|2|pi)?|a(sin|cos)h?|sinh|"  \
-    "cosh|erfc?|[lt]gamma|fmod|floor|ceil|round|fabs)[fl]?$"
+    "(?i)^(\\w*_)?(r?sqrt|cbrt|pow|hypot|exp(2|10|m1)?|ln|log(2|10|1p)?|a?tan(h|2|pi)?|cot|"       \
+    "a(sin|cos)h?|sinh|cosh|erfc?|[lt]gamma|fmod|fabs)[fl]?$"
 #define DOUBLES "(?i)double|(f|fp|float)64"
 
 static bool starts_unit(const char *at, const char *end) {
@@ -41,23 +41,29 @@ static Slice take_word(Slice *line) {
 void tag_read(Slice line, Tag *tag) {
     size_t size = 0;
     tag->line = line;
-    tag->call = (Slice){0};
-    tag->foreign = false;
+    tag->subject = slice_of("");
+    tag->place = 0;
     for (Slice word; (word = take_word(&line)).size;) {
         if (slice_among(word, UNTELLING) || size + word.size + 2 > sizeof tag->words)
             continue;
-        const bool call = !tag->call.size && line.size > 1 && *line.start == '(' &&
-                          !g_ascii_isalpha(line.start[1]);
-        const bool first_cell = word.start == tag->line.start && line.size && *line.start != '=';
-        tag->call = call ? word : tag->call;
-        tag->foreign |= (call || first_cell) && !slice_among(word, " sin cos sinf cosf ") &&
-                        slice_matches(word, OTHER_FUNCTIONS);
+        const bool call = tag->place != NAMED_BY_CALL && line.size > 1 && *line.start == '(' &&
+                          !g_ascii_isalpha(line.start[1]) &&
+                          !slice_has(slice_through(tag->line, word), "=");
+        if (call || word.start == tag->line.start) {
+            tag->subject = word;
+            tag->place = call ? NAMED_BY_CALL : NAMED_FIRST;
+        }
         memcpy(tag->words + size, word.start, word.size);
         size += word.size;
         tag->words[size++] = ' ';
     }
     tag->words[size] = '\0';
-    tag->foreign = tag->foreign && !(text_meaning(tag->line) & MEANS_FUNCTION);
+}
+
+bool tag_is_foreign(const Tag *tag, int places) {
+    return tag->place & places && !slice_among(tag->subject, " sin cos sinf cosf ") &&
+           slice_matches(tag->subject, OTHER_FUNCTIONS) &&
+           !(text_meaning(tag->line) & MEANS_FUNCTION);
 }
 
 static bool differ_in_kind(const Tag *a, const Tag *b) {
@@ -65,7 +71,7 @@ static bool differ_in_kind(const Tag *a, const Tag *b) {
     return differences & (MEANS_FUNCTION | MEANS_UNIT) ||
            slice_matches(slice_of(a->words), DOUBLES) !=
                slice_matches(slice_of(b->words), DOUBLES) ||
-           (a->call.size && b->call.size && !slice_equal(a->call, b->call));
+           (a->place & b->place & NAMED_BY_CALL && !slice_equal(a->subject, b->subject));
 }
 
 bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error) {

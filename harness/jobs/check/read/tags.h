@@ -4,13 +4,21 @@
 
 #include "harness/jobs/check/read/names.h"
 
+/* Where a line may name its function: as in "sin(1) = ...", or in its first cell. */
+enum { NAMED_BY_CALL = 1, NAMED_FIRST = 2 };
+
 typedef struct {
-    char words[256];  /* each ends with a blank; verdicts such as "ok" are left out */
-    Slice line, call; /* call: the first word that a bracket and a number follow */
-    bool foreign;     /* the line is of another function, such as sqrt */
+    char words[256]; /* each ends with a blank; verdicts such as "ok" are left out */
+    Slice line;
+    Slice subject; /* the word in such a place, if there is one */
+    int place;     /* which; else 0 */
 } Tag;
 
 void tag_read(Slice line, Tag *tag);
+
+/* Whether it names another function, such as sqrt, in one of the `places` where rows of its text
+ * name a sine or cosine. */
+bool tag_is_foreign(const Tag *tag, int places);
 
 static inline bool tag_equal(const Tag *a, const Tag *b) {
     return g_ascii_strcasecmp(a->words, b->words) == 0;

@@ -110,7 +110,7 @@ static bool take_line(Reader *reader, Slice line, GError **error) {
     Number numbers[COLUMN_COUNT];
     Tag tag;
     tag_read(line, &tag);
-    if (tag.foreign) {
+    if (tag_is_foreign(&tag, layout->places)) {
         note_skipped(reader, line, "is of another function, and", false);
         return true;
     }
