@@ -23,6 +23,9 @@ typedef struct {
     const char *caveat; /* why its bits might not be a GPU's, as a lasting sentence; else NULL */
 } Module;
 
+/* Each byte of memory that nothing has written. It makes a NaN of every float type, and -1. */
+enum { POISON = 0xff };
+
 /* Memory that stays on the device from launch to launch. */
 typedef struct {
     const Device *device;
@@ -73,7 +76,7 @@ typedef struct {
      * loops have run this many instructions. 0 means DEFAULT_FUEL, which is a fraction of a second.
      */
     uint64_t fuel;
-    bool spot_check; /* only the first block is watched for races, which takes ten times as long */
+    bool spot_check; /* only the first block's shared memory is watched for races, which is slow */
 
     /* A device that is its own checker gives up, with ERROR_UNSUPPORTED, once thread_seconds() has
      * passed this. 0 means never. */
@@ -158,7 +161,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
 void module_free(Module *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 
-/* `data` may be NULL. */
+/* `data` may be NULL, if all that is read will have been written. */
 Buffer *buffer_new(const Device *device, const void *data, size_t size, GError **error);
 void buffer_free(Buffer *buffer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Buffer, buffer_free)

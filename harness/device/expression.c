@@ -118,7 +118,8 @@ static bool map_part(size_t part, void *data, GError **error) {
     const Format format = points->program->method->target.input->format;
     const uint64_t x = points->xs[first + fault.input];
     g_autofree char *what = fault_describe(&fault);
-    return fail(error, ERROR_FAULT, "%s%s at x = %s (%s)", what, fault_is_access(&fault) ? "," : "",
+    return fail(error, ERROR_FAULT, "%s%s at x = %s (%s)", what,
+                fault_is_access(&fault) || fault_is_race(&fault) ? "," : "",
                 number_decimal(format, x).text, number_hex(format, x).text);
 }
 

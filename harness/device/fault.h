@@ -12,8 +12,8 @@ enum { DEFAULT_FUEL = 1 << 29 };
 typedef struct {
     FaultKind kind;
     uint32_t block, thread;
-    uint32_t other_thread; /* of a race */
-    uint32_t input;        /* its index, where a method was mapped */
+    uint32_t other_block, other_thread; /* of a race */
+    uint32_t input;                     /* its index, where a method was mapped */
 
     /* For a bad access or a race. PTX does not keep an array's type, so an entry is as wide as the
      * access. */
@@ -23,8 +23,10 @@ typedef struct {
     int64_t offset; /* in bytes; without an object, the address */
 } Fault;
 
-/* Such as "read of sine_table[360], which has 360 entries". It leaves out block and thread. */
+/* Such as "read of sine_table[360], which has 360 entries". Only of a race does it name threads. */
 char *fault_describe(const Fault *fault);
 
 /* Whether it is a read or write that cannot be made. */
 bool fault_is_access(const Fault *fault);
+
+bool fault_is_race(const Fault *fault);

@@ -29,10 +29,10 @@ static bool run_padded(const WholeKernel *self, const uint64_t *xs, uint64_t *ys
                        GError **error) {
     const size_t step = (size_t)BLOCKS_AT_ONCE * self->kernel.block.x;
     const size_t n = (count + step - 1) / step * step;
-    g_autofree uint64_t *padded = g_new(uint64_t, 2 * n);
-    for (size_t i = 0; i < n; i++)
+    g_autofree uint64_t *padded = n > count ? g_new(uint64_t, 2 * n) : NULL;
+    for (size_t i = 0; padded && i < n; i++)
         padded[i] = xs[MIN(i, count - 1)];
-    g_auto(KernelRun) run = {padded, padded + n, .n = n};
+    g_auto(KernelRun) run = {padded ? padded : xs, padded ? padded + n : ys, .n = n};
     g_autoptr(GError) cause = NULL;
     if (!kernel_run(&self->kernel, &run, &cause))
         return run.has_culprit ? fail_at(&self->program, &run, error)

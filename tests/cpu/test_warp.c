@@ -128,7 +128,7 @@ static void test_races(void) {
         {6, 33, NULL, {0}},        /* after __syncthreads */
         {7, 1, "bytes", {1, 0}},   /* and then writes its own byte */
         {8, 0, NULL, {0}},         /* atomics */
-        {9, 0, "words", {32, 40}}, /* and a plain read among them */
+        {9, 0, "words", {0, 40}},  /* and a plain read among them */
         {10, 0, "words", {0, 1}},  /* writes of one value */
         {11, 0, "words", {0, 16}}, /* a read before each half's __syncwarp, and an update after */
     };

@@ -25,6 +25,7 @@ static const Expected WRONG[] = {
     {"ceiling", "tight", "one too high"},
     {"double-sin", "table-use", "never reads the table"},
     {"float-to-unsigned", "loose", "conversion to unsigned"},
+    {"global-scratch", "race", "race on staged[0], which thread 0 of block 0 and thread 0 of"},
     {"greater-than-360", "table-bounds", "sinTable[360]"},
     {"ldg-of-shared", "crash", "such as __ldg, to shared or local memory"},
     {"leaves-before-staging", "other-n", "shared memory"},

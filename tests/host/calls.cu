@@ -292,6 +292,14 @@ extern "C" int sinescope_entry(void **buffers, long long n) {
         add<<<1, 1, 0, stream>>>(d, d, 0);
         break;
     }
+    case 11: { // Only the stand-in promises this.
+        float fresh, *managed;
+        cudaMalloc(&d, 4);
+        cudaMallocManaged(&managed, 4);
+        cudaMemcpy(&fresh, d, 4, cudaMemcpyDeviceToHost);
+        EXPECT(fresh != fresh && *managed != *managed);
+        break;
+    }
     default:
         add<<<(n + 255) / 256, 256>>>((int *)buffers[0], (int *)buffers[1], n);
     }

@@ -145,6 +145,8 @@ static bool launch(const Module *module, Launch *launch, GError **error) {
     if (launch->fault.kind == FAULT_NONE)
         return fail(error, ERROR_UNSUPPORTED, "the kernel is too much work for the CPU");
     g_autofree char *what = fault_describe(&launch->fault);
+    if (fault_is_race(&launch->fault) && launch->fault.other_block != launch->fault.block)
+        return fail(error, ERROR_FAULT, "%s", what);
     return fail(error, ERROR_FAULT, "%s, in thread %u of block %u", what, launch->fault.thread,
                 launch->fault.block);
 }
@@ -166,9 +168,11 @@ static bool map(Module *module, const uint64_t *xs, uint64_t *ys, uint32_t count
 }
 
 static bool allocate(Buffer *buffer, const void *data, GError **error) {
-    void *memory = g_try_malloc0(buffer->size + 1);
+    void *memory = g_try_malloc(buffer->size + 1);
     if (memory && data)
         memcpy(memory, data, buffer->size);
+    else if (memory)
+        memset(memory, POISON, buffer->size);
     buffer->address = (uintptr_t)memory;
     return memory || fail(error, ERROR_MACHINE, "there is no memory for %zu bytes", buffer->size);
 }

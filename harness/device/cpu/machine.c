@@ -1,10 +1,9 @@
 #include "harness/device/cpu/machine.h"
 
 #include "harness/device/cpu/runner.h"
-#include "harness/device/cpu/runtime/memory.h"
 #include "harness/support/process.h"
 
-enum { POISON = 0xff, BLOCKS_PER_CLOCK = 16 };
+enum { BLOCKS_PER_CLOCK = 16 };
 
 struct Machine {
     const Image *image;
@@ -47,8 +46,8 @@ Machine *machine_new(const Image *image, size_t dynamic_shared) {
             region->data = own(machine, g_memdup2(region->data, region->size));
     }
     for (unsigned i = 0; i < image->translation->routine_count; i++)
-        machine->runners[i] = runner_new(image->routines[i], objects, machine->regions,
-                                         image->translation->race_grains[i]);
+        machine->runners[i] =
+            runner_new(image->routines[i], objects, machine->regions, image->translation->fenced);
     return machine;
 }
 
@@ -105,13 +104,14 @@ static char *object_name(const Machine *machine, unsigned number) {
 
 static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
     *fault = (Fault){.kind = pass->fault.kind,
+                     .other_block = pass->fault.other_block,
                      .block = pass->block[0] +
                               pass->blocks[0] * (pass->block[1] + pass->blocks[1] * pass->block[2]),
                      .thread = pass->fault.thread,
                      .other_thread = pass->fault.other_thread,
                      .offset = pass->fault.offset};
     const int64_t width = pass->fault.width;
-    if (!fault_is_access(fault) && fault->kind != FAULT_RACE)
+    if (!fault_is_access(fault) && !fault_is_race(fault))
         return false;
     const Region *region = &machine->regions[pass->fault.object];
     g_autofree char *name = object_name(machine, pass->fault.object);
@@ -150,21 +150,62 @@ static uint32_t lay_out(Pass *pass, Shape blocks, Shape threads) {
     return count;
 }
 
+/* Watches an object if its touches can conflict. Two arguments may point into one array, and one
+ * into a variable, so the objects that have the same bytes are taken together. */
+static Shadow *shadow_for(const Machine *machine, const Runner *runner, unsigned number) {
+    const Region *region = &machine->regions[number];
+    unsigned touches = 0;
+    unsigned widths = 0;
+    size_t size = 0;
+    for (unsigned n = 1; n < machine->objects->len; n++) {
+        const Object *object = object_at(machine->objects, n);
+        if (machine->regions[n].data != region->data || !object_can_race(object))
+            continue;
+        if (n < number)
+            return machine->regions[n].shadow;
+        touches |= object->touches & (machine->regions[n].writable ? ~0U : 1U << TOUCH_READ);
+        widths |= object->widths;
+        size = MAX(size, machine->regions[n].size);
+    }
+    const bool atomic = touches & 1U << TOUCH_ATOMIC;
+    if (!(touches & 1U << TOUCH_WRITE) &&
+        !(atomic && (runner->fenced || touches & 1U << TOUCH_READ)))
+        return NULL;
+    return races_watch(runner->races, size, widths & -widths,
+                       object_is_shared(object_at(machine->objects, number)));
+}
+
+/* Forgets all earlier touches, as a new launch does. */
+static void start_watching(Machine *machine, unsigned routine) {
+    Runner *runner = machine->runners[routine];
+    if (!machine->image->translation->writes[routine])
+        return;
+    races_free(runner->races);
+    runner->races = races_new();
+    for (unsigned n = 1; n < machine->objects->len; n++)
+        machine->regions[n].shadow =
+            object_can_race(object_at(machine->objects, n)) ? shadow_for(machine, runner, n) : NULL;
+}
+
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault) {
     Runner *runner = machine->runners[routine];
     Pass *pass = &runner->pass;
     const uint32_t threads = lay_out(pass, grid.blocks, grid.threads);
     if (machine->most_written)
         runner->writes = own(machine, g_new0(struct WriteCount, threads));
+    start_watching(machine, routine);
     for (uint32_t block = 0; !block || advance(pass->block, pass->blocks); block++) {
         if (grid.deadline && block % BLOCKS_PER_CLOCK == 0 && thread_seconds() > grid.deadline)
             return false;
-        for (unsigned n = 1; n < machine->objects->len; n++)
-            if (object_is_shared(object_at(machine->objects, n)))
-                memset(pass->regions[n].data, POISON, pass->regions[n].size);
+        for (unsigned n = 1; n < machine->objects->len; n++) {
+            if (!object_is_shared(object_at(machine->objects, n)))
+                continue;
+            memset(pass->regions[n].data, POISON, pass->regions[n].size);
+            if (grid.spot_check && block > 0)
+                machine->regions[n].shadow = NULL;
+        }
         pass->fuel = grid.fuel;
-        pass->watching = !grid.spot_check || block == 0;
-        if (!runner_run(runner, threads))
+        if (!runner_run(runner, block, threads))
             return report(machine, pass, fault);
         for (uint32_t thread = 0; machine->most_written && thread < threads; thread++) {
             *machine->most_written = MAX(*machine->most_written, runner->writes[thread].count);
@@ -176,16 +217,18 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault)
 
 /* Runs a method on a warp's inputs, where they lie. The lane that is first to go wrong need not be
  * the first of those that would, so those before it run again without it until all get through. */
-static bool run_inputs(Machine *machine, Runner *runner, const uint64_t *xs, uint64_t *ys,
+static bool run_inputs(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                        Fault *fault) {
     const Translation *translation = machine->image->translation;
+    Runner *runner = machine->runners[routine];
     machine->regions[translation->input].data = (uint8_t *)xs;
     machine->regions[translation->result].data = (uint8_t *)ys;
     for (uint32_t lanes = LANES;; lanes = fault->thread) {
         runner->pass.fuel = DEFAULT_FUEL;
-        if (runner_run(runner, lanes))
+        if (runner_run(runner, runner->pass.block[0], lanes))
             return lanes == LANES;
         report(machine, &runner->pass, fault);
+        start_watching(machine, routine);
     }
 }
 
@@ -193,17 +236,19 @@ static bool run_inputs(Machine *machine, Runner *runner, const uint64_t *xs, uin
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                       uint32_t count, Fault *fault) {
     Runner *runner = machine->runners[routine];
-    memset(locals(runner_first_warp(runner)), 0, objects_locals_size(machine->objects));
     machine->regions[machine->image->translation->input].writable = false;
     if (!runner->pass.threads[0])
         lay_out(&runner->pass, (Shape){1, 1, 1}, (Shape){LANES, 1, 1});
+    runner->pass.blocks[0] = (count + LANES - 1) / LANES;
+    start_watching(machine, routine);
     uint64_t last_xs[LANES];
     uint64_t last_ys[LANES] = {0};
     for (uint32_t done = 0; done < count; done += LANES) {
+        runner->pass.block[0] = done / LANES;
         const bool whole = count - done >= LANES;
         for (uint32_t lane = 0; !whole && lane < LANES; lane++)
             last_xs[lane] = xs[MIN(done + lane, count - 1)];
-        if (!run_inputs(machine, runner, whole ? xs + done : last_xs, whole ? ys + done : last_ys,
+        if (!run_inputs(machine, routine, whole ? xs + done : last_xs, whole ? ys + done : last_ys,
                         fault)) {
             fault->input = MIN(done + fault->thread, count - 1);
             return false;

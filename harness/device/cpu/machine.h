@@ -34,7 +34,8 @@ void machine_count_writes(Machine *machine, size_t parameter, uint32_t *most);
  * false and no fault. */
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault);
 
-/* Runs a method on each input, in blocks of one warp. A fault is that of the first input with one.
+/* Runs a method on each input, as one launch of blocks of one warp. A fault is that of the first
+ * input with one.
  */
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                       uint32_t count, Fault *fault);

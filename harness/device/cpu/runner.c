@@ -1,6 +1,7 @@
 #include "harness/device/cpu/runner.h"
 
 #include "harness/device/cpu/runtime/memory.h"
+#include "harness/device/device.h"
 
 /* For an address whose object the translator could not tell, the nearest is taken. */
 static uint32_t object_near(const Runner *runner, uint64_t address) {
@@ -11,21 +12,26 @@ static uint32_t object_near(const Runner *runner, uint64_t address) {
                : 0;
 }
 
-static bool watch(Runner *runner, const Warp *warp, uint32_t lane, const Access *access,
-                  uint32_t object, uint64_t at) {
-    const TouchKind kind = access->update               ? TOUCH_ATOMIC
-                           : access->kind == FAULT_READ ? TOUCH_READ
-                                                        : TOUCH_WRITE;
-    const size_t first = runner->first_words[object] + (at >> runner->race_shift);
-    for (size_t word = first; word < first + (access->width >> runner->race_shift); word++) {
-        const uint32_t other = races_touch(runner->races, word, warp->first + lane, kind);
-        if (other == NO_THREAD)
-            continue;
-        stop_access(&runner->pass, warp, LANE_BIT[lane], access, object, at);
-        runner->pass.fault.kind = FAULT_RACE;
-        runner->pass.fault.other_thread = other;
-        return false;
+static uint32_t object_of(const Runner *runner, const Access *access, uint64_t at) {
+    return access->object ? access->object : object_near(runner, at);
+}
+
+static bool watch(Pass *pass, const Warp *warp, Lanes mask, const Access *access, uint64_t stride) {
+    Runner *runner = (Runner *)pass;
+    if (access->object && !runner->fenced)
+        return races_touch(runner->races, pass, warp, mask, access, access->object, stride);
+    /* Each object takes the lanes that are within it. Lanes that lie close have only one. */
+    uint32_t last = 0;
+    EACH_LANE_OF(lane, stride <= access->align ? mask & -mask : mask) {
+        const uint32_t object = object_of(runner, access, warp->at[lane]);
+        if (object != last && pass->regions[object].shadow &&
+            !races_touch(runner->races, pass, warp, mask, access, object, stride))
+            return false;
+        last = object;
     }
+    if (runner->fenced && access->touch == TOUCH_ATOMIC &&
+        !object_is_shared(object_at(runner->objects, last)))
+        races_synchronise(runner->races, warp->first / LANES);
     return true;
 }
 
@@ -43,17 +49,12 @@ static bool access_lanes(Pass *pass, Warp *warp, Lanes mask, const Access *acces
     Runner *runner = (Runner *)pass;
     const uint32_t width = access->width;
     EACH_LANE_OF(lane, mask) {
-        const uint32_t object =
-            access->object ? access->object : object_near(runner, warp->at[lane]);
+        const uint32_t object = object_of(runner, access, warp->at[lane]);
         const Region *region = &pass->regions[object];
         const uint64_t at = warp->at[lane] - (access->object ? 0 : region->address);
         if (out_of_bounds(at, region->size, width, access->align) ||
             (access->kind == FAULT_WRITE && !region->writable))
             return stop_access(pass, warp, LANE_BIT[lane], access, object, at);
-        if (access->watched && pass->watching &&
-            object_is_shared(object_at(runner->objects, object)) &&
-            !watch(runner, warp, lane, access, object, at))
-            return false;
         if (region->counted && access->kind == FAULT_WRITE) {
             struct WriteCount *writes = &runner->writes[warp->first + lane];
             writes->count += !writes->count || writes->last != at;
@@ -78,20 +79,10 @@ static bool access_lanes(Pass *pass, Warp *warp, Lanes mask, const Access *acces
 }
 
 Runner *runner_new(const Routine *routine, const GArray *objects, const Region *regions,
-                   unsigned race_grain) {
+                   bool fenced) {
     Runner *runner = g_new(Runner, 1);
-    *runner =
-        (Runner){{regions, .watching = true, .access = access_lanes}, routine, .objects = objects};
-    if (!race_grain)
-        return runner;
-    runner->race_shift = (unsigned)g_bit_nth_lsf(race_grain, -1);
-    runner->first_words = g_new(size_t, objects->len);
-    size_t words = 0;
-    for (unsigned n = 0; n < objects->len; n++) {
-        runner->first_words[n] = words;
-        words += object_is_shared(object_at(objects, n)) ? regions[n].size / race_grain : 0;
-    }
-    runner->races = races_new(words);
+    *runner = (Runner){
+        {regions, .watch = watch, .access = access_lanes}, routine, objects, .fenced = fenced};
     return runner;
 }
 
@@ -101,7 +92,6 @@ void runner_free(Runner *runner) {
     for (size_t i = 0; i < WARP_LIMIT; i++)
         g_aligned_free(runner->warps[i]);
     races_free(runner->races);
-    g_free(runner->first_words);
     g_free(runner);
 }
 
@@ -109,10 +99,6 @@ static Warp *warp_state(Runner *runner, size_t index) {
     if (!runner->warps[index])
         runner->warps[index] = g_aligned_alloc0(1, runner->routine->warp_size, _Alignof(Warp));
     return runner->warps[index];
-}
-
-Warp *runner_first_warp(Runner *runner) {
-    return warp_state(runner, 0);
 }
 
 static Lanes waiting_for_block(const Warp *warp) {
@@ -141,7 +127,7 @@ static void answer(Runner *runner, Warp *warp, Meeting meeting, Lanes group) {
                               : group & LANE_BIT[source] ? warp->operands[MEET_OFFER][source]
                                                          : UINT32_MAX;
     }
-    if (meeting == MEET_WARP && runner->races && runner->pass.watching)
+    if (meeting == MEET_WARP && runner->races)
         races_pass_warp_barrier(runner->races, warp->first / LANES,
                                 warp->operands[MEET_MEMBERS][__builtin_ctz(group)]);
 }
@@ -200,13 +186,16 @@ static void open_barrier(Runner *runner, size_t warps, Lanes *go) {
 }
 
 /* A warp that ends without waiting hands its state to the next, which keeps it in the cache. */
-bool runner_run(Runner *runner, uint32_t threads) {
+bool runner_run(Runner *runner, uint32_t block, uint32_t threads) {
     size_t warps = 0;
     if (runner->races)
-        races_pass_barrier(runner->races);
+        races_start_block(runner->races, block);
     for (uint32_t first = 0; first < threads; first += LANES) {
         Warp *warp = warp_state(runner, warps);
         warp->first = first;
+        if (!warp->clean)
+            memset(locals(warp), POISON, objects_locals_size(runner->objects));
+        warp->clean = true;
         memset(warp->waiting, 0, sizeof warp->waiting);
         if (!run_warp(runner, warp, (Lanes)ones(threads - first), false))
             return false;

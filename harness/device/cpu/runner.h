@@ -11,9 +11,8 @@ typedef struct {
     const GArray *objects;
     Warp *warps[WARP_LIMIT]; /* states, made as they are needed */
 
-    Races *races;        /* NULL if the routine writes no shared memory */
-    unsigned race_shift; /* from bytes to words */
-    size_t *first_words; /* for each shared object */
+    Races *races; /* of the launch; NULL if no memory is watched */
+    bool fenced;  /* as in Code */
 
     /* For each thread of the block, its writes to a counted region, but for those that repeat the
      * place of the one before. The caller sets and clears them. */
@@ -23,13 +22,11 @@ typedef struct {
     } * writes;
 } Runner;
 
-/* It borrows all. `race_grain` is as in Code. The caller sets the rest of the pass. */
+/* It borrows all. The caller sets the rest of the pass. */
 Runner *runner_new(const Routine *routine, const GArray *objects, const Region *regions,
-                   unsigned race_grain);
+                   bool fenced);
 void runner_free(Runner *runner);
 
-/* The state in which the first warp runs. */
-Warp *runner_first_warp(Runner *runner);
-
-/* Runs the first `threads` of a block. After a fault, it gives false and the pass has the fault. */
-bool runner_run(Runner *runner, uint32_t threads);
+/* Runs the first `threads` of the block of this number. After a fault, it gives false and the pass
+ * has the fault. */
+bool runner_run(Runner *runner, uint32_t block, uint32_t threads);

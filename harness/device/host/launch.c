@@ -216,7 +216,7 @@ static Code record_launch(Session *session, const Launch *launch) {
         [FAULT_RACE] = CODE_LaunchFailure,       [FAULT_WARP_MASK] = CODE_LaunchFailure,
         [FAULT_ENDLESS] = CODE_LaunchTimeout,    [FAULT_DIVISION] = CODE_LaunchFailure,
         [FAULT_TRAP] = CODE_LaunchFailure,       [FAULT_ASSERT] = CODE_Assert,
-        [FAULT_SPACE] = CODE_IllegalAddress};
+        [FAULT_SPACE] = CODE_IllegalAddress,     [FAULT_GLOBAL_RACE] = CODE_LaunchFailure};
     const char *doubt = doubt_fault(session, launch);
     if (doubt)
         session_end(session, HOST_CUT_SHORT, "%s", doubt);

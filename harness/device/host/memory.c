@@ -168,7 +168,7 @@ Code answer_allocate(Session *session) {
                               "%zu bytes are more than the card has", size);
     const Allocation *allocation = size ? add(session, (Allocation){kind, .size = size}) : NULL;
     if (allocation)
-        zero(session, allocation);
+        memset(memory_bytes(session, allocation), POISON, size);
     session->reply.values[0] = allocation ? allocation->address : 0;
     return CODE_SUCCESS;
 }

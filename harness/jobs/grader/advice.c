@@ -97,7 +97,12 @@ void advise_on_fault(const Solution *solution, const KernelRun *run, Verdict *ve
             "%s, the kernel does not end: it looks like an infinite loop. Check that every "
             "loop makes progress for negative, tiny and large angles.",
             where);
-    else if (fault->kind == FAULT_RACE)
+    else if (fault_is_race(fault) && fault->other_block != fault->block)
+        verdict_fail(verdict, CHECK_RACE, NO_EVIDENCE,
+                     "The kernel has %s. Blocks run in any order, and __syncthreads() does not "
+                     "hold between them: use __shared__ memory, an atomic or a second launch.",
+                     what);
+    else if (fault_is_race(fault))
         verdict_fail(
             verdict, CHECK_RACE, NO_EVIDENCE,
             "Block %u has %s. Let one thread write each word, and put __syncthreads() between "

@@ -184,11 +184,9 @@ bool check_again(const Solution *solution, const Suite *suite, Verdict *verdict,
                 if (!solution_reset(solution, error) ||
                     !solution_run(&view, tier->angles + first, results + first, n, NULL, error))
                     return false;
-            advise_on_values(
-                output, tier, results, CHECK_GPU,
-                "The kernel passes with its warps run in turn but not on the GPU, which "
-                "points to a race in global memory. For",
-                verdict);
+            advise_on_values(output, tier, results, CHECK_GPU,
+                             "The kernel passes with its warps run in turn but not on the GPU. For",
+                             verdict);
         }
     }
     return true;

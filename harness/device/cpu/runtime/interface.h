@@ -53,6 +53,8 @@ enum { LANES = 32, THREAD_LIMIT = 1024, AXES = 3 };
 typedef uint32_t Lanes;
 #define ALL_LANES UINT32_MAX
 
+typedef struct Shadow Shadow;
+
 /* Where an object's bytes are. One that each thread has for itself is cut into grains: the first
  * grain of every lane, then the second, and so on. Lanes that share an address then touch one run
  * of bytes. It lies among its warp's locals, unless it is lent `data`. */
@@ -64,6 +66,7 @@ typedef struct {
     bool counted;    /* writes to it are, so none may be made quickly */
     uint32_t grain;  /* 0 for an object that threads share */
     uint32_t offset; /* among the locals */
+    Shadow *shadow;  /* NULL unless it is watched for races */
 } Region;
 
 /* What lanes can wait for. The operands are the lanes to wait for, an offer, and a source lane. */
@@ -89,17 +92,23 @@ typedef struct {
     uint32_t operands[MEET_OPERANDS][LANES], answers[LANES];
     Lanes waiting[MEETINGS];
     uint32_t first; /* the thread of lane 0 */
+    bool clean;     /* its local arrays are as no thread has written them */
 } Warp;
+
+typedef enum { TOUCH_READ, TOUCH_WRITE, TOUCH_ATOMIC, TOUCHES } TouchKind;
 
 /* A load, store or atomic. `width` and `align` are powers of two, with width <= align. */
 typedef struct {
     FaultKind kind;  /* FAULT_READ or FAULT_WRITE */
     uint32_t object; /* 0 if only the address can tell; the offsets are then addresses */
     uint32_t width, align;
-    bool watched; /* it could be part of a race */
+    bool watched; /* it could be part of a race, over `align` bytes: all parts of a vector */
+    TouchKind touch;
     /* An atomic's new value. The lane gets the old one in place of its operand. */
     uint64_t (*update)(uint64_t old, uint64_t operand, uint64_t swap);
 } Access;
+
+#define UNEVEN UINT64_MAX
 
 /* What the warps of a block have in common. */
 typedef struct Pass Pass;
@@ -108,15 +117,18 @@ struct Pass {
     /* blockDim, blockIdx and gridDim; and threadIdx, by the thread's number. */
     uint32_t threads[AXES], block[AXES], blocks[AXES];
     uint32_t thread[AXES][THREAD_LIMIT];
-    int64_t fuel;  /* instructions that loops may still run */
-    bool watching; /* for races */
+    int64_t fuel; /* instructions that loops may still run */
+
+    /* Notes an access that is about to be made. Each lane's offset is `stride` above that of the
+     * lane before, unless that is UNEVEN. Gives false after a race. */
+    bool (*watch)(Pass *pass, const Warp *warp, Lanes mask, const Access *access, uint64_t stride);
 
     /* Makes any access, a lane at a time. Gives false after a fault. */
     bool (*access)(Pass *pass, Warp *warp, Lanes mask, const Access *access);
 
     struct {
         FaultKind kind;
-        uint32_t thread, other_thread;
+        uint32_t thread, other_thread, other_block;
         uint32_t object, width;
         int64_t offset;
     } fault;

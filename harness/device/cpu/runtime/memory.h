@@ -49,30 +49,38 @@ INLINE u8 *place_of(const Region *region, Warp *warp, u64 lane, u64 at) {
     return grain_place(start, region->grain, at) + lane * region->grain;
 }
 
-/* Whether each lane's offset is `stride` above that of the lane before. */
-INLINE bool evenly_spaced(const Warp *warp, u64 stride) {
+/* How far the offset of each lane of the mask is above that of the lane before; or UNEVEN. */
+INLINE u64 stride_of(const Warp *warp, Lanes mask, u64 align) {
+    const u64 stride = mask & LANE_BIT[1] ? warp->at[1] - warp->at[0] : align;
+    if (stride > align)
+        return UNEVEN;
     u64 uneven = 0;
     u64 expected = warp->at[0];
     EACH_LANE(lane) {
         uneven |= warp->at[lane] ^ expected;
         expected += stride;
     }
-    return !uneven;
+    if (uneven && mask != ALL_LANES) {
+        uneven = 0;
+        EACH_LANE_OF(lane, mask) {
+            uneven |= warp->at[lane] ^ (warp->at[0] + lane * stride);
+        }
+    }
+    return uneven ? UNEVEN : stride;
 }
 
 /* Takes the usual accesses of 32 or 64 bits to a known object at once: a whole warp's, where the
- * bytes lie in one run or are the same for all, and loads from a table. Gives false for the rest,
- * and for any that cannot be made. */
+ * bytes lie in one run or are the same for all, and any to memory that threads share. Gives false
+ * for the rest, and for any that cannot be made. */
 INLINE bool access_quickly(const Region *region, Warp *warp, Lanes mask, bool stores, u32 width,
-                           u64 align) {
+                           u64 align, u64 stride) {
     u8 *const values = width == 8 ? (u8 *)warp->wide : (u8 *)warp->narrow;
     const u64 first = warp->at[0];
-    const u64 stride = warp->at[1] - first;
     const bool run = region->grain ? region->grain == width && stride == 0 : stride == align;
     const bool same = !region->grain && !stores && stride == 0;
     if (stores && (!region->writable || region->counted))
         return false;
-    if (mask == ALL_LANES && ((run && align == width) || same) && evenly_spaced(warp, stride)) {
+    if (mask == ALL_LANES && ((run && align == width) || same)) {
         if (out_of_bounds(first, region->size, width, align) ||
             out_of_bounds(warp->at[LANES - 1], region->size, width, align))
             return false;
@@ -91,28 +99,38 @@ INLINE bool access_quickly(const Region *region, Warp *warp, Lanes mask, bool st
                 __builtin_memcpy(values + (u64)lane * width, place + (u64)lane * width, width);
         return true;
     }
-    if (stores || region->grain)
+    if (region->grain)
         return false;
-    const u8 *const data = region->data;
+    u8 *const data = region->data;
     const u64 size = region->size;
     EACH_LANE_OF(lane, mask) {
         const u64 at = warp->at[lane];
         if (out_of_bounds(at, size, width, align))
             return false;
-        __builtin_memcpy(values + (u64)lane * width, data + at, width);
+        u8 *const value = values + (u64)lane * width;
+        __builtin_memcpy(stores ? data + at : value, stores ? value : data + at, width);
     }
     return true;
 }
 
-#define QUICK_ACCESS(name, stores, width)                                                          \
+/* Gives false after a race. Of an unknown object, only the addresses tell if it is watched. */
+INLINE bool watch_access(Pass *pass, const Warp *warp, Lanes mask, const Access *access,
+                         u64 stride) {
+    return !access->watched || (access->object && !pass->regions[access->object].shadow) ||
+           pass->watch(pass, warp, mask, access, stride);
+}
+
+#define ACCESS(name, quickly)                                                                      \
     static __attribute__((noinline, unused)) bool name(Pass *pass, Warp *warp, Lanes mask,         \
                                                        const Access *access) {                     \
-        return (!(access->watched && pass->watching) &&                                            \
-                access_quickly(&pass->regions[access->object], warp, mask, stores, width,          \
-                               access->align)) ||                                                  \
-               pass->access(pass, warp, mask, access);                                             \
+        const u64 stride = stride_of(warp, mask, access->align);                                   \
+        return watch_access(pass, warp, mask, access, stride) &&                                   \
+               ((quickly) || pass->access(pass, warp, mask, access));                              \
     }
-QUICK_ACCESS(load_narrow, false, 4)
-QUICK_ACCESS(load_wide, false, 8)
-QUICK_ACCESS(store_narrow, true, 4)
-QUICK_ACCESS(store_wide, true, 8)
+#define QUICKLY(stores, width)                                                                     \
+    access_quickly(&pass->regions[access->object], warp, mask, stores, width, access->align, stride)
+ACCESS(load_narrow, QUICKLY(false, 4))
+ACCESS(load_wide, QUICKLY(false, 8))
+ACCESS(store_narrow, QUICKLY(true, 4))
+ACCESS(store_wide, QUICKLY(true, 8))
+ACCESS(access_slowly, false)

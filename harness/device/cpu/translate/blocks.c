@@ -77,8 +77,7 @@ bool blocks_must_keep(const Blocks *blocks, unsigned block, unsigned reg) {
 
 bool blocks_loads_once(const Blocks *blocks, const Step *step) {
     return step->kind == STEP_LOAD && step->object && !blocks_varies(blocks, step->inputs[0]) &&
-           object_at(blocks->objects, step->object)->storage != STORAGE_THREAD &&
-           !access_is_watched(blocks->objects, blocks->code, step);
+           object_at(blocks->objects, step->object)->storage != STORAGE_THREAD;
 }
 
 /* Each of these gives whether it learnt something. */

@@ -40,5 +40,5 @@ bool blocks_varies(const Blocks *blocks, Value value);
 bool blocks_must_keep(const Blocks *blocks, unsigned block, unsigned reg);
 
 /* Whether the access is one for the whole warp: a load, from one address, of memory that lanes
- * share and that is not watched for races. */
+ * share. */
 bool blocks_loads_once(const Blocks *blocks, const Step *step);

@@ -22,6 +22,10 @@ unsigned step_access_width(const Step *step) {
     return step->kind == STEP_LOAD ? ptx_type_width(step->output.type) / 8 : 0;
 }
 
+TouchKind step_touch(const Step *access) {
+    return access->atomic ? TOUCH_ATOMIC : access->kind == STEP_LOAD ? TOUCH_READ : TOUCH_WRITE;
+}
+
 bool type_is_float(PtxType type) {
     return type >= PTX_F16;
 }

@@ -79,6 +79,8 @@ typedef struct {
     unsigned align;
     bool global;     /* its instruction is for global memory alone */
     bool banked;     /* it loads from a fixed place in a constant bank */
+    bool atomic;     /* it is STEP_ATOMIC, or a load or store with a memory order */
+    bool continues;  /* it is a later part of a vector */
     unsigned object; /* what the access must stay within; 0 if only its address can tell */
 
     unsigned target;
@@ -91,7 +93,8 @@ typedef struct {
     GArray *registers;      /* PtxType */
     bool method;            /* each thread maps an input to a result */
     unsigned input, result; /* a method's objects */
-    unsigned race_grain;    /* if it may write shared memory, its narrowest access there; else 0 */
+    bool writes;            /* to shared or global memory, possibly */
+    bool fenced;            /* it has a fence, by which atomics can order other accesses */
     bool stores_pointer;    /* it may leave an address in global memory */
     const char *caveat;     /* why its bits might not be a GPU's, or NULL */
 } Code;
@@ -112,6 +115,8 @@ bool step_falls_through(const Step *step);
 
 /* The bytes that a load, store or atomic touches; 0 for any other step. */
 unsigned step_access_width(const Step *step);
+
+TouchKind step_touch(const Step *access);
 
 bool type_is_float(PtxType type); /* halves and their pairs too */
 bool type_is_c_float(PtxType type);

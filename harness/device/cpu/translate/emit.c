@@ -106,21 +106,23 @@ typedef struct {
 
 #define append g_string_append_printf
 
-/* A register that is read before it is written holds 0. */
-static void frame_registers(Frame frame, const Writer *writer) {
+/* A register that is read before it is written holds a NaN's bits, as memory does. */
+static void frame_registers(Frame frame, Writer *writer) {
     const Blocks *blocks = writer->blocks;
     for (unsigned reg = 0; reg < blocks->code->registers->len; reg++) {
         const char *type = c_type(held_type(blocks->code, reg));
+        const char *unset = view(writer, held_type(blocks->code, reg), "~0ull", PTX_U64);
         if (writer->kept[reg]) {
             append(frame.state, "_Alignas(64) %s r%u[LANES];\n", type, reg);
             if (flow_live_before(blocks->flow, 0, reg))
-                append(frame.entry, "if (!resuming) EACH_LANE(lane) state->r%u[lane] = 0;\n", reg);
+                append(frame.entry, "if (!resuming) EACH_LANE(lane) state->r%u[lane] = %s;\n", reg,
+                       unset);
         } else if (!blocks->varying[reg] && outlives_barrier(blocks, reg)) {
             append(frame.state, "%s r%u;\n", type, reg);
-            append(frame.entry, "%s r%u = resuming ? state->r%u : 0;\n", type, reg, reg);
+            append(frame.entry, "%s r%u = resuming ? state->r%u : %s;\n", type, reg, reg, unset);
             append(frame.exit, "state->r%u = r%u;\n", reg, reg);
         } else if (!blocks->varying[reg]) {
-            append(frame.entry, "%s r%u = 0;\n", type, reg);
+            append(frame.entry, "%s r%u = %s;\n", type, reg, unset);
         }
     }
 }

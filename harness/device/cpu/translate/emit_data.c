@@ -67,10 +67,10 @@ static const char *define_update(Writer *writer, const Step *step) {
 
 /* Declares the step's Access, and gives its address. */
 static const char *declare_access(Writer *writer, const Step *step) {
-    put(writer, "static const Access a%u = {%s, %u, %u, %u, %d, %s};", writer->step,
+    put(writer, "static const Access a%u = {%s, %u, %u, %u, %d, %d, %s};", writer->step,
         step->kind == STEP_LOAD ? "FAULT_READ" : "FAULT_WRITE", step->object,
         step_access_width(step), step->align,
-        access_is_watched(writer->blocks->objects, writer->blocks->code, step),
+        access_is_watched(writer->blocks->objects, writer->blocks->code, step), step_touch(step),
         step->kind == STEP_ATOMIC ? define_update(writer, step) : "0");
     return piece(writer, "&a%u", writer->step);
 }
@@ -89,6 +89,9 @@ static const char *check_offset(Writer *writer, const Step *step) {
 static void put_single_load(Writer *writer, const Step *step) {
     const char *at = check_offset(writer, step);
     const char *type = c_type(access_type(step));
+    if (access_is_watched(writer->blocks->objects, writer->blocks->code, step))
+        put(writer, "warp->at[0] = %s; if (!watch_access(pass, warp, mask, &a%u, 0)) return false;",
+            at, writer->step);
     put(writer, "const %s loaded%u = load_%s(data%u + %s);", type, writer->step, type, step->object,
         at);
     writer_make_way(writer, step->output, writer->loop.serial);
@@ -136,7 +139,7 @@ static void put_scattered_access(Writer *writer, const Step *step) {
     const bool usual = step->object && width >= 4 && step->kind != STEP_ATOMIC;
     const char *function =
         usual ? piece(writer, "%s_%s", step->kind == STEP_LOAD ? "load" : "store", size)
-              : "pass->access";
+              : "access_slowly";
     const char *access = declare_access(writer, step);
     put(writer, "if (!%s(pass, warp, mask, %s)) return false;", function, access);
     if (step->kind == STEP_STORE)
@@ -161,6 +164,10 @@ void emit_data_step(Writer *writer, const Step *step) {
         const bool local = plain &&
                            object_at(blocks->objects, step->object)->storage == STORAGE_THREAD &&
                            !blocks_varies(blocks, step->inputs[0]);
+        const PtxVariable *variable = object_at(blocks->objects, step->object)->variable;
+        if (step->kind != STEP_LOAD &&
+            (!step->object || (variable && variable->space == PTX_LOCAL)))
+            put(writer, "warp->clean = false;");
         (local ? put_local_access : put_scattered_access)(writer, step);
     }
 }

@@ -225,6 +225,7 @@ static void lower_instruction(Lowering *lowering, unsigned number) {
         refuse_instruction(lowering, instruction_feature(instruction->opcode));
         return;
     }
+    lowering->code->fenced |= lowering->opcode.fence;
     if (instruction->guard >= 0 && row->lower != lower_branch) {
         Value guard = guard_value(lowering);
         guard.negated = !guard.negated;

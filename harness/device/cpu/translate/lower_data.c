@@ -57,7 +57,8 @@ static Step access_step(Lowering *lowering, StepKind kind, const PtxOperand *add
     Step step = {.kind = kind,
                  .offset = address->bits,
                  .align = opcode->parts * ptx_type_width(opcode->type) / 8,
-                 .global = opcode->global};
+                 .global = opcode->global,
+                 .atomic = kind == STEP_ATOMIC || opcode->ordered};
     if (!address->bracketed)
         mark_malformed(lowering);
     PtxOperand base = *address;
@@ -75,6 +76,7 @@ static void append_part(Lowering *lowering, Step *step) {
     append_step(lowering, *step);
     step->align = ptx_type_width(lowering->opcode.type) / 8;
     step->offset += step->align;
+    step->continues = true;
 }
 
 void lower_load(Lowering *lowering) {

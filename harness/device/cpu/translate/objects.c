@@ -115,6 +115,10 @@ bool object_is_shared(const Object *object) {
     return object->storage == STORAGE_SHARED || object->storage == STORAGE_DYNAMIC;
 }
 
+bool object_can_race(const Object *object) {
+    return object_is_writable(object) && object->storage != STORAGE_THREAD;
+}
+
 /* What a register can hold: an object's number, for a pointer into that object alone, or one of
  * these. The order of the steps is ignored. A wrong answer costs a false fault, never safety. */
 enum { UNSEEN = 0, NUMBER = OBJECT_LIMIT, ANYTHING };
@@ -165,10 +169,9 @@ static unsigned output_origin(const GArray *objects, const unsigned *origins, co
     }
 }
 
-/* Notes an access in each object that it may reach. Gives whether any of them is shared memory. */
-static bool mark(GArray *objects, const Step *access) {
+/* Notes an access in each object that it may reach. */
+static void mark(GArray *objects, Code *code, const Step *access) {
     const unsigned last = access->object ? access->object : objects->len - 1;
-    bool shared = false;
     for (unsigned i = access->object; i <= last; i++) {
         Object *object = object_at(objects, i);
         if (!access->object && !object->exposed)
@@ -176,9 +179,10 @@ static bool mark(GArray *objects, const Step *access) {
         object->written |= access->kind != STEP_LOAD;
         if (object->storage == STORAGE_THREAD)
             object->grain = MAX(object->grain, step_access_width(access));
-        shared |= object_is_shared(object);
+        object->touches |= 1U << step_touch(access);
+        object->widths |= access->continues ? 0 : access->align;
+        code->writes |= access->kind != STEP_LOAD && object_can_race(object);
     }
-    return shared;
 }
 
 static bool stores_pointer(const GArray *objects, const unsigned *origins, const Step *step) {
@@ -215,21 +219,15 @@ void objects_trace(GArray *objects, Code *code) {
             *origin = joined;
         }
     }
-    unsigned narrowest = sizeof(uint64_t);
-    bool writes_shared = false;
     FOR_EACH_VALUE(Step, step, code->steps) {
         if (!step_access_width(step))
             continue;
         const unsigned origin = origin_of(origins, step->inputs[0]);
         step->object = origin < NUMBER ? origin : 0;
         code->stores_pointer |= stores_pointer(objects, origins, step);
-        if (mark(objects, step)) {
-            narrowest = MIN(narrowest, step_access_width(step));
-            writes_shared |= step->kind != STEP_LOAD;
-        }
+        mark(objects, code, step);
         check_storage(objects, code, step);
     }
-    code->race_grain = writes_shared ? narrowest : 0;
 }
 
 /* A whole number of the widest grain, for each lane. */
@@ -252,6 +250,6 @@ size_t objects_locals_size(const GArray *objects) {
 }
 
 bool access_is_watched(const GArray *objects, const Code *code, const Step *access) {
-    return code->race_grain &&
-           (!access->object || object_is_shared(object_at(objects, access->object)));
+    return code->writes && !access->continues &&
+           (!access->object || object_can_race(object_at(objects, access->object)));
 }

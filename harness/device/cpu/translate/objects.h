@@ -23,6 +23,7 @@ typedef struct {
     uint64_t size;               /* 0 where the launch gives it */
     bool exposed;                /* the code can hold its address */
     bool written;                /* possibly */
+    unsigned touches, widths;    /* of its accesses: a bit for each TouchKind, and for each width */
     unsigned grain, offset;      /* as in Region */
 } Object;
 
@@ -53,9 +54,10 @@ uint64_t object_address(const GArray *objects, unsigned number);
 
 bool object_is_writable(const Object *object);
 bool object_is_shared(const Object *object);
+bool object_can_race(const Object *object); /* it is shared or global memory */
 
 /* Sets each access's object to the one that its pointer was derived from, where that can be told.
- * Marks the objects that are written, and finds their grains and the code's own. An access in the
+ * Marks the objects that are written, and finds their grains and touches. An access in the
  * wrong state space becomes a fault. */
 void objects_trace(GArray *objects, Code *code);
 
@@ -63,5 +65,5 @@ void objects_trace(GArray *objects, Code *code);
 void objects_lay_out(GArray *objects);
 size_t objects_locals_size(const GArray *objects);
 
-/* Whether an access could be part of a race in shared memory. */
+/* Whether an access could be part of a race. */
 bool access_is_watched(const GArray *objects, const Code *code, const Step *access);

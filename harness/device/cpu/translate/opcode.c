@@ -49,6 +49,7 @@ static const char *const spaces[] = {"global",       "const",       "shared",
 static const char *const hints[] = {
     "uni",  "aligned", "nc",      "ca",      "cg",      "cs", "lu",  "cv",  "wb", "wt",  "volatile",
     "weak", "relaxed", "acquire", "release", "acq_rel", "sc", "cta", "gpu", "gl", "sys", NULL};
+static const char *const fences[] = {"acquire", "release", "acq_rel", NULL};
 
 /* "lo" and "hi" are comparisons only in an instruction that compares. */
 static bool add_modifier(Opcode *opcode, const char *word, bool compares) {
@@ -69,13 +70,16 @@ static bool add_modifier(Opcode *opcode, const char *word, bool compares) {
                       g_str_has_prefix(word, "L2::");
     const unsigned has = hint ? HAS_HINT : g_strv_contains(spaces, word) ? HAS_SPACE : 0;
     opcode->has |= has;
+    opcode->fence |= g_strv_contains(fences, word);
+    opcode->ordered |= opcode->fence || g_str_equal(word, "relaxed");
     opcode->global |= g_str_equal(word, "global");
     opcode->shared |= has == HAS_SPACE && g_str_has_prefix(word, "shared");
     return has;
 }
 
 Opcode opcode_split(const char *text) {
-    Opcode opcode = {.parts = 1};
+    Opcode opcode = {.parts = 1,
+                     .fence = g_str_has_prefix(text, "membar") || g_str_has_prefix(text, "fence")};
     g_auto(GStrv) words = g_strsplit(text, ".", 16);
     for (int i = 0; words[i]; i++) {
         const PtxType type = i ? ptx_type_named(words[i], strlen(words[i])) : PTX_OTHER;

@@ -27,6 +27,7 @@ typedef struct {
     Mode mode;
     unsigned parts;      /* of a vector; else 1 */
     bool global, shared; /* it names that state space */
+    bool ordered, fence; /* it names a memory order; it is a fence, or that order has one */
     const char *logic;   /* "and", "or" or "xor", with HAS_LOGIC */
 } Opcode;
 

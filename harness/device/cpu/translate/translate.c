@@ -101,7 +101,8 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
     for (unsigned i = 0; i < translation->routine_count; i++) {
         if (prepared)
             emit_routine(source, &codes[i], translation->objects, i);
-        translation->race_grains[i] = codes[i].race_grain;
+        translation->writes[i] = codes[i].writes;
+        translation->fenced |= codes[i].fenced;
         translation->stores_pointer |= codes[i].stores_pointer;
         if (codes[i].method) {
             translation->input = codes[i].input;

@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
     char *source; /* includes RUNTIME_FOLDER/runtime.h, and defines routine_<n> for root n */
     unsigned routine_count;
-    unsigned race_grains[ROUTINE_LIMIT]; /* as in Code */
-    unsigned input, result;              /* the objects of the root that is a method */
-    GArray *objects;                     /* Object; they borrow the module's variables */
-    bool stores_pointer;                 /* as in Code, of any root */
-    const char *caveat;                  /* why the bits might not be a GPU's, or NULL */
+    bool writes[ROUTINE_LIMIT];  /* as in Code */
+    unsigned input, result;      /* the objects of the root that is a method */
+    GArray *objects;             /* Object; they borrow the module's variables */
+    bool stores_pointer, fenced; /* as in Code, of any root */
+    const char *caveat;          /* why the bits might not be a GPU's, or NULL */
 } Translation;
 
 #define RUNTIME_FOLDER "harness/device/cpu/runtime"
