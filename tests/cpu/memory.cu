@@ -18,7 +18,7 @@ extern "C" __global__ void sharing(const int *in, int *out, int n) {
         out[i] = n == 3 ? bytes[partner] : words[partner];
     }
     if (n == 4)
-        out[i % in[0]] = 1;
+        out[i % in[0]] = i;
     if (n == 5 || n == 6)
         atomicAdd(&total, words[7]);
     if (n == 6 && i == 100)
@@ -32,6 +32,10 @@ extern "C" __global__ void sharing(const int *in, int *out, int n) {
         pointer[i % in[0]] = i;
     if (n == 10 && t < 16)
         ((int4 *)out)[t + blockIdx.x * in[0]] = make_int4(i, i, i, i);
+    if (n == 12)
+        words[0] = 1;
+    if (n == 12 && i == in[0])
+        words[0] = 2;
     if (n == 11)
         asm volatile("st.relaxed.gpu.s32 [%0], %1;" ::"l"(out), "r"(i));
 }

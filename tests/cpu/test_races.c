@@ -18,6 +18,7 @@ typedef struct {
     Races *races;
     Pass pass;
     bool per_block;
+    bool repeats; /* the access at hand writes to global memory what is there */
     GArray *events;
     Event now;
     unsigned known[LANES][LANES]; /* each lane's latest knowledge of each lane's clock */
@@ -39,7 +40,7 @@ static Lanes draw_lanes(const Trial *trial) {
 
 static bool is_race(const Trial *trial, const Event *old, const Event *new) {
     if (old->end <= new->at || new->end <= old->at ||
-        (old->kind == new->kind && old->kind != TOUCH_WRITE))
+        (old->kind == new->kind && (old->kind != TOUCH_WRITE || trial->repeats)))
         return false;
     if (old->block != new->block)
         return !trial->per_block;
@@ -74,6 +75,9 @@ static bool touch(Trial *trial) {
     const unsigned swap = draw(trial, 4) ? 0 : draw(trial, LANES);
     Warp warp = {.first = trial->now.warp * LANES};
     bool race = false;
+    const uint64_t value = draw(trial, 2);
+    uint8_t memory[BYTES];
+    memcpy(memory, trial->pass.regions[1].data, BYTES);
     for (unsigned lane = 0; lane < LANES; lane++) {
         Event new = trial->now;
         new.lane = lane;
@@ -83,6 +87,10 @@ static bool touch(Trial *trial) {
         new.kind = kind;
         if (!(lanes >> lane & 1))
             continue;
+        warp.narrow[lane] = warp.wide[lane] = value;
+        trial->repeats = !trial->per_block && memcmp(memory + new.at, &value, width) == 0;
+        if (kind == TOUCH_WRITE)
+            memcpy(memory + new.at, &value, width);
         FOR_EACH_VALUE(const Event, old, trial->events)
             race |= is_race(trial, old, &new);
         g_array_append_val(trial->events, new);
@@ -90,6 +98,7 @@ static bool touch(Trial *trial) {
     const Access access = {.width = width, .align = width, .object = 1, .touch = kind};
     const bool done =
         races_touch(trial->races, &trial->pass, &warp, lanes, &access, 1, swap ? UNEVEN : stride);
+    memcpy(trial->pass.regions[1].data, memory, BYTES);
     g_assert_cmpint(done, ==, !race);
     return done;
 }
@@ -125,8 +134,10 @@ static void test_against_definition(void) {
     unsigned sound = 0;
     for (unsigned i = 0; i < launches; i++) {
         g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
-        Region regions[2] = {[1] = {.size = BYTES}};
-        Trial trial = {random, races_new(), {.regions = regions}, .per_block = i % 4 == 0, events};
+        uint8_t memory[BYTES] = {0};
+        Region regions[2] = {[1] = {memory, .size = BYTES}};
+        Trial trial = {
+            random, races_new(), {.regions = regions}, .per_block = i % 4 == 0, .events = events};
         regions[1].shadow = races_watch(trial.races, BYTES, GRAIN, trial.per_block);
         sound += run_launch(&trial);
         races_free(trial.races);

@@ -18,7 +18,8 @@ enum {
     STORED,
     BENCHMARK,
     ASSERTION,
-    DESTROYED
+    DESTROYED,
+    FRESH
 };
 
 static Device *device;
@@ -212,6 +213,10 @@ static void test_refusals(void) {
     }
 }
 
+static void test_new_memory(void) {
+    host_trace_free(run_to_end((HostCall){.n = FRESH}));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_autoptr(GError) error = NULL;
@@ -228,6 +233,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/calls/device/memory", test_memory);
     g_test_add_func("/calls/device/errors", test_errors);
     g_test_add_func("/calls/device/buffers", test_buffers);
+    g_test_add_func("/calls/device/new-memory-holds-nans", test_new_memory);
     g_test_add_func("/calls/limits", test_limits);
     g_test_add_func("/calls/kinds", test_kinds);
     g_test_add_func("/calls/endings", test_endings);

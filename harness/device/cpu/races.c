@@ -241,19 +241,20 @@ static void join(Races *races, Touch *touch, Lanes lanes) {
     touch->retimed = true;
 }
 
-/* Notes that the lanes all touch a word; only one may write. Gives false after a race. */
-INLINE bool touch_word(Toucher by, size_t word, Lanes lanes, Pass *pass) {
+/* Notes that the lanes all touch a word; only one may write. A write that `repeats` the word's
+ * value has no race with other writes. Gives false after a race. */
+INLINE bool touch_word(Toucher by, size_t word, Lanes lanes, bool repeats, Pass *pass) {
 #pragma GCC unroll 3
     for (TouchKind kind = 0; kind < TOUCHES; kind++) {
         const Touch *line = conflicts(by, kind) ? &by.shadow->lines[kind][word / LANES] : NULL;
-        if (!line || (!line->split && is_past(by, line)))
+        if (!line || (repeats && kind == TOUCH_WRITE) || (!line->split && is_past(by, line)))
             continue;
         const Touch *other = word_at(by.shadow, kind, word);
         if (UNLIKELY(!is_past(by, other)) && find_rivals(by, other, lanes, pass))
             return false;
     }
     Touch *own = word_at(by.shadow, by.kind, word);
-    if (by.kind == TOUCH_WRITE || gives_way(by, own, lanes))
+    if ((by.kind == TOUCH_WRITE && !repeats) || gives_way(by, own, lanes))
         *own = (Touch){by.races->now, lanes, .warp = by.warp};
     else if (is_own(by, own))
         join(by.races, own, lanes);
@@ -301,19 +302,37 @@ APART Lanes touch_fresh(const Toucher *by, const Touch *fresh, const uint64_t *a
     return lanes;
 }
 
+/* Whether a lane stores to global memory what is there, once the lanes before it have stored. The
+ * later parts of a vector are not known yet. */
+static bool repeats_value(const Warp *warp, Lanes mask, uint32_t lane, const Access *access,
+                          const void *old) {
+    const size_t step = access->width == 8 ? sizeof *warp->wide : sizeof *warp->narrow;
+    const char *values = access->width == 8 ? (const char *)warp->wide : (const char *)warp->narrow;
+    for (uint32_t earlier = lane; earlier-- > 0;)
+        if (mask & LANE_BIT[earlier] && warp->at[earlier] == warp->at[lane]) {
+            old = values + earlier * step;
+            break;
+        }
+    return access->width == access->align && memcmp(old, values + lane * step, access->width) == 0;
+}
+
 /* With `together`, the lanes all touch the first one's place. */
 APART bool touch_lanes(const Toucher *by, Pass *pass, const Warp *warp, Lanes mask,
                        const Access *access, uint32_t object, bool together) {
     const Region *region = &pass->regions[object];
     const unsigned shift = by->shadow->shift;
-    if (!together && access->object && access->align == 1U << shift)
-        mask = touch_fresh(by, &(Touch){by->races->now, .warp = by->warp}, warp->at, mask);
-    EACH_LANE_OF(lane, together ? 1 : mask) {
+    const bool plain = !together && access->object && access->align == 1U << shift;
+    const Lanes left =
+        plain ? touch_fresh(by, &(Touch){by->races->now, .warp = by->warp}, warp->at, mask) : mask;
+    const bool may_repeat = by->kind == TOUCH_WRITE && !by->shadow->per_block;
+    EACH_LANE_OF(lane, together ? 1 : left) {
         const uint64_t at = warp->at[lane] - (access->object ? 0 : region->address);
         if (out_of_bounds(at, region->size, access->align, access->align))
             continue;
         for (size_t word = at >> shift; word < (at + access->align) >> shift; word++) {
-            if (touch_word(*by, word, together ? mask : LANE_BIT[lane], pass))
+            if (touch_word(*by, word, together ? mask : LANE_BIT[lane], false, pass) ||
+                (may_repeat && repeats_value(warp, mask, lane, access, region->data + at) &&
+                 touch_word(*by, word, LANE_BIT[lane], true, pass)))
                 continue;
             pass->fault.kind = by->shadow->per_block ? FAULT_RACE : FAULT_GLOBAL_RACE;
             pass->fault.object = object;

@@ -1,6 +1,7 @@
 /* Finds races in shared and global memory: a word that one thread writes and another touches with
- * nothing to order them, unless both are atomic. It counts on the order in which a launch runs:
- * block by block, and from each barrier to the next, warp by warp. */
+ * nothing to order them, unless both are atomic, or write the same value to global memory. It
+ * counts on the order in which a launch runs: block by block, and from each barrier to the next,
+ * warp by warp. */
 #pragma once
 
 #include "harness/device/cpu/runtime/interface.h"

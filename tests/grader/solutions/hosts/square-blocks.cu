@@ -4,7 +4,7 @@ __constant__ float sinTable[360];
 
 __global__ void lookupSine(const float *angles, float *results, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n && threadIdx.y == 0)
+    if (i < n)
         results[i] = sinTable[(__float2int_rn(angles[i]) % 360 + 360) % 360];
 }
 
