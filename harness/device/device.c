@@ -21,6 +21,17 @@ static Device *open_gpu(const DeviceChoice *choice, const Nvcc *nvcc, bool or_cp
     return device;
 }
 
+/* They borrow all that the device has. */
+static void add_variants(Device *device) {
+    Device *variants = g_new(Device, VARIANTS);
+    for (unsigned i = 0; i < VARIANTS; i++) {
+        variants[i] = *device;
+        variants[i].checker = &variants[i];
+        variants[i].doubtful = DOUBTFUL_ROUNDED + i;
+    }
+    device->variants = variants;
+}
+
 Device *device_open(const DeviceChoice *choice, GError **error) {
     const char *name = choice->name ? choice->name : "auto";
     if (!g_strv_contains((const char *const[]){"auto", "gpu", "cpu", NULL}, name))
@@ -40,8 +51,10 @@ Device *device_open(const DeviceChoice *choice, GError **error) {
     Device *device = g_str_equal(name, "cpu")
                          ? cpu_open(choice->arch)
                          : open_gpu(choice, nvcc, g_str_equal(name, "auto"), error);
-    if (device)
-        device->checker->nvcc = device->nvcc = g_steal_pointer(&nvcc);
+    if (!device)
+        return NULL;
+    device->checker->nvcc = device->nvcc = g_steal_pointer(&nvcc);
+    add_variants(device->checker);
     return device;
 }
 
@@ -54,6 +67,7 @@ void device_free(Device *device) {
         nvcc_free(device->nvcc);
     else
         device_free(device->checker);
+    g_free(device->variants);
     g_free(device->model);
     g_free(device->driver);
     g_free(device->why_not_gpu);

@@ -100,6 +100,11 @@ static inline Shape shape_or_row(Shape shape, uint32_t count) {
     return shape.x ? shape : (Shape){count, 1, 1};
 }
 
+/* What becomes of the products of code for which it is not known which of them a GPU fuses. */
+typedef enum { DOUBTFUL_PREDICTED, DOUBTFUL_ROUNDED, DOUBTFUL_FUSED } Doubtful;
+
+enum { VARIANTS = 2 };
+
 /* A device extends this struct by making it a first member. */
 struct Device {
     const char *name;      /* "gpu" or "cpu", for results and messages */
@@ -115,6 +120,10 @@ struct Device {
     bool can_score; /* it runs the scoring kernels, and so sweeps every float in milliseconds */
     /* The device that checks each memory access, and ends every loop: this one, or its stand-in. */
     Device *checker;
+    /* A device whose modules can have caveats has VARIANTS copies, which round those products and
+     * fuse them. A caveat that a module has there as well is not about them. */
+    Device *variants;
+    Doubtful doubtful;
 
     /* Does the slow part of `load`, and leaves it in the cache. */
     bool (*build)(const Device *device, const ModuleSource *source, GError **error);

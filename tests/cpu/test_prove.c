@@ -151,6 +151,37 @@ static void test_other_prediction_is_adopted(void) {
     assert_caveat(module, NULL);
 }
 
+/* Each body follows a loop that puts all products in doubt. With a = b = 1 + 2^-12, a b is
+ * 1 + 2^-11 + 2^-24, which is -c once it is rounded. */
+static void test_variants(void) {
+    static const struct {
+        const char *body;
+        float rounded, fused;
+    } cases[] = {
+        {"mul.f32 t, a, b; add.f32 y, t, c;", 0, 0x1p-24f},
+        {"mul.f32 t, a, b; neg.f32 t, t; mov.b32 n, t; sub.f32 y, n, c;", 0, -0x1p-24f},
+        {"mul.f32 t, a, b; neg.f32 y, c; sub.f32 y, y, t;", 0, -0x1p-24f},
+        {"mul.f32 t, a, b; setp.lt.f32 p, c, a; @p mov.f32 t, 1.0; add.f32 y, t, c;", -0x1p-11f,
+         -0x1p-11f},
+        {"mul.f32 t, a, b; add.rn.f32 y, t, c;", 0, 0},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *body =
+            g_strconcat(UNROLLED_PRODUCT, "st.global.f32 [at], y; ", cases[i].body, NULL);
+        g_autofree char *text = kernel_text(body);
+        for (unsigned fused = 0; fused < VARIANTS; fused++) {
+            const Device *device = &fixture_device("cpu")->variants[fused];
+            g_autoptr(Module) module =
+                device->load(device, &(ModuleSource){text, .entry = "k"}, NULL);
+            float array[4] = {0x1.001p0f, 0x1.001p0f, -0x1.002p0f, 0};
+            Launch launch = {"k", 1, 1, .arguments = {BY_ARRAY(PASS_IN_OUT, array, 4)}};
+            g_assert_true(device->launch(module, &launch, NULL));
+            g_assert_cmpfloat(array[3], ==, fused ? cases[i].fused : cases[i].rounded);
+            assert_caveat(module, NULL);
+        }
+    }
+}
+
 static void test_encodings(void) {
     static const int archs[] = {75, 90, 120};
     g_autofree char *plain = kernel_text("mul.f32 t, a, 0f40490FDB; setp.lt.f32 p, a, b; "
@@ -181,6 +212,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/cpu/prove/caveats", test_caveats);
     g_test_add_func("/cpu/prove/method", test_method);
     g_test_add_func("/cpu/prove/other-prediction-is-adopted", test_other_prediction_is_adopted);
+    g_test_add_func("/cpu/prove/variants", test_variants);
     g_test_add_func("/cpu/prove/encodings", test_encodings);
     return g_test_run();
 }

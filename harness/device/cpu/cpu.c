@@ -33,7 +33,7 @@ static PtxModule *parse(const Device *device, const ModuleSource *source, Root *
     const PtxFunction *entry = source->entry ? ptx_function(ptx, source->entry) : NULL;
     if (!entry)
         return fail_null(error, ERROR_INPUT, "the code has no function of that name");
-    const Prover prover = {device->nvcc, device->arch, !entry->kernel};
+    const Prover prover = {device->nvcc, device->arch, !entry->kernel, device->doubtful};
     roots[FIRST_ROUTINE] =
         (Root){entry->kernel ? entry : ptx_function(ptx, SETUP_FUNCTION), false, prover};
     roots[METHOD_ROUTINE] = (Root){entry->kernel ? NULL : entry, true, prover};

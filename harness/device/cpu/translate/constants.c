@@ -56,6 +56,10 @@ static uint64_t power_bits(PtxType type, int exponent, bool negative) {
     return pair ? bits << width | bits : bits;
 }
 
+Value constant_one(PtxType type) {
+    return (Value){VALUE_CONSTANT, type, .bits = power_bits(type, 0, false)};
+}
+
 double constants_power(const Constants *constants, Value value) {
     const Value known = original(constants, value);
     if (known.kind != VALUE_CONSTANT || !type_is_float(value.type))

@@ -25,5 +25,8 @@ bool constants_in_place(const Constants *constants, Value value);
 /* A float constant's value if it is a power of two from 1/8 to 8, of either sign; else 0. */
 double constants_power(const Constants *constants, Value value);
 
+/* 1 in a float type. */
+Value constant_one(PtxType type);
+
 /* Whether both are copies of one value. */
 bool constants_same(const Constants *constants, Value first, Value second);

@@ -267,7 +267,7 @@ Fusion *fusions_predict(const Code *code, const Constants *constants,
     return fusing.fusions;
 }
 
-static void apply(Step *step, const Fusion *fusion) {
+void fusion_apply(Step *step, const Fusion *fusion) {
     const Value other = step->inputs[fusion->other];
     step->role = ROLE_NONE;
     if (fusion->kind == FUSION_CANCELLED) {
@@ -287,5 +287,5 @@ static void apply(Step *step, const Fusion *fusion) {
 void fusions_apply(Code *code, const Fusion *fusions) {
     for (unsigned at = 0; at < code->steps->len; at++)
         if (fusions[at].kind)
-            apply(code_step(code, at), &fusions[at]);
+            fusion_apply(code_step(code, at), &fusions[at]);
 }

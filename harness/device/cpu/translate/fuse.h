@@ -25,5 +25,6 @@ Fusion *fusions_predict(const Code *code, const Constants *constants,
 /* Whether the step is a product that PTX allows to be fused. */
 bool step_is_product(const Constants *constants, const Step *step);
 
-/* Rewrites the steps. */
+/* These rewrite one step, and all. */
+void fusion_apply(Step *step, const Fusion *fusion);
 void fusions_apply(Code *code, const Fusion *fusions);

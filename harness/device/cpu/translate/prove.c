@@ -3,6 +3,7 @@
 #include "harness/compile/cubin.h"
 #include "harness/compile/join.h"
 #include "harness/compile/ptx/edit.h"
+#include "harness/device/cpu/translate/fuse_all.h"
 #include "harness/device/cpu/translate/pin.h"
 #include "harness/support/assets.h"
 #include "reference/bits.h"
@@ -20,6 +21,7 @@ typedef struct {
     const Constants *constants;
     GBytes *original; /* the cubin of the module as it is */
     GError *error;    /* the first from nvcc, which ends the proof */
+    bool doubted;     /* no fusions could be proved */
 } Proof;
 
 static GBytes *assemble(Proof *proof, const char *text) {
@@ -177,11 +179,14 @@ static bool zeros_hold(const Proof *proof) {
 static const char *prove(Proof *proof, Fusion **fusions) {
     if (any_step(proof->code, step_is_open) && !fusions_hold(proof, *fusions)) {
         Fusion *other = guess(proof, *fusions);
-        if (!other)
+        proof->doubted = !other;
+        if (!other && proof->prover.doubtful == DOUBTFUL_PREDICTED)
             return "The machine code does not show which products ptxas fuses with sums here, so "
                    "a GPU may round otherwise. fmaf, __fmul_rn and __fadd_rn leave no doubt.";
-        g_free(*fusions);
-        *fusions = other;
+        if (other) {
+            g_free(*fusions);
+            *fusions = other;
+        }
     }
     if (!folding_holds(proof))
         return "ptxas may compute a fast function of a constant itself, with other last bits than "
@@ -204,9 +209,9 @@ bool fuse_and_prove(Code *code, const PtxModule *module, Prover prover, GError *
     const bool verbatim =
         has_option(module, "g|device-debug|(O|opt-level)[ =]?0|(Ofc|Ofast-compile)[ =]max");
     g_autoptr(Constants) constants = constants_find(code, !verbatim);
-    g_autofree Fusion *fusions = verbatim || has_option(module, "fmad[ =]false")
-                                     ? g_new0(Fusion, code->steps->len)
-                                     : fusions_predict(code, constants, NULL);
+    const bool fuses = !verbatim && !has_option(module, "fmad[ =]false");
+    g_autofree Fusion *fusions =
+        fuses ? fusions_predict(code, constants, NULL) : g_new0(Fusion, code->steps->len);
     Proof proof = {code, module, prover, .constants = constants};
     const char *caveat = prover.nvcc ? prove(&proof, &fusions) : NULL;
     g_bytes_unref(proof.original);
@@ -219,6 +224,9 @@ bool fuse_and_prove(Code *code, const PtxModule *module, Prover prover, GError *
     g_clear_error(&proof.error);
     if (caveat)
         code->caveat = caveat;
-    fusions_apply(code, fusions);
+    if (!proof.doubted || prover.doubtful == DOUBTFUL_PREDICTED)
+        fusions_apply(code, fusions);
+    else if (fuses && prover.doubtful == DOUBTFUL_FUSED)
+        fuse_all(code, constants);
     return true;
 }
