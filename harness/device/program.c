@@ -27,6 +27,8 @@ Program *program_open(const Device *device, const Method *method, GError **error
     g_auto(Prepared) prepared = {0};
     g_autoptr(Program) program =
         prepare(&prepared, device, method, error) ? load(device, method, &prepared, error) : NULL;
+    if (program)
+        program->device = device;
     const bool needs_checker =
         program && device != device->checker && method_has_users_code(method);
     return !needs_checker || add_checker(program, device, &prepared, error)
@@ -48,7 +50,16 @@ void program_free(Program *program) {
     if (program->release)
         program->release(program);
     program_free(program->checker);
+    for (unsigned i = 0; i < VARIANTS; i++)
+        program_free(program->variants[i]);
     g_free(program);
+}
+
+Program *program_variant(Program *program, unsigned index, GError **error) {
+    Program **variant = &program->variants[index];
+    if (!*variant)
+        *variant = program_open(&program->device->variants[index], program->method, error);
+    return *variant && program_select(*variant, program->method, error) ? *variant : NULL;
 }
 
 bool program_select(Program *program, const Method *method, GError **error) {

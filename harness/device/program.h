@@ -34,7 +34,9 @@ struct Program {
     const char *compiler; /* of host code; else NULL */
     const Method *method; /* borrowed */
     const Reference *reference;
-    const char *caveat; /* as in Module */
+    const char *caveat;          /* as in Module */
+    const Device *device;        /* of CUDA from program_open; else NULL */
+    Program *variants[VARIANTS]; /* those that program_variant has opened */
 
     /* Users' code on a device that checks no accesses has the same code on one that does, which it
      * owns; or else an interned string that says why it cannot. Both are NULL for other code. */
@@ -77,6 +79,10 @@ Program program_base(const Method *method, const Module *module);
 
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* The program of the same method, as now selected, on one of its device's variants. It is borrowed.
+ */
+Program *program_variant(Program *program, unsigned index, GError **error);
 
 /* Calls `select`, if it has one, and its checker's. */
 bool program_select(Program *program, const Method *method, GError **error);
