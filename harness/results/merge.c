@@ -68,6 +68,15 @@ static void join_text(char **into, const char *from) {
         *into = earlier ? g_strjoin(" + ", earlier, from, NULL) : g_strdup(from);
 }
 
+/* A variant breaks a bound if it does so in either part. */
+static unsigned joint_dissent(const Limit *a, const Limit *b) {
+    if (a->failure.found == b->failure.found)
+        return a->failure.found ? a->dissent & b->dissent : a->dissent | b->dissent;
+    const Limit *failed = a->failure.found ? a : b;
+    const Limit *held = a->failure.found ? b : a;
+    return failed->dissent & (~held->dissent | DISSENT_UNTESTED);
+}
+
 static bool merge_record(SweepRecord *into, const SweepRecord *from) {
     const Tally *tally = into->tally;
     if (!target_equal(tally->target, from->tally->target) ||
@@ -76,6 +85,8 @@ static bool merge_record(SweepRecord *into, const SweepRecord *from) {
         return false;
     tally_merge(into->tally, from->tally);
     const Format format = tally->target.input->format;
+    FOR_EACH_VALUE(Limit, limit, into->limits)
+        limit->dissent = joint_dissent(limit, &g_array_index(from->limits, Limit, limit_index));
     limits_merge(format, into->limits, from->limits);
     if (into->method->angle)
         shares_merge(format, into->shares, from->shares);

@@ -6,6 +6,7 @@
 
 /* The words for each enumeration, in the order of its values. Each list ends with NULL. */
 extern const char *const LIMIT_KIND_NAMES[];
+extern const char *const DISSENT_NAMES[];
 extern const char *const CAUSE_KEYS[];
 extern const char *const LIMIT_ROLE_NAMES[];
 extern const char *const DOCUMENTED_KIND_NAMES[];

@@ -265,6 +265,7 @@ static void read_limits(Field limits, SweepRecord *record) {
         limit.kind = field_choice(field_required(row, "kind"), LIMIT_KIND_NAMES);
         limit.value = field_error(field_required(row, "value"));
         limit.rtol = field_amount(field_optional(row, "rtol"));
+        limit.dissent = field_choice(field_optional(row, "undecided"), DISSENT_NAMES);
         limit.failure = read_point(field_optional(row, "failure"), record->tally->target);
         g_array_append_val(record->limits, limit);
     }

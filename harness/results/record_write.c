@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 const char *const LIMIT_KIND_NAMES[] = {"ulp", "ulp_distance", "abs", "rel", "close", NULL};
+const char *const DISSENT_NAMES[] = {"no", "unfused", "fused", "both", "untested", NULL};
 const char *const CAUSE_KEYS[] = {"angle_abs", "function_abs", NULL};
 const char *const LIMIT_ROLE_NAMES[] = {"check", "budget", "reach", "documented", NULL};
 const char *const DOCUMENTED_KIND_NAMES[] = {"none", "ulp_distance", "abs", NULL};
@@ -165,6 +166,8 @@ static json_t *limits_json(Target target, const GArray *limits) {
                                 LIMIT_KIND_NAMES[limit->kind], "value", json_error(limit->value));
         if (limit->kind == LIMIT_CLOSE)
             put(row, "rtol", json_real(limit->rtol));
+        if (limit->dissent)
+            put_text(row, "undecided", DISSENT_NAMES[MIN(limit->dissent, DISSENT_UNTESTED)]);
         if (limit->failure.found)
             put(row, "failure", put_point(json_object(), target, &limit->failure));
         json_array_append_new(json, row);
@@ -251,6 +254,8 @@ json_t *record_to_json(const SweepRecord *record) {
     const Limit *failed = sweep_record_first_failure(record);
     if (failed)
         put(json, "first_failure", put_point(json_object(), tally->target, &failed->failure));
+    if (sweep_record_undecided(record))
+        put(json, "undecided", json_true());
     if (record->limits->len > 0)
         put(json, "limits", limits_json(tally->target, record->limits));
     put(json, "histogram", histogram_json(tally));

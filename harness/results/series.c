@@ -60,8 +60,9 @@ const SweepRecord *series_first_failure(SweepSeries series, guint index) {
     Witness earliest = {0};
     for (size_t i = 0; i < series.count; i++) {
         const Witness before = earliest;
-        witness_merge(format, &earliest,
-                      &g_array_index(series.records[i]->limits, Limit, index).failure);
+        const Limit *limit = &g_array_index(series.records[i]->limits, Limit, index);
+        if (!limit->dissent)
+            witness_merge(format, &earliest, &limit->failure);
         if (earliest.found && (!before.found || before.x != earliest.x))
             first = series.records[i];
     }

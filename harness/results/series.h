@@ -22,7 +22,7 @@ MemoryCheck series_memory(SweepSeries series);
 const SweepRecord *series_worst(SweepSeries series, Measure measure);
 const SweepRecord *series_worst_share(SweepSeries series, Cause cause);
 
-/* The record whose limit number `index` fails at the least magnitude; NULL if it holds in all. */
+/* The record whose limit number `index` fails at the least magnitude; NULL if none does. */
 const SweepRecord *series_first_failure(SweepSeries series, guint index);
 
 /* A sentence on which cause to mend, for a method with an angle. */

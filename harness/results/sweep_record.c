@@ -88,13 +88,20 @@ const Limit *sweep_record_first_failure(const SweepRecord *record) {
     const Limit *first = NULL;
     Witness earliest = {0};
     FOR_EACH_VALUE(const Limit, limit, record->limits) {
-        if (limit->role != LIMIT_CHECK || !limit->failure.found)
+        if (limit->role != LIMIT_CHECK || !limit->failure.found || limit->dissent)
             continue;
         witness_merge(format, &earliest, &limit->failure);
         if (!first || earliest.x != first->failure.x)
             first = limit;
     }
     return first;
+}
+
+const Limit *sweep_record_undecided(const SweepRecord *record) {
+    FOR_EACH_VALUE(const Limit, limit, record->limits)
+        if (limit->role == LIMIT_CHECK && limit->dissent)
+            return limit;
+    return NULL;
 }
 
 Span shard_share(Shard shard, uint64_t total) {

@@ -22,6 +22,10 @@ typedef enum {
     LIMIT_KINDS
 } LimitKind;
 
+/* What leaves a bound without a verdict, where the CPU's bits are in doubt: its outcome is another
+ * with the doubtful products rounded, or fused; or the doubt is of a kind that cannot be tested. */
+enum { DISSENT_UNFUSED = 1, DISSENT_FUSED = 2, DISSENT_UNTESTED = 4 };
+
 /* An error bound, and the input of smallest magnitude that breaks it, if any does. */
 typedef struct {
     LimitKind kind;
@@ -35,6 +39,7 @@ typedef struct {
     Witness failure; /* its key is 0 */
     bool excused;    /* a point breaks it as it was read, but not for certain: see Program.excuse */
     double rtol;     /* of LIMIT_CLOSE, which is |y - f| <= value + rtol |f| */
+    unsigned dissent; /* unless this is 0, the bound has neither passed nor failed */
 } Limit;
 
 /* The result for a special input. */
@@ -119,8 +124,11 @@ void sweep_record_certify(SweepRecord *record);
 /* Whether the sweep saw every input of its range. If not, its maxima are lower bounds. */
 bool record_complete(const SweepRecord *record);
 
-/* The LIMIT_CHECK limit that fails at the smallest magnitude, or NULL if all hold. */
+/* The LIMIT_CHECK limit that fails at the smallest magnitude, or NULL if none does. */
 const Limit *sweep_record_first_failure(const SweepRecord *record);
+
+/* The first LIMIT_CHECK limit that has no verdict, or NULL. */
+const Limit *sweep_record_undecided(const SweepRecord *record);
 
 /* Keeps the earlier failure of each Limit. Both arrays hold the same limits, in the same order. */
 void limits_merge(Format format, GArray *into, const GArray *from);

@@ -1,6 +1,7 @@
 #include "harness/sweep/sweeper.h"
 
 #include "harness/support/order.h"
+#include "harness/sweep/doubt.h"
 #include "harness/sweep/host_score.h"
 #include "harness/sweep/limits.h"
 #include "harness/sweep/memory.h"
@@ -25,6 +26,7 @@ typedef struct {
 struct Sweeper {
     Program *program;
     SweepRecord *record;
+    Doubt *doubt;
     double start;
     size_t least, most, batch_size; /* tiles in a batch */
     /* For each sign, since which of two tiles has the smaller worst |x| shows only on a revisit. */
@@ -45,6 +47,7 @@ Sweeper *sweeper_new(Program *program, SweepRecord *record) {
     const Sweeper sweeper = {
         .program = program,
         .record = record,
+        .doubt = doubt_new(program, record),
         .start = omp_get_wtime(),
         .least = least,
         .most = most,
@@ -62,6 +65,7 @@ Sweeper *sweeper_new(Program *program, SweepRecord *record) {
 void sweeper_free(Sweeper *sweeper) {
     if (!sweeper)
         return;
+    doubt_free(sweeper->doubt);
     g_array_unref(sweeper->by_excess);
     g_free(sweeper->scores);
     g_free(sweeper->negatives);
@@ -234,7 +238,8 @@ bool sweeper_add_tiles(Sweeper *sweeper, const Work *work, double *max_ulps, GEr
                                    8.0 * (double)sweeper->batch_size);
         sweeper->batch_size = CLAMP((size_t)wanted, sweeper->least, sweeper->most);
     }
-    return split_add_tiles(sweeper->program, sweeper->record, (void *)work->tiles->data,
+    return doubt_follow(sweeper->doubt, work, NULL, 0, error) &&
+           split_add_tiles(sweeper->program, sweeper->record, (void *)work->tiles->data,
                            work->tiles->len, error);
 }
 
@@ -245,7 +250,7 @@ size_t sweeper_batch_size(const Sweeper *sweeper) {
 bool sweeper_add_inputs(Sweeper *sweeper, const uint64_t *xs, size_t count, GError **error) {
     for (size_t i = 0; i < count; i++)
         list_input(sweeper, xs[i], 0);
-    return score_listed(sweeper, error) &&
+    return score_listed(sweeper, error) && doubt_follow(sweeper->doubt, NULL, xs, count, error) &&
            split_add_inputs(sweeper->program, sweeper->record, xs, count, error);
 }
 

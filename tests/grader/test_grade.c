@@ -269,8 +269,11 @@ static void test_caveat(void) {
     assert_contains(csv, "which products ptxas fuses");
     g_autoptr(Run) run = run_sinescope("grade", OTHERS "uncertain.cu");
     assert_contains(run->out, "Caveat: The machine code");
+    g_autoptr(json_t) open = run_for_json(1, ARGS("grade", OTHERS "right-unless-fused.cu"));
+    g_assert_cmpstr(json_text_at(open, "submissions/0/verdict"), ==, "ungraded");
     g_autoptr(Run) ldg = run_sinescope("grade", OTHERS "ldg-of-constant.cu");
-    assert_status(ldg, 0);
+    assert_status(ldg, 1);
+    assert_contains(ldg->out, "needs grading by hand");
     assert_contains(ldg->out, "Caveat: It reads constant memory as global");
 }
 

@@ -74,7 +74,7 @@ static Candidate *next_candidate(const Search *search) {
         timed |= candidate->verdict == CANDIDATE_PROMISING && candidate->source == RATE_TIMED;
     FOR_EACH(Candidate, candidate, search->choice->candidates)
         if (timed ? candidate->verdict == CANDIDATE_PROMISING && candidate->source == RATE_TIMED
-                  : candidate->verdict != CANDIDATE_FAILS || is_tunable(search, candidate))
+                  : candidate->verdict <= CANDIDATE_PROMISING || is_tunable(search, candidate))
             return candidate;
     return NULL;
 }

@@ -12,10 +12,17 @@ typedef struct {
     double rate; /* billions of evaluations a second, bound by arithmetic */
     enum { RATE_ESTIMATED, RATE_RECORDED, RATE_TIMED } source;
 
-    enum { CANDIDATE_UNTRIED, CANDIDATE_PROMISING, CANDIDATE_FAILS, CANDIDATE_CHOSEN } verdict;
-    Limit broken;    /* of one that fails: the limit, with its first failing input */
-    bool very_first; /* every smaller input was tried, and not only samples of them */
-    double usage;    /* the share of the budget that it was seen to take */
+    enum {
+        CANDIDATE_UNTRIED,
+        CANDIDATE_PROMISING,
+        CANDIDATE_FAILS,
+        CANDIDATE_UNDECIDED,
+        CANDIDATE_CHOSEN
+    } verdict;
+    const char *why_undecided; /* interned */
+    Limit broken;              /* of one that fails: the limit, with its first failing input */
+    bool very_first;           /* every smaller input was tried, and not only samples of them */
+    double usage;              /* the share of the budget that it was seen to take */
     bool tuned;
     MemoryCheck memory; /* of its last sweep */
 } Candidate;
@@ -53,7 +60,7 @@ void candidate_compose(Candidate *candidate, const Question *question);
 
 /* trial.c */
 
-/* Tries each of these on samples, which leaves it promising or failed. */
+/* Tries each of these on samples, which leaves it promising, failed or undecided. */
 bool candidates_screen(GPtrArray *candidates, const Device *device, const Question *question,
                        GError **error);
 

@@ -30,6 +30,7 @@ static json_t *candidate_json(const Candidate *candidate) {
     static const char *const VERDICTS[] = {[CANDIDATE_UNTRIED] = "untried",
                                            [CANDIDATE_PROMISING] = "untried",
                                            [CANDIDATE_FAILS] = "fails",
+                                           [CANDIDATE_UNDECIDED] = "undecided",
                                            [CANDIDATE_CHOSEN] = "chosen"};
     json_t *json = json_pack(
         "{so sf ss sb sb sb sb so* so*}", "method", json_text_or_null(candidate->method->name),

@@ -2,6 +2,7 @@
 #include "harness/jobs/choose/choice.h"
 
 #include "harness/device/expression.h"
+#include "harness/sweep/doubt.h"
 #include "harness/sweep/plan.h"
 #include "reference/exact.h"
 
@@ -60,7 +61,8 @@ static double usage_of(const SweepRecord *record) {
     return usage;
 }
 
-/* Runs one sweep, and fails the candidate if that does. Gives the record otherwise. */
+/* Runs one sweep, and gives the candidate its verdict unless that is a pass. Gives the record then.
+ */
 static bool try_sweep(Candidate *candidate, Program *program, const SweepRequest *request,
                       SweepRecord **passed, GError **error) {
     g_autoptr(SweepRecord) record = sweep_run(program, request, error);
@@ -73,6 +75,10 @@ static bool try_sweep(Candidate *candidate, Program *program, const SweepRequest
         candidate->verdict = CANDIDATE_FAILS;
         candidate->broken = *failed;
         candidate->very_first = false;
+    } else if (sweep_record_undecided(record)) {
+        g_autofree char *why = doubt_describe(record, sweep_record_undecided(record));
+        candidate->verdict = CANDIDATE_UNDECIDED;
+        candidate->why_undecided = g_intern_string(why);
     } else if (passed) {
         *passed = g_steal_pointer(&record);
     }
@@ -101,7 +107,9 @@ static bool find_first_failure(Candidate *candidate, Program *program, SweepRequ
         return true;
     if (!try_sweep(candidate, program, &request, NULL, error))
         return false;
-    candidate->very_first = true;
+    /* Where its bits are in doubt, it may fail for certain only further out. */
+    candidate->very_first = candidate->verdict == CANDIDATE_FAILS;
+    candidate->verdict = CANDIDATE_FAILS;
     return true;
 }
 
@@ -193,12 +201,13 @@ bool candidate_prove(Candidate *candidate, const Device *device, const Question 
                               range_count(target.input->format, trial.request.range) / 4;
     if (!program || (worthwhile && !try_sweep(candidate, program, &first, NULL, error)))
         return false;
-    if (candidate->verdict == CANDIDATE_FAILS)
+    if (candidate->verdict != CANDIDATE_PROMISING)
         return true;
     if (!try_sweep(candidate, program, &trial.request, proof, error))
         return false;
     candidate->very_first = !trial.request.samples;
-    candidate->verdict = *proof ? CANDIDATE_CHOSEN : CANDIDATE_FAILS;
+    if (*proof)
+        candidate->verdict = CANDIDATE_CHOSEN;
     return true;
 }
 

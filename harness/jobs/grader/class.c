@@ -36,6 +36,29 @@ bool class_compile(Class *class, GError **error) {
                         error);
 }
 
+/* A pass, or a failure that the last bits may cause, stands only if the variants agree. */
+static bool check_variants(const Class *class, Submission *one, GError **error) {
+    const Check first = verdict_first(&one->verdict);
+    const bool passed = first == CHECK_COUNT;
+    if (!one->verdict.caveat ||
+        (!passed && first != CHECK_TABLE_BOUNDS && (first < CHECK_TIGHT || first > CHECK_OTHER_N)))
+        return true;
+    for (unsigned i = 0; i < VARIANTS; i++) {
+        g_auto(Verdict) other = {0};
+        g_autoptr(Solution) variant =
+            solution_open(class->exercise, &class->device->checker->variants[i], one->source,
+                          one->solution->kernel_alone, &other, error);
+        if (*error || (variant && !other.caveat &&
+                       !check_solution(variant, class->suite, false, &other, error)))
+            return false;
+        if (!variant || other.caveat || passed == (verdict_reason(&other) != NULL))
+            verdict_fail(&one->verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
+                         "The verdict could be another on a GPU, so it needs grading by hand. %s",
+                         other.caveat ? other.caveat : one->verdict.caveat);
+    }
+    return true;
+}
+
 static bool check_one(size_t index, void *data, GError **error) {
     Class *class = data;
     Submission *one = &class->submissions[index];
@@ -43,7 +66,8 @@ static bool check_one(size_t index, void *data, GError **error) {
         return true;
     for (Check check = CHECK_CONSTANT_MEMORY + 1; check < CHECK_COUNT; check++)
         g_clear_pointer(&one->verdict.reasons[check], g_free);
-    return check_solution(one->solution, class->suite, !class->own, &one->verdict, error);
+    return check_solution(one->solution, class->suite, !class->own, &one->verdict, error) &&
+           check_variants(class, one, error);
 }
 
 bool class_check(Class *class, const Suite *suite, GError **error) {
