@@ -144,6 +144,8 @@ Cell cell_first_failure(const View *view, const Limit *limit) {
 static Cell cell_verdict(const SweepRecord *record, const Limit *limit) {
     if (!limit)
         return (Cell){.text = {"none"}, .tone = TONE_FAINT};
+    if (limit->dissent)
+        return (Cell){{"no verdict"}, text_limit(limit), TONE_FAINT};
     if (limit->failure.found)
         return (Cell){{"exceeded"}, text_limit(limit), TONE_BAD};
     return (Cell){text_printf("%s", record_complete(record) ? "met" : "met in samples"),
@@ -157,6 +159,7 @@ Cell cell_documented(const View *view) {
 
 Cell cell_check(const View *view) {
     const Limit *failed = sweep_record_first_failure(view->near);
-    const Limit *limit = failed ? failed : record_limit(view->near, LIMIT_CHECK);
+    const Limit *first = failed ? failed : sweep_record_undecided(view->near);
+    const Limit *limit = first ? first : record_limit(view->near, LIMIT_CHECK);
     return limit ? cell_verdict(view->near, limit) : cell_documented(view);
 }

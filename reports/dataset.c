@@ -120,12 +120,13 @@ static Entry *add_view(Dataset *dataset, View *view) {
     return entry;
 }
 
-/* A series is shown by its worst sweep, and by the first to break each bound. */
+/* A series is shown by its worst sweep, by the first to break each bound, and by any that leave
+ * one undecided. */
 static bool stands_for(SweepSeries series, const SweepRecord *record) {
     for (guint i = 0; i < record->limits->len; i++)
         if (series_first_failure(series, i) == record)
             return true;
-    return series_worst(series, MEASURE_ABS) == record;
+    return series_worst(series, MEASURE_ABS) == record || sweep_record_undecided(record);
 }
 
 /* A run of the catalogue singles nothing out, however few methods the recording left to it. */

@@ -145,7 +145,7 @@ static void say_front(const Sentence *s, const Unit *unit) {
 }
 
 static bool is_documented(const View *view) {
-    return view_documented(view) != NULL;
+    return view_documented(view) && !record_limit(view_documented(view), LIMIT_DOCUMENTED)->dissent;
 }
 
 static bool exceeds_documented(const View *view) {

@@ -52,6 +52,8 @@ static void print_proof(const Choice *choice, const Question *question) {
 
 static char *verdict_text(const Candidate *candidate) {
     const Format format = candidate->method->target.input->format;
+    if (candidate->verdict == CANDIDATE_UNDECIDED)
+        return g_strdup("no verdict without a GPU");
     if (candidate->verdict != CANDIDATE_FAILS)
         return g_strdup(candidate->verdict == CANDIDATE_CHOSEN ? "meets the budget"
                                                                : "meets it on samples");
@@ -90,11 +92,19 @@ static void print_ranking(const Choice *choice, const Question *question) {
     table_print(table, "  ");
 }
 
+/* Why the fastest candidate without a verdict has none; NULL if all have one. */
+static const char *why_undecided(const Choice *choice) {
+    FOR_EACH(const Candidate, candidate, choice->candidates)
+        if (candidate->verdict == CANDIDATE_UNDECIDED)
+            return candidate->why_undecided;
+    return NULL;
+}
+
 static void print_choice(const Choice *choice, const Question *question) {
     progress_clear();
     if (choice->proof)
         print_proof(choice, question);
-    else
+    else if (!why_undecided(choice))
         printf("No %s method that sinescope has or can compose meets this budget.\n",
                question->meant->target.type->title);
     FOR_EACH(const Candidate, candidate, choice->candidates)
@@ -146,7 +156,11 @@ static int run(const Arguments *arguments, GError **error) {
     if (!option_given(arguments, &OPTION_JSON))
         print_choice(choice, &question);
     g_autoptr(json_t) json = choice_json(choice, &question);
-    return options_emit(arguments, json, error) && choice->proof ? STATUS_DONE : STATUS_FAILED;
+    if (!options_emit(arguments, json, error))
+        return STATUS_FAILED;
+    if (!choice->proof && why_undecided(choice))
+        return fail(error, ERROR_INPUT, "%s", why_undecided(choice));
+    return choice->proof ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command CHOOSE_COMMAND = {

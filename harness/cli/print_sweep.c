@@ -3,6 +3,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/support/numbers.h"
+#include "harness/sweep/doubt.h"
 #include "harness/sweep/limits.h"
 
 const Option OPTION_DETAILS = {
@@ -88,6 +89,14 @@ static void add_checks(Table *table, SweepSeries series) {
             &g_array_index((failed ? failed : series.records[0])->limits, Limit, i);
         if (limit->role != LIMIT_CHECK)
             continue;
+        bool undecided = false;
+        for (size_t k = 0; k < series.count; k++)
+            undecided |= g_array_index(series.records[k]->limits, Limit, i).dissent != 0;
+        if (!failed && undecided) {
+            table_row(table, "NO VERDICT\t%s, since the CPU's bits are in doubt",
+                      limit_text(limit, "<=").text);
+            continue;
+        }
         if (!failed) {
             table_row(table, "PASS\t%s at every input%s", limit_text(limit, "<=").text, tried);
             continue;
@@ -295,5 +304,12 @@ int emit_results(const Arguments *arguments, const Results *results, GError **er
     FOR_EACH(const SweepRecord, record, results->sweeps)
         if (sweep_record_first_failure(record))
             return STATUS_FAILED;
+    FOR_EACH(const SweepRecord, record, results->sweeps) {
+        const Limit *undecided = sweep_record_undecided(record);
+        g_autofree char *why = undecided ? doubt_describe(record, undecided) : NULL;
+        g_autofree char *shown = why ? printable(why) : NULL;
+        if (shown)
+            return fail(error, ERROR_INPUT, "%s", shown);
+    }
     return STATUS_DONE;
 }
