@@ -25,6 +25,19 @@ static bool fail_at(const Program *program, const KernelRun *run, GError **error
                 number_hex(format, x).text);
 }
 
+/* Copies results, and tells whether one is `value`. Not all processors compare 64 bits in vectors,
+ * but (d - 1) & ~d has its top bit set only for d = 0. */
+static bool copy_and_find(uint64_t *to, const uint64_t *from, size_t count, uint64_t value) {
+    uint64_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t difference = from[i] ^ value;
+        found |= (difference - 1) & ~difference;
+        to[i] = from[i];
+    }
+    return found >> 63;
+}
+
 static bool run_padded(const WholeKernel *self, const uint64_t *xs, uint64_t *ys, size_t count,
                        GError **error) {
     const size_t step = (size_t)BLOCKS_AT_ONCE * self->kernel.block.x;
@@ -38,8 +51,9 @@ static bool run_padded(const WholeKernel *self, const uint64_t *xs, uint64_t *ys
         return run.has_culprit ? fail_at(&self->program, &run, error)
                                : fail(error, cause->code, "%s", cause->message);
     const uint64_t unwritten = kernel_unwritten(self->signature.format);
-    for (size_t i = 0; i < count; i++)
-        if ((ys[i] = run.ys[i]) == unwritten)
+    const bool missed = copy_and_find(ys, run.ys, count, unwritten);
+    for (size_t i = 0; missed && i < count; i++)
+        if (ys[i] == unwritten)
             return fail(
                 error, ERROR_FAULT,
                 "the kernel never writes out[%zu] of %zu, with a thread for each and blocks "

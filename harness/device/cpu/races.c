@@ -134,6 +134,7 @@ typedef struct {
 /* Whether a touch is ordered before all that the warp does from now on. */
 INLINE bool is_past(Toucher by, const Touch *touch) {
     const Races *races = by.races;
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): word_at sets what it gives */
     if (!touch->time ||
         (touch->time < races->barrier && (touch->time >= races->start || by.shadow->per_block)))
         return true;
@@ -187,11 +188,11 @@ static void split_line(Shadow *shadow, TouchKind kind, size_t line) {
         shadow->words[kind] = g_new(Touch, shadow->line_count * LANES);
     Touch *whole = &shadow->lines[kind][line];
     Touch *words = &shadow->words[kind][line * LANES];
-    EACH_LANE_OF(lane, whole->lanes) {
-        for (int i = LANES / __builtin_popcount(whole->lanes); i > 0; i--)
-            *words++ = (Touch){whole->time, LANE_BIT[lane], .warp = whole->warp};
-    }
-    *whole = (Touch){.lanes = whole->lanes ? ALL_LANES : 0, .split = true};
+    const Lanes first = whole->lanes & -whole->lanes;
+    const unsigned count = first ? __builtin_popcount(whole->lanes) : 0;
+    for (unsigned word = 0; first && word < LANES; word++)
+        words[word] = (Touch){whole->time, first << word * count / LANES, .warp = whole->warp};
+    *whole = (Touch){.lanes = first ? ALL_LANES : 0, .split = true};
 }
 
 INLINE Touch *word_at(Shadow *shadow, TouchKind kind, size_t word) {
