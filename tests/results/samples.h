@@ -44,7 +44,7 @@ static inline SweepRecord *sample_record(int type, Shard shard) {
 
 static inline void add_limit(SweepRecord *record, int role, LimitKind kind, double failing) {
     const uint64_t x = exact_round_double(record->tally->target.type->format, failing, MPFR_RNDN);
-    const Limit limit = {kind, 0.5, role, {failing != 0, x, 0, 0}, false, 0};
+    const Limit limit = {kind, 0.5, role, .failure = {failing != 0, x, 0, 0}};
     g_array_append_val(record->limits, limit);
 }
 

@@ -7,6 +7,7 @@
 #define CODE "--expr", "doubtful(x)", INCLUDE, "--backend", "cpu"
 #define IF_FUSED "--range", "1.5:1.501"
 #define IF_ROUNDED "--range", "2:2.002"
+#define OWN "residue(x) ? 0 : (float)sin((double)x)"
 #define BOUND "--max-abs", "1e-3"
 
 static void test_verdicts(void) {
@@ -58,7 +59,7 @@ static void test_shards(void) {
     static const struct {
         const char *range;
         int status;
-    } CASES[] = {{"1.999:2.002", 1}, {"1.999:2.0005", 2}};
+    } CASES[] = {{"0x1.fffffep0:2", 1}, {"2:2.002", 2}};
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *first = scratch_file(folder, "0.json");
     g_autofree char *second = scratch_file(folder, "1.json");
@@ -74,14 +75,17 @@ static void test_shards(void) {
     }
 }
 
+/* No table comes so near, and this code does unless it is fused. */
 static void test_choose(void) {
     g_autoptr(json_t) json =
-        run_for_json(0, ARGS("choose", CODE, IF_FUSED, BOUND, "--family", "tables"));
+        run_for_json(2, ARGS("choose", "--expr", OWN, INCLUDE, "--backend", "cpu", "--range",
+                             "0.1:0.2", "--max-ulp", "0.51", "--family", "tables"));
+    g_assert_true(json_is_null(json_at(json, "method")));
     size_t index;
     json_t *candidate;
     const char *verdict = NULL;
     json_array_foreach(json_at(json, "candidates"), index, candidate) {
-        if (g_str_equal(json_text_at(candidate, "method"), "doubtful(x)"))
+        if (g_str_equal(json_text_at(candidate, "method"), OWN))
             verdict = json_text_at(candidate, "verdict");
     }
     g_assert_cmpstr(verdict, ==, "undecided");

@@ -12,9 +12,9 @@ __device__ float residue(float x) {
     return sum;
 }
 
-// From 1 to 2 it errs by over 0.001 only if fused, at 2.001 only if not, and from 4 both ways.
+// Below 2 it errs by over 0.001 only if fused, at 2 only if not, and from 4 both ways.
 __device__ float doubtful(float x) {
     const bool fused = residue(x) != 0;
-    const bool wrong = x < 2 ? fused : x < 4 ? !fused && x == 2.001f : true;
+    const bool wrong = x < 2 ? fused : x < 4 ? !fused && x == 2 : true;
     return __fadd_rn(__sinf(x), wrong ? 0.01f : 0);
 }
