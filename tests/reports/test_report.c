@@ -59,7 +59,8 @@ static SweepRecord *add_pair(Results *results, const char *name, Sine sine, bool
 }
 
 static void add_limit(SweepRecord *record, unsigned role, double failing_x) {
-    const Limit limit = {LIMIT_ABS, 0.125, role, {failing_x != 0, bits(failing_x), 0, 0}, false, 0};
+    const Limit limit = {LIMIT_ABS, 0.125, role,
+                         .failure = {failing_x != 0, bits(failing_x), 0, 0}};
     g_array_append_val(record->limits, limit);
 }
 
