@@ -23,6 +23,9 @@ typedef struct {
     const char *caveat; /* why its bits might not be a GPU's, as a lasting sentence; else NULL */
 } Module;
 
+/* Each byte of memory that nothing has written. It makes a NaN of every float type, and -1. */
+enum { POISON = 0xff };
+
 /* Memory that stays on the device from launch to launch. */
 typedef struct {
     const Device *device;
@@ -73,7 +76,7 @@ typedef struct {
      * loops have run this many instructions. 0 means DEFAULT_FUEL, which is a fraction of a second.
      */
     uint64_t fuel;
-    bool spot_check; /* only the first block is watched for races, which takes ten times as long */
+    bool spot_check; /* only the first block's shared memory is watched for races, which is slow */
 
     /* A device that is its own checker gives up, with ERROR_UNSUPPORTED, once thread_seconds() has
      * passed this. 0 means never. */
@@ -97,6 +100,11 @@ static inline Shape shape_or_row(Shape shape, uint32_t count) {
     return shape.x ? shape : (Shape){count, 1, 1};
 }
 
+/* What becomes of the products of code for which it is not known which of them a GPU fuses. */
+typedef enum { DOUBTFUL_PREDICTED, DOUBTFUL_ROUNDED, DOUBTFUL_FUSED } Doubtful;
+
+enum { VARIANTS = 2 };
+
 /* A device extends this struct by making it a first member. */
 struct Device {
     const char *name;      /* "gpu" or "cpu", for results and messages */
@@ -112,6 +120,10 @@ struct Device {
     bool can_score; /* it runs the scoring kernels, and so sweeps every float in milliseconds */
     /* The device that checks each memory access, and ends every loop: this one, or its stand-in. */
     Device *checker;
+    /* A device whose modules can have caveats has VARIANTS copies, which round those products and
+     * fuse them. A caveat that a module has there as well is not about them. */
+    Device *variants;
+    Doubtful doubtful;
 
     /* Does the slow part of `load`, and leaves it in the cache. */
     bool (*build)(const Device *device, const ModuleSource *source, GError **error);
@@ -158,7 +170,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
 void module_free(Module *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 
-/* `data` may be NULL. */
+/* `data` may be NULL, if all that is read will have been written. */
 Buffer *buffer_new(const Device *device, const void *data, size_t size, GError **error);
 void buffer_free(Buffer *buffer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Buffer, buffer_free)

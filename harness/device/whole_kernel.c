@@ -25,21 +25,35 @@ static bool fail_at(const Program *program, const KernelRun *run, GError **error
                 number_hex(format, x).text);
 }
 
+/* Copies results, and tells whether one is `value`. Not all processors compare 64 bits in vectors,
+ * but (d - 1) & ~d has its top bit set only for d = 0. */
+static bool copy_and_find(uint64_t *to, const uint64_t *from, size_t count, uint64_t value) {
+    uint64_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t difference = from[i] ^ value;
+        found |= (difference - 1) & ~difference;
+        to[i] = from[i];
+    }
+    return found >> 63;
+}
+
 static bool run_padded(const WholeKernel *self, const uint64_t *xs, uint64_t *ys, size_t count,
                        GError **error) {
     const size_t step = (size_t)BLOCKS_AT_ONCE * self->kernel.block.x;
     const size_t n = (count + step - 1) / step * step;
-    g_autofree uint64_t *padded = g_new(uint64_t, 2 * n);
-    for (size_t i = 0; i < n; i++)
+    g_autofree uint64_t *padded = n > count ? g_new(uint64_t, 2 * n) : NULL;
+    for (size_t i = 0; padded && i < n; i++)
         padded[i] = xs[MIN(i, count - 1)];
-    g_auto(KernelRun) run = {padded, padded + n, .n = n};
+    g_auto(KernelRun) run = {padded ? padded : xs, padded ? padded + n : ys, .n = n};
     g_autoptr(GError) cause = NULL;
     if (!kernel_run(&self->kernel, &run, &cause))
         return run.has_culprit ? fail_at(&self->program, &run, error)
                                : fail(error, cause->code, "%s", cause->message);
     const uint64_t unwritten = kernel_unwritten(self->signature.format);
-    for (size_t i = 0; i < count; i++)
-        if ((ys[i] = run.ys[i]) == unwritten)
+    const bool missed = copy_and_find(ys, run.ys, count, unwritten);
+    for (size_t i = 0; missed && i < count; i++)
+        if (ys[i] == unwritten)
             return fail(
                 error, ERROR_FAULT,
                 "the kernel never writes out[%zu] of %zu, with a thread for each and blocks "
