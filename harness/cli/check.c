@@ -97,9 +97,9 @@ static int conclude(const Arguments *arguments, const Check *check, GError **err
         if (sweep_record_first_failure(assessment->record))
             return STATUS_FAILED;
     const Assessment *lead = check_lead(check->assessments);
-    if (!lead->undecided->len)
+    const Limit *limit = sweep_record_undecided(lead->record);
+    if (!limit)
         return STATUS_DONE;
-    const Limit *limit = &g_array_index(lead->undecided, Limit, 0);
     const char *name = lead->record->method->name;
     if (lead->why_undecided)
         return fail(error, ERROR_INPUT, "%s: cannot decide whether the %s is within %g: %s", name,
@@ -184,7 +184,7 @@ static Program *open_angles(const Arguments *arguments, Backend *backend, const 
                : NULL;
 }
 
-/* `asked` has a method for each column of a table over k, which has one verdict or none. */
+/* `asked` has a method for each column of a table over k. */
 static bool assess_outputs(const Arguments *arguments, Dump *dump, const GPtrArray *asked,
                            AssessRequest request, Backend *backend, Check *check, GError **error) {
     const bool table = asked->len > 1;
@@ -207,9 +207,6 @@ static bool assess_outputs(const Arguments *arguments, Dump *dump, const GPtrArr
         if (!assessment)
             return false;
         g_ptr_array_add(check->assessments, assessment);
-        if (table && assessment->undecided->len)
-            return fail(error, ERROR_INPUT, "%s: cannot decide whether the bound holds: %s",
-                        dump->name, assessment->why_undecided);
         if (!table && !comparison_require_angles(assessment, error))
             return false;
     }

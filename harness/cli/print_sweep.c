@@ -93,7 +93,7 @@ static void add_checks(Table *table, SweepSeries series) {
         for (size_t k = 0; k < series.count; k++)
             undecided |= g_array_index(series.records[k]->limits, Limit, i).dissent != 0;
         if (!failed && undecided) {
-            table_row(table, "NO VERDICT\t%s, since the CPU's bits are in doubt",
+            table_row(table, "NO VERDICT\t%s is neither shown to hold nor to fail",
                       limit_text(limit, "<=").text);
             continue;
         }

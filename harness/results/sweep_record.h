@@ -23,7 +23,8 @@ typedef enum {
 } LimitKind;
 
 /* What leaves a bound without a verdict, where the CPU's bits are in doubt: its outcome is another
- * with the doubtful products rounded, or fused; or the doubt is of a kind that cannot be tested. */
+ * with the doubtful products rounded, or fused; or the doubt, as that of a dump, cannot be tested.
+ */
 enum { DISSENT_UNFUSED = 1, DISSENT_FUSED = 2, DISSENT_UNTESTED = 4 };
 
 /* An error bound, and the input of smallest magnitude that breaks it, if any does. */
@@ -36,8 +37,8 @@ typedef struct {
         LIMIT_REACH,      /* ten times the method's largest absolute error over one period */
         LIMIT_DOCUMENTED, /* the documented bound, which holds only over the documented range */
     } role;
-    Witness failure; /* its key is 0 */
-    double rtol;     /* of LIMIT_CLOSE, which is |y - f| <= value + rtol |f| */
+    Witness failure;  /* its key is 0 */
+    double rtol;      /* of LIMIT_CLOSE, which is |y - f| <= value + rtol |f| */
     unsigned dissent; /* unless this is 0, the bound has neither passed nor failed */
 } Limit;
 

@@ -189,6 +189,7 @@ static void test_few_digits(void) {
         g_assert_null(json_at(json, "sweeps/0/first_failure"));
         g_assert_cmpfloat(json_number_at(json, "diagnoses/0/own_ulp"), <=, 0.5);
         assert_listed(json, "dump/undecided_limits", "kind", "ulp");
+        g_assert_true(json_is_true(json_at(json, "sweeps/0/undecided")));
     }
     g_autofree char *text = dump_text(biased, "%f,%f\n");
     g_autoptr(json_t) json = check_text(1, text, ARGS("--no-match", "--max-abs", "1e-4"));

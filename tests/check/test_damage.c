@@ -102,7 +102,7 @@ static bool passes(size_t form, size_t values, int place, const char *line) {
         const Method label = {.target = target_of(FUNCTIONS, output->columns->type, UNITS)};
         g_autoptr(Assessment) one =
             assess(dump, output, &(AssessRequest){&label, .limits = limits}, NULL);
-        if (!one || one->undecided->len || sweep_record_first_failure(one->record))
+        if (!one || sweep_record_undecided(one->record) || sweep_record_first_failure(one->record))
             return false;
     }
     return dump != NULL;

@@ -159,17 +159,14 @@ static const char *why_no_pass(const Assessment *self, const Limit *limit) {
     return NULL;
 }
 
-/* Takes from the record each limit that is neither broken for certain nor sure to hold. */
-static void part_limits(Assessment *self, unsigned doubted) {
-    GArray *limits = self->record->limits;
-    for (guint i = limits->len; i-- > 0;) {
-        const Limit *limit = &g_array_index(limits, Limit, i);
+/* Marks each limit that is neither broken for certain nor sure to hold. */
+static void mark_undecided(Assessment *self, unsigned doubted) {
+    FOR_EACH_VALUE(Limit, limit, self->record->limits) {
         const char *why = why_no_pass(self, limit);
-        if (limit->failure.found || (!why && !(doubted >> i & 1)))
+        if (limit->failure.found || (!why && !(doubted >> limit_index & 1)))
             continue;
-        self->why_undecided = why;
-        g_array_prepend_vals(self->undecided, limit, 1);
-        g_array_remove_index(limits, i);
+        self->why_undecided = sweep_record_undecided(self->record) ? self->why_undecided : why;
+        limit->dissent = DISSENT_UNTESTED;
     }
 }
 
@@ -178,7 +175,6 @@ Assessment *assess(const Dump *dump, const Output *output, const AssessRequest *
     const gint64 start = g_get_monotonic_time();
     g_autoptr(Assessment) self = g_new(Assessment, 1);
     *self = (Assessment){dump, output, request->label->target,
-                         .undecided = g_array_new(FALSE, FALSE, sizeof(Limit)),
                          .sample = g_array_new(FALSE, FALSE, sizeof(Point))};
     memcpy(self->rounded, output->rounded, sizeof self->rounded);
     memcpy(self->printed, output->printed, sizeof self->printed);
@@ -203,13 +199,12 @@ Assessment *assess(const Dump *dump, const Output *output, const AssessRequest *
         return NULL;
     sweep_record_certify(record);
     record->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-    part_limits(self, scoring.doubted);
+    mark_undecided(self, scoring.doubted);
     return g_steal_pointer(&self);
 }
 
 void assessment_free(Assessment *assessment) {
     sweep_record_free(assessment->record);
-    g_array_unref(assessment->undecided);
     g_array_unref(assessment->sample);
     g_free(assessment);
 }

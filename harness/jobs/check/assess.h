@@ -11,8 +11,7 @@ typedef struct {
     /* Of SCOPE_DUMP, over the rows with a finite input, weighted equally. A limit fails only at
      * a row where printing cannot explain that. */
     SweepRecord *record;
-    GArray *undecided;         /* of Limit: neither broken for certain, nor sure to hold */
-    const char *why_undecided; /* NULL: the values have too few digits */
+    const char *why_undecided; /* of the record's first such limit; NULL for too few digits */
     uint64_t nonfinite_inputs;
     uint64_t nonfinite_inputs_not_nan; /* of those, the rows whose output is no NaN */
     uint64_t rounded[COLUMN_COUNT];    /* numbers that were no values of the type */

@@ -50,7 +50,7 @@ json_t *finding_notes(const Finding *finding) {
 const Assessment *check_lead(const GPtrArray *assessments) {
     const Assessment *worst = assessments->pdata[0];
     FOR_EACH(const Assessment, one, assessments) {
-        if (one->undecided->len)
+        if (sweep_record_undecided(one->record))
             return one;
         worst = one->record->max_abs > worst->record->max_abs ? one : worst;
     }
@@ -76,9 +76,11 @@ static json_t *finding_json(const Finding *finding) {
     const Assessment *assessment = finding->assessment;
     const Matches *matches = finding->matches;
     json_t *undecided = json_array();
-    FOR_EACH_VALUE(const Limit, limit, assessment->undecided)
-        json_array_append_new(undecided, json_pack("{ss sf}", "kind", LIMIT_KIND_NAMES[limit->kind],
-                                                   "value", limit->value));
+    FOR_EACH_VALUE(const Limit, limit, assessment->record->limits)
+        if (limit->dissent)
+            json_array_append_new(
+                undecided,
+                json_pack("{ss sf}", "kind", LIMIT_KIND_NAMES[limit->kind], "value", limit->value));
     json_t *matching =
         matches
             ? json_pack("{sb si si so}", "tried", true, "candidates", (int)matches->candidates,

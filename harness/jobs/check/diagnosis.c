@@ -119,7 +119,7 @@ static void find_growth(const Case *c) {
 
     const uint64_t from = binade_start(c->input, binade);
     const Limit *failed = sweep_record_first_failure(c->assessment->record);
-    const bool bounded = c->assessment->record->limits->len || c->assessment->undecided->len;
+    const bool bounded = c->assessment->record->limits->len;
     g_autofree char *breach =
         failed ? g_strdup_printf(" The %s first breaks the bound of %g%s at x = %s.",
                                  LIMIT_TITLES[failed->kind], failed->value,
