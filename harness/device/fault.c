@@ -37,8 +37,9 @@ char *fault_describe(const Fault *fault) {
     if (fault_is_race(fault))
         return g_strdup_printf("%s %s[%" PRId64 "], which threads %u and %u touch with no barrier "
                                "between",
-                               what, fault->object, fault->index, fault->other_thread,
-                               fault->thread);
+                               what, fault->object, fault->index,
+                               MIN(fault->other_thread, fault->thread),
+                               MAX(fault->other_thread, fault->thread));
     if (!fault_is_access(fault))
         return g_strdup(what);
     if (!*fault->object)

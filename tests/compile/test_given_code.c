@@ -75,7 +75,10 @@ static void test_unfilled_variables(void) {
         {"__device__ float scale;", "x * scale", NULL, 2, "nothing fills __device__ scale"},
         {"__shared__ float s[4];", "s[(int)x]", NULL, 2, "never writes it"},
         {"__device__ float bias = 0; __device__ volatile float kept[2];",
-         "(kept[(int)x] = 3, kept[1] + bias)", NULL, 0, "\"y\": \"0x1.8p+1\""},
+         "(kept[(int)x] = 3, kept[1] + bias)", NULL, 1, "race on kept[1]"},
+        {"__device__ float bias = 0; __device__ float kept[2];",
+         "(atomicExch(&kept[(int)x], 3.f), atomicAdd(&kept[1], 0.f) + bias)", NULL, 0,
+         "\"y\": \"0x1.8p+1\""},
     };
     assert_cases(CASES, G_N_ELEMENTS(CASES));
 }
