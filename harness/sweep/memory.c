@@ -73,12 +73,8 @@ static void append_tile(GArray *inputs, const Tile *tile) {
 static GArray *list_inputs(Target target, const SweepRequest *request, uint64_t samples) {
     g_autoptr(Tally) tally = tally_new(target, request->range);
     g_autoptr(Plan) plan = plan_new(tally, samples, request->seed);
-    g_autoptr(GArray) extra = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_array_append_vals(extra, (uint64_t[]){request->range.lo, request->range.hi}, 2);
-    if (request->inputs)
-        g_array_append_vals(extra, request->inputs->data, request->inputs->len);
     GArray *inputs = plan->exhaustive ? g_array_new(FALSE, FALSE, sizeof(uint64_t))
-                                      : plan_hard_inputs(target, request->range, extra);
+                                      : plan_hard_inputs(target, request->range, request->inputs);
     plan_drop_drawn(plan, inputs);
     for (uint64_t index = 0; index < plan->tiles; index++) {
         double weight;

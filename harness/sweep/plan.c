@@ -194,6 +194,7 @@ GArray *plan_hard_inputs(Target target, Range range, const GArray *extra) {
         magnitudes[i] |= format_sign(format);
     g_array_append_vals(inputs, magnitudes, (guint)count);
     free(magnitudes);
+    g_array_append_vals(inputs, (const uint64_t[]){range.lo, range.hi}, 2);
     if (extra)
         g_array_append_vals(inputs, extra->data, extra->len);
 

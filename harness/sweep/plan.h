@@ -31,8 +31,8 @@ Tile plan_tile(const Plan *plan, uint64_t index, double *weight);
 /* A tile of `count` points, from 1 to TILE_POINTS, spread over a span that has at least as many. */
 Tile tile_over(Span span, uint64_t sign, uint64_t count, uint64_t seed);
 
-/* The hard inputs within a range, of both signs, and those of `extra` (which may be NULL): sorted
- * and distinct uint64_t patterns. */
+/* The hard inputs within a range, of both signs, its ends, and those of `extra` (which may be
+ * NULL): sorted and distinct uint64_t patterns. */
 GArray *plan_hard_inputs(Target target, Range range, const GArray *extra);
 
 /* Removes from such a list those that the plan's samples hold anyway, so none is counted twice. */

@@ -38,14 +38,14 @@ static void test_races(void) {
         const char *race; /* NULL if there is none */
     } CASES[] = {
         {0, 0, NULL}, /* each thread reads its own word */
-        {0, 1, "words[1], which threads 1 and 0 touch"},
+        {0, 1, "words[1], which threads 0 and 1 touch"},
         {0, 32, "words[32], which threads 0 and 32 touch"},
         {1, 17, NULL}, /* after __syncwarp */
         {1, 32, "words[32], which threads 0 and 32 touch"},
         {2, 33, NULL}, /* after __syncthreads */
         {2, 64, "words[64], which thread 0 of block 0 and thread 0 of block 1 touch"},
         {3, 0, NULL}, /* its own byte of a word */
-        {3, 1, "bytes[1], which threads 1 and 0 touch"},
+        {3, 1, "bytes[1], which threads 0 and 1 touch"},
         {4, 128, NULL}, /* writes */
         {4, 127, "out[4], which thread 0 of block 0 and thread 63 of block 1 touch"},
         {4, 32, "out[4], which threads 0 and 32 touch"},
@@ -61,7 +61,7 @@ static void test_races(void) {
         {10, 15, "out[64], which thread 15 of block 0 and thread 0 of block 1 touch"},
         {11, 0, NULL},  /* stores as cuda::atomic makes them */
         {12, -1, NULL}, /* writes of one value */
-        {12, 0, "words[0], which threads 1 and 0 touch"},
+        {12, 0, "words[0], which threads 0 and 1 touch"},
     };
     g_autoptr(Module) module = open_kernel("sharing");
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {

@@ -20,6 +20,13 @@ static void test_own_function(void) {
     g_assert_cmpstr(json_text_at(plain, "points/0/y"), ==, "-0x1.8p+0");
 }
 
+static void test_samples_reach_the_ends(void) {
+    g_autoptr(json_t) json = run_for_json(1, ARGS("sweep", "--host", "--type", "f64", "--expr",
+                                                  "x == 1.375 ? 0 : sin(x)", "--range", "1:1.375",
+                                                  "--samples", "1000", "--max-ulp", "2"));
+    g_assert_cmpstr(json_text_at(json, "sweeps/0/first_failure/x"), ==, "0x1.6p+0");
+}
+
 static void test_library(void) {
     g_autoptr(json_t) json = run_for_json(0, ARGS("eval", "sin", "--host", "1e22"));
     volatile double x = 1e22;
@@ -249,5 +256,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/host/protocol", test_protocol);
     g_test_add_func("/host/shards-compare-code", test_shards_compare_code);
     g_test_add_func("/host/refusals", test_refusals);
+    g_test_add_func("/host/samples-reach-the-ends", test_samples_reach_the_ends);
     return g_test_run();
 }

@@ -25,7 +25,6 @@ GArray *emit_inputs(Target target, Range range, uint64_t samples, uint64_t seed,
             g_array_append_val(chosen, x);
         }
     }
-    g_array_append_vals(chosen, (const uint64_t[]){range.lo, range.hi}, 2);
     GArray *inputs = plan_hard_inputs(target, range, chosen);
     g_array_sort_with_data(inputs, by_value, &format);
     return inputs;

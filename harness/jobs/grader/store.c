@@ -128,10 +128,12 @@ static Suite *parse_tests(const Exercise *exercise, const Source *file, GraderRe
 
 Suite *store_load(const Exercise *exercise, GraderRecord **record, GError **error) {
     g_autoptr(GError) cause = NULL;
+    const bool stored = exercise_has_file(exercise, TESTS_FILE);
     g_autoptr(Source) file =
-        exercise_has_file(exercise, TESTS_FILE)
-            ? exercise_file(exercise, TESTS_FILE, TESTS_LIMIT, &cause)
-            : fail_null(&cause, ERROR_INPUT, "%s has no stored tests", exercise->name);
+        stored ? exercise_file(exercise, TESTS_FILE, TESTS_LIMIT, error)
+               : fail_null(&cause, ERROR_INPUT, "%s has no stored tests", exercise->name);
+    if (stored && !file)
+        return NULL;
     Suite *suite = file ? parse_tests(exercise, file, record, &cause) : NULL;
     g_autofree char *folder = g_shell_quote(exercise->name);
     return suite ? suite

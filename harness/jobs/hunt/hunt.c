@@ -81,9 +81,7 @@ static uint64_t next_size(const HuntRequest *request, uint64_t budget, uint64_t 
 /* A search climbs slopes, and would never land on an error that is a few inputs wide. */
 static bool add_hard_inputs(Sweeper *sweeper, Target target, const SweepRequest *sweep,
                             GError **error) {
-    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_array_append_vals(ends, (uint64_t[]){sweep->range.lo, sweep->range.hi}, 2);
-    g_autoptr(GArray) hard = plan_hard_inputs(target, sweep->range, ends);
+    g_autoptr(GArray) hard = plan_hard_inputs(target, sweep->range, NULL);
     const Span own = shard_share(sweep->shard, hard->len);
     return sweeper_add_inputs(sweeper, &g_array_index(hard, uint64_t, own.first), own.count, error);
 }

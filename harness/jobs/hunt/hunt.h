@@ -12,6 +12,6 @@ typedef struct {
     bool search_only; /* no known input is tried: what it reports, it found */
 } HuntRequest;
 
-/* The record's scope is SCOPE_HUNT. The hard inputs, the ends of the range and the special values
- * come on top of the search's points. */
+/* The record's scope is SCOPE_HUNT. The hard inputs and the special values come
+ * on top of the search's points. */
 SweepRecord *hunt_run(Program *program, const HuntRequest *request, GError **error);
