@@ -41,6 +41,8 @@ static const struct {
     {"", "I X Y", "", "2,3"},
     {"", "float,X,Y", "", NULL},
     {"", "at X got Y", "", NULL},
+    {"", "step X code Y", "", NULL},
+    {"", "test X Y", "", NULL},
     {"", "x=X y=Y", "Max error: 1e-7 at x = 2.5\n", NULL},
     {"", "x: X, y: Y", "", NULL},
     {"", "[12:00:01] step=I x=X y=Y", "", "x,y"},

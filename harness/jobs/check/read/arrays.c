@@ -129,30 +129,36 @@ static bool read_pair(Dump *dump, const Array *x, const Array *y, GError **error
     return add_output(dump, name, x->count, x->column, y->column, error);
 }
 
-bool arrays_read(Dump *dump, GError **error) {
+static bool open_file(const Dump *dump, guint index, Array *array, GError **error) {
     const DumpOptions *options = &dump->options;
-    const guint files = dump->files->len;
+    const Input *file = dump->files->pdata[index];
     const bool grid = options->breadth > 1;
-    Array inputs;
-    Array outputs;
-    FOR_EACH(const Input, file, dump->files) {
-        const bool of_inputs = files > 1 && file_index == 0;
-        const Type *given = of_inputs && (options->input || grid) ? options->input : options->type;
-        const bool npy = input_starts_with(file, NPY_MAGIC);
-        if (grid && (options->columns || !npy || files > 2))
-            return fail(error, ERROR_INPUT,
-                        "with --for, give a .npy array with a row for each position and a column "
-                        "for each value, after a .npy of positions unless they count from 0; "
-                        "--columns does not apply");
-        if (!npy && !given && options->scale)
-            return fail(error, ERROR_INPUT,
-                        "%s is not .npy: with --scale, give .npy arrays or one text file",
-                        file->name);
-        if (!array_open(file, given, of_inputs ? &inputs : &outputs, error) ||
-            (file_index && !grid && !read_pair(dump, &inputs, &outputs, error)))
+    const bool of_inputs = dump->files->len > 1 && index == 0;
+    const Type *given = of_inputs && (options->input || grid) ? options->input : options->type;
+    const bool npy = input_starts_with(file, NPY_MAGIC);
+    if (grid && (options->columns || !npy || dump->files->len > 2))
+        return fail(error, ERROR_INPUT,
+                    "with --for, give a .npy array with a row for each position and a column for "
+                    "each value, after a .npy of positions unless they count from 0; --columns "
+                    "does not apply");
+    if (!npy && !given && options->scale)
+        return fail(error, ERROR_INPUT,
+                    "%s is not .npy: with --scale, give .npy arrays or one text file", file->name);
+    return array_open(file, given, array, error);
+}
+
+bool arrays_read(Dump *dump, GError **error) {
+    const bool grid = dump->options.breadth > 1;
+    Array first;
+    if (!open_file(dump, 0, &first, error))
+        return false;
+    if (dump->files->len == 1)
+        return grid ? read_grid(dump, NULL, &first, error) : read_table(dump, &first, error);
+    for (guint i = 1; i < dump->files->len; i++) {
+        Array outputs;
+        if (!open_file(dump, i, &outputs, error) ||
+            !(grid ? read_grid : read_pair)(dump, &first, &outputs, error))
             return false;
     }
-    if (grid)
-        return read_grid(dump, files > 1 ? &inputs : NULL, &outputs, error);
-    return files > 1 || read_table(dump, &outputs, error);
+    return true;
 }

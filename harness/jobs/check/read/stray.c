@@ -137,8 +137,12 @@ Stray stray_judge(const Layout *layout, Slice line, bool fixed_point) {
         return STRAY_PERHAPS;
     g_autofree char *valid = g_utf8_make_valid(line.start, (gssize)line.size);
     g_autofree char *rest = text_substitute(valid, STATISTIC, "_");
-    if ((!layout->splitter.separator && uses_label(layout, line)) ||
-        resembles_row(layout, slice_of(rest), any_number))
+    /* The rows' own words come first, since one such as "step" also names a statistic. */
+    const bool own_words =
+        layout->splitter.separator
+            ? cells.count > 1 && slice_equal(cells.texts[0], layout->cells.texts[0])
+            : uses_label(layout, line);
+    if ((own_words && !header) || resembles_row(layout, slice_of(rest), any_number))
         return STRAY_DAMAGED;
     return may_hold_result(rest, any_number) ? STRAY_PERHAPS : header ? STRAY_HEADING : STRAY_TEXT;
 }
