@@ -225,10 +225,14 @@ bool cell_number(Slice cell, const Format *format, Number *number) {
     char *body = text + (*text == '-' || *text == '+');
     char *end = "";
     if (body[0] == '0' && g_ascii_tolower(body[1]) == 'x') {
-        const int count = (int)strspn(body + 2, G_CSET_DIGITS "abcdefABCDEF");
+        int count = 0;
+        uint64_t bits = 0;
+        for (const char *digit = body + 2; g_ascii_isxdigit(*digit); digit++, count++)
+            bits =
+                16 * bits + (*digit & 15) + 9 * (*digit >> 6); /* 'a' and 'A' are 0x61 and 0x41 */
         *number = (Number){body[2 + count] ? NUMBER_HEX : NUMBER_PATTERN, .digits.digits = count};
         if (number->kind == NUMBER_PATTERN) {
-            number->bits = g_ascii_strtoull(body, NULL, 16);
+            number->bits = bits;
             number->too_large = format && number->bits > format_ones(*format);
             return body == text && count > 0 && count <= 16;
         }
