@@ -53,6 +53,8 @@ static void test_parted(void) {
         {"1 0.84\n90° 1\n2 0.9\n", "output 1 sin rad f32 2, deg sin deg f32 1"},
         {"cos(0.5) = 0.878 (expected 0.878)\n", "cos cos rad f32 1, expected cos rad f32 1"},
         {"Math.Sin(1) = 0.84\nMath.Tan(1) = 1.56\n", "- sin rad f32 1"},
+        {"caf\u00e9 1 0.84\n\uff47pu 1 0.84\ncafe\u0301 2 0.9\nGPU 2 0.9\n",
+         "caf\u00e9 sin rad f32 2, gpu sin rad f32 2"},
         /* With no sine named in their place, these are no other functions. */
         {"exp 0.5 0.4\ngot 0.5 0.479\n", "exp sin rad f32 1, got sin rad f32 1"},
         {"x=0.5 y=0.479\nlog: x=3 y=0.9\n", "- sin rad f32 2"},

@@ -66,6 +66,7 @@ static void test_text_forms(void) {
          NULL},
         {"0x1p0\t\t0x1.8p-1\n0x1p+1\t\t0x1.cp-1\n0X1.8P1\t\t0x1p-3\n", NULL},
         {"0x3f800000 0x3F400000\n0x40000000 0x3f600000\n0x40400000 0x3e000000\n", NULL},
+        {"step,code,remark\n1,0.75,ok\n2,0.875,\n3,0.125,\n", NULL},
         {"code,step\n0.75,1\n0.875,2\n0.125,3\n", NULL},
         {"output,input\n0.75,1\n0.875,2\n0.125,3\n", NULL},
         {",x,y\n0,1,0.75\n1,2,0.875\n2,3,0.125\n", "x,Y"},

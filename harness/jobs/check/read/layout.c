@@ -240,9 +240,9 @@ static bool pick_all(Layout *layout, Dump *dump, GError **error) {
     const bool unnamed = layout->names->len && !names_at(layout->names, picks->at[0]).size;
     if (left & MEANS_INDEX ? labelled || layout->columns > 2 : unnamed && !labelled)
         return ask_for_columns(layout, "seems to begin with an index", error);
-    const Meaning right = column_meaning(layout, picks->at[1]);
-    if (left & MEANS_OUTPUT ? right & (MEANS_INPUT | MEANS_INDEX)
-                            : unnamed && right & MEANS_INPUT) {
+    const bool input_last = column_meaning(layout, picks->at[1]) & MEANS_INPUT ||
+                            slice_among(names_at(layout->names, picks->at[1]), " step phase ");
+    if ((unnamed || left & MEANS_OUTPUT) && input_last) {
         *picks = (Picks){2, {picks->at[1], picks->at[0]}};
         dump_note(dump, "The output is named first, so the second column is the input.");
     }

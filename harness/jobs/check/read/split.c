@@ -12,7 +12,7 @@ static const struct {
     {" x xs in input inputs angle angles theta arg argument deg degrees rad radians ", MEANS_INPUT},
     {" y ys out output outputs result results code got actual cpu gpu ", MEANS_OUTPUT},
     {" want wanted expected desired ref reference golden ", MEANS_OUTPUT | MEANS_REFERENCE},
-    {" i n id idx index step row tid thread unnamed ", MEANS_INDEX},
+    {" i n id idx index row tid thread unnamed ", MEANS_INDEX},
     {" err error diff ulp ulps time ms us ns ", MEANS_STATISTIC},
 };
 

@@ -13,6 +13,14 @@ static bool starts_unit(const char *at, const char *end) {
     return end - at >= 3 && (memcmp(at, "deg", 3) == 0 || memcmp(at, "rad", 3) == 0);
 }
 
+/* The bytes of the letter or accent at `at`, of any script; 0 for another character. */
+static size_t letter_size(const char *at, const char *end) {
+    if ((guchar)*at < 0x80)
+        return g_ascii_isalpha(*at) || *at == '_';
+    const gunichar c = g_utf8_get_char_validated(at, end - at);
+    return g_unichar_isalpha(c) || g_unichar_ismark(c) ? (size_t)g_unichar_to_utf8(c, NULL) : 0;
+}
+
 /* Takes the next word. Letters that are joined to a number are part of it, but for a unit's. */
 static Slice take_word(Slice *line) {
     const char *at = line->start;
@@ -27,14 +35,15 @@ static Slice take_word(Slice *line) {
         const char *before = at - (at > line->start && at[-1] == '.');
         const bool number =
             before > line->start && (g_ascii_isdigit(before[-1]) || before - 1 == joined);
-        if ((g_ascii_isalpha(*at) || *at == '_') && (!number || starts_unit(at, end)))
+        if ((!number || starts_unit(at, end)) && letter_size(at, end))
             break;
         joined = number ? at : NULL;
     }
     Slice word = {at, 0};
-    while (at + word.size < end && (g_ascii_isalnum(at[word.size]) || at[word.size] == '_'))
-        word.size++;
-    *line = (Slice){at + word.size, (size_t)(end - at) - word.size};
+    for (size_t size = 1; size && at < end; at += size)
+        size = g_ascii_isdigit(*at) ? 1 : letter_size(at, end);
+    word.size = (size_t)(at - word.start);
+    *line = (Slice){at, (size_t)(end - at)};
     return word;
 }
 
@@ -58,6 +67,11 @@ void tag_read(Slice line, Tag *tag) {
         tag->words[size++] = ' ';
     }
     tag->words[size] = '\0';
+    g_autofree char *normal = size && !g_str_is_ascii(tag->words)
+                                  ? g_utf8_normalize(tag->words, -1, G_NORMALIZE_NFKC)
+                                  : NULL;
+    if (normal && strlen(normal) < sizeof tag->words)
+        g_strlcpy(tag->words, normal, sizeof tag->words);
 }
 
 bool tag_is_foreign(const Tag *tag, int places) {
