@@ -224,7 +224,7 @@ bool cell_number(Slice cell, const Format *format, Number *number) {
         return false;
     char *body = text + (*text == '-' || *text == '+');
     char *end = "";
-    if (body[0] == '0' && g_ascii_tolower(body[1]) == 'x') {
+    if (body[0] == '0' && (body[1] == 'x' || body[1] == 'X')) {
         int count = 0;
         uint64_t bits = 0;
         for (const char *digit = body + 2; g_ascii_isxdigit(*digit); digit++, count++)
