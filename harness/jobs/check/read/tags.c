@@ -80,15 +80,29 @@ bool tag_is_foreign(const Tag *tag, int places) {
            !(text_meaning(tag->line) & MEANS_FUNCTION);
 }
 
-static bool differ_in_kind(const Tag *a, const Tag *b) {
-    const Meaning differences = text_meaning(slice_of(a->words)) ^ text_meaning(slice_of(b->words));
-    return differences & (MEANS_FUNCTION | MEANS_UNIT) ||
-           slice_matches(slice_of(a->words), DOUBLES) !=
-               slice_matches(slice_of(b->words), DOUBLES) ||
-           (a->place & b->place & NAMED_BY_CALL && !slice_equal(a->subject, b->subject));
+/* The functions and the units that it names, and a bit for float64. */
+static Meaning kind_of(const Tag *tag) {
+    const Slice words = slice_of(tag->words);
+    return (text_meaning(words) & (MEANS_FUNCTION | MEANS_UNIT)) << 1 |
+           slice_matches(words, DOUBLES);
+}
+
+/* Whether they differ only in digits that cannot change their kind, as "case17" and "case18" do. */
+static bool is_renumbered(const Tag *tag, const Tag *other) {
+    const char *a = tag->words;
+    const char *b = other->words;
+    while (*a && (*a == *b || (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)))) {
+        a++;
+        b++;
+    }
+    return !*a && !*b && !strstr(tag->words, "64") && !strstr(other->words, "64") &&
+           tag->place == other->place &&
+           (tag->place != NAMED_BY_CALL || slice_equal(tag->subject, other->subject));
 }
 
 bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error) {
+    if (tags->too_many && is_renumbered(tag, &tags->last))
+        return true;
     for (size_t i = 0; i < tags->count; i++)
         if (tag_equal(&tags->first[i], tag))
             return true;
@@ -101,7 +115,12 @@ bool tags_add(Tags *tags, const Tag *tag, Slice input, GError **error) {
         tags->inputs[tags->count] = input;
         tags->first[tags->count++] = *tag;
     }
-    tags->other_kinds |= differ_in_kind(tag, tags->first);
+    tags->last = *tag;
+    const Tag *first = tags->first;
+    const Meaning kind = kind_of(tag);
+    tags->kind = tags->count == 1 ? kind : tags->kind;
+    tags->other_kinds |= kind != tags->kind || (tag->place & first->place & NAMED_BY_CALL &&
+                                                !slice_equal(tag->subject, first->subject));
     return !tags->too_many || !tags->other_kinds ||
            fail(error, ERROR_INPUT,
                 "the rows are of several functions, units or types, under more than %d names; put "

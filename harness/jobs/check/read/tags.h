@@ -28,7 +28,9 @@ static inline bool tag_equal(const Tag *a, const Tag *b) {
 typedef struct {
     Tag first[MOST_OUTPUTS]; /* each from the first row that has it */
     size_t count;
+    Tag last;                   /* that was new */
     Slice inputs[MOST_OUTPUTS]; /* of those rows */
+    Meaning kind;               /* of the first */
     bool same_input;            /* two begin at the same input */
     bool other_kinds;           /* some tag names another function, unit or type */
     bool too_many;
