@@ -2,7 +2,6 @@
 
 #include "harness/sweep/limits.h"
 #include "harness/sweep/memory.h"
-#include "harness/sweep/plan.h"
 #include "harness/sweep/special.h"
 #include "harness/sweep/sweeper.h"
 
@@ -51,10 +50,11 @@ static bool score_plan(Sweeper *sweeper, const SweepRecord *record, const SweepR
     return true;
 }
 
-static bool score_hard_inputs(Sweeper *sweeper, const Plan *plan, Target target,
-                              const SweepRequest *request, GError **error) {
+bool sweep_add_hard_inputs(Sweeper *sweeper, const Plan *plan, Target target,
+                           const SweepRequest *request, GError **error) {
     g_autoptr(GArray) hard = plan_hard_inputs(target, request->range, request->inputs);
-    plan_drop_drawn(plan, hard);
+    if (plan)
+        plan_drop_drawn(plan, hard);
     const Span own = shard_share(request->shard, hard->len);
     return sweeper_add_inputs(sweeper, &g_array_index(hard, uint64_t, own.first), own.count, error);
 }
@@ -73,7 +73,7 @@ static SweepRecord *sweep_finite(Program *program, const SweepRequest *request,
     record->samples = plan->samples;
     if (!score_plan(sweeper, record, request, plan, error) ||
         (!plan->exhaustive && !request->plain &&
-         !score_hard_inputs(sweeper, plan, program->method->target, request, error)) ||
+         !sweep_add_hard_inputs(sweeper, plan, program->method->target, request, error)) ||
         !sweeper_finish(sweeper, error))
         return NULL;
     return g_steal_pointer(&record);

@@ -3,6 +3,9 @@
 
 #include "harness/device/program.h"
 #include "harness/results/sweep_record.h"
+#include "harness/sweep/plan.h"
+
+typedef struct Sweeper Sweeper;
 
 typedef struct {
     Range range;
@@ -25,6 +28,10 @@ typedef struct {
 
 /* An empty record with the request's settings. */
 SweepRecord *sweep_record_for(const Program *program, const SweepRequest *request);
+
+/* Adds this shard's share of the hard inputs, less those that the plan draws. It may be NULL. */
+bool sweep_add_hard_inputs(Sweeper *sweeper, const Plan *plan, Target target,
+                           const SweepRequest *request, GError **error);
 
 /* The record's scope is SCOPE_RANGE, and it has the special values. */
 SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **error);

@@ -68,17 +68,6 @@ static char *dump_text(double (*f)(double), const char *format) {
     return g_string_free(text, FALSE);
 }
 
-static json_t *check_text(int status, const char *text, const char *const *options) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "check", "-", "--json", NULL);
-    g_strv_builder_addv(builder, (const char **)options);
-    g_auto(GStrv) args = g_strv_builder_end(builder);
-    g_autoptr(Run) run =
-        run_program(&(Invocation){.args = (const char *const *)args, .input = text});
-    assert_status(run, status);
-    return run_json(run);
-}
-
 /* The items of an array, or one member of each, parted by spaces. */
 static void assert_listed(const json_t *json, const char *path, const char *key,
                           const char *expected) {

@@ -5,26 +5,17 @@
 
 #define PASTED "tests/check/pasted/"
 
-static json_t *check_text(int status, const char *text, const char *const *options) {
-    g_autoptr(Scratch) folder = fixture_folder();
-    g_autofree char *path = fixture_file(folder, "dump.txt", text);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "check", path, "--no-match", NULL);
-    g_strv_builder_addv(builder, (const char **)options);
-    g_auto(GStrv) args = g_strv_builder_end(builder);
-    return run_for_json(status, (const char *const *)args);
-}
-
 /* "name fn unit type rows" of each sweep, parted by commas. */
 static void assert_outputs(const json_t *json, const char *expected) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(json_at(json, "sweeps")); i++) {
         const json_t *sweep = json_array_get(json_at(json, "sweeps"), i);
-        list_printf(
-            list, "%s %s %s %s %g",
-            text_matches(json_text_at(sweep, "method"), "^/") ? "-" : json_text_at(sweep, "method"),
-            json_text_at(sweep, "fn"), json_text_at(sweep, "unit"), json_text_at(sweep, "type"),
-            json_number_at(sweep, "points"));
+        list_printf(list, "%s %s %s %s %g",
+                    text_matches(json_text_at(sweep, "method"), "^standard input$")
+                        ? "-"
+                        : json_text_at(sweep, "method"),
+                    json_text_at(sweep, "fn"), json_text_at(sweep, "unit"),
+                    json_text_at(sweep, "type"), json_number_at(sweep, "points"));
     }
     g_assert_cmpstr(list->str, ==, expected);
 }
@@ -65,6 +56,21 @@ static void test_parted(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
         g_autoptr(json_t) json = check_text(0, FILES[i][0], ARGS(NULL));
         assert_outputs(json, FILES[i][1]);
+    }
+}
+
+/* Rows with a name each are one output, but another kind among them is still noticed. */
+static void test_many_names(void) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 10; i < 60; i++)
+        g_string_append_printf(text, "f%d,1,0.841470957\n", i);
+    g_autoptr(json_t) json = check_text(0, text->str, ARGS("--no-match"));
+    assert_outputs(json, "- sin rad f32 50");
+    for (const char *const *name = ARGS("f64", "cos", "Total"); *name; name++) {
+        g_autofree char *mixed = g_strconcat(text->str, *name, ",1,0.5\n", NULL);
+        g_autoptr(Run) run = run_program(&(Invocation){.args = ARGS("check", "-"), .input = mixed});
+        assert_status(run, 2);
+        assert_contains(run->err, "line 51");
     }
 }
 
@@ -277,6 +283,7 @@ static void test_cut_outputs(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/check/outputs/parted", test_parted);
+    g_test_add_func("/check/outputs/many-names", test_many_names);
     g_test_add_func("/check/outputs/two-libraries", test_two_libraries);
     g_test_add_func("/check/outputs/reference-at-fault", test_reference_at_fault);
     g_test_add_func("/check/outputs/comparisons", test_comparisons);

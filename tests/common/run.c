@@ -114,3 +114,14 @@ double json_number_at(const json_t *root, const char *path) {
         g_error("the output has no number at %s", path);
     return json_number_value(json_at(root, path));
 }
+
+json_t *check_text(int status, const char *text, const char *const *options) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "check", "-", "--json", NULL);
+    g_strv_builder_addv(builder, (const char **)options);
+    g_auto(GStrv) args = g_strv_builder_end(builder);
+    g_autoptr(Run) run =
+        run_program(&(Invocation){.args = (const char *const *)args, .input = text});
+    assert_status(run, status);
+    return run_json(run);
+}

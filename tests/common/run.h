@@ -39,6 +39,9 @@ void assert_contains(const char *text, const char *part);
 /* Runs sinescope with these arguments and --json, checks its status, and gives what it printed. */
 json_t *run_for_json(int status, const char *const *args);
 
+/* The same for `check` of a text on stdin. */
+json_t *check_text(int status, const char *text, const char *const *options);
+
 /* The member that a path such as "sweeps/0/max_ulp" or "sweeps.0.max_ulp" leads to, or NULL. */
 json_t *json_at(const json_t *root, const char *path);
 

@@ -18,9 +18,8 @@ void case_state(const Case *c, const char *kind, json_t *figures, const char *fo
 
 Point case_point(const Case *c, Point point) {
     const Format format = c->outputs->format;
-    const double gap = bits_spacing(format, nearest_bits(format, point.y));
     point.slack = margin_at(c->assessment->printed, c->target, point.row, point.y) +
-                  gap * (format.width == 16 ? 0.501 : 2);
+                  spacing_at(format, point.y) * (format.width == 16 ? 0.501 : 2);
     return point;
 }
 

@@ -53,9 +53,9 @@ static bool find_difference(const Assessment *a, const Assessment *b, Difference
             const double apart = isfinite(ys[0] - ys[1]) ? fabs(ys[0] - ys[1]) : INFINITY;
             if (!isfinite(x))
                 continue;
-            const int64_t places[] = {bits_ordinal(narrow, nearest_bits(narrow, ys[0])),
-                                      bits_ordinal(narrow, nearest_bits(narrow, ys[1]))};
-            const uint64_t steps = (uint64_t)MAX(places[0], places[1]) - MIN(places[0], places[1]);
+            const uint64_t steps =
+                score_distance(narrow, nearest_bits(narrow, ys[0]), 1,
+                               bits_ordinal(narrow, nearest_bits(narrow, ys[1])));
             difference->steps = MAX(difference->steps, steps);
             difference->x = apart > difference->abs ? left->xs[i] : difference->x;
             difference->abs = fmax(difference->abs, apart);

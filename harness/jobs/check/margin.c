@@ -10,7 +10,7 @@ Point point_of(Target target, Row row) {
                    reference_score_fast(reference_for(target), row.x, row.y).error, 0};
 }
 
-static double spacing_at(Format format, double value) {
+double spacing_at(Format format, double value) {
     return bits_spacing(format, nearest_bits(format, value));
 }
 

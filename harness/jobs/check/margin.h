@@ -16,6 +16,9 @@ typedef struct {
 
 Point point_of(Target target, Row row);
 
+/* The ULP of the format's value that is nearest to this one. */
+double spacing_at(Format format, double value);
+
 typedef struct {
     uint64_t rows;              /* those with a value that is not pinned */
     double abs, ulps;           /* the most error that printing can explain in any row */

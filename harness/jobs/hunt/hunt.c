@@ -5,7 +5,6 @@
 
 #include "harness/jobs/hunt/intervals.h"
 #include "harness/sweep/memory.h"
-#include "harness/sweep/plan.h"
 #include "harness/sweep/special.h"
 #include "harness/sweep/sweeper.h"
 
@@ -78,14 +77,6 @@ static uint64_t next_size(const HuntRequest *request, uint64_t budget, uint64_t 
     return CLAMP((uint64_t)fmax(size, 0), 1, budget - done);
 }
 
-/* A search climbs slopes, and would never land on an error that is a few inputs wide. */
-static bool add_hard_inputs(Sweeper *sweeper, Target target, const SweepRequest *sweep,
-                            GError **error) {
-    g_autoptr(GArray) hard = plan_hard_inputs(target, sweep->range, NULL);
-    const Span own = shard_share(sweep->shard, hard->len);
-    return sweeper_add_inputs(sweeper, &g_array_index(hard, uint64_t, own.first), own.count, error);
-}
-
 SweepRecord *hunt_run(Program *program, const HuntRequest *request, GError **error) {
     const SweepRequest *sweep = &request->sweep;
     g_autoptr(SweepRecord) record = sweep_record_for(program, sweep);
@@ -118,9 +109,10 @@ SweepRecord *hunt_run(Program *program, const HuntRequest *request, GError **err
                             fmax((double)*done / (double)budget,
                                  request->seconds > 0 ? elapsed / request->seconds : 0));
     }
-    const bool finished =
-        (request->search_only || add_hard_inputs(sweeper, space.target, sweep, error)) &&
-        sweeper_finish(sweeper, error) &&
-        (request->search_only || special_evaluate(program, record, error));
+    /* A search climbs slopes, and would never land on an error that is a few inputs wide. */
+    const bool finished = (request->search_only ||
+                           sweep_add_hard_inputs(sweeper, NULL, space.target, sweep, error)) &&
+                          sweeper_finish(sweeper, error) &&
+                          (request->search_only || special_evaluate(program, record, error));
     return finished ? g_steal_pointer(&record) : NULL;
 }
