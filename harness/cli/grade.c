@@ -1,7 +1,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/jobs/grader/exercise/store.h"
 #include "harness/jobs/grader/gradebook.h"
-#include "harness/jobs/grader/store.h"
 #include "harness/support/files.h"
 
 static const Option OPTION_CSV = {"csv", 0, "FILE", "write a grade book to FILE"};

@@ -2,7 +2,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
-#include "harness/jobs/grader/store.h"
+#include "harness/jobs/grader/exercise/store.h"
 #include "harness/jobs/shard/fingerprint.h"
 #include "harness/results/recorded.h"
 

@@ -2,7 +2,7 @@
 
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
-#include "harness/jobs/grader/advice.h"
+#include "harness/jobs/grader/checks/advice.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* Tolerances as readable text, on stdout. */
 #pragma once
 
-#include "harness/jobs/grader/audit.h"
-#include "harness/jobs/grader/threshold.h"
+#include "harness/jobs/grader/tolerance/audit.h"
+#include "harness/jobs/grader/tolerance/threshold.h"
 
 void print_tolerance(const GraderRecord *record);
 void print_audit(const Exercise *exercise, const Audit *audit);

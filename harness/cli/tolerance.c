@@ -2,8 +2,8 @@
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/print_tolerance.h"
 #include "harness/cli/progress.h"
-#include "harness/jobs/grader/store.h"
-#include "harness/jobs/grader/threshold.h"
+#include "harness/jobs/grader/exercise/store.h"
+#include "harness/jobs/grader/tolerance/threshold.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
 

@@ -18,6 +18,21 @@ Nvcc *nvcc_open(const char *path, GError **error);
 void nvcc_free(Nvcc *nvcc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nvcc, nvcc_free)
 
+/* What the compilers call the folder that holds a submission's own files. */
+#define OWN_FOLDER "submission/"
+
+/* A line of one of those files, which is named from that folder. Line 0 stands for none. */
+typedef struct {
+    Text file;
+    unsigned line;
+} SourceLine;
+
+/* From a path and a line as a compiler or its debug information gives them. */
+static inline SourceLine source_line(const char *path, unsigned line) {
+    const char *own = strstr(path, OWN_FOLDER);
+    return own ? (SourceLine){text_printf("%s", own + strlen(OWN_FOLDER)), line} : (SourceLine){0};
+}
+
 typedef struct {
     /* CUDA text. It may include assets by their path, as "kernels/wrap/method.cu", and
      * user_files[i] as "user-file-<i>". Quoted includes also search those files' folders. */

@@ -1,5 +1,5 @@
 /* An exercise's files, as people type, copy and damage them; and its section of the report. */
-#include "harness/jobs/grader/store.h"
+#include "harness/jobs/grader/exercise/store.h"
 #include "reports/report.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"

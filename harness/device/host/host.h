@@ -32,6 +32,11 @@ typedef struct {
     uint64_t fuel_per_thread; /* Launch.fuel, for each thread of a block */
     bool spot_check;          /* as in Launch */
     bool count_writes;        /* to the second buffer */
+    bool managed;             /* host code can touch the buffers too */
+
+    const char *input; /* all of its standard input; may be NULL */
+    GStrv arguments;   /* those after the program's name; may be NULL */
+    unsigned seconds;  /* of CPU time, for the host code alone; 0 for the default */
 } HostCall;
 
 /* A kernel's parameter, as it was passed. */
@@ -41,7 +46,15 @@ typedef struct {
     enum { POINTS_NOWHERE, POINTS_TO_DEVICE, POINTS_TO_HOST } points;
     size_t room;   /* in device memory, the bytes from there to the allocation's end */
     size_t filled; /* and to the furthest that a copy has set, or another kernel may have */
+    /* And to the furthest that, after this launch, was copied away or given to another kernel. All
+     * of memory that the host can touch, once the program has waited for the launch. */
+    size_t fetched;
 } HostArgument;
+
+/* Where in the host code something happened: see host_line. */
+typedef struct {
+    uint64_t frames[8];
+} HostStack;
 
 /* One thing that the host code did, in the order of doing. */
 typedef struct {
@@ -49,7 +62,10 @@ typedef struct {
         HOST_FILL,   /* it copied to, or set, a part of a __constant__ or __device__ variable */
         HOST_LAUNCH, /* of a kernel, which may have ended in a fault */
         HOST_ERROR,  /* a call failed, as it would with the real runtime */
+        /* It used memory that earlier work may not have finished with, and `why` says how. */
+        HOST_UNSYNCHRONISED,
     } kind;
+    HostStack stack;
     const char *call; /* "cudaMemcpyToSymbol", or "a launch" */
     /* The variable's or kernel's symbol in the PTX. An error has one if the call was about it, as
      * when a variable's host address is given to cudaMemcpy; else NULL. */
@@ -81,6 +97,8 @@ typedef struct {
     /* The first thing that it asked for and could not have, or NULL: "a file", "the network",
      * "a new process", "a thread", "standard input". Such calls fail, and the program goes on. */
     const char *denied;
+    unsigned denied_at; /* how many events came before that */
+    HostStack stack;    /* of a crash */
 
     uint32_t most_written; /* if counted: as in Launch, over all launches */
     const char *caveat;    /* as in Module, of any kernel that it launched */
@@ -95,6 +113,9 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
                     GError **error);
 void host_trace_free(HostTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostTrace, host_trace_free)
+
+/* The innermost of a submission's own lines. This runs a program, so it is for failures. */
+SourceLine host_line(HostProgram *program, const HostStack *stack);
 
 /* Whether host code can set the variable. The compiler's own tables and strings stay in the module,
  * as do variables that start out with addresses in them, which only the device knows. */

@@ -1,7 +1,7 @@
 /* Solutions that are compiled and checked together, on all cores. */
 #pragma once
 
-#include "harness/jobs/grader/checks.h"
+#include "harness/jobs/grader/checks/checks.h"
 
 typedef struct {
     const Source *source; /* borrowed; NULL for a file that could not be read */

@@ -1,8 +1,8 @@
 /* Grades submissions, and writes the grades for other programs. */
 #pragma once
 
+#include "harness/jobs/grader/checks/score.h"
 #include "harness/jobs/grader/class.h"
-#include "harness/jobs/grader/score.h"
 
 typedef struct {
     const char *file; /* borrowed */
