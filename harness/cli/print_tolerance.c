@@ -2,7 +2,6 @@
 
 #include "harness/cli/print_sweep.h"
 #include "harness/cli/progress.h"
-#include "harness/jobs/grader/checks/advice.h"
 
 #include <stdio.h>
 
@@ -103,7 +102,7 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     FOR_EACH_VALUE(const Misjudged, found, audit->fails_valid) {
         g_autofree char *name = printable(found->solution->name);
         table_row(fails, "%s\tat %s\tgives %.6g\tfor %.6g\t%s", name,
-                  advice_angle(exercise, found->x).text, found->y, found->expected,
+                  exercise_angle_text(exercise, found->x).text, found->y, found->expected,
                   found->by_table_error ? "only if the table is off" : "");
     }
     printf("  Valid solutions that it fails: %u\n", fails->len);

@@ -96,7 +96,7 @@ static int run_copy(const Arguments *arguments, const Exercise *exercise, GError
 
 /* Tests that fail an accepted solution must not reach students. */
 static bool write_tests(const Arguments *arguments, const Derivation *derivation, GError **error) {
-    const Exercise *exercise = derivation->class->exercise;
+    const Exercise *exercise = derivation->exercise;
     const char *folder = option_text(arguments, &OPTION_EXPORT);
     const bool save = option_given(arguments, &OPTION_SAVE);
     if ((save || folder) && grader_misjudged(derivation->record, true)) {
@@ -137,15 +137,6 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
         return STATUS_FAILED;
 
     progress_clear();
-    for (size_t i = 0; i < derivation->class->count; i++) {
-        const Submission *submission = &derivation->class->submissions[i];
-        g_autofree char *name = printable(submission->source->name);
-        if (verdict_skipped_host(&submission->verdict) && !exercise->kernels_alone &&
-            !exercise->ignores_host)
-            note("%s: the host code was not run: %s", name, submission->verdict.host);
-        if (submission->verdict.caveat)
-            note("%s: %s", name, submission->verdict.caveat);
-    }
     FOR_EACH(const char, remark, derivation->remarks) {
         g_autofree char *line = printable(remark);
         note("%s", line);

@@ -27,6 +27,8 @@ typedef struct {
     unsigned line;
 } SourceLine;
 
+#define NO_LINE ((SourceLine){.line = 0})
+
 /* From a path and a line as a compiler or its debug information gives them. */
 static inline SourceLine source_line(const char *path, unsigned line) {
     const char *own = strstr(path, OWN_FOLDER);

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t block, thread;
     uint32_t other_block, other_thread; /* of a race */
     uint32_t input;                     /* its index, where a method was mapped */
+    int place; /* of a kernel's instruction, as an offset in the PTX; 0 if that is not known */
 
     /* For a bad access or a race. PTX does not keep an array's type, so an entry is as wide as the
      * access. */

@@ -60,10 +60,11 @@ static bool launch(const Kernel *kernel, const KernelArgument *arrays, KernelRun
 
 static bool call_host(const Kernel *kernel, const KernelArgument *arrays, KernelRun *run,
                       GError **error) {
-    HostCall call = {.n = (int64_t)run->n,
-                     .fuel_per_thread = kernel->fuel_per_thread,
-                     .spot_check = kernel->spot_check,
-                     .count_writes = run->count_writes};
+    HostCall call = kernel->call;
+    call.n = (int64_t)run->n;
+    call.fuel_per_thread = kernel->fuel_per_thread;
+    call.spot_check = kernel->spot_check;
+    call.count_writes = run->count_writes;
     memcpy(call.buffers, arrays, sizeof call.buffers);
     const HostTrace *trace = run->trace = host_run(kernel->host, kernel->device, &call, error);
     if (!trace)
@@ -85,8 +86,9 @@ static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
     KernelArgument arrays[TAKES_COUNT] = {0};
     for (Takes i = 0; i < TAKES_COUNT && signature->names[i]; i++) {
         const Format format = i == TAKES_ANGLES ? signature->input : signature->format;
-        const size_t size = run->n * packed_size(format);
-        void *data = g_aligned_alloc(1, size, 64);
+        const size_t size = (run->n + kernel->slack) * packed_size(format);
+        char *data = g_aligned_alloc(1, size, 64);
+        memset(data + run->n * packed_size(format), 0, kernel->slack * packed_size(format));
         if (i == TAKES_ANGLES)
             packed_write(format, run->xs, run->n, data);
         else
@@ -97,6 +99,8 @@ static bool run_once(const Kernel *kernel, KernelRun *run, GError **error) {
     const bool done = (kernel->host ? call_host : launch)(kernel, arrays, run, error);
     if (done && run->ys)
         packed_read(signature->format, arrays[kernel->output].data, run->n, run->ys);
+    if (done && run->cosines)
+        packed_read(signature->format, arrays[TAKES_COSINES].data, run->n, run->cosines);
     for (Takes i = 0; i < TAKES_COUNT; i++)
         g_aligned_free((void *)arrays[i].data);
     return done;

@@ -22,7 +22,10 @@ typedef struct {
     uint64_t fuel_per_thread;
     bool spot_check; /* as in Launch */
 
+    size_t slack; /* elements that each array has past n, so that an overrun goes unnoticed */
+
     HostProgram *host; /* if set, its entry is called, and the rest is not used */
+    HostCall call;     /* what that gets beside the arrays */
 
     Module *module;
     const char *symbol;
@@ -38,6 +41,7 @@ typedef struct {
     uint64_t *ys; /* they begin as kernel_unwritten */
     size_t n;
     bool count_writes;
+    uint64_t *cosines; /* unless NULL, it gets that array too */
 
     uint32_t most_written; /* if counted: see Launch */
     Fault fault;

@@ -110,6 +110,9 @@ static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
                      .thread = pass->fault.thread,
                      .other_thread = pass->fault.other_thread,
                      .offset = pass->fault.offset};
+    const GArray *places = machine->image->translation->places;
+    if (pass == &machine->runners[0]->pass && pass->fault.step < places->len)
+        fault->place = g_array_index(places, int, pass->fault.step);
     const int64_t width = pass->fault.width;
     if (!fault_is_access(fault) && !fault_is_race(fault))
         return false;

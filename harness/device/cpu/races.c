@@ -339,6 +339,7 @@ APART bool touch_lanes(const Toucher *by, Pass *pass, const Warp *warp, Lanes ma
             pass->fault.object = object;
             pass->fault.offset = (int64_t)(word << shift);
             pass->fault.width = access->width;
+            pass->fault.step = access->step;
             return false;
         }
     }

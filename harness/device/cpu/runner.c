@@ -159,14 +159,14 @@ static bool run_warp(Runner *runner, Warp *warp, Lanes go, bool resuming) {
     Pass *pass = &runner->pass;
     for (; go; resuming = true) {
         if (resuming && (pass->fuel -= LANES) < 0)
-            return stop(pass, warp, go, FAULT_ENDLESS);
+            return stop(pass, warp, go, FAULT_ENDLESS, NO_STEP);
         if (!runner->routine->run(pass, warp, go, resuming))
             return false;
         if (!waiting_for_warp(warp))
             return true;
         go = hold_meetings(runner, warp);
     }
-    return stop(pass, warp, waiting_for_warp(warp), FAULT_WARP_MASK);
+    return stop(pass, warp, waiting_for_warp(warp), FAULT_WARP_MASK, NO_STEP);
 }
 
 /* Lets all the warps that wait pass the block's barrier. Gives the lanes of each. */

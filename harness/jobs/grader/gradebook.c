@@ -1,84 +1,82 @@
 #include "harness/jobs/grader/gradebook.h"
 
-#define UNCONFIRMED " ran on the CPU alone: other code in it cannot be built for this GPU"
+typedef struct {
+    Gradebook *book;
+    const Suite *suite;
+    const GPtrArray *submissions;
+    GMutex card;
+    bool card_lost; /* after a kernel's fault it stays unusable until the process ends */
+} Grading;
 
-/* Submissions that are held in memory at once. */
-enum { CLASS_SIZE = 32 };
-
-static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size_t count,
-                        Progress progress, GError **error) {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
-    g_autoptr(Class) class = class_new(book->exercise, book->device, false, count, progress);
-    for (size_t i = 0; i < count; i++) {
-        if (submission_is_archive(grades[i].file)) {
-            verdict_fail(&class->submissions[i].verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
-                         "This " UNPACK_IT ".");
-            continue;
-        }
-        g_autoptr(GError) cause = NULL;
-        Source *source = source_read(grades[i].file, SOURCE_LIMIT, &cause);
-        g_ptr_array_add(sources, source);
-        class->submissions[i].source = source;
-        if (cause && cause->code == ERROR_MACHINE)
-            return fail(error, ERROR_MACHINE, "%s", cause->message);
-        if (cause)
-            verdict_fail(&class->submissions[i].verdict, CHECK_COMPILE, NO_EVIDENCE, "%s.",
-                         cause->message);
-    }
-    if (!class_compile(class, error) || !class_check(class, suite, error))
-        return false;
-    /* After a kernel's fault the card stays unusable until the process ends. */
+/* Gives why the kernel did not run on the card, or NULL. */
+static char *confirm(Grading *self, Observations *seen) {
+    const Device *device = self->book->device;
+    const Solution *solution = seen->solution;
+    const ModuleSource source = {solution->ptx->text, solution->ptx->options,
+                                 solution->kernel ? solution->kernel->name : NULL};
+    if (!device->build(device, &source, NULL))
+        return g_strdup("other code in it cannot be built for this GPU");
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->card);
+    if (self->card_lost)
+        return g_strdup("another submission has left the card unusable");
     g_autoptr(GError) cause = NULL;
-    if (!book->card_lost && !class_confirm(class, &cause)) {
-        book->card_lost = true;
-        g_ptr_array_add(
-            book->caveats,
-            g_strconcat(cause->message, ". Later submissions ran on the CPU alone", NULL));
-    }
+    self->card_lost = !observe_card(seen, device, &cause);
+    return cause && !seen->card[0] ? g_strdup(cause->message) : NULL;
+}
 
-    for (size_t i = 0; i < count; i++) {
-        grades[i].verdict = class->submissions[i].verdict;
-        grades[i].marking = marking_of(book->exercise, &grades[i].verdict);
-        class->submissions[i].verdict = (Verdict){0};
-        if (class->submissions[i].unconfirmed)
-            g_ptr_array_add(book->caveats, g_strconcat(grades[i].file, UNCONFIRMED, NULL));
+static bool grade_one(size_t index, void *data, GError **error) {
+    Grading *self = data;
+    const Exercise *exercise = self->book->exercise;
+    const Device *device = self->book->device;
+    Grade *grade = &self->book->grades[index];
+    const Submission *submission = self->submissions->pdata[index];
+    grade->file = submission->path;
+    g_autoptr(Solution) solution = solution_new(
+        exercise, device->nvcc, build_submission(exercise, device->nvcc, submission, error), error);
+    g_autoptr(Observations) seen = solution ? observe(solution, device->checker, self->suite, error) : NULL;
+    if (!seen)
+        return fail_within(error, "no verdict on %s: ", grade->file);
+    grade->verdict = verdict_new(seen);
+    if (grade->verdict->outcome == OUTCOME_PASS && device != device->checker) {
+        grade->unconfirmed = confirm(self, seen);
+        verdict_free(grade->verdict);
+        grade->verdict = verdict_new(seen);
     }
     return true;
 }
 
 Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Device *device,
-                         const char *const *files, Progress progress, GError **error) {
-    const size_t count = g_strv_length((char **)files);
-    g_autoptr(Gradebook) book = g_malloc0(sizeof *book + count * sizeof(Grade));
-    *book = (Gradebook){exercise, device, g_ptr_array_new_with_free_func(g_free), false, count};
-    for (size_t i = 0; i < count; i++)
-        book->grades[i].file = files[i];
-    for (size_t first = 0; first < count; first += CLASS_SIZE)
-        if (!grade_class(book, suite, book->grades + first, MIN(count - first, CLASS_SIZE),
-                         progress, error))
-            return NULL;
-    return g_steal_pointer(&book);
+                         const GPtrArray *submissions, Progress progress, GError **error) {
+    g_autoptr(Gradebook) book = g_malloc0(sizeof *book + submissions->len * sizeof(Grade));
+    *book = (Gradebook){exercise, device, submissions->len};
+    Grading grading = {book, suite, .submissions = submissions};
+    return exercise_check_flags(exercise, device->nvcc, error) &&
+                   parallel_for(book->count, (Loop){grade_one, &grading, progress, "grading"}, error)
+               ? g_steal_pointer(&book)
+               : NULL;
 }
 
 void gradebook_free(Gradebook *book) {
-    for (size_t i = 0; i < book->count; i++)
-        verdict_clear(&book->grades[i].verdict);
-    g_ptr_array_unref(book->caveats);
+    FOR_EACH_GRADE(grade, book) {
+        verdict_free(grade->verdict);
+        g_free(grade->unconfirmed);
+    }
     g_free(book);
 }
 
 size_t gradebook_count(const Gradebook *book, Outcome outcome) {
     size_t count = 0;
-    for (size_t i = 0; i < book->count; i++)
-        count += book->grades[i].marking.outcome == outcome;
+    FOR_EACH_GRADE(grade, book)
+        count += grade->verdict->outcome == outcome;
     return count;
 }
 
-char *grade_notes(const Grade *grade) {
-    GString *notes = g_string_new(NULL);
-    if (verdict_skipped_host(&grade->verdict))
-        g_string_printf(notes, "The host code was not run: %s.", grade->verdict.host);
-    if (grade->verdict.caveat)
-        g_string_append_printf(notes, "%sCaveat: %s", notes->len ? " " : "", grade->verdict.caveat);
-    return g_string_free(notes, FALSE);
+char *grade_words(const Gradebook *book, const Grade *grade) {
+    const Verdict *verdict = grade->verdict;
+    GString *text = g_string_new(verdict_reason(verdict));
+    if (book->exercise->ignores_host && !g_str_equal(verdict->host, "none"))
+        g_string_append_printf(text, " The host code was not run: %s.", verdict->host);
+    if (verdict->caveat && !strstr(text->str, verdict->caveat))
+        g_string_append_printf(text, " Caveat: %s", verdict->caveat);
+    return g_strchug(g_string_free(text, FALSE));
 }

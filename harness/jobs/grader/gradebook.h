@@ -1,49 +1,33 @@
-/* Grades submissions, and writes the grades for other programs. */
+/* Grades submissions, each by itself and on all cores. */
 #pragma once
 
-#include "harness/jobs/grader/checks/score.h"
-#include "harness/jobs/grader/class.h"
+#include "harness/jobs/grader/checks/verdict.h"
+#include "harness/support/parallel.h"
 
 typedef struct {
     const char *file; /* borrowed */
-    Verdict verdict;
-    Marking marking;
+    Verdict *verdict;
+    char *unconfirmed; /* why one that was to run on the card as well did not; else NULL */
 } Grade;
 
 typedef struct {
     const Exercise *exercise;
     const Device *device;
-    GPtrArray *caveats; /* strings: what was meant to run on the card as well, and did not */
-    bool card_lost;
     size_t count;
     Grade grades[];
 } Gradebook;
 
-/* The files that these names stand for: a folder, for each .cu file and archive in it or below it.
- * `skipped` gets the names of its other files that may be code. Fails for a name that cannot be
- * read, which is no reason to fail a student, and for an archive. */
-GStrv submissions_list(const char *const *names, GPtrArray *skipped, GError **error);
+#define FOR_EACH_GRADE(grade, book)                                                                \
+    for (const Grade *(grade) = (book)->grades; (grade) < (book)->grades + (book)->count; (grade)++)
 
-/* Whether a file's name is that of an archive. */
-bool submission_is_archive(const char *name);
-
-#define UNPACK_IT "is an archive: unpack it, and grade the .cu files in it"
-
-/* Nothing that a submission does makes this fail. */
+/* Nothing that a submission does makes this fail. It borrows the submissions' names. */
 Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Device *device,
-                         const char *const *files, Progress progress, GError **error);
+                         const GPtrArray *submissions, Progress progress, GError **error);
 void gradebook_free(Gradebook *book);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_free)
 
 size_t gradebook_count(const Gradebook *book, Outcome outcome);
 
-/* What every output says beside a grade's reason: that host code was not run, and any caveat about
- * the last bits. "" if there is nothing. */
-char *grade_notes(const Grade *grade);
-
-json_t *gradebook_json(const Gradebook *book);
-char *gradebook_csv(const Gradebook *book);
-char *gradebook_junit(const Gradebook *book);
-
-/* Gradescope's results.json for the first submission, out of so many points. */
-char *gradebook_gradescope(const Gradebook *book, double points);
+/* The reason, and then what every output says beside it: that host code was ignored, and any caveat
+ * about the last bits. "" if there is nothing. */
+char *grade_words(const Gradebook *book, const Grade *grade);

@@ -106,9 +106,11 @@ typedef struct {
     TouchKind touch;
     /* An atomic's new value. The lane gets the old one in place of its operand. */
     uint64_t (*update)(uint64_t old, uint64_t operand, uint64_t swap);
+    uint32_t step; /* its number in the routine */
 } Access;
 
 #define UNEVEN UINT64_MAX
+#define NO_STEP UINT32_MAX
 
 /* What the warps of a block have in common. */
 typedef struct Pass Pass;
@@ -129,7 +131,7 @@ struct Pass {
     struct {
         FaultKind kind;
         uint32_t thread, other_thread, other_block;
-        uint32_t object, width;
+        uint32_t object, width, step;
         int64_t offset;
     } fault;
 };

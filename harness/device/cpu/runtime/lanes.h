@@ -39,8 +39,9 @@ BLEND(f32, u32, bits_f32, as_f32)
 BLEND(f64, u64, bits_f64, as_f64)
 
 /* Records a fault of the first of these lanes. */
-SELDOM bool stop(Pass *pass, const Warp *warp, Lanes lanes, FaultKind kind) {
+SELDOM bool stop(Pass *pass, const Warp *warp, Lanes lanes, FaultKind kind, u32 step) {
     pass->fault.kind = kind;
+    pass->fault.step = step;
     pass->fault.thread = warp->first + (u32)__builtin_ctz(lanes);
     return false;
 }

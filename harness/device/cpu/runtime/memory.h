@@ -30,7 +30,7 @@ SELDOM bool stop_access(Pass *pass, const Warp *warp, Lanes lanes, const Access 
     pass->fault.width = access->width;
     if (at < (pass->regions[object].size & -(u64)access->width))
         kind = at & (access->align - 1) ? FAULT_MISALIGNED : FAULT_READ_ONLY;
-    return stop(pass, warp, lanes, kind);
+    return stop(pass, warp, lanes, kind, access->step);
 }
 
 INLINE u8 *locals(Warp *warp) {

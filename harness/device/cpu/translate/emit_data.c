@@ -67,11 +67,11 @@ static const char *define_update(Writer *writer, const Step *step) {
 
 /* Declares the step's Access, and gives its address. */
 static const char *declare_access(Writer *writer, const Step *step) {
-    put(writer, "static const Access a%u = {%s, %u, %u, %u, %d, %d, %s};", writer->step,
+    put(writer, "static const Access a%u = {%s, %u, %u, %u, %d, %d, %s, %u};", writer->step,
         step->kind == STEP_LOAD ? "FAULT_READ" : "FAULT_WRITE", step->object,
         step_access_width(step), step->align,
         access_is_watched(writer->blocks->objects, writer->blocks->code, step), step_touch(step),
-        step->kind == STEP_ATOMIC ? define_update(writer, step) : "0");
+        step->kind == STEP_ATOMIC ? define_update(writer, step) : "0", writer->step);
     return piece(writer, "&a%u", writer->step);
 }
 

@@ -97,6 +97,11 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
     for (unsigned i = 0; prepared && i < translation->routine_count; i++)
         objects_trace(translation->objects, &codes[i]);
     objects_lay_out(translation->objects);
+    translation->places = g_array_new(FALSE, FALSE, sizeof(int));
+    for (unsigned i = 0; prepared && i < codes->steps->len; i++) {
+        const PtxInstruction *instruction = code_step(codes, i)->instruction;
+        g_array_append_vals(translation->places, instruction ? &instruction->span.start : &(int){0}, 1);
+    }
     GString *source = g_string_new("#include \"" RUNTIME_FOLDER "/runtime.h\"\n");
     for (unsigned i = 0; i < translation->routine_count; i++) {
         if (prepared)
@@ -121,5 +126,6 @@ void translation_free(Translation *translation) {
         return;
     g_free(translation->source);
     g_array_unref(translation->objects);
+    g_array_unref(translation->places);
     g_free(translation);
 }

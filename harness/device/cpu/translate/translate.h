@@ -19,6 +19,7 @@ typedef struct {
     bool writes[ROUTINE_LIMIT];  /* as in Code */
     unsigned input, result;      /* the objects of the root that is a method */
     GArray *objects;             /* Object; they borrow the module's variables */
+    GArray *places;              /* int: where each step of the first root stands in the PTX text */
     bool stores_pointer, fenced; /* as in Code, of any root */
     const char *caveat;          /* why the bits might not be a GPU's, or NULL */
 } Translation;

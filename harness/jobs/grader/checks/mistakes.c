@@ -1,6 +1,6 @@
 /* Each known mistake predicts where in the table a solution would look. The one whose predictions
  * lie closest to the results is named, if it explains them far better than no mistake does. */
-#include "harness/jobs/grader/checks/advice.h"
+#include "harness/jobs/grader/checks/mistakes.h"
 
 /* An input, as a prediction sees it. */
 typedef struct {
@@ -164,8 +164,8 @@ static const char *common_ground(const Exercise *exercise, const Tier *tier,
     for (size_t i = 0; i < tier->count; i++) {
         const double error = fabs(results[i] - exercise_exact(exercise, tier->angles[i]));
         if (!isfinite(error))
-            return "A NaN or infinite result comes from an overflow, or from memory that was not "
-                   "yet written: shared memory that no thread filled, or the result itself.";
+            return "A NaN or infinite result comes from an overflow, or from memory that nothing "
+                   "has written, which does not start as zeros: shared memory that no thread filled, or the result itself, as in +=.";
         if (error <= tier->atol)
             continue;
         const double steps = exercise_steps(exercise, tier->angles[i]);

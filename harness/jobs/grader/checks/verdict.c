@@ -1,62 +1,161 @@
 #include "harness/jobs/grader/checks/verdict.h"
 
-/* The results count for most. The first two are conditions of any score. */
-const CheckKind CHECKS[CHECK_COUNT + 1] = {
-    [CHECK_COMPILE] = {"compile", 0, 0},
-    [CHECK_SIGNATURE] = {"signature", 0, 0},
-    [CHECK_UNSUPPORTED] = {"unsupported", NEEDS_FAILURE, 0},
-    [CHECK_CONSTANT_MEMORY] = {"constant-memory", NEEDS_TABLE, 2},
-    [CHECK_TABLE_COPY] = {"table-copy", NEEDS_TABLE | NEEDS_HOST, 12},
-    [CHECK_TABLE_VALUES] = {"table-values", NEEDS_TABLE | NEEDS_HOST, 8},
-    [CHECK_LAUNCH] = {"launch", NEEDS_HOST, 8},
-    [CHECK_TABLE_BOUNDS] = {"table-bounds", NEEDS_TABLE, 2},
-    [CHECK_BUFFER_BOUNDS] = {"buffer-bounds", 0, 1},
-    [CHECK_RACE] = {"race", 0, 1},
-    [CHECK_CRASH] = {"crash", 0, 1},
-    [CHECK_TIME_LIMIT] = {"time-limit", 0, 1},
-    [CHECK_UNWRITTEN] = {"unwritten", 0, 1},
-    [CHECK_TABLE_USE] = {"table-use", NEEDS_TABLE, 6},
-    [CHECK_FORBID] = {"forbid", NEEDS_FORBID, 4},
-    [CHECK_REQUIRE] = {"require", NEEDS_REQUIRE, 4},
-    [CHECK_TIGHT] = {"tight", 0, 6},
-    [CHECK_LOOSE] = {"loose", 0, 6},
-    [CHECK_OTHER_N] = {"other-n", 0, 1},
-    [CHECK_PARALLEL] = {"parallel", 0, 2},
-    [CHECK_HOST] = {"host", NEEDS_HOST, 1},
-    [CHECK_GPU] = {"gpu", NEEDS_FAILURE, 2},
-};
+const char *const OUTCOME_NAMES[] = {"pass", "fail", "ungraded"};
 
-void verdict_clear(Verdict *verdict) {
-    for (Check check = 0; check < CHECK_COUNT; check++)
-        g_clear_pointer(&verdict->reasons[check], g_free);
-    g_clear_pointer(&verdict->host, g_free);
+/* The compilers' warnings that tell of a mistake, and not of style. */
+#define TELLING_WARNING                                                                            \
+    "before its value is set|missing return|division by zero|out of range|pointless comparison|"  \
+    "may have been intended|has no effect|change of sign|shift count|__constant__|__device__ var|" \
+    "static definition|function \".*\" was declared but never referenced"
+
+#define BY_HAND "This needs grading by hand"
+
+static Mark judge(const Observations *seen, Check check, const Mark *earlier) {
+    const Solution *solution = seen->solution;
+    const Exercise *exercise = solution->exercise;
+    const CheckKind *kind = &CHECKS[check];
+    const bool hosted = solution->build->start != START_NOTHING && !exercise->ignores_host;
+    const bool required = kind->applies != FOR_FAILURE;
+    if (!kind->judge || !check_applies(exercise, check))
+        return DOES_NOT_APPLY;
+    for (Check basis = CHECK_COMPILE; basis < MIN(check, CHECK_UNSUPPORTED); basis++)
+        if (earlier[basis].result != MARK_PASSED)
+            return !required || (kind->subject == OF_HOST && !hosted) ? DOES_NOT_APPLY
+                   : earlier[basis].result == MARK_UNSEEN ? UNSEEN(earlier[basis].reason)
+                                                          : SKIPPED;
+    const bool blind = kind->subject == OF_HOST ? hosted && !solution->build->host
+                                                : kind->subject == OF_KERNEL && !seen->rig;
+    if (blind && required) {
+        g_autofree char *why = text_substitute(
+            kind->subject == OF_KERNEL && seen->refusal ? seen->refusal->message : solution->build->not_run, USE_A_GPU, "");
+        return UNSEEN(why);
+    }
+    const Mark mark = kind->judge(seen, check);
+    return required || mark.result == MARK_FAILED ? mark : DOES_NOT_APPLY;
 }
 
-void verdict_note_host(Verdict *verdict, const char *format, ...) {
-    g_free(verdict->host);
-    verdict->host = FORMATTED(format);
-}
-
-bool verdict_skipped_host(const Verdict *verdict) {
-    return verdict->host && !g_str_equal(verdict->host, HOST_CHECKED);
-}
-
-bool verdict_fail(Verdict *verdict, Check check, Evidence evidence, const char *format, ...) {
-    if (verdict->reasons[check])
-        return false;
-    verdict->reasons[check] = FORMATTED(format);
-    verdict->evidence[check] = evidence;
-    return false;
-}
-
-Check verdict_first(const Verdict *verdict) {
+/* The first check of this result; CHECK_COUNT if there is none. `subjects` has a bit for each. */
+static Check find(const Verdict *verdict, unsigned result, unsigned subjects) {
     Check check = 0;
-    while (check < CHECK_COUNT && !verdict->reasons[check])
+    while (check < CHECK_COUNT &&
+           (verdict->marks[check].result != result || !(subjects & 1U << CHECKS[check].subject)))
         check++;
     return check;
 }
 
-const char *verdict_reason(const Verdict *verdict) {
-    const Check check = verdict_first(verdict);
-    return check < CHECK_COUNT ? verdict->reasons[check] : NULL;
+/* A pass, or a failure that the last bits may cause, stands only if the variants agree. */
+static const char *doubt_of_bits(const Observations *seen, Check first) {
+    const bool may_turn = first == CHECK_COUNT || first == CHECK_TABLE_BOUNDS ||
+                          (first >= CHECK_TIGHT && first <= CHECK_OTHER_N);
+    for (int i = 0; may_turn && i < VARIANTS && seen->variants[i]; i++) {
+        g_autoptr(Verdict) other = verdict_new(seen->variants[i]);
+        if (other->caveat || other->outcome != (first == CHECK_COUNT ? OUTCOME_PASS : OUTCOME_FAIL))
+            return other->caveat ? other->caveat : seen->caveat;
+    }
+    return NULL;
+}
+
+/* Why there is no verdict, or NULL. Host code that was seen to go wrong fails, whatever it might
+ * have done later. A pass needs every check. */
+static char *find_doubt(Verdict *verdict, const Observations *seen) {
+    Mark *marks = verdict->marks;
+    const Check failed = find(verdict, MARK_FAILED, ~0U);
+    const Check kernel = find(verdict, MARK_UNSEEN, ~(1U << OF_HOST));
+    const Check host = find(verdict, MARK_UNSEEN, 1U << OF_HOST);
+    if (kernel == CHECK_COMPILE)
+        return g_strconcat(BY_HAND ". ", marks[kernel].reason, NULL);
+    if (kernel < CHECK_COUNT)
+        return g_strdup_printf(BY_HAND ", since the kernel could not be checked: %s.", marks[kernel].reason);
+    if (host < CHECK_COUNT && find(verdict, MARK_FAILED, 1U << OF_HOST) == CHECK_COUNT)
+        return g_strdup_printf(BY_HAND ", since the host code could not be run to its end: %s.", marks[host].reason);
+    const Check skipped = find(verdict, MARK_SKIPPED, ~0U);
+    if (failed == CHECK_COUNT && skipped < CHECK_COUNT)
+        return g_strdup_printf(BY_HAND ", since the check %s could not be made.", CHECKS[skipped].name);
+    const char *bits = doubt_of_bits(seen, failed);
+    if (bits && marks[CHECK_LOOSE].result == MARK_PASSED)
+        marks[CHECK_LOOSE] = UNSEEN("the last bits could be others on a GPU");
+    return bits ? g_strconcat(BY_HAND ", since the verdict could be another on a GPU. ", bits, NULL) : NULL;
+}
+
+/* One on the failure's own line, or else the first. */
+static const Remark *find_warning(const Build *build, SourceLine where) {
+    const Remark *found = NULL;
+    FOR_EACH_VALUE(const Remark, warning, build->warnings)
+        if (text_matches(warning->text, TELLING_WARNING) && (!found || warning->where.line == where.line))
+            found = warning;
+    return found;
+}
+
+/* Makes a mark's reason whole. */
+static void put_in_words(Mark *mark, Check check, const Solution *solution, bool with_warning) {
+    g_autofree char *reason = g_steal_pointer(&mark->reason);
+    g_autofree char *example = g_steal_pointer(&mark->example);
+    GString *text = g_string_new(NULL);
+    if (mark->result == MARK_SKIPPED)
+        g_string_assign(text, "Not judged, because of another check's failure.");
+    else if (mark->result == MARK_UNSEEN)
+        g_string_assign(text, "Not judged, because of a limit of the grader.");
+    if (mark->where.line)
+        g_string_printf(text, "Line %u of %s: ", mark->where.line, mark->where.file.text);
+    if (mark->result == MARK_FAILED && example)
+        g_string_append_printf(text, "%s ", solution->exercise->shows_inputs ? example : CHECKS[check].mistake);
+    if (mark->result == MARK_FAILED)
+        g_string_append(text, reason);
+    const Remark *warning = with_warning ? find_warning(solution->build, mark->where) : NULL;
+    if (warning)
+        g_string_append_printf(text, " The compiler says of line %u of %s: %s", warning->where.line,
+                               warning->where.file.text, warning->text);
+    mark->reason = g_strstrip(g_string_free(text, FALSE));
+}
+
+static char *host_note(const Verdict *verdict, const Observations *seen) {
+    const Check unseen = find(verdict, MARK_UNSEEN, 1U << OF_HOST);
+    const char *not_run = seen->solution->build->not_run;
+    return g_strdup(not_run               ? not_run
+                    : !seen->hosted[0]     ? "none"
+                    : unseen < CHECK_COUNT ? verdict->marks[unseen].reason
+                                           : "checked");
+}
+
+Verdict *verdict_new(const Observations *seen) {
+    Verdict *verdict = g_new0(Verdict, 1);
+    Mark *marks = verdict->marks;
+    for (Check check = 0; check < CHECK_COUNT; check++)
+        marks[check] = judge(seen, check, marks);
+    g_autofree char *doubt = find_doubt(verdict, seen);
+    const Check failed = find(verdict, MARK_FAILED, ~0U);
+    const bool kernel_passes = find(verdict, MARK_UNSEEN, ~(1U << OF_HOST)) == CHECK_COUNT;
+    verdict->host = host_note(verdict, seen);
+    verdict->caveat = seen->caveat;
+    for (Check check = 0; check <= CHECK_COUNT; check++)
+        put_in_words(&marks[check], check, seen->solution, check == failed && check > CHECK_SIGNATURE && check < CHECK_COUNT);
+    const double score = goals_score(verdict->goals, seen, marks);
+    verdict->score = failed < CHECK_COUNT ? score : 1;
+    verdict->first = doubt ? CHECK_UNSUPPORTED : failed;
+    verdict->outcome = doubt ? OUTCOME_UNGRADED : failed < CHECK_COUNT ? OUTCOME_FAIL : OUTCOME_PASS;
+    if (!doubt)
+        return verdict;
+    verdict->score = NAN;
+    g_free(marks[CHECK_UNSUPPORTED].reason);
+    marks[CHECK_UNSUPPORTED] = FAILED(seen->solution->build->failure.where, "%s%s%s", doubt,
+                                      failed < CHECK_COUNT ? " What could be judged has a mistake. "
+                                      : kernel_passes      ? " The kernel by itself passes." : "",
+                                      marks[failed].reason);
+    return verdict;
+}
+
+void verdict_free(Verdict *verdict) {
+    for (Check check = 0; verdict && check <= CHECK_COUNT; check++)
+        g_free(verdict->marks[check].reason);
+    if (verdict)
+        g_free(verdict->host);
+    g_free(verdict);
+}
+
+GStrv verdict_failures(const Verdict *verdict) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (Check check = 0; check < CHECK_COUNT; check++)
+        if (verdict->marks[check].result == MARK_FAILED)
+            g_strv_builder_add(names, CHECKS[check].name);
+    return g_strv_builder_end(names);
 }

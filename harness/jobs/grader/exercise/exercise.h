@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/device/kernel.h"
-#include "harness/jobs/grader/checks/verdict.h"
+#include "harness/jobs/grader/checks/check.h"
 #include "harness/jobs/grader/exercise/source.h"
 #include "harness/results/range.h"
 

@@ -1,5 +1,6 @@
 #include "harness/jobs/grader/exercise/values.h"
 
+#include "harness/support/numbers.h"
 #include "reference/exact.h"
 #include "reference/reference.h"
 
@@ -83,4 +84,14 @@ double exercise_at_step(const Exercise *exercise, double step) {
 char *exercise_table_declaration(const Exercise *exercise) {
     return g_strdup_printf("__constant__ %s %s[%d]", exercise->target.type->cuda_name,
                            exercise->table, exercise->table_size);
+}
+
+Text exercise_angle_text(const Exercise *exercise, double angle) {
+    return text_printf(
+        "%s %s", number_decimal(exercise_format(exercise), exercise_bits(exercise, angle)).text,
+        exercise->target.unit->title);
+}
+
+const char *exercise_function_text(const Exercise *exercise) {
+    return exercise->target.fn->odd ? "sine" : "cosine";
 }

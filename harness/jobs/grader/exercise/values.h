@@ -32,5 +32,9 @@ double exercise_table_step(const Exercise *exercise, double step);
 /* The function at a whole number of steps, as the symmetries give it from the table. */
 double exercise_at_step(const Exercise *exercise, double step);
 
+/* "-90 degrees"; and "sine" or "cosine". */
+Text exercise_angle_text(const Exercise *exercise, double angle);
+const char *exercise_function_text(const Exercise *exercise);
+
 /* "__constant__ float sinTable[360]". */
 char *exercise_table_declaration(const Exercise *exercise);

@@ -1,21 +1,14 @@
-/* Grades for other programs: JSON, CSV, JUnit's XML and Gradescope's results. */
-#include "harness/jobs/grader/gradebook.h"
-#include "harness/support/table.h"
+#include "harness/jobs/grader/output/formats.h"
 
-#define FOR_EACH_GRADE(grade, book)                                                                \
-    for (const Grade *(grade) = (book)->grades; (grade) < (book)->grades + (book)->count; (grade)++)
-#define FOR_EACH_MARK(mark, grade)                                                                 \
-    for (const Mark *(mark) = (grade)->marking.marks;                                              \
-         (mark) < (grade)->marking.marks + (grade)->marking.count; (mark)++)
+#include "harness/support/table.h"
 
 enum { EVIDENCE_FIELDS = 3 };
 static const char *const EVIDENCE_NAMES[EVIDENCE_FIELDS] = {"x", "y", "expected"};
 
 /* The field as text, which is empty if the grade has none. */
-static Text evidence_text(const Gradebook *book, const Grade *grade, int field,
+static Text evidence_text(const Gradebook *book, const Verdict *verdict, int field,
                           Text (*write)(Format format, uint64_t bits)) {
-    const Check check = verdict_first(&grade->verdict);
-    const Evidence *evidence = check < CHECK_COUNT ? &grade->verdict.evidence[check] : &NO_EVIDENCE;
+    const Evidence *evidence = &verdict->marks[verdict->first].evidence;
     const double values[EVIDENCE_FIELDS] = {evidence->x, evidence->y, evidence->expected};
     return (field == 1 ? evidence->has_y : evidence->has_x)
                ? write(exercise_format(book->exercise),
@@ -23,41 +16,39 @@ static Text evidence_text(const Gradebook *book, const Grade *grade, int field,
                : (Text){""};
 }
 
-static const char *reason_of(const Grade *grade) {
-    const char *reason = verdict_reason(&grade->verdict);
-    return reason ? reason : "";
+static Text score_text(const Verdict *verdict) {
+    return isnan(verdict->score) ? (Text){""} : text_printf("%.4g", verdict->score);
 }
 
-static const char *host_of(const Grade *grade) {
-    return grade->verdict.host ? grade->verdict.host : HOST_NONE;
-}
-
-/* The reason, and then the notes. */
-static char *words_of(const Grade *grade) {
-    g_autofree char *notes = grade_notes(grade);
-    return g_strstrip(g_strconcat(reason_of(grade), " ", notes, NULL));
+static bool is_judged(const Mark *mark) {
+    return mark->result == MARK_PASSED || mark->result == MARK_FAILED;
 }
 
 static json_t *grade_json(const Gradebook *book, const Grade *grade) {
+    const Verdict *verdict = grade->verdict;
     json_t *checks = json_array();
-    FOR_EACH_MARK(mark, grade)
-        json_array_append_new(checks,
-                              json_pack("{ss sb so}", "name", CHECKS[mark->check].name, "passed",
-                                        mark->passed, "reason", json_text_or_null(mark->reason)));
-    json_t *json = json_pack("{so ss so ss?}", "file", json_text_or_null(grade->file), "verdict",
-                             OUTCOME_NAMES[grade->marking.outcome], "reason",
-                             json_text_or_null(reason_of(grade)), "check",
-                             CHECKS[verdict_first(&grade->verdict)].name);
-    for (int field = 0; field < EVIDENCE_FIELDS; field++) {
-        const Text text = evidence_text(book, grade, field, number_hex);
-        json_object_set_new(json, EVIDENCE_NAMES[field],
-                            json_text_or_null(*text.text ? text.text : NULL));
+    for (Check check = 0; check < CHECK_COUNT; check++) {
+        const Mark *mark = &verdict->marks[check];
+        if (mark->result != MARK_NONE)
+            json_array_append_new(checks, json_pack("{ss sb sb so}", "name", CHECKS[check].name, "passed",
+                                  mark->result == MARK_PASSED, "judged", is_judged(mark), "reason", json_text_or_null(mark->reason)));
     }
-    const double score = grade->marking.score;
-    json_object_update_new(json, json_pack("{so so so ss*}", "score",
-                                           isnan(score) ? json_null() : json_real(score), "host",
-                                           json_text_or_null(host_of(grade)), "checks", checks,
-                                           "caveat", grade->verdict.caveat));
+    json_t *goals = json_array();
+    for (const Goal *goal = verdict->goals; goal < verdict->goals + GOAL_COUNT; goal++)
+        if (goal->name)
+            json_array_append_new(goals, json_pack("{ss sf sf sb so}", "name", goal->name, "weight", goal->weight, "earned",
+                                  goal->earned, "judged", goal->judged, "reason", json_text_or_null(goal->reason)));
+    const SourceLine *where = &verdict->marks[verdict->first].where;
+    json_t *json = json_pack("{so ss so ss? so so}", "file", json_text_or_null(grade->file), "verdict",
+                             OUTCOME_NAMES[verdict->outcome], "reason", json_text_or_null(verdict_reason(verdict)),
+                             "check", CHECKS[verdict->first].name, "line", where->line ? json_integer(where->line) : json_null(),
+                             "source", json_text_or_null(where->line ? where->file.text : NULL));
+    for (int field = 0; field < EVIDENCE_FIELDS; field++) {
+        const Text text = evidence_text(book, verdict, field, number_hex);
+        json_object_set_new(json, EVIDENCE_NAMES[field], json_text_or_null(*text.text ? text.text : NULL));
+    }
+    json_object_update_new(json, json_pack("{so so so so ss*}", "score", isnan(verdict->score) ? json_null() : json_real(verdict->score),
+                                           "host", json_text_or_null(verdict->host), "goals", goals, "checks", checks, "caveat", verdict->caveat));
     return json;
 }
 
@@ -73,20 +64,19 @@ char *gradebook_csv(const Gradebook *book) {
     g_autoptr(Table) table =
         table_headed("file\tverdict\tcheck\tx\ty\texpected\treason\tscore\thost");
     FOR_EACH_GRADE(grade, book) {
+        const Verdict *verdict = grade->verdict;
         TableRow *row = table_add(table);
         row_add(row, (TableCell){.text = grade->file});
-        row_add(row, (TableCell){.text = OUTCOME_NAMES[grade->marking.outcome]});
-        row_add(row, (TableCell){.text = CHECKS[verdict_first(&grade->verdict)].name});
+        row_add(row, (TableCell){.text = OUTCOME_NAMES[verdict->outcome]});
+        row_add(row, (TableCell){.text = CHECKS[verdict->first].name});
         for (int field = 0; field < EVIDENCE_FIELDS; field++) {
-            const Text text = evidence_text(book, grade, field, number_decimal);
+            const Text text = evidence_text(book, verdict, field, number_decimal);
             row_add(row, (TableCell){.text = text.text, .number = !g_str_equal(text.text, "-inf")});
         }
-        g_autofree char *words = words_of(grade);
+        g_autofree char *words = grade_words(book, grade);
         row_add(row, (TableCell){.text = words});
-        const Text score =
-            isnan(grade->marking.score) ? (Text){""} : text_printf("%.4g", grade->marking.score);
-        row_add(row, (TableCell){.text = score.text, .number = true});
-        row_add(row, (TableCell){.text = host_of(grade)});
+        row_add(row, (TableCell){.text = score_text(verdict).text, .number = true});
+        row_add(row, (TableCell){.text = verdict->host});
     }
     return table_csv(table);
 }
@@ -102,62 +92,85 @@ G_GNUC_PRINTF(2, 3) static void append_xml(GString *xml, const char *format, ...
     g_string_append(xml, clean);
 }
 
-/* A suite for each submission, and a case for each check. One that is ungraded has an error. */
+static void append_suite(GString *xml, const Gradebook *book, const Grade *grade) {
+    const Verdict *verdict = grade->verdict;
+    g_autoptr(GString) cases = g_string_new(NULL);
+    int counts[MARK_UNSEEN + 1] = {0};
+    int tests = 0;
+    for (Check check = 0; check < CHECK_COUNT; check++) {
+        const Mark *mark = &verdict->marks[check];
+        const char *name = CHECKS[check].name;
+        const char *tag = check == CHECK_UNSUPPORTED ? "error" : "failure";
+        if (mark->result == MARK_NONE)
+            continue;
+        tests++;
+        counts[mark->result] += check != CHECK_UNSUPPORTED;
+        append_xml(cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">", grade->file, name);
+        if (mark->result == MARK_FAILED)
+            append_xml(cases, "<%s type=\"%s\" message=\"%s\">%s</%s>", tag, name, mark->reason, mark->reason, tag);
+        else if (!is_judged(mark))
+            append_xml(cases, "<skipped message=\"%s\"/>", mark->reason);
+        g_string_append(cases, "</testcase>\n");
+    }
+    g_autofree char *words = grade_words(book, grade);
+    append_xml(xml, "  <testsuite name=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\" time=\"0\">\n",
+               grade->file, tests, counts[MARK_FAILED], verdict->outcome == OUTCOME_UNGRADED,
+               counts[MARK_SKIPPED] + counts[MARK_UNSEEN]);
+    append_xml(xml, "    <properties><property name=\"score\" value=\"%s\"/></properties>\n", score_text(verdict).text);
+    g_string_append(xml, cases->str);
+    append_xml(xml, "    <system-out>%s</system-out>\n  </testsuite>\n", words);
+}
+
 char *gradebook_junit(const Gradebook *book) {
     GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     append_xml(xml, "<testsuites name=\"%s\">\n", book->exercise->name);
-    FOR_EACH_GRADE(grade, book) {
-        g_autoptr(GString) cases = g_string_new(NULL);
-        const bool ungraded = grade->marking.outcome == OUTCOME_UNGRADED;
-        size_t failures = 0;
-        size_t skipped = 0;
-        FOR_EACH_MARK(mark, grade) {
-            const bool doubt = mark->check == CHECK_UNSUPPORTED;
-            const bool skip = !mark->passed && !doubt && (mark->skipped || ungraded);
-            append_xml(cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">", grade->file,
-                       CHECKS[mark->check].name);
-            if (skip)
-                append_xml(cases, "<skipped message=\"%s\"/>", mark->reason);
-            else if (!mark->passed)
-                append_xml(cases, "<%s type=\"%s\" message=\"%s\">%s</%s>",
-                           doubt ? "error" : "failure", CHECKS[mark->check].name, mark->reason,
-                           mark->reason, doubt ? "error" : "failure");
-            g_string_append(cases, "</testcase>\n");
-            skipped += skip;
-            failures += !mark->passed && !skip && !doubt;
-        }
-        g_autofree char *notes = grade_notes(grade);
-        append_xml(xml,
-                   "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" "
-                   "skipped=\"%zu\" time=\"0\">\n",
-                   grade->file, grade->marking.count, failures,
-                   grade->verdict.reasons[CHECK_UNSUPPORTED] != NULL, skipped);
-        append_xml(xml, "    <properties><property name=\"score\" value=\"%s\"/></properties>\n",
-                   ungraded ? "" : text_printf("%.4g", grade->marking.score).text);
-        g_string_append(xml, cases->str);
-        append_xml(xml, "    <system-out>%s</system-out>\n  </testsuite>\n", notes);
-    }
+    FOR_EACH_GRADE(grade, book)
+        append_suite(xml, book, grade);
     return g_string_free(g_string_append(xml, "</testsuites>\n"), FALSE);
 }
 
-/* An ungraded submission gets no score at all, where Gradescope would record a 0. */
-char *gradebook_gradescope(const Gradebook *book, double points) {
-    const Grade *grade = book->grades;
-    g_autofree char *words = words_of(grade);
-    g_autoptr(json_t) json =
-        json_pack("{so ss ss}", "output", json_text_or_null(*words ? words : "Every check passes."),
-                  "output_format", "text", "test_output_format", "text");
-    if (grade->marking.outcome == OUTCOME_UNGRADED)
-        return json_text(json);
-    json_t *tests = json_array();
-    FOR_EACH_MARK(mark, grade)
-        json_array_append_new(
-            tests,
-            json_pack("{ss ss sf sf so}", "name", CHECKS[mark->check].name, "status",
-                      mark->passed ? "passed" : "failed", "score",
-                      mark->passed && grade->marking.score ? points * mark->share : 0, "max_score",
-                      points * mark->share, "output", json_text_or_null(mark->reason)));
-    json_object_update_new(
-        json, json_pack("{sf so}", "score", points * grade->marking.score, "tests", tests));
+/* Gradescope refuses a file without a score, and then shows the student nothing of it. */
+static char *gradescope_text(Outcome outcome, double score, const char *output, json_t *tests) {
+    g_autoptr(json_t) json = json_pack(
+        "{sf so ss ss s{ss} so}", "score", score, "output", json_text_or_null(output), "output_format", "text",
+        "test_output_format", "text", "extra_data", "verdict", OUTCOME_NAMES[outcome], "tests", tests);
     return json_text(json);
+}
+
+/* Points are whole hundredths, and the goals' add up to all. Gradescope shows a test in red if it
+ * falls short of its max_score, so a goal that was not judged has none. */
+char *gradebook_gradescope(const Gradebook *book, double points) {
+    const Verdict *verdict = book->grades->verdict;
+    double total = 0;
+    for (GoalKind kind = 0; kind < GOAL_COUNT; kind++)
+        total += verdict->goals[kind].weight;
+    json_t *tests = json_array();
+    double before = 0;
+    double score = 0;
+    for (const Goal *goal = verdict->goals; goal < verdict->goals + GOAL_COUNT; goal++) {
+        if (!goal->name)
+            continue;
+        const double start = round(100 * points * before / total);
+        before += goal->weight;
+        const double most = round(100 * points * before / total) - start;
+        const double earned = fmin(round(most * goal->earned), goal->earned < 1 ? fmax(most - 1, 0) : most);
+        score += earned;
+        g_autofree char *name = g_strconcat(goal->name, goal->judged ? "" : " (not judged)", NULL);
+        json_t *test = json_pack("{ss so}", "name", name, "output", json_text_or_null(goal->reason));
+        if (goal->judged)
+            json_object_update_new(test, json_pack("{ss sf sf}", "status", *goal->reason ? "failed" : "passed",
+                                                   "score", earned / 100, "max_score", most / 100));
+        json_array_append_new(tests, test);
+    }
+    g_autofree char *words = grade_words(book, book->grades);
+    g_autofree char *output = g_strconcat(
+        verdict->outcome == OUTCOME_UNGRADED ? "This score is not final. " : "",
+        verdict->outcome == OUTCOME_PASS ? "Every goal is met. " : "", words, NULL);
+    return gradescope_text(verdict->outcome, verdict->outcome == OUTCOME_PASS ? points : score / 100, g_strchomp(output), tests);
+}
+
+char *gradescope_apology(const char *cause) {
+    g_autofree char *output = g_strconcat(
+        "This score is not final. The grader could not run, so please tell the course's staff: ", cause, NULL);
+    return gradescope_text(OUTCOME_UNGRADED, 0, output, json_array());
 }

@@ -1,5 +1,6 @@
 #include "harness/jobs/grader/run/signature.h"
 
+#include "harness/compile/ptx/lines.h"
 #include "harness/jobs/grader/exercise/values.h"
 
 static Text parameter_text(const Exercise *exercise, unsigned i) {
@@ -53,8 +54,13 @@ static char *misfit(const Exercise *exercise, const PtxFunction *kernel) {
                            typed ? "," : "");
 }
 
-const PtxFunction *signature_find(const Exercise *exercise, const PtxModule *ptx,
-                                  Verdict *verdict) {
+const PtxFunction *signature_find(const Exercise *exercise, const Build *build,
+                                  const PtxModule *ptx, Remark *why) {
+    g_autofree char *wanted = signature_text(exercise);
+    if (exercise->solve && build->start == START_NOTHING)
+        why->text = g_strdup_printf("The code has no host function that can be called as %s.", wanted);
+    if (exercise->solve)
+        return NULL;
     g_autoptr(GString) others = g_string_new(NULL);
     g_autofree char *wrong = NULL;
     FOR_EACH(const PtxFunction, kernel, ptx->functions) {
@@ -65,16 +71,12 @@ const PtxFunction *signature_find(const Exercise *exercise, const PtxModule *ptx
             g_free(wrong);
             if (!(wrong = misfit(exercise, kernel)))
                 return kernel;
+            why->where = ptx_first_line(ptx, kernel);
         } else if (others->len < 200) {
-            g_string_append_printf(others, "%s%s", others->len ? ", " : "; it has ", name);
+            g_string_append_printf(others, "%s%.80s", others->len ? ", " : "; it has ", name);
         }
     }
-    g_autofree char *wanted = signature_text(exercise);
-    if (wrong)
-        verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE,
-                     "The kernel's parameters are not those of %s: %s.", wanted, wrong);
-    else
-        verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE, "The file does not define %s%s.",
-                     wanted, others->str);
+    why->text = wrong ? g_strdup_printf("The kernel's parameters are not those of %s: %s.", wanted, wrong)
+                      : g_strdup_printf("The code does not define %s%s.", wanted, others->str);
     return NULL;
 }

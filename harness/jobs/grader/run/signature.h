@@ -2,10 +2,12 @@
 #pragma once
 
 #include "harness/compile/ptx/module.h"
-#include "harness/jobs/grader/exercise/exercise.h"
+#include "harness/jobs/grader/run/build.h"
+
+/* The kernel with the entry's name and parameters. Where the code has no entry, *why says what it
+ * has instead. An entry that is host code gives NULL either way. */
+const PtxFunction *signature_find(const Exercise *exercise, const Build *build,
+                                  const PtxModule *ptx, Remark *why);
 
 /* "__global__ void lookupSine(const float *angles, float *results, int n)". */
 char *signature_text(const Exercise *exercise);
-
-/* The kernel with the entry's name and parameters; or NULL, and the verdict says what there is. */
-const PtxFunction *signature_find(const Exercise *exercise, const PtxModule *ptx, Verdict *verdict);

@@ -1,4 +1,4 @@
-/* One solution to an exercise, compiled: an author's or a student's. */
+/* One solution to an exercise, compiled: an author's or a student's. It never changes. */
 #pragma once
 
 #include "harness/compile/ptx/module.h"
@@ -7,58 +7,35 @@
 
 typedef struct {
     const Exercise *exercise;
-    const Source *source; /* borrowed */
-    bool kernel_alone;    /* it is judged as format 1 judges an exercise's own */
-    Build build;          /* a twin has none, and borrows its host program */
-    PtxModule *ptx;
+    Build *build;
+    PtxModule *ptx; /* NULL if the build failed */
+    Remark misfit;  /* why nothing in it is the exercise's entry; else its text is NULL */
+
+    const PtxFunction *kernel; /* the graded one; NULL where the entry is host code */
+    GPtrArray *variables;      /* PtxVariable: those beside the table that it uses */
+
     const PtxVariable *table; /* NULL if the code has none */
-    bool guarded;             /* it has an entry more than the exercise's */
-    size_t padding;           /* entries before the table's first */
-    double *entries;          /* what the kernel gets there, and then a guard entry */
-    GHashTable *variables;    /* the others, as host code left them; NULL if it has not run */
-    GHashTable *launched; /* the PtxFunctions that a host function has launched; NULL in a twin */
-    bool cut_short;       /* that could not be run to its end */
-    Kernel kernel;        /* its module is the solution's own */
+    Format table_format;      /* as it was declared, which may not be what the exercise asks */
+    int table_count;
 } Solution;
 
-/* Compiles a solution, loads it on the device and fills its table. What is wrong with the code goes
- * into the verdict, with NULL if it cannot run at all. *error is set only if the machine lacks
- * something. May run in several threads. */
-Solution *solution_open(const Exercise *exercise, const Device *device, const Source *source,
-                        bool kernel_alone, Verdict *verdict, GError **error);
+/* Fails if nvcc refuses the exercise's flags, which is no solution's fault. */
+bool exercise_check_flags(const Exercise *exercise, const Nvcc *nvcc, GError **error);
+
+/* Takes the build. Gives NULL if that is, and fails only for the machine's sake. */
+Solution *solution_new(const Exercise *exercise, const Nvcc *nvcc, Build *build, GError **error);
 void solution_free(Solution *solution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solution, solution_free)
 
-/* The solution as it gives one of the exercise's outputs. It borrows everything. */
-Solution solution_for(const Solution *solution, const Exercise *output);
+/* Whether a symbol, which may be NULL, is the graded kernel's. Where the entry is host code, every
+ * kernel is graded. */
+bool solution_grades(const Solution *solution, const char *symbol);
 
-/* The same solution on another device; and the slow part of that, which may run ahead. */
-Solution *solution_copy(const Solution *solution, const Device *device, GError **error);
-bool solution_build(const Solution *solution, const Device *device, GError **error);
+/* Whether it has a table with the exercise's entries, or with one more, which spares a wrap. */
+bool solution_table_fits(const Solution *solution);
 
-/* A twin whose table has zeros on both sides, so that a read out of bounds goes unnoticed as it
- * would on a card. Zero is the value that hides best: it is the sine of a full turn. NULL if there
- * is no table that the grader fills, or no room around it. */
-Solution *solution_padded(const Solution *solution);
+/* The table's entries in `size` bytes, which zeros follow. */
+double *solution_read_table(const Solution *solution, const void *bytes, size_t size);
 
-/* Gives the table, if there is one, these entries. They are one more than the exercise's size. */
-bool solution_fill(const Solution *solution, const double *entries, GError **error);
-
-/* Gives the other variables the values that a launch starts from. The CPU forgets what a launch
- * wrote to them, and a card does not. */
-bool solution_reset(const Solution *solution, GError **error);
-
-/* From now on the kernel is launched as it was here, and finds the same in its variables. The table
- * is left as it is. */
-void solution_adopt(Solution *solution, const HostEvent *launch);
-
-/* Runs it on n angles, as kernel_run does. The caller clears `run`, which may be NULL. */
-bool solution_run(const Solution *solution, const double *angles, double *results, size_t n,
-                  KernelRun *run, GError **error);
-
-/* Whether the entry has an instruction that may touch the variable, which may be NULL. */
-bool solution_uses(const Solution *solution, const PtxVariable *variable);
-
-/* The symbol of the graded kernel. Where the entry is host code, those of the kernels that it has
- * launched, and until it has launched any, of all. */
-GStrv solution_kernels(const Solution *solution);
+/* The exercise's entries, for as long as the table is. */
+double *solution_right_table(const Solution *solution);

@@ -1,24 +1,24 @@
 #include "harness/jobs/grader/tolerance/audit.h"
 
-static void audit_valid(Audit *audit, const Suite *suite, const SweptSolution *one) {
+static void audit_valid(Audit *audit, const SweptSolution *one) {
     const Exercise *exercise = one->solution->exercise;
     const Finding *finding = &one->findings.excess;
     Misjudged found = {one->record, .x = finding_angle(finding)};
     double error;
-    found.y = finding_result(finding, one->solution, &error);
+    found.y = finding_result(finding, &error);
     found.expected = exercise_expected(finding->output, found.x);
     found.needed_atol = error - audit->rtol * fabs(exercise_exact(finding->output, found.x));
     found.by_table_error = found.needed_atol <= audit->atol;
-    const double gain = check_table_gain(one->solution, &suite->tiers[TIER_LOOSE]);
+    const double gain = table_gain(one->seen);
     if (found.needed_atol + gain * exercise->table_error > audit->atol)
         g_array_append_val(audit->fails_valid, found);
 }
 
-static bool passes(const Solution *solution, const Suite *suite, double atol, double rtol) {
-    for (const Tier *tier = suite->tiers; tier < suite->tiers + TIER_COUNT; tier++) {
+static bool passes(const Observations *seen, double atol, double rtol) {
+    for (int tier = 0; tier < TIER_COUNT; tier++) {
         /* After a fault the values are anyone's guess, so no tolerance can be relied on. */
         Findings findings = {0};
-        if (!isnan(findings_add_tier(&findings, solution, tier, rtol)) &&
+        if (!isnan(findings_add_tier(&findings, seen, tier, rtol)) &&
             findings.excess.witness.key > atol)
             return false;
     }
@@ -27,20 +27,20 @@ static bool passes(const Solution *solution, const Suite *suite, double atol, do
 
 Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
     Audit *audit = g_new(Audit, 1);
-    *audit = (Audit){exercise_format(derivation->class->exercise), atol, rtol,
+    *audit = (Audit){exercise_format(derivation->exercise), atol, rtol,
                      g_array_new(FALSE, FALSE, sizeof(Misjudged)),
                      g_array_new(FALSE, FALSE, sizeof(Misjudged))};
     const double recommended = derivation->record->tiers[TIER_LOOSE].atol;
-    for (size_t i = 0; i < derivation->class->count; i++) {
+    for (size_t i = 0; i < derivation->count; i++) {
         const SolutionRecord *record = derivation->swept[i].record;
-        const Solution *solution = derivation->swept[i].solution;
+        const Observations *seen = derivation->swept[i].seen;
         if (!record)
             continue;
         if (record->valid && !*record->caught_by) {
-            audit_valid(audit, derivation->suite, &derivation->swept[i]);
-        } else if (!record->valid && solution && passes(solution, derivation->suite, atol, rtol)) {
+            audit_valid(audit, &derivation->swept[i]);
+        } else if (!record->valid && passes(seen, atol, rtol)) {
             const Misjudged found = {
-                record, .avoidable = !passes(solution, derivation->suite, recommended, 0)};
+                record, .avoidable = !passes(seen, recommended, 0)};
             g_array_append_val(audit->passes_wrong, found);
         }
     }

@@ -1,4 +1,5 @@
-#include "harness/jobs/grader/tolerance/derivation.h"
+#include "harness/jobs/grader/tolerance/findings.h"
+
 #include "harness/sweep/memory.h"
 
 /* Of a range of doubles, which has far too many to try. */
@@ -17,17 +18,13 @@ static void add_record(Findings *findings, const Exercise *output, const SweepRe
                 record->rtol > 0 ? &record->max_excess : &record->tally->max_abs);
 }
 
-double findings_add_tier(Findings *findings, const Solution *solution, const Tier *tier,
-                         double rtol) {
-    if (!solution)
+double findings_add_tier(Findings *findings, const Observations *seen, int tier, double rtol) {
+    const Observation *run = seen->tiers[tier];
+    if (!run || !run->results[TAKES_RESULTS])
         return NAN;
     double largest = 0;
-    FOR_EACH_OUTPUT(output, solution->exercise) {
-        const Solution view = solution_for(solution, output);
-        g_autofree double *results = check_results(&view, tier, NULL);
-        if (!results)
-            return NAN;
-        g_autoptr(SweepRecord) record = tier_score(output, tier, results, rtol, NULL);
+    FOR_EACH_OUTPUT(output, seen->solution->exercise) {
+        g_autoptr(SweepRecord) record = tier_score(output, &run->tier, run->results[output->output], rtol, NULL);
         if (findings)
             add_record(findings, output, record);
         largest = fmax(largest, figures_max_abs(&record->tally->total));
@@ -36,28 +33,33 @@ double findings_add_tier(Findings *findings, const Solution *solution, const Tie
 }
 
 /* A fault that the checker names is a finding. Anything else is an error. */
-static bool keep_fault(Findings *findings, const Solution *solution, const GError *cause,
-                       GError **error) {
-    const Device *device = solution->kernel.device;
-    findings->faulted = cause->code == ERROR_FAULT && device == device->checker;
+static bool keep_fault(Findings *findings, const Rig *rig, const GError *cause, GError **error) {
+    findings->faulted = cause->code == ERROR_FAULT && rig->device == rig->device->checker;
     return findings->faulted || fail(error, cause->code, "%s", cause->message);
 }
 
-bool findings_add_sweep(Findings *findings, const Solution *solution, SweepRequest request,
-                        GraderRecord *coverage, GError **error) {
-    request.range = solution->exercise->range;
-    request.plain = true;
-    if (!request.samples && format_is_wide(exercise_format(solution->exercise)))
-        request.samples = WIDE_SAMPLES;
+static Program *program_of(Findings *findings, const Rig *rig, const Setup *setup, const Exercise *output, GError **error) {
+    Kernel kernel;
     findings->fault_input = NAN;
-    FOR_EACH_OUTPUT(output, solution->exercise) {
-        const Solution view = solution_for(solution, output);
+    if (!rig_prepare(rig, setup, &kernel, error))
+        return NULL;
+    kernel.output = output->output;
+    return kernel_program(&kernel, output->method, &findings->fault_input, error);
+}
+
+bool findings_add_sweep(Findings *findings, const Rig *rig, const Setup *setup, SweepRequest request,
+                        GraderRecord *coverage, GError **error) {
+    const Exercise *exercise = rig->solution->exercise;
+    request.range = exercise->range;
+    request.plain = true;
+    if (!request.samples && format_is_wide(exercise_format(exercise)))
+        request.samples = WIDE_SAMPLES;
+    FOR_EACH_OUTPUT(output, exercise) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(Program) program =
-            kernel_program(&view.kernel, output->method, &findings->fault_input, &cause);
+        g_autoptr(Program) program = program_of(findings, rig, setup, output, &cause);
         g_autoptr(SweepRecord) record = program ? sweep_run(program, &request, &cause) : NULL;
         if (!record)
-            return keep_fault(findings, solution, cause, error);
+            return keep_fault(findings, rig, cause, error);
         add_record(findings, output, record);
         if (coverage) {
             coverage->points = record->tally->total.points;
@@ -67,31 +69,46 @@ bool findings_add_sweep(Findings *findings, const Solution *solution, SweepReque
     return true;
 }
 
-bool findings_try_memory(Findings *findings, const Solution *solution, SweepRequest request,
+bool findings_try_memory(Findings *findings, const Observations *seen, SweepRequest request,
                          MemoryCheck *check, GError **error) {
-    request.range = solution->exercise->range;
-    findings->fault_input = NAN;
+    const Exercise *exercise = seen->solution->exercise;
+    request.range = exercise->range;
     *check = (MemoryCheck){0};
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Program) program = kernel_program(&solution->kernel, solution->exercise->method,
-                                                &findings->fault_input, &cause);
+    g_autoptr(Program) program = program_of(findings, seen->rig, &seen->setup, exercise, &cause);
     return (program && memory_try_range(program, &request, MEMORY_SAMPLES, check, &cause)) ||
-           keep_fault(findings, solution, cause, error);
+           keep_fault(findings, seen->rig, cause, error);
 }
 
 double finding_angle(const Finding *finding) {
     return exercise_value(finding->output, finding->witness.x);
 }
 
-double finding_result(const Finding *finding, const Solution *solution, double *error) {
-    const Solution view = solution_for(solution, finding->output);
-    const double angle = finding_angle(finding);
-    double result;
-    if (!solution_run(&view, &angle, &result, 1, NULL, NULL))
-        result = NAN;
-    *error = isfinite(result) ? fabs(exact_score(finding->output->target, finding->witness.x,
-                                                 exercise_bits(finding->output, result))
-                                         .error)
-                              : INFINITY;
+double finding_result(const Finding *finding, double *error) {
+    const Witness *witness = &finding->witness;
+    const double result = exercise_value(finding->output, witness->y);
+    *error = isfinite(result) ? fabs(exact_score(finding->output->target, witness->x, witness->y).error) : INFINITY;
     return result;
+}
+
+double table_gain(const Observations *seen) {
+    enum { TRIALS = 4 };
+    const Solution *solution = seen->solution;
+    const Observation *before = seen->tiers[TIER_LOOSE];
+    if (!seen->scrambled)
+        return solution->exercise->table != NULL;
+    const double nudge = 0x1p-10;
+    g_autofree double *entries = g_new(double, solution->table_count);
+    Setup setup = seen->setup;
+    setup.entries = entries;
+    double gain = 1;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        for (int k = 0; k < solution->table_count; k++)
+            entries[k] = seen->setup.entries[k] + (random_bits(trial, k) & 1 ? nudge : -nudge);
+        g_autoptr(Observation) after = observation_new(seen->rig, &setup, &before->tier, before->tier.count, before->n, NULL);
+        for (size_t i = 0; after && after->results[TAKES_RESULTS] && i < before->tier.count; i++)
+            gain = fmax(gain, fabs(after->results[TAKES_RESULTS][i] - before->results[TAKES_RESULTS][i]) / nudge);
+    }
+    /* The results' own roundings move the figure by some 2^-13. */
+    return ceil(gain * 100 - 0.1) / 100;
 }

@@ -1,0 +1,14 @@
+/* The checks of the table that a solution gave its kernel, and of its use. */
+#pragma once
+
+#include "harness/jobs/grader/run/observe.h"
+
+Mark judge_table_copy(const Observations *seen, Check check);
+Mark judge_table_values(const Observations *seen, Check check);
+Mark judge_table_use(const Observations *seen, Check check);
+
+/* Entries that are a little off are the student's own affair, unless they are why results miss. */
+bool table_is_wrong(const Observations *seen);
+
+/* Whether an event is a call that failed, and was meant to fill the table. */
+bool fails_to_fill(const Solution *solution, const HostEvent *event);
