@@ -3,6 +3,7 @@
 #include "harness/cli/print_tolerance.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/exercise/store.h"
+#include "harness/jobs/grader/output/export.h"
 #include "harness/jobs/grader/tolerance/threshold.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
@@ -140,8 +141,7 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
     for (size_t i = 0; i < derivation->class->count; i++) {
         const Submission *submission = &derivation->class->submissions[i];
         g_autofree char *name = printable(submission->source->name);
-        if (verdict_skipped_host(&submission->verdict) && !exercise->kernels_alone &&
-            !exercise->ignores_host)
+        if (verdict_skipped_host(&submission->verdict) && !exercise->ignores_host)
             note("%s: the host code was not run: %s", name, submission->verdict.host);
         if (submission->verdict.caveat)
             note("%s: %s", name, submission->verdict.caveat);

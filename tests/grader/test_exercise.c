@@ -91,6 +91,10 @@ static void test_faults(void) {
         {"exercise.ini", "n = 1024", "require = hardware\nforbid = hardware", "required too"},
         {"exercise.ini", "n = 1024", "weight-tight = -1", "not between"},
         {"exercise.ini", "n = 1024", "weight-style = 1", "unknown key 'weight-style'"},
+        {"exercise.ini", "n = 1024", "host-seconds = 0", "not between 1 and 600"},
+        {"exercise.ini", "n = 1024", "host-seconds = 1.5", "not a whole number"},
+        {"exercise.ini", "n = 1024", "show-inputs = maybe", "not yes or no"},
+        {"exercise.ini", "n = 1024", "arguments = it's", "check its quotes"},
         {"tests.json", "^\\{\\s*\"format\": 1", "{\"format\": 2", "needs a newer sinescope"},
         {"tests.json", "\\}\\s*$", "", "damaged"},
         {"tests.json", "(\"tight\": \\[)\"[^\"]*\",", "\\1", "not what was saved"},
@@ -102,6 +106,99 @@ static void test_faults(void) {
         edit(folder, CASES[i].file, CASES[i].pattern, CASES[i].with);
         g_autofree char *message = complaint(folder->path);
         assert_contains(message ? message : "no complaint", CASES[i].message);
+    }
+}
+
+static void test_what_host_code_is_given(void) {
+    static const struct {
+        const char *lines, *input, *arguments;
+    } CASES[] = {
+        {"stdin =\narguments = # none", NULL, NULL},
+        {"stdin = 3\\n1 2 3 # angles\narguments = -n 3 ; count", "3\n1 2 3\n", "-n|3"},
+        {"stdin = 1;2#3\\n\narguments = \"a b\" \"$HOME *\"", "1;2#3\n", "a b|$HOME *"},
+        {"STDIN: \" a ; b\" # it's quoted\narguments = 'a # b'", " a ; b\n", "a # b"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) folder = copy_default();
+        g_autofree char *path = scratch_file(folder, "exercise.ini");
+        g_autofree char *before = fixture_read(path);
+        g_autofree char *after = g_strconcat(
+            before, CASES[i].lines, i ? "\nhost-seconds = 600\nshow-inputs = No" : "", NULL);
+        g_free(fixture_file(folder, "exercise.ini", after));
+        g_assert_cmpstr(complaint(folder->path), ==, NULL);
+        g_autoptr(Exercise) exercise = exercise_open(folder->path, NULL);
+        g_autofree char *arguments =
+            exercise->arguments ? g_strjoinv("|", exercise->arguments) : NULL;
+        g_assert_cmpstr(exercise->input, ==, CASES[i].input);
+        g_assert_cmpstr(arguments, ==, CASES[i].arguments);
+        g_assert_cmpint(exercise->host_seconds, ==, i ? 600 : 10);
+        g_assert_cmpint(exercise->shows_inputs, ==, !i);
+    }
+}
+
+static Scratch *copy_stored(const char *format) {
+    Scratch *folder = fixture_folder();
+    g_autofree char *from = g_strconcat("tests/data/exercise-format-", format, "/.", NULL);
+    g_autoptr(Run) copy =
+        run_program(&(Invocation){"cp", ARGS("-r", from, folder->path), .env = NULL});
+    assert_status(copy, 0);
+    return folder;
+}
+
+static void save_again(const Scratch *folder) {
+    g_autoptr(GraderRecord) record = NULL;
+    g_autoptr(Exercise) exercise = exercise_open(folder->path, NULL);
+    g_autoptr(Suite) suite = store_load(exercise, &record, NULL);
+    g_assert_true(suite && store_save(exercise, suite, record, NULL));
+}
+
+/* The folders were stored by earlier releases. Each edit is also tried on tests saved by this one.
+ */
+static void test_meaning_decides_staleness(void) {
+    enum { FRESH, FRESH_IF_SAVED_AGAIN, STALE };
+    static const struct {
+        const char *format, *pattern, *with;
+        int outcome;
+    } CASES[] = {
+        {"1", "format = 1", "format = 2", FRESH},
+        {"1", "format = 1",
+         "fn = sine\ntype = float\nparameters = angles sines n\ntable-span = turn\n"
+         "table-holds = sin\natol =\nrequire = none\nforbid = hardware and library\nnvcc-flags =",
+         FRESH},
+        {"1", "format = 1", "forbid = library", STALE},
+        {"1", "format = 1", "atol = 0.025", STALE},
+        {"2", "format = 2", "fn = sin\nrequire = none\nparameters = angles, results, n", FRESH},
+        {"2", "0.01", "1e-2", FRESH},
+        {"2", "0.01", "0.0100", FRESH},
+        {"2", "quarter", "Quarter", FRESH},
+        {"2", "type = float", "type = f32", FRESH_IF_SAVED_AGAIN},
+        {"2", "hardware library", "library,hardware", FRESH_IF_SAVED_AGAIN},
+        {"2", "type = float|forbid = .*", "", FRESH_IF_SAVED_AGAIN},
+        {"2", "0.01", "0.1", STALE},
+        {"2", "0.01", "0.01000001", STALE},
+        {"2", "atol = 0.01", "", STALE},
+        {"2", "float", "double", STALE},
+        {"2", "quarter", "half", STALE},
+        {"2", "table-span = quarter", "", STALE},
+        {"2", "hardware library", "none", STALE},
+        {"2", "forbid", "require", STALE},
+        {"2", "kernel", "solve", STALE},
+        {"2", "format = 2", "table-holds = cos", STALE},
+        {"2", "format = 2", "parameters = n, angles, results", STALE},
+        {"2", "format = 2", "nvcc-flags = --use_fast_math", STALE},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        for (int again = CASES[i].outcome == FRESH_IF_SAVED_AGAIN; again <= 1; again++) {
+            g_autoptr(Scratch) folder = copy_stored(CASES[i].format);
+            if (again)
+                save_again(folder);
+            edit(folder, "exercise.ini", CASES[i].pattern, CASES[i].with);
+            g_autofree char *message = complaint(folder->path);
+            if (CASES[i].outcome == STALE)
+                assert_contains(message ? message : CASES[i].with, "exercise.ini has changed");
+            else
+                g_assert_cmpstr(message, ==, NULL);
+        }
     }
 }
 
@@ -157,6 +254,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/exercise/shipped-tests-are-fresh", test_shipped_tests_are_fresh);
     g_test_add_func("/exercise/harmless-changes", test_harmless_changes);
     g_test_add_func("/exercise/faults", test_faults);
+    g_test_add_func("/exercise/what-host-code-is-given", test_what_host_code_is_given);
+    g_test_add_func("/exercise/meaning-decides-staleness", test_meaning_decides_staleness);
     fixture_add_needing("gnuplot", "/exercise/report-section", test_report_section);
     g_test_add_func("/exercise/skipped-files", test_skipped_files);
     return g_test_run();

@@ -19,9 +19,8 @@ static bool compile_one(size_t index, void *data, GError **error) {
     Class *class = data;
     Submission *one = &class->submissions[index];
     if (one->source)
-        one->solution =
-            solution_open(class->exercise, class->device->checker, one->source,
-                          class->own && class->exercise->kernels_alone, &one->verdict, error);
+        one->solution = solution_open(class->exercise, class->device->checker, one->source, false,
+                                      &one->verdict, error);
     return !*error;
 }
 

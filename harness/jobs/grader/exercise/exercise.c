@@ -132,7 +132,6 @@ Exercise *exercise_open(const char *name, GError **error) {
     exercise->reject = g_ptr_array_new();
     exercise->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     exercise->skipped = g_ptr_array_new_with_free_func(g_free);
-    exercise->additions = g_string_new(NULL);
     if (!exercise_has_file(exercise, SETTINGS_FILE)) {
         g_autofree char *names = shipped_names();
         return fail_null(error, ERROR_INPUT,
@@ -166,7 +165,9 @@ void exercise_free(Exercise *exercise) {
         method_free(exercise->next->method);
     g_free(exercise->next);
     g_free(exercise->name);
-    g_string_free(exercise->additions, TRUE);
+    g_clear_pointer(&exercise->typed, g_key_file_unref);
+    g_free(exercise->input);
+    g_strfreev(exercise->arguments);
     g_free(exercise->entry);
     g_free(exercise->flags);
     g_free(exercise->prelude_name);

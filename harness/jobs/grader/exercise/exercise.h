@@ -23,10 +23,8 @@ struct Exercise {
     char *name;   /* the folder as it was given, or the name of a shipped exercise */
     bool shipped; /* built into the program */
 
-    int format; /* of the settings */
-    /* What they say, beyond format 1, that the tests depend on; "" if nothing. */
-    GString *additions;
-    bool kernels_alone; /* its own solutions are judged as format 1 has it */
+    int format;      /* of the settings */
+    GKeyFile *typed; /* a group for each key that they set, with its "value" and "line" */
 
     char *entry;
     bool solve; /* the entry is a host function, not a kernel */

@@ -12,7 +12,6 @@ struct Key {
     bool (*read)(const Key *key, const char *value, Exercise *exercise, GError **error);
     size_t member;      /* its offset in Exercise, for a reader that serves several keys */
     double least, most; /* of a number */
-    enum { OF_FORMAT_1, SHAPES_TESTS, SHAPES_GRADES } kind;
 };
 
 /* Steps in the tests' grid, across the range of an exercise without a table. */
@@ -69,7 +68,7 @@ static GStrv split_list(const char *value) {
 
 #define READER(name)                                                                               \
     static bool name(const Key *key G_GNUC_UNUSED, const char *value, Exercise *exercise,          \
-                     GError **error)
+                     GError **error G_GNUC_UNUSED)
 
 READER(read_fn) {
     static const char *const NAMES[] = {"sin", "cos", "sincos"};
@@ -186,6 +185,21 @@ READER(read_host) {
     return choice >= 0;
 }
 
+READER(read_input) {
+    exercise->input = *value ? text_substitute(value, "\\\\n|(?<!\\\\n)$", "\n") : NULL;
+    return true;
+}
+
+READER(read_arguments) {
+    return !*value || g_shell_parse_argv(value, NULL, &exercise->arguments, NULL) ||
+           fail(error, ERROR_INPUT, "a shell could not split '%.60s': check its quotes", value);
+}
+
+READER(read_show_inputs) {
+    exercise->shows_inputs = g_ascii_strcasecmp(value, "yes") == 0;
+    return choose(value, "yes or no", error) >= 0;
+}
+
 static bool read_format(const Key *key, const char *value, Exercise *exercise, GError **error) {
     return read_whole(key, value, exercise, error) &&
            (exercise->format <= SETTINGS_FORMAT ||
@@ -232,26 +246,30 @@ READER(read_range) {
 /* In the order of reading, since many depend on those before. The weights follow them. */
 static const Key KEYS[] = {
     {"format", "1", read_format, AT(format), 1, INT32_MAX},
-    {"fn", "sin", read_fn, .kind = SHAPES_TESTS},
-    {"type", "f32", read_type, .kind = SHAPES_TESTS},
+    {"fn", "sin", .read = read_fn},
+    {"type", "f32", .read = read_type},
     {"kernel", "", read_name, AT(entry)},
-    {"solve", "", read_solve, AT(entry), .kind = SHAPES_TESTS},
-    {"parameters", "", read_parameters, .kind = SHAPES_TESTS},
+    {"solve", "", read_solve, AT(entry)},
+    {"parameters", "", .read = read_parameters},
     {"table", "", read_name, AT(table)},
     {"table-size", "", read_table_size, AT(table_size), 16, CONSTANT_TABLE_LIMIT},
-    {"table-span", "", read_table_span, .kind = SHAPES_TESTS},
-    {"table-holds", "", read_table_holds, .kind = SHAPES_TESTS},
+    {"table-span", "", .read = read_table_span},
+    {"table-holds", "", .read = read_table_holds},
     {"unit", NULL, .read = read_unit},
     {"range", NULL, .read = read_range},
     {"table-error", "1e-5", read_real, AT(table_error), 0, 0.1},
     {"n", "1024", read_whole, AT(n), 32, 1 << 16},
     {"threads", "256", read_whole, AT(threads), 32, PTX_BLOCK_LIMIT},
-    {"atol", "", read_atol, AT(atol), 1e-300, 2, SHAPES_TESTS},
-    {"require", "", read_uses, AT(require), .kind = SHAPES_TESTS},
-    {"forbid", "", read_uses, AT(forbid), .kind = SHAPES_TESTS},
-    {"prelude", "", read_text, AT(prelude_name), .kind = SHAPES_GRADES},
-    {"nvcc-flags", "", read_text, AT(flags), .kind = SHAPES_TESTS},
-    {"host", "check", read_host, .kind = SHAPES_GRADES},
+    {"atol", "", read_atol, AT(atol), 1e-300, 2},
+    {"require", "", read_uses, AT(require)},
+    {"forbid", "", read_uses, AT(forbid)},
+    {"prelude", "", read_text, AT(prelude_name)},
+    {"nvcc-flags", "", read_text, AT(flags)},
+    {"host", "check", .read = read_host},
+    {"stdin", "", .read = read_input},
+    {"arguments", "", .read = read_arguments},
+    {"host-seconds", "10", read_whole, AT(host_seconds), 1, 600},
+    {"show-inputs", "yes", .read = read_show_inputs},
 };
 
 enum { PLAIN_KEYS = G_N_ELEMENTS(KEYS), KEY_COUNT = PLAIN_KEYS + CHECK_COUNT };
@@ -273,8 +291,11 @@ static bool read_key(Exercise *exercise, int key, const char *value, GError **er
 /* Gives what is wrong with a line, or NULL. A setting becomes a group of `given`, with a "value"
  * and a "line". GKeyFile tells no line numbers and lets a key repeat, so it gets one at a time. */
 static char *take_line(GKeyFile *given, const char *typed, int number) {
-    /* People also type comments after a value, sections, and a colon for the equals sign. */
-    g_autofree char *line = g_strstrip(text_substitute(typed, "[#;].*|^\\s*\\[.*", ""));
+    /* People also type comments after a value, sections, and a colon for the equals sign. In what a
+     * program is given, a comment begins only after a space and outside quotes. */
+    g_autofree char *line = g_strstrip(text_substitute(
+        typed, "(?i)^(\\s*(stdin|arguments)(\".*?\"|'.*?'|\\S|\\s(?![#;]))*+)|[#;].*|^\\s*\\[.*",
+        "\\1"));
     g_autofree char *ini = text_substitute(line, "^([^=:]*)[=:]", "[line]\n\\1=");
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!*line)
@@ -294,7 +315,8 @@ static char *take_line(GKeyFile *given, const char *typed, int number) {
         const int earlier = g_key_file_get_integer(given, group.text, "line", NULL);
         if (earlier)
             return g_strdup_printf("%d: %s is set on line %d too", number, name, earlier);
-        g_key_file_set_value(given, group.text, "value", value);
+        const bool for_shell = g_str_equal(group.text, "arguments");
+        g_key_file_set_value(given, group.text, "value", for_shell ? quoted : value);
         g_key_file_set_integer(given, group.text, "line", number);
         return NULL;
     }
@@ -302,7 +324,7 @@ static char *take_line(GKeyFile *given, const char *typed, int number) {
 }
 
 bool exercise_read_settings(Exercise *exercise, const Source *file, GError **error) {
-    g_autoptr(GKeyFile) given = g_key_file_new();
+    GKeyFile *given = exercise->typed = g_key_file_new();
     g_autofree char *first_complaint = NULL;
     g_auto(GStrv) lines = g_strsplit(file->text, "\n", -1);
     for (int i = 0; lines[i]; i++) {
@@ -323,9 +345,6 @@ bool exercise_read_settings(Exercise *exercise, const Source *file, GError **err
         /* After the format, since a later one explains keys that are unknown here. */
         if (first_complaint)
             return fail(error, ERROR_INPUT, "%s:%s", file->name, first_complaint);
-        if (value && key < PLAIN_KEYS && KEYS[key].kind == SHAPES_TESTS)
-            g_string_append_printf(exercise->additions, " %s=%s", name.text, value);
     }
-    exercise->kernels_alone = exercise->format == 1 && !exercise->additions->len;
     return true;
 }

@@ -4,21 +4,66 @@
 
 enum { TESTS_LIMIT = 32 << 20, MOST_INPUTS = 1 << 20 };
 
-/* Of what the settings mean, so that comments and spelling may change. */
-static char *settings_checksum(const Exercise *exercise) {
-    g_autofree char *meaning =
-        g_strdup_printf("%s %s %d %s %08" G_GINT64_MODIFIER "x %08" G_GINT64_MODIFIER
-                        "x %016" G_GINT64_MODIFIER "x %d %d%s",
-                        exercise->entry, exercise->table ? exercise->table : "",
-                        exercise->table_size, exercise->target.unit->name, exercise->range.lo,
-                        exercise->range.hi, double_bits(exercise->table_error), exercise->n,
-                        exercise->threads, exercise->additions->str);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
+/* Continues each text with a key, in every way that gives it this value: left out if that is the
+ * default, as each line of `spellings`, and as it is typed. The first text gets the first way. */
+static void spell(GPtrArray *texts, const Exercise *exercise, const char *key, bool is_default,
+                  const char *spellings) {
+    g_autofree char *typed = g_key_file_get_value(exercise->typed, key, "value", NULL);
+    g_autofree char *all = g_strjoin("\n", spellings, typed, NULL);
+    g_auto(GStrv) values = g_strsplit(all, "\n", -1);
+    const guint count = texts->len;
+    for (guint i = 0; i < count; i++)
+        for (char **value = values; *value; value++)
+            g_ptr_array_add(texts, g_strconcat(texts->pdata[i], " ", key, "=", *value, NULL));
+    g_ptr_array_remove_range(texts, 0, is_default ? 0 : count);
 }
 
-/* An object from each file that the tests depend on to its checksum. */
-static json_t *checksums(const Exercise *exercise) {
-    g_autofree char *settings = settings_checksum(exercise);
+/* Of what the settings mean, so that comments and spelling may change. Older tests have the
+ * checksum of the settings as typed, so `stored` is kept if it is that of any spelling of these. */
+static char *settings_checksum(const Exercise *exercise, const char *stored) {
+    static const char *const USES[] = {"none", "library", "hardware", "library, hardware"};
+    static const char *const SPANS[] = {[1] = "turn", [2] = "half", [4] = "quarter"};
+    const char *const names[] = {"angles", exercise->next ? "sines" : "results", "cosines", "n"};
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (unsigned i = 0; i < exercise->signature.count; i++)
+        list_printf(list, "%s", names[exercise->signature.order[i]]);
+    const double atol = exercise->atol;
+    g_autofree char *digits =
+        g_strdup_printf("%.14e\n%.15g\n%.*f", atol, atol, 14 - (int)log10(atol ? atol : 1), atol);
+    g_autofree char *atols = text_substitute(digits, "^(.*?)\\.?0*(e.)0?|\\.?0*$", "\\1\\2");
+    g_autofree char *typed = g_key_file_get_value(exercise->typed, "nvcc-flags", "value", NULL);
+    g_autofree char *flags = text_substitute(typed ? typed : "", "\\s+", " ");
+    const unsigned rest = exercise->table ? (USES_LIBRARY | USES_HARDWARE) & ~exercise->require : 0;
+    const Target target = exercise->target;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(
+        texts, g_strdup_printf("%s %s %d %s %08jx %08jx %016jx %d %d", exercise->entry,
+                               exercise->table ? exercise->table : "", exercise->table_size,
+                               target.unit->name, exercise->range.lo, exercise->range.hi,
+                               double_bits(exercise->table_error), exercise->n, exercise->threads));
+    spell(texts, exercise, "fn", g_str_equal(exercise->fn, "sin"), exercise->fn);
+    spell(texts, exercise, "type", target.type == &TYPES[TYPE_F32], target.type->name);
+    spell(texts, exercise, "solve", !exercise->solve, exercise->solve ? exercise->entry : "");
+    spell(texts, exercise, "parameters", text_matches(list->str, "^angles, [rs].*, n$"), list->str);
+    spell(texts, exercise, "table-span", exercise->table_share == 1, SPANS[exercise->table_share]);
+    spell(texts, exercise, "table-holds", exercise->table_holds == target.fn,
+          exercise->table_holds->name);
+    spell(texts, exercise, "atol", !atol, atol ? atols : "");
+    spell(texts, exercise, "require", !exercise->require, USES[exercise->require]);
+    spell(texts, exercise, "forbid", exercise->forbid == rest, USES[exercise->forbid]);
+    spell(texts, exercise, "nvcc-flags", !*flags, flags);
+    FOR_EACH(const char, text, texts) {
+        g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+        if (g_strcmp0(checksum, stored) == 0)
+            return g_steal_pointer(&checksum);
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, texts->pdata[0], -1);
+}
+
+/* An object from each file that the tests depend on to its checksum. `stored` may be NULL. */
+static json_t *checksums(const Exercise *exercise, const json_t *stored) {
+    const char *before = json_string_value(json_object_get(stored, SETTINGS_FILE));
+    g_autofree char *settings = settings_checksum(exercise, before);
     json_t *json = json_pack("{ss}", SETTINGS_FILE, settings);
     if (exercise->prelude) {
         g_autofree char *checksum = source_checksum(exercise->prelude);
@@ -34,7 +79,7 @@ static json_t *checksums(const Exercise *exercise) {
 
 /* The first difference, or NULL. */
 static char *find_change(const Exercise *exercise, json_t *stored) {
-    g_autoptr(json_t) current = checksums(exercise);
+    g_autoptr(json_t) current = checksums(exercise, stored);
     const char *name;
     json_t *checksum;
     json_object_foreach(current, name, checksum) {
@@ -74,7 +119,7 @@ bool store_save(const Exercise *exercise, const Suite *suite, const GraderRecord
         json_object_set_new(angles, TIER_NAMES[i],
                             values_json(exercise, suite->tiers[i].angles, suite->tiers[i].count));
     g_autoptr(json_t) json =
-        json_pack("{si so so so}", "format", TESTS_FORMAT, "checksums", checksums(exercise),
+        json_pack("{si so so so}", "format", TESTS_FORMAT, "checksums", checksums(exercise, NULL),
                   "tolerance", grader_to_json(record), "angles", angles);
     g_autofree char *text = json_text(json);
     g_autofree char *path = g_build_filename(exercise->name, TESTS_FILE, NULL);

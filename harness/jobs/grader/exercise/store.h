@@ -1,4 +1,4 @@
-/* The hidden tests in files: stored in an exercise's folder with their evidence, or exported. */
+/* The hidden tests as they are stored in an exercise's folder, with their evidence. */
 #pragma once
 
 #include "harness/jobs/grader/exercise/suite.h"
@@ -20,12 +20,3 @@ GraderRecord *store_shipped_record(GError **error);
 
 /* An array of hex floats. */
 json_t *values_json(const Exercise *exercise, const double *values, size_t count);
-
-/* The files that an export writes, for graders other than `grade`. Ends with NULL. */
-extern const char *const EXPORT_FILES[];
-
-/* Fails now if export_write plainly would. */
-bool export_check_writable(const char *folder, GError **error);
-
-bool export_write(const char *folder, const Exercise *exercise, const Suite *suite,
-                  const GraderRecord *record, GError **error);

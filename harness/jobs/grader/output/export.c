@@ -1,13 +1,17 @@
-#include "harness/jobs/grader/exercise/store.h"
+#include "harness/jobs/grader/output/export.h"
 
+#include "harness/jobs/grader/run/signature.h"
+#include "harness/support/assets.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 #include "harness/support/template.h"
 
-enum { EXPORT_FORMAT = 1, VALUES_PER_LINE = 5 };
+enum { EXPORT_FORMAT = 1, EXPORT_COUNT = 6, VALUES_PER_LINE = 5 };
 
-/* All but the first are made from kernels/exercises/templates/NAME.in. */
-const char *const EXPORT_FILES[] = {"hidden_tests.json", "hidden_tests.h", "hidden_tests.md", NULL};
+/* Each is made from kernels/exercises/templates/NAME.in. */
+const char *const EXPORT_FILES[EXPORT_COUNT + 1] = {"hidden_tests.json", "hidden_tests.h",
+                                                    "hidden_tests.md",   "statement.md",
+                                                    "starter.cu",        "selfcheck.cu"};
 
 bool export_check_writable(const char *folder, GError **error) {
     if (!*folder)
@@ -53,68 +57,8 @@ static char *escapers_list(const GraderRecord *record) {
     return g_string_free(list->len ? list : g_string_append(list, "- none"), FALSE);
 }
 
-/* Takes the value. A tier's fields have its name in front. */
-static void set(GPtrArray *fields, const char *tier, const char *name, char *value) {
-    g_ptr_array_add(fields, g_strconcat(tier, *tier ? "_" : "", name, NULL));
-    g_ptr_array_add(fields, value);
-}
-
-static void set_table(GPtrArray *fields, const Exercise *exercise) {
-    GString *block = g_string_new(NULL);
-    g_autofree char *values = c_values(exercise, exercise->entries, (size_t)exercise->table_size);
-    if (exercise->table)
-        template_fill(block, "kernels/exercises/templates/table.h.in", NULL,
-                      (const char *const[]){"table", exercise->table, "real",
-                                            exercise->target.type->cuda_name, "size",
-                                            text_printf("%d", exercise->table_size).text, "values",
-                                            values, NULL});
-    set(fields, "", "table_block", g_string_free(block, FALSE));
-    set(fields, "", "allowance",
-        exercise->table
-            ? g_strdup_printf(", and allow for a table that is off by %g", exercise->table_error)
-            : g_strdup(""));
-}
-
-/* None needs escaping: the settings allow only plain C names, and escapers_list cleans its own. */
-static GPtrArray *fields_new(const Exercise *exercise, const Suite *suite,
-                             const GraderRecord *record) {
-    const Format format = exercise_format(exercise);
-    const bool both = exercise->next != NULL;
-    GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
-    set_table(fields, exercise);
-    set(fields, "", "entry", g_strdup(exercise->entry));
-    set(fields, "", "fn", g_strdup(exercise->fn));
-    set(fields, "", "real", g_strdup(exercise->target.type->cuda_name));
-    set(fields, "", "dtype", g_strdup_printf("float%d", format.width));
-    set(fields, "", "outputs", g_strdup_printf("%d", 1 + both));
-    set(fields, "", "keys", g_strdup(both ? "\"expected\", \"cosines\"" : "\"expected\""));
-    set(fields, "", "gives",
-        g_strdup(both ? "the sines and then the cosines, in one array" : "the results"));
-    set(fields, "", "cosines", g_strdup(both ? "results.data() + tier.count + i, " : ""));
-    set(fields, "", "n", g_strdup_printf("%d", exercise->n));
-    set(fields, "", "threads", g_strdup_printf("%d", exercise->threads));
-    set(fields, "", "unit", g_strdup(exercise->target.unit->title));
-    set(fields, "", "lo", g_strdup(number_decimal(format, exercise->range.lo).text));
-    set(fields, "", "hi", g_strdup(number_decimal(format, exercise->range.hi).text));
-    set(fields, "", "coverage",
-        g_strdup_printf(record->exhaustive ? "all %s floats of the range"
-                                           : "only %s samples of the range",
-                        number_count(record->points).text));
-    set(fields, "", "escapers", escapers_list(record));
-    for (int i = 0; i < TIER_COUNT; i++) {
-        const Tier *tier = &suite->tiers[i];
-        g_autoptr(GArray) expected = expected_values(exercise, tier);
-        set(fields, TIER_NAMES[i], "atol", g_strdup_printf("%g", tier->atol));
-        set(fields, TIER_NAMES[i], "count", g_strdup_printf("%zu", tier->count));
-        set(fields, TIER_NAMES[i], "angles", c_values(exercise, tier->angles, tier->count));
-        set(fields, TIER_NAMES[i], "expected",
-            c_values(exercise, (double *)expected->data, expected->len));
-    }
-    g_ptr_array_add(fields, NULL);
-    return fields;
-}
-
-static char *tests_json(const Exercise *exercise, const Suite *suite, const GraderRecord *record) {
+static json_t *tests_json(const Exercise *exercise, const Suite *suite,
+                          const GraderRecord *record) {
     json_t *tiers = json_array();
     for (int i = 0; i < TIER_COUNT; i++) {
         const Tier *tier = &suite->tiers[i];
@@ -133,25 +77,83 @@ static char *tests_json(const Exercise *exercise, const Suite *suite, const Grad
         if (grader_values_miss(record, solution))
             json_array_append_new(escapers, json_string(solution->name));
     g_autoptr(json_t) evidence = grader_to_json(record);
-    g_autoptr(json_t) json = json_pack(
+    return json_pack(
         "{si sO sO sO si so so so}", "format", EXPORT_FORMAT, "exercise",
         json_object_get(evidence, "exercise"), "sweep", json_object_get(evidence, "sweep"), "atol",
         json_object_get(evidence, "atol"), "rtol", 0, "values_cannot_catch", escapers, "table",
         values_json(exercise, exercise->entries, exercise->table_size), "tiers", tiers);
-    return json_text(json);
+}
+
+/* Takes the value. A tier's fields have its name in front. */
+static void set(json_t *fields, const char *prefix, const char *name, char *value) {
+    json_object_set_new(fields, text_printf("%s%s", prefix, name).text, json_string(value));
+    g_free(value);
+}
+
+/* Nothing is escaped. Names are plain C names, escapers_list cleans its own, and the templates put
+ * an author's other text only in indented code or within a line of a // comment. */
+static json_t *fields_of(const Exercise *exercise, const Suite *suite, const GraderRecord *record) {
+    const Format format = exercise_format(exercise);
+    const double step = 2 * G_PI / exercise->steps;
+    const double loose = suite->tiers[TIER_LOOSE].atol;
+    /* A lookup errs by its distance from the angle, and a line by an eighth of a step squared. */
+    const bool looks_up = suite->tiers[TIER_TIGHT].atol >= TIGHT_OFFSET * step && loose >= step / 2;
+    const char *enough = looks_up ? (loose >= step ? "truncation" : "nearest")
+                                  : (loose >= step * step / 8 ? "linear" : "neither");
+    const char *prelude = exercise->prelude ? exercise->prelude->text : "";
+    g_autofree char *signature = signature_text(exercise);
+    json_t *fields = json_pack(
+        "{ss ss ss sf ss ss ss si sf si si si ss ss? ss sb ss}", "signature", signature, "real",
+        exercise->target.type->cuda_name, "units", exercise->target.unit->title, "turn",
+        unit_turn(exercise->target.unit), "lo", number_decimal(format, exercise->range.lo).text,
+        "hi", number_decimal(format, exercise->range.hi).text, "holds", exercise->table_holds->name,
+        "share", exercise->table_share, "steps", exercise->steps, "forbid", exercise->forbid,
+        "require", exercise->require, "ignores_host", exercise->ignores_host, "prelude", prelude,
+        "flags", exercise->flags, "points", number_count(record->points).text, "exhaustive",
+        record->exhaustive, "enough", enough);
+    g_autoptr(json_t) tests = tests_json(exercise, suite, record);
+    json_object_update(fields, json_object_get(tests, "exercise"));
+    set(fields, "", "json", g_strchomp(json_text(tests)));
+    set(fields, "", "names", text_substitute(signature, ".*\\(|\\)|(const )?\\w+ \\*|int ", ""));
+    set(fields, "", "stdin",
+        text_substitute(exercise->input ? exercise->input : "", "(?m)^(?=.)", "    "));
+    set(fields, "", "arguments", g_key_file_get_value(exercise->typed, "arguments", "value", NULL));
+    set(fields, "", "entries", c_values(exercise, exercise->entries, (size_t)exercise->table_size));
+    set(fields, "", "table;prelude", g_strjoin(";", exercise->table, prelude, NULL));
+    set(fields, "", "escapers", escapers_list(record));
+    for (int i = 0; i < TIER_COUNT; i++) {
+        const Tier *tier = &suite->tiers[i];
+        g_autoptr(GArray) expected = expected_values(exercise, tier);
+        set(fields, TIER_NAMES[i], "_atol", g_strdup_printf("%.15g", tier->atol));
+        set(fields, TIER_NAMES[i], "_count", g_strdup_printf("%zu", tier->count));
+        set(fields, TIER_NAMES[i], "_angles", c_values(exercise, tier->angles, tier->count));
+        set(fields, TIER_NAMES[i], "_expected",
+            c_values(exercise, (double *)expected->data, expected->len));
+    }
+    return fields;
+}
+
+/* {{name ~ pattern}} stands for nothing, and drops its line unless the field matches. */
+static bool lookup(const void *fields, const char *field, GString *value) {
+    g_auto(GStrv) parts = g_strsplit(field, " ~ ", 2);
+    const json_t *json = json_object_get(fields, parts[0]);
+    const Text number = text_printf("%.16g", json_is_true(json) ? 1 : json_number_value(json));
+    const char *other = json && !json_is_null(json) ? number.text : "";
+    const char *text = json_is_string(json) ? json_string_value(json) : other;
+    return parts[1] ? text_matches(text, parts[1]) : g_string_append(value, text) != NULL;
 }
 
 bool export_write(const char *folder, const Exercise *exercise, const Suite *suite,
                   const GraderRecord *record, GError **error) {
-    g_autoptr(GPtrArray) fields = fields_new(exercise, suite, record);
-    g_autofree char *json = tests_json(exercise, suite, record);
-
+    g_autoptr(json_t) fields = fields_of(exercise, suite, record);
     for (const char *const *name = EXPORT_FILES; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
         g_autofree char *template = g_strconcat("kernels/exercises/templates/", *name, ".in", NULL);
-        g_autoptr(GString) text = g_string_new(name == EXPORT_FILES ? json : NULL);
-        if (name != EXPORT_FILES)
-            template_fill(text, template, NULL, (const char *const *)fields->pdata);
+        g_auto(GStrv) lines = g_strsplit(asset_text(template), "\n", -1);
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (char **line = lines; line[1]; line++)
+            if (!**line || template_expand(text, *line, NULL, lookup, fields))
+                g_string_append_c(text, '\n');
         if (!file_write(path, text->str, -1, error))
             return false;
     }
