@@ -25,10 +25,10 @@ static char *kit_text(const Scratch *kit, const char *name) {
     return fixture_read(path);
 }
 
-/* Puts a solution in the starter's place. NULL leaves the starter as it is. */
-static void hand_in(const Scratch *kit, const char *solution) {
+/* Copies a solution into the kit under this name. NULL stands for the starter as it is. */
+static void hand_in(const Scratch *kit, const char *solution, const char *name) {
     g_autofree char *text = solution ? fixture_read(solution) : kit_text(kit, "starter.cu");
-    g_free(fixture_file(kit, "starter.cu", text));
+    g_free(fixture_file(kit, name, text));
 }
 
 typedef struct {
@@ -48,7 +48,7 @@ static bool run_on_stand_in(size_t index, void *cases, GError **error) {
     const Case *one = (const Case *)cases + index;
     const Device *device = fixture_device("cpu");
     g_autoptr(Scratch) kit = export_of(one->exercise);
-    hand_in(kit, one->solution);
+    hand_in(kit, one->solution, "starter.cu");
     g_autofree char *path = scratch_file(kit, "selfcheck.cu");
     g_autofree char *source = fixture_read(path);
     g_autofree char *ptx = NULL;
@@ -64,7 +64,7 @@ static bool run_on_stand_in(size_t index, void *cases, GError **error) {
 }
 
 static const Case CASES[] = {
-    {"degrees", SHIPPED "degrees/accept/truncate.cu", 0, "a table that this check filled"},
+    {"degrees", "tests/grader/kit/counter.cu", 0, "a table that this check filled"},
     {"degrees", SHIPPED "degrees/accept/nearest-program.cu", 0, "your host code filled"},
     {"degrees", "tests/grader/kit/own-ways.cu", 0, "blocks of 360 threads"},
     {"degrees", "tests/grader/kit/table-in-degrees.cu", 1, "Your host code leaves"},
@@ -90,9 +90,7 @@ static Run *run_with_nvcc(const Case *one) {
     g_autoptr(Nvcc) nvcc = nvcc_open(NULL, NULL);
     g_autofree char *path = g_canonicalize_filename(nvcc->path, NULL);
     g_autofree char *libraries = text_substitute(path, "^(.*)bin/nvcc$", "-L\\1lib");
-    g_autofree char *text =
-        one->solution ? fixture_read(one->solution) : kit_text(kit, "starter.cu");
-    g_free(fixture_file(kit, "my-answer.cu", text));
+    hand_in(kit, one->solution, "my-answer.cu");
     g_autoptr(Run) built = run_program(&(Invocation){
         path, ARGS(libraries, "-DSOLUTION=my-answer.cu", "selfcheck.cu", "-o", "selfcheck"),
         .directory = kit->path});
