@@ -3,6 +3,7 @@
 #include "harness/cli/print_tolerance.h"
 #include "harness/cli/progress.h"
 #include "harness/jobs/grader/exercise/store.h"
+#include "harness/jobs/grader/output/export.h"
 #include "harness/jobs/grader/tolerance/threshold.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
@@ -12,7 +13,7 @@ static const Option OPTION_COPY = {"copy-exercise", 0, "DIR",
 static const Option OPTION_SAVE = {"save", 0, NULL,
                                    "store the tests in the exercise's folder, for grade"};
 static const Option OPTION_EXPORT = {"output", 'o', "PATH",
-                                     "export the tests to this folder; with a METHOD, write JSON"};
+                                     "export tests and the students' kit here; with a METHOD, JSON"};
 static const Option OPTION_ATOL = {"atol", 0, "A", "audit this absolute tolerance"};
 static const Option OPTION_RTOL = {"rtol", 0, "R", "audit this relative tolerance"};
 
