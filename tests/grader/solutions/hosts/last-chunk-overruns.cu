@@ -22,4 +22,5 @@ int main() {
     fill(M_PI);
     lookupSine<<<3, 256>>>(angles, results, 768);
     lookupSine<<<2, 256>>>(angles + 768, results + 768, 512);
+    cudaDeviceSynchronize();
 }

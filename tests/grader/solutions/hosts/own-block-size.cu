@@ -25,4 +25,5 @@ int main() {
     cudaMallocManaged(&results, 1024 * sizeof(float));
     fill(M_PI);
     lookupSine<<<8, 128>>>(angles, results, n);
+    cudaDeviceSynchronize();
 }

@@ -21,4 +21,5 @@ int main() {
     cudaMallocManaged(&results, 1024 * sizeof(float));
     fill(M_PI);
     lookupSine<<<4, dim3(16, 16)>>>(angles, results, 1024);
+    cudaDeviceSynchronize();
 }

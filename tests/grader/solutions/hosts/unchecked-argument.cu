@@ -23,4 +23,5 @@ int main(int, char **argv) {
     cudaMallocManaged(&results, 1024 * sizeof(float));
     fill(M_PI);
     lookupSine<<<4, 256>>>(angles, results, min(n, 1024));
+    cudaDeviceSynchronize();
 }

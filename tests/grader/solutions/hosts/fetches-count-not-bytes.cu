@@ -1,0 +1,27 @@
+// Copies n bytes back, and not n floats.
+
+__constant__ float sinTable[360];
+
+__global__ void lookupSine(const float *angles, float *results, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        results[i] = sinTable[(__float2int_rn(angles[i]) % 360 + 360) % 360];
+}
+
+static void fill(double pi) {
+    float table[360];
+    for (int k = 0; k < 360; k++)
+        table[k] = sin(k * pi / 180);
+    cudaMemcpyToSymbol(sinTable, table, sizeof table);
+}
+
+int main() {
+    const int n = 1024;
+    float values[n] = {0}, *angles, *results;
+    cudaMalloc(&angles, sizeof values);
+    cudaMalloc(&results, sizeof values);
+    fill(M_PI);
+    cudaMemcpy(angles, values, sizeof values, cudaMemcpyHostToDevice);
+    lookupSine<<<4, 256>>>(angles, results, n);
+    cudaMemcpy(values, results, n, cudaMemcpyDeviceToHost);
+}

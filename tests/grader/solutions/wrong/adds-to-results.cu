@@ -1,0 +1,5 @@
+__global__ void lookupSine(const float *angles, float *results, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        results[i] += sinTable[(__float2int_rn(angles[i]) % 360 + 360) % 360];
+}
