@@ -20,7 +20,7 @@ static bool check_outputs(const Arguments *arguments, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         const char *path = option_text(arguments, outputs[i]);
         if (path && (text_matches(path, "(?i)\\.(cuh?|cc?|cpp|cxx|h|hpp|ipynb)$") ||
-                     submission_is_archive(path)))
+                     text_matches(path, ARCHIVE_NAME)))
             return fail(error, ERROR_INPUT,
                         "--%s would write over %s, which looks like a submission", outputs[i]->name,
                         path);
@@ -34,7 +34,10 @@ static GStrv list_files(const Arguments *arguments, GError **error) {
         return fail_null(error, ERROR_INPUT,
                          "name at least one submission: sinescope grade FILE.cu...");
     g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) files = submissions_list(names, skipped, error);
+    g_autoptr(GPtrArray) list = submissions_list(names, false, skipped, error);
+    g_auto(GStrv) files = list ? g_new0(char *, list->len + 1) : NULL;
+    for (guint i = 0; list && i < list->len; i++)
+        files[i] = g_strdup(((Submission *)list->pdata[i])->path);
     FOR_EACH(const char, path, skipped) {
         g_autofree char *name = printable(path);
         note("warning: %s is skipped, since it does not end in .cu. Name it to have it graded",

@@ -138,7 +138,7 @@ static int run_exercise(const Arguments *arguments, const Exercise *exercise, GE
 
     progress_clear();
     for (size_t i = 0; i < derivation->class->count; i++) {
-        const Submission *submission = &derivation->class->submissions[i];
+        const Entrant *submission = &derivation->class->submissions[i];
         g_autofree char *name = printable(submission->source->name);
         if (verdict_skipped_host(&submission->verdict) && !exercise->kernels_alone &&
             !exercise->ignores_host)

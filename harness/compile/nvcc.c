@@ -2,6 +2,7 @@
 
 #include "harness/compile/join.h"
 #include "harness/compile/nvcc_job.h"
+#include "harness/compile/ptx/edit.h"
 #include "harness/support/assets.h"
 #include "harness/support/cache.h"
 #include "harness/support/claims.h"
@@ -43,7 +44,8 @@ static const char *or_empty(const char *text) {
 
 /* Whether the compilation may read files that can change while the program and nvcc do not. */
 static bool reads_outside(const Compilation *compilation) {
-    return text_matches(compilation->source, "#\\s*include\\s*(?!\\s|\"kernels/)") ||
+    g_autofree char *text = compilation_text(compilation);
+    return text_matches(text, "#\\s*include\\s*(?!\\s|\"kernels/|\"" OWN_FOLDER ")") ||
            !text_matches(or_empty(compilation->flags),
                          "^(\\s|-D\\S+|--?use_fast_math|--?fmad=\\w+)*$");
 }
@@ -69,38 +71,57 @@ static char *key_of(const char *product, const Nvcc *nvcc, const Compilation *co
     g_autofree char *settings =
         g_strdup_printf("%s %d %d %s", product, compilation->arch, compilation->confined,
                         or_empty(compilation->flags));
+    g_autofree char *text = compilation_text(compilation);
     return cache_key(settings, nvcc->version, nvcc->runtime, g_once(&sources, hash_sources, NULL),
-                     compilation->source, expanded, NULL);
+                     text, expanded ? expanded : compilation->expanded, NULL);
+}
+
+/* What the cache holds: the PTX without the scratch folder's name, a zero byte, and the messages.
+ */
+static GBytes *entry_of(const Job *job, GBytes *ptx) {
+    GString *entry = g_string_new(g_bytes_get_data(ptx, NULL));
+    g_string_replace(entry, job->scratch->path, "", 0);
+    g_string_append_c(entry, '\0');
+    return g_string_free_to_bytes(g_string_append(entry, job->messages ? job->messages->str : ""));
+}
+
+static char *ptx_of(GBytes *entry, const Compilation *compilation) {
+    const char *ptx = g_bytes_get_data(entry, NULL);
+    if (compilation->messages)
+        g_string_assign(compilation->messages, ptx + strlen(ptx) + 1);
+    return g_strdup(ptx);
 }
 
 char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error) {
     g_auto(Job) job = {0};
     g_autofree char *expanded = NULL;
-    if (reads_outside(compilation) &&
+    if (!compilation->expanded && reads_outside(compilation) &&
         (!job_lay_out(&job, nvcc, compilation, error) || !(expanded = preprocess(&job, error))))
         return NULL;
 
     const bool strict = compilation->refuse_redefinitions && expanded;
     g_autofree char *key = key_of(strict ? "strict ptx" : "ptx", nvcc, compilation, expanded);
-    g_autoptr(GBytes) ptx = cache_get(key);
-    if (!ptx) {
+    g_autoptr(GBytes) entry = cache_get(key);
+    if (!entry) {
         if (!job.scratch && !job_lay_out(&job, nvcc, compilation, error))
             return NULL;
-        ptx = strict ? compile_without_redefinitions(&job, error)
-                     : job_make(&job, "-ptx", "source.cu", error);
+        g_autoptr(GBytes) ptx = strict ? compile_without_redefinitions(&job, error)
+                                       : job_make(&job, "-ptx", "source.cu", error);
         if (!ptx)
             return NULL;
-        cache_put(key, ptx);
+        cache_put(key, entry = entry_of(&job, ptx));
     }
-    return g_strdup(g_bytes_get_data(ptx, NULL));
+    return ptx_of(entry, compilation);
 }
 
 /* One run makes both. The code is not relocatable, since nvcc alone does not make it so. */
-GBytes *nvcc_object(const Nvcc *nvcc, const Compilation *compilation, char **ptx, GError **error) {
+static GBytes *nvcc_object(const Nvcc *nvcc, const Compilation *compilation, char **ptx,
+                           GError **error) {
     g_auto(Job) job = {.whole = true};
     g_autofree char *expanded = NULL;
     if (!job_lay_out(&job, nvcc, compilation, error) ||
-        (reads_outside(compilation) && !(expanded = preprocess(&job, error))))
+        (!compilation->expanded && reads_outside(compilation) &&
+         !(expanded = preprocess(&job, error))))
         return NULL;
     g_autofree char *key = key_of("object", nvcc, compilation, expanded);
     g_autofree char *code_key = cache_key("its ptx", key, NULL);
@@ -110,17 +131,36 @@ GBytes *nvcc_object(const Nvcc *nvcc, const Compilation *compilation, char **ptx
         g_ptr_array_add(job.argv, g_strdup("--keep"));
         g_ptr_array_add(job.argv, g_strconcat("--keep-dir=", job.scratch->path, NULL));
         g_ptr_array_add(job.argv, g_strdup("-Xcompiler=-fPIE"));
-        object = job_make(&job, "-c", "source.cu", error);
+        if (scratch_write(job.scratch, "source.ptx", "", -1, error)) /* plain C makes none */
+            object = job_make(&job, "-c", "source.cu", error);
         g_autofree char *path = scratch_file(job.scratch, "source.ptx");
         g_bytes_unref(code);
-        code = file_read(path, object ? error : NULL);
+        g_autoptr(GBytes) made = file_read(path, object ? error : NULL);
+        code = made ? entry_of(&job, made) : NULL;
         if (object && code) {
             cache_put(code_key, code);
             cache_put(key, object);
         }
     }
-    *ptx = code && g_bytes_get_size(code) ? g_strdup(g_bytes_get_data(code, NULL)) : NULL;
+    *ptx = code ? ptx_of(code, compilation) : NULL;
     return code ? g_steal_pointer(&object) : NULL;
+}
+
+GPtrArray *nvcc_objects(const Nvcc *nvcc, const Compilation *compilation, char **ptx,
+                        GError **error) {
+    g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_autoptr(GString) module = g_string_new(NULL);
+    for (; compilation; compilation = compilation->next) {
+        g_autofree char *part = NULL;
+        GBytes *object = nvcc_object(nvcc, compilation, &part, error);
+        ptx_append(module, or_empty(part), objects->len);
+        if (!compilation->next && (object || *or_empty(part)))
+            *ptx = g_strdup(module->str);
+        if (!object)
+            return NULL;
+        g_ptr_array_add(objects, object);
+    }
+    return g_steal_pointer(&objects);
 }
 
 GStrv nvcc_ptxas_options(const Nvcc *nvcc, const char *flags, GError **error) {

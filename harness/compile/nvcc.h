@@ -30,10 +30,11 @@ typedef struct {
 /* From a path and a line as a compiler or its debug information gives them. */
 static inline SourceLine source_line(const char *path, unsigned line) {
     const char *own = strstr(path, OWN_FOLDER);
-    return own ? (SourceLine){text_printf("%s", own + strlen(OWN_FOLDER)), line} : (SourceLine){0};
+    g_autofree char *name = own ? g_strcompress(own + strlen(OWN_FOLDER)) : NULL; /* PTX escapes */
+    return own ? (SourceLine){text_printf("%s", name), line} : (SourceLine){0};
 }
 
-typedef struct {
+typedef struct Compilation {
     /* CUDA text. It may include assets by their path, as "kernels/wrap/method.cu", and
      * user_files[i] as "user-file-<i>". Quoted includes also search those files' folders. */
     const char *source;
@@ -43,10 +44,18 @@ typedef struct {
     unsigned seconds;              /* the limit on CPU time; 0 for the default */
     bool refuse_redefinitions;     /* of CUDA's own functions: see nvcc_job.h */
     /* The code is not trusted. The compiler has limited memory, and where the kernel has Landlock
-     * it reads only the toolchain, the folders that the flags name and those of user_files. Code
-     * that needs more fails with ERROR_INPUT. */
+     * it reads only the toolchain and the folders that the flags name. Code that needs more fails
+     * with ERROR_INPUT; where it has own_files, also without Landlock. */
     bool confined;
+    /* Name to text, or NULL. The source finds them in OWN_FOLDER, and the PTX has their lines. */
+    GHashTable *own_files;
+    const char *expanded; /* what nvcc_preprocess gave for a source with the same #includes */
+    GString *messages;    /* unless NULL, it is set to all that the compilers say, or once said */
+    const struct Compilation *next; /* for nvcc_objects: another source of the same program */
 } Compilation;
+
+/* The compilation's source, and then the name and text of each of its own files. */
+char *compilation_text(const Compilation *compilation);
 
 /* Compiles to PTX as relocatable code, so functions that nothing calls are kept. Code that does
  * not compile fails with ERROR_INPUT and the compiler's messages. Here and below, a failure that
@@ -54,9 +63,10 @@ typedef struct {
  * CUDA headers that the source includes, it is an ERROR_UNSUPPORTED. */
 char *nvcc_ptx(const Nvcc *nvcc, const Compilation *compilation, GError **error);
 
-/* Compiles host and device code, as `nvcc -c` does, and gives the object file. *ptx is set whenever
- * the device code compiles. */
-GBytes *nvcc_object(const Nvcc *nvcc, const Compilation *compilation, char **ptx, GError **error);
+/* Compiles host and device code, as `nvcc -c` does, and gives an object file for each source. *ptx
+ * is set to their one module whenever all the device code compiles. */
+GPtrArray *nvcc_objects(const Nvcc *nvcc, const Compilation *compilation, char **ptx,
+                        GError **error);
 
 /* Compiles an asset that is C, with CUDA's headers and the assets of its own folder. */
 GBytes *nvcc_c_object(const Nvcc *nvcc, const char *asset, const char *flags, GError **error);

@@ -126,9 +126,29 @@ void job_confine(Job *job, const Nvcc *nvcc) {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     g_strv_builder_addv(paths, (const char **)*parts);
     add_named(paths, job->argv);
-    for (int i = 0; job->user_files && job->user_files[i]; i++) {
-        g_autofree char *folder = g_path_get_dirname(job->user_files[i]);
-        g_strv_builder_add(paths, folder);
-    }
     job->readable = g_strv_builder_end(paths);
+}
+
+static bool is_readable(const Job *job, const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    bool readable = !real || path_is_within(real, job->scratch->path);
+    for (char **allowed = job->readable; !readable && *allowed; allowed++)
+        readable = path_is_within(real, *allowed);
+    return readable;
+}
+
+/* The preprocessor names each file as it opens it, whatever #line says and even if it then fails.
+ * The assembler makes its list only if it succeeds, and its messages quote what it has read. */
+bool job_check_reads(const Job *job, const char *output, GError **error) {
+    g_autofree char *path = scratch_file(job->scratch, "assembled");
+    g_autofree char *assembled = NULL;
+    g_file_get_contents(path, &assembled, NULL, NULL);
+    g_autofree char *usual = g_strdup_printf(
+        "^((\\Q%s\\E/[\\w.-]+:?|source[\\w.]*\\.(cu|cpp))[\\s\\\\]+)*$", job->scratch->path);
+    bool fair = !text_matches(output, "Assembler messages:|\\[further output left out") &&
+                (!assembled || text_matches(assembled, usual));
+    g_auto(GStrv) parts = g_regex_split_simple("(?m)^\\.+ (.*)", output, 0, 0);
+    for (guint i = 1, count = g_strv_length(parts); fair && i < count; i += 2)
+        fair = is_readable(job, parts[i]);
+    return fair || fail(error, ERROR_INPUT, "it reads a file that is not part of the submission");
 }

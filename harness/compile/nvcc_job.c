@@ -21,6 +21,7 @@ void job_clear(Job *job) {
     g_clear_pointer(&job->scratch, scratch_free);
     g_clear_pointer(&job->argv, g_ptr_array_unref);
     g_clear_pointer(&job->readable, g_strfreev);
+    g_clear_pointer(&job->source, g_free);
 }
 
 bool job_start(Job *job, const Nvcc *nvcc, int arch, unsigned seconds, GError **error) {
@@ -81,9 +82,38 @@ static bool add_user_file(Job *job, int number, GError **error) {
                          (gssize)g_bytes_get_size(text), error);
 }
 
+char *compilation_text(const Compilation *compilation) {
+    GString *text = g_string_new(compilation->source);
+    GHashTable *files = compilation->own_files;
+    g_autofree void **names = files ? g_hash_table_get_keys_as_array(files, NULL) : NULL;
+    for (void **name = names; name && *name; name++)
+        g_string_append_printf(text, "\n\r%s\n%s", (char *)*name,
+                               (char *)g_hash_table_lookup(files, *name));
+    return g_string_free(text, FALSE);
+}
+
+/* Their names are in #include lines alone, and never reach the shell. */
+static bool add_own_files(Job *job, GHashTable *files, GError **error) {
+    const char *scratch = job->scratch->path;
+    g_ptr_array_add(job->argv, g_strdup("-lineinfo"));
+    g_ptr_array_add(job->argv, g_strdup_printf("-Xcompiler=-ffile-prefix-map=%s=", scratch));
+    job->lists_files = !process_can_hide_files();
+    if (job->lists_files)
+        g_ptr_array_add(job->argv,
+                        g_strdup_printf("-Xcompiler=-H,-Xassembler,--MD=%s/assembled", scratch));
+    g_autofree void **names = g_hash_table_get_keys_as_array(files, NULL);
+    for (void **name = names; *name; name++) {
+        g_autofree char *path = g_strconcat(OWN_FOLDER, *name, NULL);
+        if (!scratch_write(job->scratch, path, g_hash_table_lookup(files, *name), -1, error))
+            return false;
+    }
+    return true;
+}
+
 bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GError **error) {
     job->user_files = compilation->user_files;
-    job->source = compilation->source;
+    job->source = compilation_text(compilation);
+    job->messages = compilation->messages;
     if (!job_start(job, nvcc, compilation->arch, compilation->seconds, error))
         return false;
     for (size_t i = 0; SOURCE_FOLDERS[i]; i++)
@@ -98,6 +128,8 @@ bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GEr
     for (int i = 0; job->user_files && job->user_files[i]; i++)
         if (!include_is_system(job->user_files[i]) && !add_user_file(job, i, error))
             return false;
+    if (compilation->own_files && !add_own_files(job, compilation->own_files, error))
+        return false;
     if (compilation->confined)
         job_confine(job, nvcc);
     return scratch_write(job->scratch, "source.cu", compilation->source, -1, error);
@@ -204,8 +236,14 @@ char *job_run(const Job *job, const char *mode, const char *input, GError **erro
 
     bool succeeded;
     g_autofree char *output = run_in(job, (const char *const *)argv->pdata, &succeeded, error);
-    if (!output)
+    if (!output || (job->lists_files && !job_check_reads(job, output, error)))
         return NULL;
+    if (job->lists_files) {
+        g_autofree char *listing = output;
+        output = text_substitute(listing, "(?m)^(\\.+ .*|Multiple include .*|/[^:\\n]*)\\n", "");
+    }
+    if (job->messages)
+        g_string_replace(g_string_assign(job->messages, output), job->scratch->path, "", 0);
     if (!has_room(job))
         return fail_null(error, ERROR_MACHINE,
                          "the disk is nearly full: nvcc needs %d MB in %s. Make room, or set "

@@ -10,12 +10,14 @@ extern const char *const SOURCE_FOLDERS[];
 typedef struct {
     Scratch *scratch;
     GPtrArray *argv; /* but for the mode, the input and the output */
-    const char *source;
+    char *source;    /* and then each of the compilation's own files */
     const char *const *user_files;
     unsigned seconds;
-    bool whole;     /* the device code is not relocatable */
-    GStrv readable; /* as in Process */
-    char **printed; /* unless NULL, it is set to the messages of a link that misses symbols */
+    bool whole;        /* the device code is not relocatable */
+    GStrv readable;    /* as in Process */
+    char **printed;    /* unless NULL, it is set to the messages of a link that misses symbols */
+    GString *messages; /* as in Compilation */
+    bool lists_files;  /* the compilers tell what they read, since nothing keeps them from it */
 } Job;
 
 /* `job` starts as zeros, but for `whole` and `printed`, and must be cleared even if this fails. */
@@ -27,6 +29,10 @@ bool job_add_flags(Job *job, const char *flags, GError **error);
 
 /* Confines a job that has all its flags and files, as Compilation.confined says. */
 void job_confine(Job *job, const Nvcc *nvcc);
+
+/* For a job that lists_files: fails, and shows nothing, if the run that printed `output` has read
+ * what Landlock would have refused. */
+bool job_check_reads(const Job *job, const char *output, GError **error);
 
 /* Starts a job, with the compilation in its folder as source.cu. */
 bool job_lay_out(Job *job, const Nvcc *nvcc, const Compilation *compilation, GError **error);

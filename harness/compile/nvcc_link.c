@@ -53,16 +53,17 @@ GBytes *nvcc_link(const Nvcc *nvcc, GBytes *const *objects, const char *flags, G
         !job_add_flags(
             &job, "--no-device-link -cudart=none -cudadevrt=none -Xcompiler=-static-pie,-s", error))
         return NULL;
+    Text name = {0};
     for (int i = 0; objects[i]; i++) {
-        const Text name = text_printf("%d.o", i);
+        name = text_printf("%d.o", i);
         if (!scratch_write(job.scratch, name.text, g_bytes_get_data(objects[i], NULL),
                            (gssize)g_bytes_get_size(objects[i]), error))
             return NULL;
-        if (i)
+        if (objects[i + 1])
             g_ptr_array_add(job.argv, scratch_file(job.scratch, name.text));
     }
     job_confine(&job, nvcc);
-    GBytes *program = job_make(&job, "-link", "0.o", error);
+    GBytes *program = job_make(&job, "-link", name.text, error);
     *undefined = list_undefined(messages ? messages : "");
     return program;
 }

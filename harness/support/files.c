@@ -91,6 +91,11 @@ bool scratch_write(const Scratch *scratch, const char *name, const void *data, g
     return file_write(path, data, size, error);
 }
 
+bool path_is_within(const char *real, const char *folder) {
+    g_autofree char *top = realpath(folder, NULL);
+    return top && g_str_has_prefix(real, top) && (!top[1] || strchr("/", real[strlen(top)]));
+}
+
 /* Appends all that `file` gives. Returns 0 or an errno. */
 static int read_all(int file, GString *text) {
     struct stat status;

@@ -25,6 +25,9 @@ bool scratch_write(const Scratch *scratch, const char *name, const void *data, g
 /* A whole file, which is claimed as an input. A zero byte follows its data. */
 GBytes *file_read(const char *path, GError **error);
 
+/* Whether a path that has no links is `folder`, which may have some, or lies below that. */
+bool path_is_within(const char *real, const char *folder);
+
 /* Fails now if file_write to `path` plainly would, so that long work is not lost. */
 bool file_check_writable(const char *path, GError **error);
 

@@ -116,13 +116,13 @@ static void test_compiler_files(void) {
     const Nvcc *nvcc = fixture_device("cpu")->nvcc;
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *secret = fixture_file(folder, "secret.h", "the answers\n");
-    g_autofree char *own =
-        fixture_file(folder, "own/main.cu", "#include \"own.h\"\n#include <course.h>\n");
-    g_free(fixture_file(folder, "own/own.h", "int own_header;\n"));
+    g_autoptr(GHashTable) own = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(own, "main.cu", "#include \"own.h\"\n#include <course.h>\n");
+    g_hash_table_insert(own, "own.h", "int own_header;\n");
     g_free(fixture_file(folder, "course/course.h", "int course_header;\n"));
     g_autofree char *flags = g_strconcat("-I ", folder->path, "/course", NULL);
-    Compilation compilation = {"#include \"user-file-0\"\n", ARGS(own), flags, 75,
-                               .confined = true};
+    Compilation compilation = {
+        "#include \"" OWN_FOLDER "main.cu\"\n", NULL, flags, 75, .confined = true, own};
     GError *error = NULL;
     g_autofree char *allowed = nvcc_preprocess(nvcc, &compilation, &error);
     g_assert_no_error(error);

@@ -86,3 +86,46 @@ char *ptx_stable_text(const PtxModule *module) {
                     G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(unstable, module->text, -1, 0, "", 0, NULL);
 }
+
+/* nvcc indents all but the declarations of the top level. */
+static bool declares(const GString *module, const char *name) {
+    g_autofree char *pattern = g_strdup_printf("(?m)^\\.[^=\\n]* \\Q%s\\E[\\s(\\[;]", name);
+    return text_matches(module->str, pattern);
+}
+
+static void substitute(GString *text, const char *pattern, const char *replacement) {
+    g_autofree char *changed = text_substitute(text->str, pattern, replacement);
+    g_string_assign(text, changed);
+}
+
+static void rename_if_taken(GString *text, const GString *whole, const char *name) {
+    g_autoptr(GString) other = g_string_new(name);
+    for (unsigned k = 1; declares(whole, other->str); k++)
+        g_string_printf(other, "%s$%u", name, k);
+    g_autofree char *word = g_strdup_printf("(?<![\\w$%%.])\\Q%s\\E(?![\\w$.])", name);
+    substitute(text, word, other->str);
+}
+
+/* Text that cannot be parsed is kept, for whoever parses the whole to report. */
+void ptx_append(GString *whole, const char *part, unsigned number) {
+    g_autoptr(PtxModule) module = whole->len ? ptx_parse(part, NULL) : NULL;
+    if (!module) {
+        g_string_append(whole, part);
+        return;
+    }
+    g_autoptr(PtxEdits) edits = ptx_edits_new(module);
+    FOR_EACH(const PtxFunction, function, module->functions)
+        if (!ptx_function(module, function->name) && declares(whole, function->name))
+            ptx_replace(edits, function->span, "%s", "");
+    g_autofree char *body = ptx_edited(edits, (PtxSpan){module->header.end, module->span.end});
+    g_autoptr(GString) text = g_string_new(body);
+    FOR_EACH(const PtxFunction, function, module->functions)
+        if (function->defined)
+            rename_if_taken(text, whole, function->name);
+    FOR_EACH(const PtxVariable, variable, module->variables)
+        if (variable->span.end)
+            rename_if_taken(text, whole, variable->name);
+    substitute(text, "(\\.file|\\.loc|inlined_at)\\s+", text_printf("\\1 %u00", number).text);
+    substitute(text, "\\$L__", text_printf("$L%u__", number).text);
+    g_string_append(whole, text->str);
+}

@@ -25,3 +25,7 @@ char *ptx_silence(const PtxModule *module);
 
 /* The module's text, without the names that nvcc makes from the path of its source. */
 char *ptx_stable_text(const PtxModule *module);
+
+/* Adds the module of a program's source, counted from 0, to that of those before it. A name that is
+ * taken becomes the first of NAME$1, NAME$2 and so on that is free. */
+void ptx_append(GString *whole, const char *part, unsigned number);

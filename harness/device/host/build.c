@@ -60,15 +60,28 @@ static void *compile_stand_in(void *data) {
     return NULL;
 }
 
-static GBytes *link_program(const StandIn *stand_in, GBytes *object, const char *flags,
+static GBytes *link_program(const StandIn *stand_in, GPtrArray *objects, const char *flags,
                             GError **error) {
     if (stand_in->failure)
         return fail_null(error, stand_in->failure->code, "%s", stand_in->failure->message);
     g_auto(GStrv) undefined = NULL;
     g_autoptr(GError) cause = NULL;
+    g_ptr_array_insert(objects, 0, g_bytes_ref(stand_in->calls));
+    g_ptr_array_insert(objects, 0, g_bytes_ref(stand_in->start));
+    g_ptr_array_add(objects, NULL);
     GBytes *linked =
-        nvcc_link(stand_in->nvcc, (GBytes *[]){object, stand_in->start, stand_in->calls, NULL},
-                  WRAPPED, &undefined, &cause);
+        nvcc_link(stand_in->nvcc, (GBytes **)objects->pdata, WRAPPED, &undefined, &cause);
+    for (char **symbol = undefined; !linked && symbol && *symbol; symbol++) {
+        if (!g_str_has_prefix(*symbol, "__cudaRegisterLinkedBinary_") ||
+            !text_matches(*symbol, "^\\w+$"))
+            continue;
+        g_autofree char *aliased =
+            g_strconcat(WRAPPED ",--defsym=", *symbol, "=sinescope_register", NULL);
+        g_clear_pointer(&undefined, g_strfreev);
+        g_clear_error(&cause);
+        linked = nvcc_link(stand_in->nvcc, (GBytes **)objects->pdata, aliased, &undefined, &cause);
+        break;
+    }
     if (!linked)
         explain_link(undefined ? undefined : (char *[]){NULL}, flags, cause, error);
     return linked;
@@ -107,9 +120,9 @@ HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool o
     *ptx = NULL;
     g_auto(StandIn) stand_in = {nvcc, .own_entry = own_entry};
     GThread *beside = g_thread_new("stand-in", compile_stand_in, &stand_in);
-    g_autoptr(GBytes) object = nvcc_object(nvcc, compilation, ptx, error);
+    g_autoptr(GPtrArray) objects = nvcc_objects(nvcc, compilation, ptx, error);
     g_thread_join(beside);
-    g_autoptr(GBytes) linked = object ? link_program(&stand_in, object, flags, error) : NULL;
+    g_autoptr(GBytes) linked = objects ? link_program(&stand_in, objects, flags, error) : NULL;
     if (!linked)
         return NULL;
     g_autoptr(HostProgram) program = g_new0(HostProgram, 1);

@@ -141,6 +141,10 @@ Code answer_register(Session *session) {
     char *symbol = session->request.data;
     const uint64_t address = session->request.arguments[0];
     symbol[DATA_BYTES - 1] = '\0';
+    /* Sources register in the order in which ptx_append has renamed what they share. */
+    g_autofree char *plain = g_strdup(symbol);
+    for (unsigned k = 1; !g_hash_table_add(session->registered, g_strdup(symbol)); k++)
+        g_snprintf(symbol, DATA_BYTES, "%.4000s$%u", plain, k);
     const PtxFunction *kernel = ptx_function(session->program->ptx, symbol);
     if (kernel && kernel->kernel) {
         g_hash_table_insert(session->kernels, (void *)address, (void *)kernel);

@@ -238,6 +238,7 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
     g_array_set_clear_func(trace->events, clear_event);
     g_autoptr(GArray) allocations = g_array_new(FALSE, FALSE, sizeof(Allocation));
     g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) registered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) unknown = g_hash_table_new(NULL, NULL);
     Session session = {program,
                        device,
@@ -245,6 +246,7 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
                        trace,
                        .allocations = allocations,
                        .kernels = kernels,
+                       .registered = registered,
                        .unknown = unknown,
                        .deadline = thread_seconds() + SECONDS_BUDGET};
     if (child_prepare(&session.child, &session.failure) &&

@@ -69,10 +69,11 @@ typedef struct {
     GArray *allocations;    /* Allocation, in the arena's order; the lasting ones come first */
     uint64_t buffers[HOST_BUFFER_LIMIT]; /* their addresses */
     uint64_t next_address;
-    bool was_reset;       /* so the variables are to start afresh at their next use */
-    GHashTable *kernels;  /* a stub's address to its PtxFunction */
-    GHashTable *unknown;  /* the addresses of symbols that could not be modelled */
-    bool stored_pointers; /* as in Launch, by any so far */
+    bool was_reset;         /* so the variables are to start afresh at their next use */
+    GHashTable *kernels;    /* a stub's address to its PtxFunction */
+    GHashTable *registered; /* the set of symbols */
+    GHashTable *unknown;    /* the addresses of symbols that could not be modelled */
+    bool stored_pointers;   /* as in Launch, by any so far */
     Code sticky;
     bool sticky_told;
     size_t copied, kept;

@@ -2,7 +2,7 @@
 
 Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count,
                  Progress progress) {
-    Class *class = g_malloc0(sizeof *class + count * sizeof(Submission));
+    Class *class = g_malloc0(sizeof *class + count * sizeof(Entrant));
     *class = (Class){exercise, device, own, progress, NULL, count};
     return class;
 }
@@ -17,7 +17,7 @@ void class_free(Class *class) {
 
 static bool compile_one(size_t index, void *data, GError **error) {
     Class *class = data;
-    Submission *one = &class->submissions[index];
+    Entrant *one = &class->submissions[index];
     if (one->source)
         one->solution =
             solution_open(class->exercise, class->device->checker, one->source,
@@ -37,7 +37,7 @@ bool class_compile(Class *class, GError **error) {
 }
 
 /* A pass, or a failure that the last bits may cause, stands only if the variants agree. */
-static bool check_variants(const Class *class, Submission *one, GError **error) {
+static bool check_variants(const Class *class, Entrant *one, GError **error) {
     const Check first = verdict_first(&one->verdict);
     const bool passed = first == CHECK_COUNT;
     if (!one->verdict.caveat ||
@@ -61,7 +61,7 @@ static bool check_variants(const Class *class, Submission *one, GError **error) 
 
 static bool check_one(size_t index, void *data, GError **error) {
     Class *class = data;
-    Submission *one = &class->submissions[index];
+    Entrant *one = &class->submissions[index];
     if (!one->solution)
         return true;
     for (Check check = CHECK_CONSTANT_MEMORY + 1; check < CHECK_COUNT; check++)
@@ -77,7 +77,7 @@ bool class_check(Class *class, const Suite *suite, GError **error) {
 
 static bool build_one(size_t index, void *data, GError **error) {
     Class *class = data;
-    Submission *one = &class->submissions[index];
+    Entrant *one = &class->submissions[index];
     g_autoptr(GError) cause = NULL;
     if (verdict_reason(&one->verdict) || solution_build(one->solution, class->device, &cause))
         return true;
@@ -90,7 +90,7 @@ bool class_confirm(Class *class, GError **error) {
         return true;
     if (!parallel_for(class->count, (Loop){build_one, class, class->progress, "assembling"}, error))
         return false;
-    for (Submission *one = class->submissions; one < class->submissions + class->count; one++) {
+    for (Entrant *one = class->submissions; one < class->submissions + class->count; one++) {
         if (verdict_reason(&one->verdict) || one->unconfirmed)
             continue;
         g_autoptr(GError) cause = NULL;

@@ -8,7 +8,7 @@ typedef struct {
     Solution *solution;   /* on the device's checker; NULL if it cannot run */
     Verdict verdict;
     bool unconfirmed; /* it passed, but other code in its file cannot be built for the device */
-} Submission;
+} Entrant;
 
 typedef struct {
     const Exercise *exercise;
@@ -17,7 +17,7 @@ typedef struct {
     Progress progress;  /* may be NULL */
     const Suite *suite; /* borrowed: the one that they were last checked against */
     size_t count;
-    Submission submissions[];
+    Entrant submissions[];
 } Class;
 
 Class *class_new(const Exercise *exercise, const Device *device, bool own, size_t count,

@@ -10,7 +10,7 @@ static bool grade_class(Gradebook *book, const Suite *suite, Grade *grades, size
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     g_autoptr(Class) class = class_new(book->exercise, book->device, false, count, progress);
     for (size_t i = 0; i < count; i++) {
-        if (submission_is_archive(grades[i].file)) {
+        if (text_matches(grades[i].file, ARCHIVE_NAME)) {
             verdict_fail(&class->submissions[i].verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
                          "This " UNPACK_IT ".");
             continue;

@@ -19,16 +19,6 @@ typedef struct {
     Grade grades[];
 } Gradebook;
 
-/* The files that these names stand for: a folder, for each .cu file and archive in it or below it.
- * `skipped` gets the names of its other files that may be code. Fails for a name that cannot be
- * read, which is no reason to fail a student, and for an archive. */
-GStrv submissions_list(const char *const *names, GPtrArray *skipped, GError **error);
-
-/* Whether a file's name is that of an archive. */
-bool submission_is_archive(const char *name);
-
-#define UNPACK_IT "is an archive: unpack it, and grade the .cu files in it"
-
 /* Nothing that a submission does makes this fail. */
 Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Device *device,
                          const char *const *files, Progress progress, GError **error);

@@ -158,7 +158,8 @@ static void excuse_missing_setup(const Solution *solution, Verdict *verdict) {
 
 bool check_solution(Solution *solution, const Suite *suite, bool scored, Verdict *verdict,
                     GError **error) {
-    if (solution->build.host && !check_host(solution, suite, verdict, error))
+    if (solution->build && solution->build->host && solution->build->start != START_HELPERS &&
+        !solution->kernel_alone && !check_host(solution, suite, verdict, error))
         return false;
     if (verdict_first(verdict) <= CHECK_UNSUPPORTED)
         return true;

@@ -166,15 +166,15 @@ static void check_coverage(const Solution *solution, const Tier *loose, const Ho
 /* The solution as its host function runs it. It borrows everything. */
 static Solution through_host(const Solution *solution) {
     Solution caller = *solution;
-    caller.kernel.host = solution->build.host;
+    caller.kernel.host = solution->build->host;
     return caller;
 }
 
 /* Runs main, or else the host function on n angles. */
 static HostTrace *run_host(const Solution *solution, const Tier *loose, int n, GError **error) {
-    if (solution->build.own_main)
+    if (solution->build->start == START_MAIN)
         return host_run(
-            solution->build.host, solution->kernel.device,
+            solution->build->host, solution->kernel.device,
             &(HostCall){.fuel_per_thread = solution->kernel.fuel_per_thread, .spot_check = true},
             error);
     const Solution caller = through_host(solution);
@@ -259,7 +259,7 @@ static void check_launch(const Solution *solution, const Tier *loose, int n,
     }
     check_arguments(solution, launch, verdict);
     check_coverage(solution, loose, launch, verdict);
-    if (!solution->build.own_main && !verdict_reason(verdict))
+    if (solution->build->start != START_MAIN && !verdict_reason(verdict))
         check_delivery(solution, loose, n, verdict);
 }
 
@@ -300,7 +300,7 @@ static void check_calls(const Solution *solution, const HostTrace *trace, Verdic
 static void judge(Solution *solution, const Suite *suite, const HostTrace *trace,
                   const HostEvent *launch, Verdict *found) {
     const Exercise *exercise = solution->exercise;
-    const int n = solution->build.own_main ? 0 : exercise->n;
+    const int n = solution->build->start == START_MAIN ? 0 : exercise->n;
     solution->cut_short = trace->ending == HOST_CUT_SHORT;
     if (launch && !exercise->solve)
         solution_adopt(solution, launch);
@@ -310,7 +310,7 @@ static void judge(Solution *solution, const Suite *suite, const HostTrace *trace
         check_launch(solution, &suite->tiers[TIER_LOOSE], n, launch, found);
     else
         explain_no_launch(solution, trace, n, found);
-    if (solution->build.own_main && !verdict_reason(found))
+    if (solution->build->start == START_MAIN && !verdict_reason(found))
         check_calls(solution, trace, found);
     if (trace->ending == HOST_CRASHED || trace->ending == HOST_OVER_LIMIT)
         check_host_ending(trace, found);
@@ -324,7 +324,7 @@ static bool wants_arguments(const Solution *solution, const HostTrace *trace) {
     FOR_EACH_VALUE(const HostEvent, event, trace->events)
         if (event->kind == HOST_ERROR)
             return false;
-    return solution->build.reads_arguments && trace->ending != HOST_OVER_LIMIT;
+    return solution->build->reads_arguments && trace->ending != HOST_OVER_LIMIT;
 }
 
 /* Why the trace does not tell enough, or NULL. What follows a refusal may be its doing. */
@@ -347,15 +347,6 @@ bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError
     g_autoptr(HostTrace) trace = run_host(solution, loose, exercise->n, error);
     if (!trace)
         return fail_within(error, "no verdict on %s: ", solution->source->name);
-    if (!solution->build.own_main && trace->ending == HOST_ENDED && trace->status == NO_SOLVE &&
-        !trace->events->len) {
-        g_autofree char *wanted = signature_text(exercise);
-        if (exercise->solve)
-            verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE,
-                         "The file has no host function that can be called as %s.", wanted);
-        verdict_note_host(verdict, "it has no main, and no solve with the kernel's parameters");
-        return true;
-    }
     g_auto(Verdict) found = {0};
     const HostEvent *launch = main_launch(solution, trace);
     judge(solution, suite, trace, launch, &found);
@@ -374,7 +365,8 @@ bool check_host(Solution *solution, const Suite *suite, Verdict *verdict, GError
             unclear, verdict_reason(&found));
     if (unclear)
         return true;
-    if (!solution->build.own_main && !check_other_launches(solution, loose, &found, error))
+    if (solution->build->start != START_MAIN &&
+        !check_other_launches(solution, loose, &found, error))
         return false;
     found.ran[CHECK_HOST] = true;
     for (Check check = 0; check < CHECK_COUNT; check++) {

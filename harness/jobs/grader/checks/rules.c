@@ -19,8 +19,7 @@ static unsigned count_instructions(const GPtrArray *functions, const char *patte
  */
 static char *library_call(const Solution *solution, GStrv kernels, GError **error) {
     g_autofree char *text =
-        build_unoptimised(&solution->build, solution->exercise, solution->kernel.device->nvcc,
-                          solution->source, error);
+        build_unoptimised(solution->build, solution->kernel.device->nvcc, error);
     g_autoptr(PtxModule) ptx = text ? ptx_parse(text, error) : NULL;
     if (!ptx)
         return NULL;

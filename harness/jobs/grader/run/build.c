@@ -1,29 +1,27 @@
 #include "harness/jobs/grader/run/build.h"
 
+#include "harness/compile/ptx/edit.h"
 #include "harness/jobs/grader/exercise/values.h"
+#include "harness/jobs/grader/run/files.h"
+#include "harness/jobs/grader/run/remarks.h"
+#include "harness/jobs/grader/run/start.h"
 
-/* The name of a submission's host function where the entry is a kernel. */
-#define SOLVE "solve"
+enum { COMPILE_SECONDS = 60 };
 
-/* argv[i], argv + 1 or getopt(argc, argv), but not the parameter `char *argv[]`, nor argv[0]. */
-#define READS_ARGUMENTS "\\bargv\\s*(\\[(?!\\s*0?\\s*\\])|\\+)|\\bargc\\s*,\\s*argv\\b"
+/* In the messages or the PTX: device code that uses what another source defines. */
+#define NEEDS_RELOCATION                                                                           \
+    "(?m)treated as a static definition|Unresolved extern|^\\.extern \\.(const|global|func.* _Z)"
+
+/* The ways in which one attempt at a build differs from another. */
+enum { WITH_PRELUDE = 1, WITH_TABLE = 2, AS_ONE_UNIT = 4, WITHOUT_ENTRY = 8 };
 
 typedef struct {
     const Exercise *exercise;
-    const Source *source;
-    const char *user_files[2];
+    const Nvcc *nvcc;
+    GHashTable *files;
+    GPtrArray *sources;
+    bool plainly_bare;
 } Context;
-
-/* The code goes to nvcc as text. Its path only tells where its own headers are. */
-static Context context_of(const Exercise *exercise, const Source *source) {
-    return (Context){
-        exercise, source, {text_matches(source->text, "#\\s*include\\s*\"") ? source->path : NULL}};
-}
-
-static Compilation compilation_of(const Context *context, const char *text, const char *flags) {
-    return (Compilation){text,          context->user_files, flags,
-                         EXERCISE_ARCH, COMPILE_SECONDS,     .confined = true};
-}
 
 /* The settings as macros, so that an author's solutions can follow them. */
 static GString *settings_macros(const Exercise *exercise) {
@@ -41,134 +39,256 @@ static GString *settings_macros(const Exercise *exercise) {
     return text;
 }
 
-enum { WITH_PRELUDE = 1, WITH_TABLE = 2 };
-
-static GString *text_with(const Context *context, unsigned extras) {
-    const Exercise *exercise = context->exercise;
-    GString *text = settings_macros(exercise);
-    if (extras & WITH_PRELUDE)
-        g_string_append_printf(text, "#line 1 \"prelude\"\n%s\n", exercise->prelude->text);
-    if (extras & WITH_TABLE) {
-        g_autofree char *table = exercise_table_declaration(exercise);
-        g_string_append_printf(text, "%s;\n", table);
-    }
-    g_string_append_printf(text, "#line 1 \"" STAND_IN "\"\n%s\n", context->source->text);
-    return text;
+static void unit_free(Part *unit) {
+    g_free(unit->name);
+    g_free(unit->flags);
+    g_free(unit->expanded);
+    g_string_free(unit->text, TRUE);
+    g_string_free(unit->compilation.messages, TRUE);
+    g_hash_table_unref(unit->compilation.own_files);
+    g_free(unit);
 }
 
-/* A bare kernel gets the table if it lacks that, and the prelude unless it declares the same things
- * itself. Failing all that, the error is of the fullest text. */
-static bool build_bare(Build *build, const Context *context, const Nvcc *nvcc, unsigned extras,
-                       GError **error) {
+static Part *unit_new(const Context *context, const char *name, bool plain_c, unsigned ways) {
     const Exercise *exercise = context->exercise;
-    g_free(build->text);
-    build->text = g_string_free(text_with(context, extras), FALSE);
-    g_autoptr(GError) cause = NULL;
-    const Compilation compilation = compilation_of(context, build->text, exercise->flags);
-    if ((build->ptx = nvcc_ptx(nvcc, &compilation, &cause)))
-        return true;
-    g_autofree char *undefined =
-        g_strdup_printf("identifier \"%s\" is undefined", exercise->table ? exercise->table : "");
-    if (!(extras & WITH_TABLE) && strstr(cause->message, undefined))
-        return build_bare(build, context, nvcc, extras | WITH_TABLE, error);
-    if (cause->code == ERROR_INPUT && extras & WITH_PRELUDE) {
-        g_autoptr(GError) other = NULL;
-        if (build_bare(build, context, nvcc, 0, &other) || other->code != ERROR_INPUT)
-            return !other || fail(error, other->code, "%s", other->message);
+    Part unit = {g_strdup(name),
+                 g_strconcat(plain_c              ? "-x c "
+                             : ways & AS_ONE_UNIT ? "-rdc=true "
+                                                  : "",
+                             exercise->flags, NULL),
+                 .text = settings_macros(exercise)};
+    unit.compilation = (Compilation){.flags = unit.flags,
+                                     EXERCISE_ARCH,
+                                     COMPILE_SECONDS,
+                                     .confined = true,
+                                     g_hash_table_ref(context->files),
+                                     .messages = g_string_new(NULL)};
+    if (ways & AS_ONE_UNIT && !plain_c)
+        g_string_append(unit.text, ENTRY_LINES);
+    if (ways & WITH_PRELUDE && !plain_c)
+        g_string_append_printf(unit.text, "#line 1 \"prelude\"\n%s\n", exercise->prelude->text);
+    g_autofree char *table = ways & WITH_TABLE ? exercise_table_declaration(exercise) : NULL;
+    if (table)
+        g_string_append_printf(unit.text, "%s;\n", table);
+    return g_memdup2(&unit, sizeof unit);
+}
+
+/* A .c file is C if there is CUDA beside it, and it has none. */
+static GPtrArray *units_new(const Context *context, unsigned ways) {
+    GPtrArray *units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
+    Part *cuda = NULL;
+    FOR_EACH(const char, name, context->sources) {
+        const bool plain_c = context->sources->len > 1 && g_str_has_suffix(name, ".c") &&
+                             !text_matches(g_hash_table_lookup(context->files, name),
+                                           "<<<|__(global|device|constant)__");
+        Part *unit = plain_c || !(ways & AS_ONE_UNIT) ? NULL : cuda;
+        if (!unit)
+            g_ptr_array_add(units, unit = unit_new(context, name, plain_c, ways));
+        cuda = plain_c ? cuda : unit;
+        g_string_append_printf(unit->text, "#include \"" OWN_FOLDER "%s\"\n", name);
     }
-    return fail(error, cause->code, "%s", cause->message);
+    return units;
+}
+
+/* nvcc preprocesses for the device, which serves the cache too unless the host would see other
+ * code. */
+static bool expand(const Context *context, Part *unit, GError **error) {
+    unit->compilation.source = unit->text->str;
+    g_autofree char *text = compilation_text(&unit->compilation);
+    const bool differs = strstr(text, "__CUDA_ARCH__");
+    g_autofree char *flags =
+        g_strconcat(differs ? "-Xcompiler=-U__CUDA_ARCH__ " : "", unit->flags, NULL);
+    Compilation host = unit->compilation;
+    host.flags = flags;
+    if (!context->plainly_bare && !(unit->expanded = nvcc_preprocess(context->nvcc, &host, error)))
+        return false;
+    unit->compilation.expanded = differs ? NULL : unit->expanded;
+    return true;
+}
+
+static char *device_code(const Build *build, const Nvcc *nvcc, const char *more, GError **error) {
+    g_autoptr(GString) module = g_string_new(NULL);
+    for (guint i = 0; i < build->units->len; i++) {
+        Compilation compilation = ((const Part *)build->units->pdata[i])->compilation;
+        if (g_str_has_prefix(compilation.flags, "-x c "))
+            continue;
+        g_autofree char *flags = g_strconcat(more, compilation.flags, NULL);
+        compilation.flags = flags;
+        compilation.messages = *more ? NULL : compilation.messages; /* threads may share a build */
+        g_autofree char *part = nvcc_ptx(nvcc, &compilation, error);
+        if (!part)
+            return NULL;
+        ptx_append(module, part, i);
+    }
+    return g_strdup(module->str);
+}
+
+char *build_unoptimised(const Build *build, const Nvcc *nvcc, GError **error) {
+    return device_code(build, nvcc, "-G ", error);
+}
+
+static bool compile(Build *build, const Context *context, unsigned ways, GError **error) {
+    build->units = units_new(context, ways);
+    FOR_EACH(Part, unit, build->units)
+        if (!expand(context, unit, error))
+            return false;
+    if (!start_find(build, context->exercise, !(ways & WITHOUT_ENTRY), error))
+        return false;
+    const Compilation *first = NULL;
+    for (guint i = build->units->len; i-- > 0;) {
+        Part *unit = build->units->pdata[i];
+        unit->compilation.source = unit->text->str;
+        unit->compilation.next = first;
+        first = &unit->compilation;
+    }
+    if (build->start && context->exercise->ignores_host) {
+        g_free(build->not_run);
+        build->not_run = g_strdup("the exercise ignores host code");
+    }
+    if (!build->start || build->not_run)
+        return (build->ptx = device_code(build, context->nvcc, "", error));
+    g_autoptr(GError) cause = NULL;
+    build->host = host_build(context->nvcc, first, build->start != START_MAIN, &build->ptx, &cause);
+    if (cause && (cause->code != ERROR_UNSUPPORTED || !build->ptx)) {
+        g_clear_pointer(&build->ptx, g_free);
+        return fail(error, cause->code, "%s", cause->message);
+    }
+    build->not_run = cause ? g_strdup(cause->message) : NULL;
+    return true;
+}
+
+static void remark_clear(Remark *remark) {
+    g_free(remark->text);
+}
+
+static Build *build_new(void) {
+    Build *build = g_new0(Build, 1);
+    build->warnings = g_array_new(FALSE, FALSE, sizeof(Remark));
+    g_array_set_clear_func(build->warnings, (GDestroyNotify)remark_clear);
+    return build;
+}
+
+/* Whether the name in an error of this form is one that the prelude or the table would declare. */
+static bool is_about_extras(const Exercise *exercise, const char *text, const char *form) {
+    g_auto(GStrv) parts = g_regex_split_simple(form, text ? text : "", 0, 0);
+    bool about = false;
+    for (guint i = 1; i < g_strv_length(parts); i += 2) {
+        g_autofree char *word = g_strdup_printf("(?m)^(?!//).*\\b%s\\b", parts[i]);
+        about |= g_strcmp0(parts[i], exercise->table) == 0 ||
+                 (exercise->prelude && text_matches(exercise->prelude->text, word));
+    }
+    return about;
+}
+
+#define LACKS "identifier \"(\\w+)\" is undefined"
+#define CLASHES                                                                                    \
+    "(?=.*(?:already|redeclar|redefin|is incompatible with \"))\"(?:[^\"]* )?(\\w+)[\"[(]"
+
+/* The ways in which another attempt may succeed where this one did not; else the same ones. */
+static unsigned next_ways(const Context *context, const Build *build, const char *messages,
+                          unsigned ways) {
+    const Exercise *exercise = context->exercise;
+    if (build->units->len > 1 && !(ways & AS_ONE_UNIT) &&
+        (text_matches(messages, NEEDS_RELOCATION) ||
+         (build->ptx && text_matches(build->ptx, NEEDS_RELOCATION))))
+        return ways | AS_ONE_UNIT;
+    if (build->ptx || build->start == START_MAIN)
+        return ways;
+    if (!build->failure.where.line && strstr(messages, ENTRY_FILE))
+        return ways | WITHOUT_ENTRY;
+    g_autofree char *no_table =
+        g_strconcat("identifier \"", exercise->table, "\" is undefined", NULL);
+    if (!build->start && exercise->table && strstr(messages, no_table))
+        return ways | WITH_TABLE;
+    if (ways & WITH_PRELUDE)
+        return ways & ~(WITH_PRELUDE | WITH_TABLE);
+    return exercise->prelude && is_about_extras(exercise, messages, LACKS) ? ways | WITH_PRELUDE
+                                                                           : ways;
+}
+
+/* Of the attempts that fail, the last is kept whose error has least to do with what was added. */
+static Build *build_files(const Context *context, unsigned ways, GError **error) {
+    g_autoptr(Build) best = NULL;
+    int least = G_MAXINT;
+    for (unsigned tried = 0; !(tried & 1U << ways);) {
+        tried |= 1U << ways;
+        g_autoptr(Build) build = build_new();
+        g_autoptr(GError) cause = NULL;
+        if (!compile(build, context, ways, &cause) && cause->code == ERROR_MACHINE)
+            return fail_null(error, ERROR_MACHINE, "%s", cause->message);
+        g_autoptr(GString) messages = g_string_new(NULL);
+        FOR_EACH(const Part, unit, build->units)
+            g_string_append(messages, unit->compilation.messages->str);
+        remarks_add(build, context->files, messages->str, cause);
+        const char *failure = build->failure.text;
+        const bool clashes = ways & (WITH_PRELUDE | WITH_TABLE) &&
+                             is_about_extras(context->exercise, failure, CLASHES);
+        const int blame = clashes ? 2 : is_about_extras(context->exercise, failure, LACKS);
+        /* Sources that are right apart may clash as one. */
+        build->unsupported |= ways & AS_ONE_UNIT && failure && text_matches(failure, CLASHES);
+        const unsigned next = next_ways(context, build, messages->str, ways);
+        if (blame <= least) {
+            build_free(best);
+            best = g_steal_pointer(&build);
+            least = next & ~ways & (AS_ONE_UNIT | WITHOUT_ENTRY) ? G_MAXINT : blame;
+        }
+        ways = next;
+    }
+    return g_steal_pointer(&best);
 }
 
 /* Whether it reads the table, and nothing in it could be a declaration of that. This only spares a
  * compilation that would fail. */
-static bool plainly_lacks_table(const Exercise *exercise, const Source *source) {
-    if (!exercise->table)
-        return false;
+static bool plainly_lacks_table(const Exercise *exercise, const char *text) {
     g_autofree char *all =
-        g_strconcat(source->text, exercise->prelude ? exercise->prelude->text : "", NULL);
+        g_strconcat(text, exercise->prelude ? exercise->prelude->text : "", NULL);
     g_autofree char *read = g_strdup_printf("(?m)^[^/\\n]*=[^/\\n]*\\b%s\\[", exercise->table);
     g_autofree char *declared =
         g_strdup_printf("__(constant|shared)__|/\\*|#\\s*(if|include\\s*\")|[\\w*&,>]\\s*\\b%s\\b",
                         exercise->table);
-    return text_matches(source->text, read) && !text_matches(all, declared);
+    return text_matches(text, read) && !text_matches(all, declared);
 }
 
-/* The source, less its comments and strings. */
-static char *code_of(const Source *source) {
-    return text_substitute(
-        source->text, "(?s)//[^\\n]*|/\\*.*?\\*/|\"(\\\\.|[^\"\\\\\\n])*+\"|'(\\\\.|[^'\\\\\\n])'",
-        " ");
-}
-
-/* Whether the code defines a host function of this name. */
-static bool defines(const char *code, const char *name) {
-    g_autofree char *host = text_substitute(code, "__(global|device)__[^;{]*", " ");
-    g_autofree char *pattern = g_strdup_printf("\\b%s\\s*\\([^;{]*\\{", name);
-    return text_matches(host, pattern);
-}
-
-static void append_entry(GString *text, const Exercise *exercise) {
-    const Signature *signature = &exercise->signature;
-    g_autoptr(GString) arguments = g_string_new(NULL);
-    for (unsigned i = 0; i < signature->count; i++) {
-        if (signature->order[i] == TAKES_COUNT)
-            list_printf(arguments, "sinescope_count");
-        else
-            list_printf(arguments, "(%s *)sinescope_buffers[%d]", exercise->target.type->cuda_name,
-                        signature->order[i]);
-    }
-    g_string_append_printf(text,
-                           "#define SINESCOPE_SOLVE %s\n#define SINESCOPE_ARGUMENTS %s\n#include "
-                           "\"kernels/wrap/entry.cuh\"\n",
-                           exercise->solve ? exercise->entry : SOLVE, arguments->str);
-}
-
-/* A whole program is compiled as it stands, since nvcc alone must take it. */
-static bool build_whole(Build *build, const Context *context, const Nvcc *nvcc, Verdict *verdict,
-                        GError **error) {
-    GString *text = text_with(context, 0);
-    if (!build->own_main)
-        append_entry(text, context->exercise);
-    build->text = g_string_free(text, FALSE);
+static Build *build_from(const Exercise *exercise, const Nvcc *nvcc, const Submission *submission,
+                         const Source *given, GError **error) {
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) cause = NULL;
-    const Compilation compilation = compilation_of(context, build->text, context->exercise->flags);
-    build->host = host_build(nvcc, &compilation, !build->own_main, &build->ptx, &cause);
-    if (cause && (cause->code != ERROR_UNSUPPORTED || !build->ptx))
-        return fail(error, cause->code, "%s", cause->message);
-    if (cause)
-        verdict_note_host(verdict, "%s", cause->message);
-    return true;
+    if (!files_read(exercise, submission, given, files, sources, &cause)) {
+        if (cause->code == ERROR_MACHINE)
+            return fail_null(error, ERROR_MACHINE, "%s", cause->message);
+        Build *build = build_new();
+        remarks_add(build, files, "", cause);
+        return build;
+    }
+    const char *text = g_hash_table_lookup(files, sources->pdata[0]);
+    const bool bare = g_hash_table_size(files) == 1 && !start_may_be_in(text);
+    const Context context = {exercise, nvcc, files, sources,
+                             bare && !text_matches(text, "#\\s*include")};
+    const bool table = bare && exercise->table && plainly_lacks_table(exercise, text);
+    return build_files(
+        &context, (bare && exercise->prelude ? WITH_PRELUDE : 0) | (table ? WITH_TABLE : 0), error);
 }
 
-bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, const Source *source,
-                    bool host, Verdict *verdict, GError **error) {
-    const Context context = context_of(exercise, source);
-    g_autofree char *code = code_of(source);
-    build->own_main = !exercise->solve && defines(code, "main");
-    build->reads_arguments = build->own_main && text_matches(code, READS_ARGUMENTS);
-    const bool whole = exercise->solve ? defines(code, exercise->entry) ||
-                                             strstr(code, "EXERCISE_ENTRY") || context.user_files[0]
-                                       : build->own_main || defines(code, SOLVE);
-    if (whole && host)
-        return build_whole(build, &context, nvcc, verdict, error);
-    if (whole)
-        verdict_note_host(verdict, "the exercise ignores host code");
-    return build_bare(build, &context, nvcc,
-                      (exercise->prelude ? WITH_PRELUDE : 0) |
-                          (plainly_lacks_table(exercise, source) ? WITH_TABLE : 0),
-                      error);
+Build *build_submission(const Exercise *exercise, const Nvcc *nvcc, const Submission *submission,
+                        GError **error) {
+    return build_from(exercise, nvcc, submission, NULL, error);
 }
 
-void build_clear(Build *build) {
+Build *build_own(const Exercise *exercise, const Nvcc *nvcc, const Source *source, GError **error) {
+    const Submission own = {source->path ? source->path : source->name, .named = true};
+    return build_from(exercise, nvcc, &own, source, error);
+}
+
+void build_free(Build *build) {
+    if (!build)
+        return;
+    g_free(build->failure.text);
     g_free(build->ptx);
-    g_free(build->text);
-    g_clear_pointer(&build->host, host_free);
-}
-
-char *build_unoptimised(const Build *build, const Exercise *exercise, const Nvcc *nvcc,
-                        const Source *source, GError **error) {
-    const Context context = context_of(exercise, source);
-    g_autofree char *flags = g_strconcat("-G ", exercise->flags, NULL);
-    const Compilation compilation = compilation_of(&context, build->text, flags);
-    return nvcc_ptx(nvcc, &compilation, error);
+    g_array_unref(build->warnings);
+    g_free(build->launcher);
+    host_free(build->host);
+    g_free(build->not_run);
+    g_clear_pointer(&build->units, g_ptr_array_unref);
+    g_free(build);
 }

@@ -1,30 +1,44 @@
-/* How a solution's text becomes code: what stands around it, and whether its host code is kept. */
+/* Compiles a submission, and finds where its host code starts. */
 #pragma once
 
-#include "harness/jobs/grader/exercise/exercise.h"
+#include "harness/jobs/grader/run/submission.h"
 
-enum { COMPILE_SECONDS = 20 };
+/* What a compiler or sinescope says of the source. */
+typedef struct {
+    char *text;
+    SourceLine where;
+} Remark;
+
+typedef enum {
+    START_NOTHING, /* a bare kernel: no host code touches the table or the kernel */
+    START_MAIN,
+    START_LAUNCHER, /* a function with the entry's parameters, after any that take none */
+    START_HELPERS,  /* only functions that take none, such as one that fills the table */
+} Start;
 
 typedef struct {
-    char *ptx;
-    char *text;           /* all that was compiled */
-    HostProgram *host;    /* NULL if it has no host code that can be run */
-    bool own_main;        /* that starts at main, and not at a function that is given arrays */
-    bool reads_arguments; /* by the look of its source */
+    /* Without `ptx`, why there is none, in whole sentences for the student. */
+    Remark failure;
+    bool unsupported; /* that is a limit of sinescope or its toolkit, and no fault of the code */
+
+    char *ptx;        /* of all the sources, as one module with line information */
+    GArray *warnings; /* Remark: one line each, as "warning: division by zero" */
+    Start start;
+    char *launcher;       /* its name, or NULL */
+    bool reads_arguments; /* main does, by the look of its source */
+    HostProgram *host;    /* NULL for START_NOTHING, and where `not_run` says why */
+    char *not_run;        /* "it calls cublasSgemm"; "the exercise ignores host code" */
+
+    GPtrArray *units; /* private: see start.h */
 } Build;
 
-/* Compiles a source. With `host`, its host code is too, and the verdict is told if that cannot be
- * run. `build` starts as zeros, and must be cleared even if this fails. */
-bool build_solution(Build *build, const Exercise *exercise, const Nvcc *nvcc, const Source *source,
-                    bool host, Verdict *verdict, GError **error);
-void build_clear(Build *build);
+/* Both fail only for the machine's sake, and may run in several threads. The second is for one of
+ * the exercise's own solutions. */
+Build *build_submission(const Exercise *exercise, const Nvcc *nvcc, const Submission *submission,
+                        GError **error);
+Build *build_own(const Exercise *exercise, const Nvcc *nvcc, const Source *source, GError **error);
+void build_free(Build *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
-/* The same text again, with each function of the library left as a call. */
-char *build_unoptimised(const Build *build, const Exercise *exercise, const Nvcc *nvcc,
-                        const Source *source, GError **error);
-
-/* What the compiler is told that a source is called. A real name could hold anything. */
-#define STAND_IN "user-solution"
-
-/* The status with which the host's entry says that there is no such function. */
-enum { NO_SOLVE = 1 };
+/* The device code again, with each function of the library left as a call. */
+char *build_unoptimised(const Build *build, const Nvcc *nvcc, GError **error);

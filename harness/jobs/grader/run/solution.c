@@ -148,16 +148,6 @@ static bool load(Solution *solution, const Device *device, GError **error) {
            solution_reset(solution, error);
 }
 
-static void fail_to_compile(const char *message, Verdict *verdict) {
-    const char *details = strchr(message, '\n');
-    if (details)
-        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile:%.4000s",
-                     details);
-    else
-        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "The code does not compile: %s.",
-                     message);
-}
-
 static void fail_to_translate(const GError *cause, Verdict *verdict) {
     g_autofree char *what = text_substitute(cause->message, USE_A_GPU, "");
     if (cause->code == ERROR_UNSUPPORTED)
@@ -171,12 +161,12 @@ static void fail_to_translate(const GError *cause, Verdict *verdict) {
 
 static bool has_solve(Solution *solution, Verdict *verdict) {
     g_autofree char *wanted = signature_text(solution->exercise);
-    solution->kernel.host = solution->build.host;
+    solution->kernel.host = solution->build->host;
     if (verdict->host)
         return verdict_fail(verdict, CHECK_UNSUPPORTED, NO_EVIDENCE,
                             "The host code cannot be run here, so it needs grading by hand: %s.",
                             verdict->host);
-    return solution->build.host ||
+    return solution->build->host ||
            verdict_fail(verdict, CHECK_SIGNATURE, NO_EVIDENCE,
                         "The file does not define the host function %s.", wanted);
 }
@@ -186,12 +176,16 @@ static bool prepare(Solution *solution, const Device *device, Verdict *verdict, 
     const Exercise *exercise = solution->exercise;
     g_auto(GStrv) options =
         nvcc_ptxas_options(device->nvcc, exercise->flags ? exercise->flags : "", error);
-    if (!options ||
-        !build_solution(&solution->build, exercise, device->nvcc, solution->source,
-                        !solution->kernel_alone && !exercise->ignores_host, verdict, error))
+    if (!options || !(solution->build = build_own(exercise, device->nvcc, solution->source, error)))
         return false;
+    const Build *build = solution->build;
+    if (!build->ptx)
+        return verdict_fail(verdict, build->unsupported ? CHECK_UNSUPPORTED : CHECK_COMPILE,
+                            NO_EVIDENCE, "%s", build->failure.text);
+    if (build->not_run)
+        verdict_note_host(verdict, "%s", build->not_run);
     verdict->ran[CHECK_COMPILE] = true;
-    if (!take_ptx(solution, solution->build.ptx, options, verdict, error) ||
+    if (!take_ptx(solution, solution->build->ptx, options, verdict, error) ||
         (exercise->solve && !has_solve(solution, verdict)))
         return false;
     verdict->ran[CHECK_SIGNATURE] = true;
@@ -244,7 +238,6 @@ Solution *solution_open(const Exercise *exercise, const Device *device, const So
     if (!cause)
         return NULL;
     g_autoptr(GString) message = g_string_new(cause->message);
-    g_string_replace(message, STAND_IN, source->name, 0);
     if (cause->code == ERROR_MACHINE)
         return fail_null(error, ERROR_MACHINE, "no verdict on %s: %s", source->name, message->str);
     if (cause->code == ERROR_UNSUPPORTED && !verdict->ran[CHECK_COMPILE])
@@ -255,7 +248,7 @@ Solution *solution_open(const Exercise *exercise, const Device *device, const So
              (verdict->ran[CHECK_COMPILE] && !strchr(message->str, '\n')))
         fail_to_translate(cause, verdict);
     else
-        fail_to_compile(message->str, verdict);
+        verdict_fail(verdict, CHECK_COMPILE, NO_EVIDENCE, "%.4000s", message->str);
     return NULL;
 }
 
@@ -264,7 +257,7 @@ void solution_free(Solution *solution) {
         return;
     module_free(solution->kernel.module);
     ptx_module_free(solution->ptx);
-    build_clear(&solution->build);
+    build_free(solution->build);
     g_free(solution->entries);
     g_clear_pointer(&solution->variables, g_hash_table_unref);
     g_clear_pointer(&solution->launched, g_hash_table_unref);

@@ -9,7 +9,7 @@ typedef struct {
     const Exercise *exercise;
     const Source *source; /* borrowed */
     bool kernel_alone;    /* it is judged as format 1 judges an exercise's own */
-    Build build;          /* a twin has none, and borrows its host program */
+    Build *build;         /* a twin has none, and borrows its host program */
     PtxModule *ptx;
     const PtxVariable *table; /* NULL if the code has none */
     bool guarded;             /* it has an entry more than the exercise's */

@@ -23,7 +23,7 @@ static bool is_sound(const Derivation *self, size_t i) {
 /* A solution that cannot run is a slip of the author's, in whichever folder it lies. Only a table
  * of the wrong shape can be meant. */
 static bool compile_all(Derivation *self, GError **error) {
-    Submission *submissions = self->class->submissions;
+    Entrant *submissions = self->class->submissions;
     for (size_t i = 0; i < self->class->count; i++)
         submissions[i].source = self->class->exercise->sources->pdata[i];
     if (!class_compile(self->class, error))
@@ -150,7 +150,7 @@ static bool set_tolerances(Derivation *self, GError **error) {
         set_tier(self, tier, needs);
     if (self->record->reason)
         return true;
-    const Submission *first = &self->class->submissions[0];
+    const Entrant *first = &self->class->submissions[0];
     const char *reason = verdict_reason(&first->verdict);
     return fail(error, ERROR_INPUT,
                 "no solution in accept/ is sound, so there is no tolerance to give. %s: %s",
@@ -177,7 +177,7 @@ static bool add_findings(Derivation *self, GError **error) {
 
 static bool search_one(size_t index, void *data, GError **error) {
     Derivation *self = data;
-    const Submission *submission = &self->class->submissions[accepted(self) + index];
+    const Entrant *submission = &self->class->submissions[accepted(self) + index];
     SweptSolution *one = &self->swept[accepted(self) + index];
     if (submission->verdict.reasons[CHECK_TABLE_BOUNDS])
         one->padded = solution_padded(one->solution);
@@ -209,7 +209,7 @@ static bool search_rejected(Derivation *self, const SweepRequest *request, GErro
 }
 
 static void record_solution(Derivation *self, size_t i) {
-    const Submission *submission = &self->class->submissions[i];
+    const Entrant *submission = &self->class->submissions[i];
     SweptSolution *one = &self->swept[i];
     if (i >= accepted(self) && is_sound(self, i) &&
         text_matches(submission->source->text, MAY_BE_RIGHT)) {
