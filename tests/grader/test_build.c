@@ -306,6 +306,13 @@ static void test_advice(void) {
     assert_fails(build_text("#include <conio.h>\nint main() {}"), true, "Windows");
 }
 
+static void test_file_limit(void) {
+    if (process_can_hide_files() && process_limits_are_own())
+        assert_fails(build_text("asm(\".fill 200000000, 1, 1\");\nint main() {}"), true, "limit");
+    else
+        g_test_skip("needs Landlock and the usual limits");
+}
+
 static void test_cached_warnings(void) {
     for (int i = 0; i < 2; i++) {
         g_autoptr(Build) build = build_text("int main(int n, char **) {\nreturn n / 0; }");
@@ -331,6 +338,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/build/other-exercises", test_other_exercises);
     g_test_add_func("/build/first-error", test_first_error);
     g_test_add_func("/build/advice", test_advice);
+    g_test_add_func("/build/file-limit", test_file_limit);
     g_test_add_func("/build/cached-warnings", test_cached_warnings);
     const int status = g_test_run();
     exercise_free(exercise);

@@ -66,7 +66,7 @@ static Part *unit_new(const Context *context, const char *name, bool plain_c, un
     if (ways & AS_ONE_UNIT && !plain_c)
         g_string_append(unit.text, ENTRY_LINES);
     if (ways & WITH_PRELUDE && !plain_c)
-        g_string_append_printf(unit.text, "#line 1 \"prelude\"\n%s\n", exercise->prelude->text);
+        g_string_append_printf(unit.text, "#line 1 \"/prelude\"\n%s\n", exercise->prelude->text);
     g_autofree char *table = ways & WITH_TABLE ? exercise_table_declaration(exercise) : NULL;
     if (table)
         g_string_append_printf(unit.text, "%s;\n", table);

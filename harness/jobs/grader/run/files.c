@@ -6,7 +6,8 @@ enum { MOST_OWN_FILES = 64 };
 
 #define HEADER_NAME "(?i)\\.(h|hh|hpp|hxx|cuh|inc|inl|tpp)$"
 #define HAND_IN_ITSELF "is a link to somewhere else: hand in the file itself"
-#define INCLUDE_LINE "(?m)/\\*(?s:.*?)\\*/(*SKIP)(*F)|^[ \\t]*#\\s*include\\s*\"([^\"\\n]+)\""
+#define INCLUDE_LINE                                                                               \
+    "(?m)/\\*(?s:.*?)(?:\\*/|\\z)(*SKIP)(*F)|^[ \\t]*#\\s*include\\s*\"([^\"\\n]+)\""
 
 typedef struct {
     const Exercise *exercise;

@@ -60,7 +60,7 @@ void remarks_add(Build *build, GHashTable *files, const char *messages, const GE
         g_autoptr(GString) message = g_string_new(part[MESSAGE]);
         g_string_replace(message, "/" OWN_FOLDER, "", 0);
         const bool warns = g_ascii_tolower(*part[SEVERITY]) == 'w';
-        if (!warns && cause && cause->code == ERROR_INPUT) {
+        if (!warns && cause && g_str_has_prefix(cause->message, "the code does not compile:")) {
             g_autofree char *problem = with_line(message->str, files, path, where.line);
             fail_with(build, "The code does not compile: ", problem, where, false);
         } else if (warns && where.line &&

@@ -4,12 +4,8 @@
 #define READS_ARGUMENTS "\\bargv\\s*(\\[(?!\\s*0?\\s*\\])|\\+)|\\bargc\\s*,\\s*argv\\b"
 
 #define COMMENT_OR_LITERAL                                                                         \
-    "(?s)//[^\\n]*|/\\*.*?\\*/"                                                                    \
-    "|R\"(\\w*)\\(.*?\\)\\1\"|\"(\\\\.|[^\"\\\\\\n])*+\"|'(\\\\.|[^'\\\\\\n])'"
-
-/* The directives, and what follows a line marker that names a file of somebody else's. */
-#define NOT_OWN_CODE                                                                               \
-    "(?m)^# \\d+ \"(?!/" OWN_FOLDER ")(?s:.*?)(?=^# \\d+ \"/" OWN_FOLDER "|\\z)|^#.*"
+    "(?s)//[^\\n]*|/\\*.*?(\\*/|\\z)|R\"(\\w*)\\(.*?(\\)\\2\"|\\z)|"                               \
+    "\"(\\\\.|[^\"\\\\\\n])*+\"|'(\\\\.|[^'\\\\\\n])'"
 
 #define PARENTHESES "(\\((?:[^()]++|(?-1))*\\))"
 
@@ -17,6 +13,8 @@
 #define DECLARATOR                                                                                 \
     "\\b(?:__attribute__|__launch_bounds__|decltype)\\s*" PARENTHESES "(*SKIP)(*F)|"               \
     "((?:\\w+::)*\\w+)\\s*(?:=\\s*\\[[^]]*]\\s*|(?<=operator)[^(]*(?:\\(\\))?\\s*)?" PARENTHESES
+
+enum { LONGEST_HEAD = 2000 }; /* of what stands before a brace, which bounds the time to match */
 
 typedef struct {
     Part *unit;
@@ -65,10 +63,11 @@ static void add_routine(GArray *routines, Part *unit, const char *scope, const c
 /* Adds the functions that a text defines. `scope` has a brace for each one that is open, followed
  * by a namespace's name, or by a question mark and a class's. */
 static void scan(GArray *routines, Part *unit, const char *text) {
-    g_autofree char *code = text_substitute(text, COMMENT_OR_LITERAL, " ");
+    g_autofree char *code = text_substitute(text, COMMENT_OR_LITERAL "|(?m:^#pragma[^\\n]*)", " ");
     g_autoptr(GString) scope = g_string_new(NULL);
     for (const char *at = code, *end; *(end = at + strcspn(at, ";{}")); at = end + 1) {
-        g_autofree char *head = g_strndup(at, end - at);
+        const gssize length = MIN(end - at, LONGEST_HEAD);
+        g_autofree char *head = g_utf8_make_valid(end - length, length);
         g_auto(GStrv) opens =
             *end == '{'
                 ? g_regex_split_simple(
@@ -94,7 +93,7 @@ static GArray *routines_new(void) {
 
 bool start_may_be_in(const char *text) {
     g_autoptr(GArray) routines = routines_new();
-    g_autofree char *code = text_substitute(text, "(?m)^\\s*#.*", ";\\0\n;");
+    g_autofree char *code = text_substitute(text, "(?m)^[ \\t]*#.*", ";\\0\n;");
     scan(routines, NULL, code);
     bool may = text_matches(text, "\\bmain\\s*\\(|<<<|Symbol");
     FOR_EACH_VALUE(const Routine, routine, routines)
@@ -110,8 +109,10 @@ static bool mentions(const Routine *routine, const char *name) {
 static void mark_users(GArray *routines, const Exercise *exercise) {
     FOR_EACH_VALUE(Routine, routine, routines) {
         routine->launches = mentions(routine, exercise->entry);
+        const char *fills =
+            strchr(routine->parameters, '*') ? "\\bcuda\\w+Symbol" : "\\bcuda(\\w+Symbol|Memcpy)";
         routine->touches =
-            routine->launches || text_matches(routine->body, "\\bcuda\\w+Symbol") ||
+            routine->launches || text_matches(routine->body, fills) ||
             (mentions(routine, exercise->table) && !strstr(routine->parameters, exercise->table));
     }
     for (bool grew = true; grew;) {
@@ -170,10 +171,6 @@ static char *arguments_for(const Exercise *exercise, const char *parameters) {
     return text_matches(parameters, "^\\s*(void\\s*)?$|^[^,]*=") ? g_strdup("") : NULL;
 }
 
-static bool is_named(const Routine *routine, const char *name) {
-    return g_str_equal(ptx_unqualified(routine->name), name);
-}
-
 /* Sets *found to the host function or the kernel of this name, if there is one. */
 static bool find_once(GArray *routines, const char *name, bool device, const Routine **found,
                       GError **error) {
@@ -192,7 +189,8 @@ static bool find_once(GArray *routines, const char *name, bool device, const Rou
 static GPtrArray *choose_steps(GArray *routines, const Exercise *exercise, Build *build) {
     GPtrArray *steps = g_ptr_array_new();
     FOR_EACH_VALUE(Routine, routine, routines) {
-        if (routine->device || !is_named(routine, exercise->solve ? exercise->entry : "solve"))
+        if (routine->device || strcmp(ptx_unqualified(routine->name),
+                                      exercise->solve ? exercise->entry : "solve") != 0)
             continue;
         g_autofree char *arguments = arguments_for(exercise, routine->parameters);
         if (arguments && *arguments && !steps->len)
@@ -216,11 +214,22 @@ static GPtrArray *choose_steps(GArray *routines, const Exercise *exercise, Build
     return steps;
 }
 
+/* What follows the line markers that name the submission's own files. */
+static char *own_code(const char *expanded) {
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (const char *at = expanded, *next; at && (at = strstr(at, "\n# ")); at = next) {
+        next = strstr(at + 1, "\n# ");
+        const char *text = at + 1 + strcspn(at + 1, "\n");
+        if (g_strstr_len(at, text - at, "\"/" OWN_FOLDER))
+            g_string_append_len(code, text, next ? next - text : -1);
+    }
+    return g_utf8_make_valid(code->str, -1);
+}
+
 bool start_find(Build *build, const Exercise *exercise, bool entry, GError **error) {
     g_autoptr(GArray) routines = routines_new();
     FOR_EACH(Part, unit, build->units) {
-        g_autofree char *own =
-            text_substitute(unit->expanded ? unit->expanded : "", NOT_OWN_CODE, "");
+        g_autofree char *own = own_code(unit->expanded);
         scan(routines, unit, own);
         build->reads_arguments |= text_matches(own, READS_ARGUMENTS);
     }

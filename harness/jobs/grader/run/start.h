@@ -4,7 +4,7 @@
 #include "harness/jobs/grader/run/build.h"
 
 /* What the compiler is told that the entry's lines are called. */
-#define ENTRY_FILE "sinescope-entry"
+#define ENTRY_FILE "/sinescope-entry"
 #define ENTRY_LINES "#include \"kernels/wrap/entry.cuh\"\n#line 1 \"" ENTRY_FILE "\"\n"
 
 /* A source that is compiled by itself. */
