@@ -75,7 +75,9 @@ void remarks_add(Build *build, GHashTable *files, const char *messages, const GE
         g_autofree char *valid = g_utf8_make_valid(cause->message, -1);
         g_autofree char *bare = text_substitute(
             valid,
-            "^the code does not \\w+:\\s*|^\\S*/(?=nvcc )|/" OWN_FOLDER "|(?<=\\s)" OWN_FOLDER, "");
+            "(?<= MB):\\n(?s:.*)|^the code does not \\w+:\\s*|^\\S*/(?=nvcc )|/" OWN_FOLDER
+            "|(?<=\\s)" OWN_FOLDER,
+            "");
         g_autofree char *problem = g_strdup_printf("%.2000s.", bare);
         fail_with(build, "The code cannot be built: ", problem, (SourceLine){0},
                   cause->code != ERROR_INPUT);
