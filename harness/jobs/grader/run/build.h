@@ -10,7 +10,7 @@ typedef struct {
 } Remark;
 
 typedef enum {
-    START_NOTHING,  /* a bare kernel: no host code touches the table or the kernel */
+    START_NOTHING, /* a bare kernel: no host code touches the table or the kernel */
     START_MAIN,
     START_LAUNCHER, /* a function with the entry's parameters, after any that take none */
     START_HELPERS,  /* only functions that take none, such as one that fills the table */
@@ -21,13 +21,15 @@ typedef struct {
     Remark failure;
     bool unsupported; /* that is a limit of sinescope or its toolkit, and no fault of the code */
 
-    char *ptx;           /* of all the sources, as one module with line information */
-    GArray *warnings;    /* Remark: one line each, as "warning: division by zero" */
+    char *ptx;        /* of all the sources, as one module with line information */
+    GArray *warnings; /* Remark: one line each, as "warning: division by zero" */
     Start start;
     char *launcher;       /* its name, or NULL */
     bool reads_arguments; /* main does, by the look of its source */
     HostProgram *host;    /* NULL for START_NOTHING, and where `not_run` says why */
     char *not_run;        /* "it calls cublasSgemm"; "the exercise ignores host code" */
+
+    GPtrArray *units; /* private: see start.h */
 } Build;
 
 /* Both fail only for the machine's sake, and may run in several threads. The second is for one of

@@ -7,6 +7,7 @@
 typedef struct {
     char *path;
     bool student; /* it is all of one student's work, a file or a folder; else one source file */
+    bool named;   /* by the user and not found in a folder, so it may be a link to anywhere */
 } Submission;
 
 /* The submissions that these names stand for. With `students`, each is a folder, and each of its
@@ -18,3 +19,9 @@ GPtrArray *submissions_list(const char *const *names, bool students, GPtrArray *
 
 /* A list of one: the file or folder as one student's work. It need not exist. */
 GPtrArray *submissions_one(const char *path);
+
+/* Adds the sorted paths of a folder's entries; with `deep`, of the files in it and below it. */
+bool folder_list(const char *folder, bool deep, GPtrArray *paths, GError **error);
+
+#define ARCHIVE_NAME "(?i)\\.(zip|tar|tgz|gz|bz2|xz|zst|7z|rar)$"
+#define UNPACK_IT "is an archive: unpack it, and grade the .cu files in it"
