@@ -49,13 +49,18 @@ static void write_student(GString *out, const Gradebook *book, const Grade *grad
     for (const Goal *goal = verdict->goals; goal < verdict->goals + GOAL_COUNT; goal++)
         if (goal->name)
             html_template(goals, "class/goal", "name", goal->name, "reason", goal->reason, "tone",
-                          !goal->judged ? "faint" : *goal->reason ? "bad" : "good", "earned",
-                          goal->judged ? text_printf("%.0f%%", floor(100 * goal->earned)).text : "not judged");
+                          !goal->judged   ? "faint"
+                          : *goal->reason ? "bad"
+                                          : "good",
+                          "earned",
+                          goal->judged ? text_printf("%.0f%%", floor(100 * goal->earned)).text
+                                       : "not judged");
     g_autofree char *words = grade_words(book, grade);
-    html_template(out, "class/student", "number", text_printf("%td", grade - book->grades + 1).text, "file", grade->file,
-                  "verdict", OUTCOME_NAMES[verdict->outcome], "score",
-                  isnan(verdict->score) ? "" : text_printf("%.0f%%", floor(100 * verdict->score + 1e-9)).text,
-                  "words", words, "goals", goals->str);
+    html_template(
+        out, "class/student", "number", text_printf("%td", grade - book->grades + 1).text, "file",
+        grade->file, "verdict", OUTCOME_NAMES[verdict->outcome], "score",
+        isnan(verdict->score) ? "" : text_printf("%.0f%%", floor(100 * verdict->score + 1e-9)).text,
+        "words", words, "goals", goals->str);
 }
 
 char *class_html(const Gradebook *book) {
@@ -73,12 +78,14 @@ char *class_html(const Gradebook *book) {
         write_link(ungraded, book, grade);
         html_printf(ungraded, "<p class=\"reason\">%s</p></li>\n", verdict_reason(grade->verdict));
     }
-    const Text counts = text_printf("%zu pass, %zu fail, %zu ungraded", gradebook_count(book, OUTCOME_PASS),
-                                    gradebook_count(book, OUTCOME_FAIL), gradebook_count(book, OUTCOME_UNGRADED));
+    const Text counts =
+        text_printf("%zu pass, %zu fail, %zu ungraded", gradebook_count(book, OUTCOME_PASS),
+                    gradebook_count(book, OUTCOME_FAIL), gradebook_count(book, OUTCOME_UNGRADED));
     GString *page = g_string_new(NULL);
-    html_template(page, "class/page", "exercise", book->exercise->name, "counts", counts.text, "style",
-                  asset_text("reports/page/style.css"), "own_style", asset_text("reports/page/class/style.css"),
-                  "scores", scores->str, "mistakes", mistakes->str, "ungraded", ungraded->str, "students",
-                  students->str, "version", SINESCOPE_VERSION);
+    html_template(page, "class/page", "exercise", book->exercise->name, "counts", counts.text,
+                  "style", asset_text("reports/page/style.css"), "own_style",
+                  asset_text("reports/page/class/style.css"), "scores", scores->str, "mistakes",
+                  mistakes->str, "ungraded", ungraded->str, "students", students->str, "version",
+                  SINESCOPE_VERSION);
     return g_string_free(page, FALSE);
 }

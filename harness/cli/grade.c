@@ -5,7 +5,8 @@
 #include "harness/support/files.h"
 #include "reports/class.h"
 
-static const Option OPTION_STUDENTS = {"students", 0, "FOLDER", "each file or folder in FOLDER is one student's work"};
+static const Option OPTION_STUDENTS = {"students", 0, "FOLDER",
+                                       "each file or folder in FOLDER is one student's work"};
 static const Option OPTION_HTML = {"html", 0, "FILE", "write a page about the class to FILE"};
 static const Option OPTION_CSV = {"csv", 0, "FILE", "write a grade book to FILE"};
 static const Option OPTION_JUNIT = {"junit", 0, "FILE", "write JUnit XML to FILE"};
@@ -18,7 +19,8 @@ static const Option OPTION_FLAGS = {"nvcc-flags", 0, "FLAGS",
 
 /* `-o *.cu` would put the grades in place of the first submission, which is then no operand. */
 static bool check_outputs(const Arguments *arguments, GError **error) {
-    const Option *const outputs[] = {&OPTION_OUTPUT, &OPTION_CSV, &OPTION_JUNIT, &OPTION_HTML, &OPTION_GRADESCOPE};
+    const Option *const outputs[] = {&OPTION_OUTPUT, &OPTION_CSV, &OPTION_JUNIT, &OPTION_HTML,
+                                     &OPTION_GRADESCOPE};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         const char *path = option_text(arguments, outputs[i]);
         if (path && text_matches(path, "(?i)\\.(cuh?|cc?|cpp|cxx|h|hpp|ipynb)$|" ARCHIVE_NAME))
@@ -34,18 +36,22 @@ static GPtrArray *list_submissions(const Arguments *arguments, GError **error) {
     const char *class = option_text(arguments, &OPTION_STUDENTS);
     const bool for_one = option_given(arguments, &OPTION_GRADESCOPE);
     if (!*names == !class)
-        return fail_null(error, ERROR_INPUT, class ? "give --students one folder, and name nothing else"
-                         : "name at least one submission, or a class with --students FOLDER");
+        return fail_null(error, ERROR_INPUT,
+                         class ? "give --students one folder, and name nothing else"
+                               : "name at least one submission, or a class with --students FOLDER");
     if (for_one && !class && !names[1] && g_file_test(*names, G_FILE_TEST_IS_DIR))
         return submissions_one(*names);
     g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) all = submissions_list(class ? (const char *[]){class, NULL} : names, class != NULL, skipped, error);
+    g_autoptr(GPtrArray) all = submissions_list(class ? (const char *[]){class, NULL} : names,
+                                                class != NULL, skipped, error);
     FOR_EACH(const char, path, skipped) {
         g_autofree char *name = printable(path);
-        note("warning: %s is skipped, since it does not end in .cu. Name it, or use --students", name);
+        note("warning: %s is skipped, since it does not end in .cu. Name it, or use --students",
+             name);
     }
     if (all && all->len > 1 && for_one)
-        return fail_null(error, ERROR_INPUT, "--gradescope is for one submission, and there are %u", all->len);
+        return fail_null(error, ERROR_INPUT, "--gradescope is for one submission, and there are %u",
+                         all->len);
     return g_steal_pointer(&all);
 }
 
@@ -81,8 +87,9 @@ static bool write_if_asked(const Arguments *arguments, const Option *option, cha
 /* Sets *graded once there are grades to write. */
 static int grade(const Arguments *arguments, bool *graded, GError **error) {
     double points = 1;
-    g_autoptr(GPtrArray) submissions =
-        option_real(arguments, &OPTION_POINTS, &points, error) ? list_submissions(arguments, error) : NULL;
+    g_autoptr(GPtrArray) submissions = option_real(arguments, &OPTION_POINTS, &points, error)
+                                           ? list_submissions(arguments, error)
+                                           : NULL;
     g_autoptr(Exercise) exercise =
         submissions ? exercise_open(option_text(arguments, &OPTION_EXERCISE), error) : NULL;
     g_autoptr(GraderRecord) evidence = NULL;
@@ -94,7 +101,8 @@ static int grade(const Arguments *arguments, bool *graded, GError **error) {
         note("these tests' tolerances come from samples, not from every float of the range");
     exercise_add_flags(exercise, option_text(arguments, &OPTION_FLAGS));
 
-    g_autoptr(Gradebook) book = gradebook_new(exercise, suite, device, submissions, progress_show, error);
+    g_autoptr(Gradebook) book =
+        gradebook_new(exercise, suite, device, submissions, progress_show, error);
     if (!book)
         return STATUS_FAILED;
     *graded = true;
@@ -137,8 +145,8 @@ const Command GRADE_COMMAND = {
     .examples = "sinescope grade submission.cu\n"
                 "sinescope grade --exercise my-exercise --students class --csv grades.csv\n"
                 "sinescope grade --gradescope results.json --points 20 submission\n",
-    .options =
-        OPTIONS(&OPTION_EXERCISE, &OPTION_STUDENTS, &OPTION_FLAGS, &OPTION_BACKEND, &OPTION_NVCC, OUTPUT_OPTIONS,
-                &OPTION_CSV, &OPTION_HTML, &OPTION_JUNIT, &OPTION_GRADESCOPE, &OPTION_POINTS),
+    .options = OPTIONS(&OPTION_EXERCISE, &OPTION_STUDENTS, &OPTION_FLAGS, &OPTION_BACKEND,
+                       &OPTION_NVCC, OUTPUT_OPTIONS, &OPTION_CSV, &OPTION_HTML, &OPTION_JUNIT,
+                       &OPTION_GRADESCOPE, &OPTION_POINTS),
     .run = run,
 };

@@ -12,8 +12,8 @@ static const Option OPTION_COPY = {"copy-exercise", 0, "DIR",
                                    "copy a shipped exercise to DIR, to make one of your own"};
 static const Option OPTION_SAVE = {"save", 0, NULL,
                                    "store the tests in the exercise's folder, for grade"};
-static const Option OPTION_EXPORT = {"output", 'o', "PATH",
-                                     "export tests and the students' kit here; with a METHOD, JSON"};
+static const Option OPTION_EXPORT = {
+    "output", 'o', "PATH", "export tests and the students' kit here; with a METHOD, JSON"};
 static const Option OPTION_ATOL = {"atol", 0, "A", "audit this absolute tolerance"};
 static const Option OPTION_RTOL = {"rtol", 0, "R", "audit this relative tolerance"};
 

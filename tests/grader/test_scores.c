@@ -27,7 +27,9 @@ static double mean_of_goals(const json_t *grade) {
     json_array_foreach(json_at(grade, "goals"), index, goal) {
         total += json_number_at(goal, "weight");
         earned += json_number_at(goal, "weight") * json_number_at(goal, "earned");
-        g_assert_cmpint(json_number_at(goal, "earned") == 1 && json_is_true(json_at(goal, "judged")), ==, !*json_text_at(goal, "reason"));
+        g_assert_cmpint(json_number_at(goal, "earned") == 1 &&
+                            json_is_true(json_at(goal, "judged")),
+                        ==, !*json_text_at(goal, "reason"));
     }
     g_assert_cmpuint(index, ==, 5);
     return earned / total;
@@ -105,8 +107,10 @@ static void test_weights(void) {
 }
 
 static void test_hidden_inputs(void) {
-    for (const char *const *file = ARGS(REJECT "negative-remainder.cu", REJECT "one-high.cu", REJECT "thread-index-alone.cu",
-                                        OTHERS "wrong/sinf-when-negative.cu", OTHERS "awkward/endless.cu"); *file; file++) {
+    for (const char *const *file = ARGS(
+             REJECT "negative-remainder.cu", REJECT "one-high.cu", REJECT "thread-index-alone.cu",
+             OTHERS "wrong/sinf-when-negative.cu", OTHERS "awkward/endless.cu");
+         *file; file++) {
         g_autoptr(json_t) shown = grade_with("", *file);
         g_autoptr(json_t) hidden = grade_with("show-inputs = no", *file);
         g_autofree char *all = json_text(hidden);
@@ -191,7 +195,8 @@ static void test_folder(void) {
 static json_t *gradescope(int status, const char *exercise, const char *file) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *path = scratch_file(folder, "results.json");
-    g_autoptr(Run) run = run_sinescope("grade", "--exercise", exercise, "--gradescope", path, "--points", "17", file);
+    g_autoptr(Run) run = run_sinescope("grade", "--exercise", exercise, "--gradescope", path,
+                                       "--points", "17", file);
     assert_status(run, status);
     return json_load_file(path, 0, NULL);
 }
@@ -205,8 +210,10 @@ static void test_gradescope(void) {
     json_array_foreach(json_at(json, "tests"), index, test) {
         earned += json_number_at(test, "score");
         most += json_number_at(test, "max_score");
-        g_assert_cmpfloat(json_number_at(test, "max_score"), ==, round(100 * json_number_at(test, "max_score")) / 100);
-        g_assert_cmpstr(json_text_at(test, "status"), ==, strstr(json_text_at(test, "name"), "safe") ? "failed" : "passed");
+        g_assert_cmpfloat(json_number_at(test, "max_score"), ==,
+                          round(100 * json_number_at(test, "max_score")) / 100);
+        g_assert_cmpstr(json_text_at(test, "status"), ==,
+                        strstr(json_text_at(test, "name"), "safe") ? "failed" : "passed");
     }
     g_assert_cmpfloat_with_epsilon(most, 17, 1e-9);
     g_assert_cmpfloat_with_epsilon(earned, 12.75, 1e-9);

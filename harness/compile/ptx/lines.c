@@ -3,7 +3,8 @@
 static SourceLine line_in(const PtxModule *module, const char *file, const char *line) {
     g_autofree char *pattern = g_strdup_printf("(?m)^\\s*\\.file\\s+%s\\s+\"(.*?)\"", file);
     g_auto(GStrv) parts = g_regex_split_simple(pattern, module->text, G_REGEX_RAW, 0);
-    return source_line(parts[0] && parts[1] ? parts[1] : "", (unsigned)g_ascii_strtoull(line, NULL, 10));
+    return source_line(parts[0] && parts[1] ? parts[1] : "",
+                       (unsigned)g_ascii_strtoull(line, NULL, 10));
 }
 
 /* nvcc gives the place of a call just before that of the code which it inlined there. */

@@ -33,7 +33,8 @@ static bool grade_one(size_t index, void *data, GError **error) {
     grade->file = submission->path;
     g_autoptr(Solution) solution = solution_new(
         exercise, device->nvcc, build_submission(exercise, device->nvcc, submission, error), error);
-    g_autoptr(Observations) seen = solution ? observe(solution, device->checker, self->suite, error) : NULL;
+    g_autoptr(Observations) seen =
+        solution ? observe(solution, device->checker, self->suite, error) : NULL;
     if (!seen)
         return fail_within(error, "no verdict on %s: ", grade->file);
     grade->verdict = verdict_new(seen);
@@ -51,7 +52,8 @@ Gradebook *gradebook_new(const Exercise *exercise, const Suite *suite, const Dev
     *book = (Gradebook){exercise, device, submissions->len};
     Grading grading = {book, suite, .submissions = submissions};
     return exercise_check_flags(exercise, device->nvcc, error) &&
-                   parallel_for(book->count, (Loop){grade_one, &grading, progress, "grading"}, error)
+                   parallel_for(book->count, (Loop){grade_one, &grading, progress, "grading"},
+                                error)
                ? g_steal_pointer(&book)
                : NULL;
 }

@@ -50,7 +50,8 @@ static void put_way_back(Writer *writer, unsigned to) {
         return;
     put(writer, "if (in%u) {\nfuel -= %u * (s64)%s;", to, steps,
         blocks->code->method ? "1" : piece(writer, "__builtin_popcount(in%u)", to));
-    put(writer, "if (UNLIKELY(fuel < 0)) return stop(pass, warp, in%u, FAULT_ENDLESS, %u);", to, blocks->list[writer->block].last);
+    put(writer, "if (UNLIKELY(fuel < 0)) return stop(pass, warp, in%u, FAULT_ENDLESS, %u);", to,
+        blocks->list[writer->block].last);
     put(writer, "goto b%u;\n}", to);
 }
 
@@ -79,7 +80,8 @@ static void put_block(Writer *writer) {
         else
             emit_data_step(writer, step);
         if (step->kind == STEP_FAULT)
-            put(writer, "if (taken) return stop(pass, warp, taken, %d, %u);", step->fault, writer->step);
+            put(writer, "if (taken) return stop(pass, warp, taken, %d, %u);", step->fault,
+                writer->step);
     }
     loop_close(writer);
     if (block->target != NO_BLOCK)

@@ -100,7 +100,8 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
     translation->places = g_array_new(FALSE, FALSE, sizeof(int));
     for (unsigned i = 0; prepared && i < codes->steps->len; i++) {
         const PtxInstruction *instruction = code_step(codes, i)->instruction;
-        g_array_append_vals(translation->places, instruction ? &instruction->span.start : &(int){0}, 1);
+        g_array_append_vals(translation->places, instruction ? &instruction->span.start : &(int){0},
+                            1);
     }
     GString *source = g_string_new("#include \"" RUNTIME_FOLDER "/runtime.h\"\n");
     for (unsigned i = 0; i < translation->routine_count; i++) {

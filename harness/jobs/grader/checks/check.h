@@ -56,7 +56,7 @@ typedef struct {
         MARK_SKIPPED, /* another mistake of the solution's kept it from being judged */
         MARK_UNSEEN,  /* a limit of sinescope's did, and `reason` is a clause that names it */
     } result;
-    double share; /* of its weight that is earned; NaN to leave that out of the score */
+    double share; /* that is right, from 0 to 1; NaN to leave that out of the score */
     char *reason;
     SourceLine where;
     char *example; /* a sentence that goes before the reason, and may name a hidden angle */

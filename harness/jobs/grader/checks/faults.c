@@ -50,15 +50,16 @@ static const char *advice_on(const Exercise *exercise, const Observation *run) {
                         fault->offset >= (int64_t)(run->n * exercise_format(exercise).width / 8);
     if (run->site == SITE_ARRAY)
         return fault->kind == FAULT_READ_ONLY ? "The angles are only to be read."
-               : past_n ? "That lies past n: test i < n first."
+               : past_n                       ? "That lies past n: test i < n first."
                         : "Thread i has angles[i] to read and results[i] to write.";
     if (run->site == SITE_TABLE && fault->kind == FAULT_READ && !isnan(run->culprit))
         return index_advice(exercise, fault->index, run->culprit);
     if (!fault->entries)
         return "The launch gives no dynamic shared memory: give the array a size.";
-    return isnan(run->culprit) ? "That happens whatever the angle: check the bound of any loop over "
-                                 "the array, and any use of the thread's index."
-                               : "";
+    return isnan(run->culprit)
+               ? "That happens whatever the angle: check the bound of any loop over "
+                 "the array, and any use of the thread's index."
+               : "";
 }
 
 static char *describe(const Exercise *exercise, const Observation *run) {

@@ -4,6 +4,9 @@
  * right by chance, and a kernel that runs only its first block of four, a quarter. */
 #define FEW_RIGHT 0.2
 
+/* What a right value is worth in a check that fails, so that a few wrong ones cost something. */
+#define PART_CREDIT 0.5
+
 static const struct {
     const char *name, *name_without_table;
     bool in_parts; /* each check earns its own share; otherwise one failure loses all */
@@ -18,8 +21,10 @@ static const struct {
 };
 
 bool check_applies(const Exercise *exercise, Check check) {
-    const bool has[] = {[FOR_ALL] = true, [FOR_TABLE] = exercise->table != NULL,
-                        [FOR_FORBID] = exercise->forbid != 0, [FOR_REQUIRE] = exercise->require != 0,
+    const bool has[] = {[FOR_ALL] = true,
+                        [FOR_TABLE] = exercise->table != NULL,
+                        [FOR_FORBID] = exercise->forbid != 0,
+                        [FOR_REQUIRE] = exercise->require != 0,
                         [FOR_FAILURE] = true};
     return has[CHECKS[check].applies];
 }
@@ -44,7 +49,7 @@ static Goal goal_of(const Exercise *exercise, const Mark *marks, GoalKind kind) 
             open = open && open->result == MARK_UNSEEN ? open : mark;
         if (mark->result != MARK_NONE && !isnan(mark->share)) {
             made += weight;
-            goal.earned += weight * mark->share;
+            goal.earned += weight * mark->share * (mark->result == MARK_FAILED ? PART_CREDIT : 1);
         }
     }
     const bool lost = failed ? !GOALS[kind].in_parts : open && open->result == MARK_UNSEEN;
@@ -54,7 +59,8 @@ static Goal goal_of(const Exercise *exercise, const Mark *marks, GoalKind kind) 
     goal.name = goal.weight ? goal.name : NULL;
     if (!made && !open) {
         goal.weight = 0;
-        goal.reason = "Not judged, because of another check's failure. It is left out of the score.";
+        goal.reason =
+            "Not judged, because of another check's failure. It is left out of the score.";
     }
     return goal;
 }
@@ -69,7 +75,8 @@ static void withhold(Goal *goal, const char *why) {
 
 static bool nearly_all_wrong(const Exercise *exercise, const Mark *marks) {
     const double *weights = exercise->weights;
-    return weights[CHECK_TIGHT] * marks[CHECK_TIGHT].share + weights[CHECK_LOOSE] * marks[CHECK_LOOSE].share <
+    return weights[CHECK_TIGHT] * marks[CHECK_TIGHT].share +
+               weights[CHECK_LOOSE] * marks[CHECK_LOOSE].share <
            FEW_RIGHT * (weights[CHECK_TIGHT] + weights[CHECK_LOOSE]);
 }
 
@@ -97,7 +104,8 @@ double goals_score(Goal goals[GOAL_COUNT], const Observations *seen, const Mark 
         if (idle)
             withhold(&goals[kind], "This counts only once the kernel writes results.");
         else if (depends && other_method)
-            withhold(&goals[kind], "This counts only once the results come the way the statement asks.");
+            withhold(&goals[kind],
+                     "This counts only once the results come the way the statement asks.");
         else if (depends && seen->rig && nearly_all_wrong(exercise, marks))
             withhold(&goals[kind], "This counts only once a fifth of the values are right.");
         total += goals[kind].weight;

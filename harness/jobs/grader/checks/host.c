@@ -21,7 +21,8 @@ Mark host_failure(const Observations *seen, const Observation *run, const HostEv
 Mark host_excuse(const Observation *run) {
     if (run->doubt)
         return UNSEEN(run->doubt);
-    return run->trace->ending != HOST_ENDED || run->fault.kind != FAULT_NONE || first_event(run, HOST_ERROR)
+    return run->trace->ending != HOST_ENDED || run->fault.kind != FAULT_NONE ||
+                   first_event(run, HOST_ERROR)
                ? SKIPPED
                : DOES_NOT_APPLY;
 }
@@ -46,17 +47,21 @@ static Mark blame_no_launch(const Observations *seen, const Observation *run) {
     if (!run->trace->status)
         return host_failure(seen, run, NULL, "The host code never launches %s.", kernel);
     /* A launcher is given hidden angles, which it could print. */
-    g_autofree char *said = text_substitute(run->n ? "" : run->trace->output, "(?s)^(?:.*\\n)?(\\V*\\S)\\s*$", " It last printed: \\1");
-    return host_failure(seen, run, NULL, "The host code ends with status %d before it launches %s.%.200s",
+    g_autofree char *said = text_substitute(
+        run->n ? "" : run->trace->output, "(?s)^(?:.*\\n)?(\\V*\\S)\\s*$", " It last printed: \\1");
+    return host_failure(seen, run, NULL,
+                        "The host code ends with status %d before it launches %s.%.200s",
                         run->trace->status, kernel, said);
 }
 
 /* An array that lacks its angles because of a failed copy or a missing wait is left to those. */
-static Mark judge_arguments(const Observations *seen, const Observation *run, const HostEvent *launch) {
+static Mark judge_arguments(const Observations *seen, const Observation *run,
+                            const HostEvent *launch) {
     const Signature *signature = &seen->solution->exercise->signature;
     const int64_t n = launch_count(seen->solution, launch);
     if (n <= 0)
-        return host_failure(seen, run, launch, "The host code launches the kernel with n = %d.", (int)n);
+        return host_failure(seen, run, launch, "The host code launches the kernel with n = %d.",
+                            (int)n);
     const size_t needed = (size_t)n * signature->format.width / 8;
     const bool explained = has_failed_copy(run) || first_event(run, HOST_UNSYNCHRONISED);
     for (unsigned i = 0; i < signature->count; i++) {
@@ -65,19 +70,25 @@ static Mark judge_arguments(const Observations *seen, const Observation *run, co
         if (signature->order[i] == TAKES_COUNT)
             continue;
         if (argument->points != POINTS_TO_DEVICE)
-            return host_failure(seen, run, launch,
-                                "The host code gives the kernel a pointer for %s that is not to device "
-                                "memory. Pass what cudaMalloc gave, and free it only afterwards.", name);
+            return host_failure(
+                seen, run, launch,
+                "The host code gives the kernel a pointer for %s that is not to device "
+                "memory. Pass what cudaMalloc gave, and free it only afterwards.",
+                name);
         if (argument->room < needed)
-            return host_failure(seen, run, launch,
-                                "The host code gives the kernel %zu bytes for %s, and n = %zu needs %zu: "
-                                "a size is in bytes.", argument->room, name, (size_t)n, needed);
+            return host_failure(
+                seen, run, launch,
+                "The host code gives the kernel %zu bytes for %s, and n = %zu needs %zu: "
+                "a size is in bytes.",
+                argument->room, name, (size_t)n, needed);
         if (signature->order[i] == TAKES_ANGLES && argument->filled < needed && !explained)
             return host_failure(seen, run, launch,
-                                "The host code copies only %zu bytes to %s before the launch, and n = %zu needs %zu%s.",
+                                "The host code copies only %zu bytes to %s before the launch, and "
+                                "n = %zu needs %zu%s.",
                                 argument->filled, name, (size_t)n, needed,
-                                argument->filled ? ": a size is in bytes"
-                                                 : ": check the copy, and the order of the kernel's arguments");
+                                argument->filled
+                                    ? ": a size is in bytes"
+                                    : ": check the copy, and the order of the kernel's arguments");
     }
     return PASSED;
 }
@@ -86,15 +97,17 @@ static Mark blame_grid(const Observations *seen, const Observation *run, const H
                        uint64_t n, size_t missed) {
     const uint64_t blocks = shape_volume(launch->grid);
     const uint64_t threads = shape_volume(launch->block);
-    return host_failure(seen, run, launch,
-                        "With n = %s the host code launches %s block%s of %s thread%s, so %s[%zu] is never written. %s",
-                        number_count(n).text, number_count(blocks).text, blocks == 1 ? "" : "s",
-                        number_count(threads).text, threads == 1 ? "" : "s",
-                        seen->solution->exercise->signature.names[TAKES_RESULTS], missed,
-                        blocks == launch->grid.x && threads == launch->block.x
-                            ? "Launch (n + threads - 1) / threads blocks."
-                            : "The launch has more than one dimension: the kernel's index must count "
-                              "each, and together they must cover n.");
+    return host_failure(
+        seen, run, launch,
+        "The host code launches %s block%s of %s thread%s for %s elements, so %s[%zu] is never "
+        "written. %s",
+        number_count(blocks).text, blocks == 1 ? "" : "s", number_count(threads).text,
+        threads == 1 ? "" : "s", number_count(n).text,
+        seen->solution->exercise->signature.names[TAKES_RESULTS], missed,
+        blocks == launch->grid.x && threads == launch->block.x
+            ? "Launch (n + threads - 1) / threads blocks."
+            : "The launch has more than one dimension: the kernel's index must count "
+              "each, and together they must cover n.");
 }
 
 /* A kernel that would miss elements in any grid is left to the checks of the kernel. */
@@ -103,14 +116,16 @@ static Mark judge_grid(const Observations *seen) {
     const size_t missed = full ? first_unwritten(seen->own_grid) : 0;
     if (!full || !full->results[TAKES_RESULTS] || first_unwritten(full) <= missed)
         return PASSED;
-    const size_t unscaled = missed % seen->own_blocks ? missed : missed / seen->own_blocks * seen->launch->grid.x;
-    return blame_grid(seen, seen->hosted[0], seen->launch, (uint64_t)launch_count(seen->solution, seen->launch), unscaled);
+    const size_t unscaled =
+        missed % seen->own_blocks ? missed : missed / seen->own_blocks * seen->launch->grid.x;
+    return blame_grid(seen, seen->hosted[0], seen->launch,
+                      (uint64_t)launch_count(seen->solution, seen->launch), unscaled);
 }
 
 /* Whether a launcher gives back each result that its kernel gets right when launched alone. Where
  * the launcher is the entry, `alone` is the same run, and only its grid can be blamed. */
-static Mark judge_delivery(const Observations *seen, const Observation *run, const Observation *alone,
-                           const HostEvent *launch) {
+static Mark judge_delivery(const Observations *seen, const Observation *run,
+                           const Observation *alone, const HostEvent *launch) {
     if (!run->results[TAKES_RESULTS] || !alone || !alone->results[TAKES_RESULTS])
         return PASSED;
     const size_t missed = first_unwritten(run);
@@ -125,12 +140,15 @@ static Mark judge_delivery(const Observations *seen, const Observation *run, con
             const double own = alone->results[output->output][i];
             if (!(fabs(own - exact) <= run->tier.atol) || fabs(given - exact) <= run->tier.atol)
                 continue;
-            Mark mark = host_failure(seen, run, run->finished ? launch : NULL,
-                                     "Check the pointers and the count of each launch and each copy.");
-            mark.evidence = evidence_at(output, run->tier.angles[i], is_unwritten(given) ? NULL : &given);
-            mark.example = g_strdup_printf("%s leaves %s[%zu] %s, though the kernel alone gives %.6g there.",
-                                           seen->solution->build->launcher, output->signature.names[output->output], i,
-                                           is_unwritten(given) ? "unwritten" : text_printf("at %.6g", given).text, own);
+            Mark mark =
+                host_failure(seen, run, run->finished ? launch : NULL,
+                             "Check the pointers and the count of each launch and each copy.");
+            mark.evidence =
+                evidence_at(output, run->tier.angles[i], is_unwritten(given) ? NULL : &given);
+            mark.example = g_strdup_printf(
+                "%s leaves %s[%zu] %s, though the kernel alone gives %.6g there.",
+                seen->solution->build->launcher, output->signature.names[output->output], i,
+                is_unwritten(given) ? "unwritten" : text_printf("at %.6g", given).text, own);
             return mark;
         }
     }
@@ -143,8 +161,10 @@ static Mark judge_one_launch(const Observations *seen, int size) {
     if (!launch)
         return blame_no_launch(seen, run);
     if (launch->kind == HOST_ERROR)
-        return host_failure(seen, run, launch, "The launch fails with %s: %s. %s", launch->code, launch->why,
-                            shape_volume(launch->grid) ? "The kernel never runs." : "Round the number of blocks up.");
+        return host_failure(seen, run, launch, "The launch fails with %s: %s. %s", launch->code,
+                            launch->why,
+                            shape_volume(launch->grid) ? "The kernel never runs."
+                                                       : "Round the number of blocks up.");
     Mark mark = seen->solution->kernel ? judge_arguments(seen, run, launch) : PASSED;
     if (mark.result == MARK_PASSED && size == 0)
         mark = judge_grid(seen);
@@ -153,8 +173,8 @@ static Mark judge_one_launch(const Observations *seen, int size) {
 
 /* Helpers that only fill the table leave the launch to sinescope. */
 static bool launches(const Observations *seen) {
-    return seen->hosted[0] &&
-           (seen->solution->build->start != START_HELPERS || main_launch(seen->hosted[0], seen->solution));
+    return seen->hosted[0] && (seen->solution->build->start != START_HELPERS ||
+                               main_launch(seen->hosted[0], seen->solution));
 }
 
 Mark judge_launch(const Observations *seen, G_GNUC_UNUSED Check check) {
@@ -171,8 +191,10 @@ static bool is_fetched(const Solution *solution, const HostEvent *launch, size_t
     const size_t n = (size_t)launch_count(solution, launch);
     for (unsigned i = 0; i < signature->count; i++) {
         *bytes = launch->arguments[i].fetched;
-        const bool result = signature->order[i] == TAKES_RESULTS || signature->order[i] == TAKES_COSINES;
-        if (result && *bytes < n * signature->format.width / 8 && (!*bytes || *bytes == n || *bytes == sizeof(void *)))
+        const bool result =
+            signature->order[i] == TAKES_RESULTS || signature->order[i] == TAKES_COSINES;
+        if (result && *bytes < n * signature->format.width / 8 &&
+            (!*bytes || *bytes == n || *bytes == sizeof(void *)))
             return false;
     }
     return n > 0;
@@ -192,8 +214,9 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
     size_t bytes = 0;
     bool fetched = run->n > 0; /* a launcher's are compared under `launch` */
     FOR_EACH_VALUE(const HostEvent, event, run->trace->events)
-        fetched = fetched || (event->kind == HOST_LAUNCH && solution_grades(seen->solution, event->symbol) &&
-                              is_fetched(seen->solution, event, &bytes));
+        fetched = fetched ||
+                  (event->kind == HOST_LAUNCH && solution_grades(seen->solution, event->symbol) &&
+                   is_fetched(seen->solution, event, &bytes));
     if (fetched)
         return PASSED;
     const Mark excuse = !run->finished || has_failed_copy(run) ? host_excuse(run) : DOES_NOT_APPLY;
@@ -202,11 +225,13 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
     is_fetched(seen->solution, seen->launch, &bytes);
     if (bytes)
         return host_failure(seen, run, seen->launch,
-                            "Only %zu bytes of this launch's results are copied back to the host: a size is in bytes, n times sizeof(%s).",
+                            "Only %zu bytes of this launch's results are copied back to the host: "
+                            "a size is in bytes, n times sizeof(%s).",
                             bytes, seen->solution->exercise->target.type->cuda_name);
-    return host_failure(seen, run, seen->launch,
-                        "The results of this launch never reach the host. After it, copy them back with "
-                        "cudaMemcpy, or wait for managed memory with cudaDeviceSynchronize.");
+    return host_failure(
+        seen, run, seen->launch,
+        "The results of this launch never reach the host. After it, copy them back with "
+        "cudaMemcpy, or wait for managed memory with cudaDeviceSynchronize.");
 }
 
 /* A program that checks its calls must not lose more than one that does not. So a call that another
@@ -219,27 +244,33 @@ static Mark judge_ending(const Observations *seen, const Observation *run) {
     FOR_EACH_VALUE(const HostEvent, event, trace->events) {
         g_autofree char *what = fault_describe(&event->fault);
         if (event->fault.kind != FAULT_NONE)
-            return first_fault(seen) ? LEFT_OUT
-                                     : host_failure(seen, run, event, "As the host code launches it, a kernel stops with %s%s.",
-                                                    fault_is_access(&event->fault) ? "a " : "", what);
+            return first_fault(seen)
+                       ? LEFT_OUT
+                       : host_failure(seen, run, event,
+                                      "As the host code launches it, a kernel stops with %s%s.",
+                                      fault_is_access(&event->fault) ? "a " : "", what);
         if (event->kind != HOST_ERROR)
             continue;
-        if (event == launch || (fails_to_fill(solution, event) && (!seen->given || table_is_wrong(seen))))
+        if (event == launch ||
+            (fails_to_fill(solution, event) && (!seen->given || table_is_wrong(seen))))
             return LEFT_OUT;
         if (gave_up || is_failed_copy(event))
             return host_failure(seen, run, event, "%s fails with %s: %s.%s",
-                                g_str_equal(event->call, "a launch") ? "A launch" : event->call, event->code, event->why,
+                                g_str_equal(event->call, "a launch") ? "A launch" : event->call,
+                                event->code, event->why,
                                 launch || !launches(seen) ? "" : " The kernel is never launched.");
     }
     if (trace->ending == HOST_ENDED && !(run->doubt && trace->status))
         return PASSED;
-    return host_failure(seen, run, NULL, "The host code does not come to its end: %s.", trace->why ? trace->why : "");
+    return host_failure(seen, run, NULL, "The host code does not come to its end: %s.",
+                        trace->why ? trace->why : "");
 }
 
 Mark judge_host(const Observations *seen, G_GNUC_UNUSED Check check) {
     Mark mark = seen->hosted[0] ? PASSED : DOES_NOT_APPLY;
     FOR_EACH(const Observation, run, seen->runs)
-        if (run->trace && mark.result == MARK_PASSED && run != seen->card[0] && run != seen->card[1])
+        if (run->trace && mark.result == MARK_PASSED && run != seen->card[0] &&
+            run != seen->card[1])
             mark = judge_ending(seen, run);
     return mark;
 }

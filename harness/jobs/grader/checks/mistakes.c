@@ -165,7 +165,8 @@ static const char *common_ground(const Exercise *exercise, const Tier *tier,
         const double error = fabs(results[i] - exercise_exact(exercise, tier->angles[i]));
         if (!isfinite(error))
             return "A NaN or infinite result comes from an overflow, or from memory that nothing "
-                   "has written, which does not start as zeros: shared memory that no thread filled, or the result itself, as in +=.";
+                   "has written, which does not start as zeros: shared memory that no thread "
+                   "filled, or the result itself, as in +=.";
         if (error <= tier->atol)
             continue;
         const double steps = exercise_steps(exercise, tier->angles[i]);

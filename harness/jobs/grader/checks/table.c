@@ -83,8 +83,9 @@ static Fills find_fills(const Observations *seen) {
 /* Whether wrong entries come of how they were copied, and not of how they were computed. */
 static bool copy_falls_short(const Observations *seen, const Fills *fills) {
     const size_t width = (size_t)seen->solution->table_format.width / 8;
-    return fills->refused || (fills->last ? (size_t)find_errors(seen).first >= fills->reached / width
-                                          : !fills->computed);
+    return fills->refused ||
+           (fills->last ? (size_t)find_errors(seen).first >= fills->reached / width
+                        : !fills->computed);
 }
 
 static Mark blame_copy(const Observations *seen, const Fills *fills) {
@@ -94,33 +95,44 @@ static Mark blame_copy(const Observations *seen, const Fills *fills) {
     g_autofree char *name = ptx_demangle(solution->table->name);
     const HostEvent *refused = fills->refused;
     if (refused)
-        return host_failure(seen, run, refused,
-                            "%s does not fill %s. It fails with %s: %s. %s cudaMemcpyToSymbol(%s, values, %zu).",
-                            refused->call, name, refused->code, refused->why,
-                            strstr(refused->call, "ToSymbol") ? "Call it as" : "Constant memory is filled by",
-                            name, size);
+        return host_failure(
+            seen, run, refused,
+            "%s does not fill %s. It fails with %s: %s. %s cudaMemcpyToSymbol(%s, values, %zu).",
+            refused->call, name, refused->code, refused->why,
+            strstr(refused->call, "ToSymbol") ? "Call it as" : "Constant memory is filled by", name,
+            size);
     if (fills->last)
         return host_failure(seen, run, fills->last,
-                            "The host code copies only %zu bytes to %s, which has %zu, so its entries from %zu on stay 0. "
+                            "The host code copies only %zu bytes to %s, which has %zu, so its "
+                            "entries from %zu on stay 0. "
                             "The size is in bytes: the number of entries times sizeof(%s).",
-                            fills->reached, name, size, fills->reached * 8 / (size_t)solution->table_format.width,
+                            fills->reached, name, size,
+                            fills->reached * 8 / (size_t)solution->table_format.width,
                             solution->exercise->target.type->cuda_name);
     if (fills->late)
-        return host_failure(seen, run, fills->late,
-                            "The host code copies to %s only after the launch, so the kernel reads zeros. "
-                            "Call cudaMemcpyToSymbol first.", name);
+        return host_failure(
+            seen, run, fills->late,
+            "The host code copies to %s only after the launch, so the kernel reads zeros. "
+            "Call cudaMemcpyToSymbol first.",
+            name);
     if (fills->namesake)
-        return host_failure(seen, run, fills->namesake,
-                            "Each source file has a %s of its own, and this fills another than the kernel's. "
-                            "Call cudaMemcpyToSymbol in the kernel's file.", name);
+        return host_failure(
+            seen, run, fills->namesake,
+            "Each source file has a %s of its own, and this fills another than the kernel's. "
+            "Call cudaMemcpyToSymbol in the kernel's file.",
+            name);
     const Mark excuse = seen->launch ? DOES_NOT_APPLY : host_excuse(run);
-    return excuse.result ? excuse
-                         : host_failure(seen, run, seen->launch,
-                                        "The host code never copies anything to %s, so the kernel reads zeros. Fill "
-                                        "it with cudaMemcpyToSymbol before the launch.", name);
+    return excuse.result
+               ? excuse
+               : host_failure(
+                     seen, run, seen->launch,
+                     "The host code never copies anything to %s, so the kernel reads zeros. Fill "
+                     "it with cudaMemcpyToSymbol before the launch.",
+                     name);
 }
 
-/* A table of another size has no right entries. One that is never read is not the mistake to name. */
+/* A table of another size has no right entries. One that is never read is not the mistake to name.
+ */
 Mark judge_table_copy(const Observations *seen, G_GNUC_UNUSED Check check) {
     if (!seen->hosted[0])
         return DOES_NOT_APPLY;
@@ -129,7 +141,8 @@ Mark judge_table_copy(const Observations *seen, G_GNUC_UNUSED Check check) {
     const Fills fills = find_fills(seen);
     if (seen->given && (!table_is_wrong(seen) || !copy_falls_short(seen, &fills)))
         return PASSED;
-    return seen->rig && seen->launch && !seen->usage.reads_table ? SKIPPED : blame_copy(seen, &fills);
+    return seen->rig && seen->launch && !seen->usage.reads_table ? SKIPPED
+                                                                 : blame_copy(seen, &fills);
 }
 
 static const char *vague_cause(const Observations *seen, const Errors *errors) {
@@ -164,7 +177,9 @@ Mark judge_table_values(const Observations *seen, G_GNUC_UNUSED Check check) {
     g_autofree char *reason = g_strdup_printf(
         "In the table that the kernel is given, %s: %s[%d] is %.7g, and should be %.7g. %s",
         errors.count == 1 ? "1 entry is wrong"
-                          : text_printf("%d entries are wrong, from %d to %d", errors.count, errors.first, errors.last).text,
+                          : text_printf("%d entries are wrong, from %d to %d", errors.count,
+                                        errors.first, errors.last)
+                                .text,
         name, errors.first, seen->given[errors.first], seen->right[errors.first],
         known ? known : vague_cause(seen, &errors));
     if (!fills.last)
@@ -190,10 +205,12 @@ static bool follows(const Exercise *exercise, double angle, double result) {
 
 static Mark blame_lookup(const Observations *seen, const char *charge) {
     const Exercise *exercise = seen->solution->exercise;
-    const Remark *computed = seen->usage.library.text ? &seen->usage.library : &seen->usage.hardware;
+    const Remark *computed =
+        seen->usage.library.text ? &seen->usage.library : &seen->usage.hardware;
     g_autofree char *table = exercise_table_declaration(exercise);
     return FAILED(seen->usage.store, "%s %s. Look the %s up in %s%s%s.", charge, exercise->table,
-                  exercise_function_text(exercise), table, computed->text ? "; do not compute it with " : "",
+                  exercise_function_text(exercise), table,
+                  computed->text ? "; do not compute it with " : "",
                   computed->text ? computed->text : "");
 }
 
@@ -202,7 +219,9 @@ static Mark blame_lookup(const Observations *seen, const char *charge) {
 Mark judge_table_use(const Observations *seen, G_GNUC_UNUSED Check check) {
     const Exercise *exercise = seen->solution->exercise;
     if (!seen->usage.reads_table)
-        return exercise->solve && !seen->launch ? SKIPPED : blame_lookup(seen, "The kernel never reads the table");
+        return exercise->solve && !seen->launch
+                   ? SKIPPED
+                   : blame_lookup(seen, "The kernel never reads the table");
     if (!seen->scrambled || !values_hold(exercise, seen->tiers) || isinf(seen->tiers[0]->tier.atol))
         return PASSED;
     if (!seen->plain->results[TAKES_RESULTS])
@@ -217,14 +236,17 @@ Mark judge_table_use(const Observations *seen, G_GNUC_UNUSED Check check) {
             i++;
         if (i == tier->count)
             continue;
-        const bool ignored = memcmp(seen->plain->results[output->output], after, tier->count * sizeof *after) == 0;
+        const bool ignored =
+            memcmp(seen->plain->results[output->output], after, tier->count * sizeof *after) == 0;
         Mark mark = blame_lookup(seen, ignored ? "The results do not depend on the table"
                                                : "Some results do not come from the table");
         mark.evidence = evidence_at(output, tier->angles[i], &after[i]);
         mark.example = g_strdup_printf(
-            "With other numbers in the table, the angle %s should give about %.3g, and it gives %.6g.",
+            "With other numbers in the table, the angle %s should give about %.3g, and it gives "
+            "%.6g.",
             exercise_angle_text(output, tier->angles[i]).text,
-            scramble_entry(output, exercise_at_step(output, rint(exercise_steps(output, tier->angles[i])))),
+            scramble_entry(output,
+                           exercise_at_step(output, rint(exercise_steps(output, tier->angles[i])))),
             after[i]);
         return mark;
     }

@@ -29,7 +29,8 @@ static Misses find_misses(const Exercise *exercise, const Observation *run) {
     Misses misses = {0};
     g_autofree double *errors = g_new(double, tier->count);
     FOR_EACH_OUTPUT(output, exercise) {
-        g_autoptr(SweepRecord) record = tier_score(output, tier, run->results[output->output], 0, errors);
+        g_autoptr(SweepRecord) record =
+            tier_score(output, tier, run->results[output->output], 0, errors);
         const double largest = figures_max_abs(&record->tally->total);
         double smallest = misses.output ? 0 : INFINITY;
         misses.of += tier->count;
@@ -67,8 +68,13 @@ static Mark judge_run(const Observations *seen, const Observation *run, const ch
     const double *results = run->results[output->output];
     const double result = results[misses.index];
     /* With padding, a result may be a zero of sinescope's own, and so none is shown. */
-    Mark mark = run->padded ? FAILED(seen->usage.store, "Even if reads outside the table go unnoticed, %zu of %zu results miss.", misses.count, misses.of)
-                            : FAILED(seen->usage.store, "%s", advice ? advice : likely_mistake(output, tier, results));
+    Mark mark =
+        run->padded
+            ? FAILED(seen->usage.store,
+                     "Even if reads outside the table go unnoticed, %zu of %zu results miss.",
+                     misses.count, misses.of)
+            : FAILED(seen->usage.store, "%s",
+                     advice ? advice : likely_mistake(output, tier, results));
     mark.share = 1 - (double)misses.count / (double)misses.of;
     if (run->padded)
         return mark;
@@ -106,7 +112,8 @@ Mark judge_tier(const Observations *seen, Check check) {
 }
 
 /* Where host code is the entry, its launch may be to blame, and that has a check of its own. */
-static Mark find_unwritten(const Observations *seen, const Observation *run, const Exercise *output) {
+static Mark find_unwritten(const Observations *seen, const Observation *run,
+                           const Exercise *output) {
     const double *results = run->results[output->output];
     size_t first = 0;
     size_t count = 0;
@@ -130,23 +137,22 @@ static Mark find_unwritten(const Observations *seen, const Observation *run, con
     mark.share = 1 - (double)count / (double)run->n;
     mark.evidence = evidence_at(output, run->tier.angles[first], NULL);
     mark.example = g_strdup_printf(
-        "With n = %zu, %s[%zu] is never written. It is for the angle %s, and should be %.6g.", run->n,
-        output->signature.names[output->output], first % run->n,
+        "With n = %zu, %s[%zu] is never written. It is for the angle %s, and should be %.6g.",
+        run->n, output->signature.names[output->output], first % run->n,
         exercise_angle_text(output, mark.evidence.x).text, mark.evidence.expected);
     return mark;
 }
 
 Mark judge_unwritten(const Observations *seen, G_GNUC_UNUSED Check check) {
-    bool any = false;
     FOR_EACH(const Observation, run, seen->tests) {
-        any |= has_results(run);
         FOR_EACH_OUTPUT(output, seen->solution->exercise) {
             const Mark mark = has_results(run) ? find_unwritten(seen, run, output) : PASSED;
             if (mark.result != MARK_PASSED)
                 return mark;
         }
     }
-    return any ? PASSED : mark_without_results(seen, seen->tiers[TIER_LOOSE]);
+    const Observation *tight = seen->tiers[TIER_TIGHT];
+    return has_results(tight) ? PASSED : mark_without_results(seen, tight);
 }
 
 Mark judge_other_n(const Observations *seen, G_GNUC_UNUSED Check check) {
@@ -156,7 +162,8 @@ Mark judge_other_n(const Observations *seen, G_GNUC_UNUSED Check check) {
         const Observation *run = seen->sizes[i];
         if (has_results(run) && first_unwritten(run) < run->n)
             return SKIPPED;
-        const Mark mark = judge_run(seen, run, text_printf("With n = %zu, for", run ? run->n : 0).text, NULL);
+        const Mark mark =
+            judge_run(seen, run, text_printf("With n = %zu, for", run ? run->n : 0).text, NULL);
         if (mark.result != MARK_PASSED)
             return mark;
     }
@@ -166,22 +173,27 @@ Mark judge_other_n(const Observations *seen, G_GNUC_UNUSED Check check) {
 Mark judge_parallel(const Observations *seen, G_GNUC_UNUSED Check check) {
     const Observation *const runs[] = {seen->counted, seen->own_grid};
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++)
-        if (has_results(runs[i]) && runs[i]->n >= LEAST_SHARED && runs[i]->most_written > runs[i]->n / 2)
-            return FAILED(i ? host_line(seen->solution->build->host, &seen->launch->stack) : seen->usage.store,
-                          "With n = %zu, a single thread writes %zu results. Share the work: launch many "
-                          "threads, and give each its own element, or its own few in a grid-stride loop.",
-                          runs[i]->n, MIN(runs[i]->most_written, runs[i]->n));
+        if (has_results(runs[i]) && runs[i]->n >= LEAST_SHARED &&
+            runs[i]->most_written > runs[i]->n / 2)
+            return FAILED(
+                i ? host_line(seen->solution->build->host, &seen->launch->stack)
+                  : seen->usage.store,
+                "With n = %zu, a single thread writes %zu results. Share the work: launch many "
+                "threads, and give each its own element, or its own few in a grid-stride loop.",
+                runs[i]->n, MIN(runs[i]->most_written, runs[i]->n));
     if (has_results(seen->counted))
         return PASSED;
     /* A fault is charged for under safety, and is no sign of serial work. */
-    return first_fault(seen) ? (Mark){MARK_SKIPPED, .share = 1} : mark_without_results(seen, seen->counted);
+    return first_fault(seen) ? (Mark){MARK_SKIPPED, .share = 1}
+                             : mark_without_results(seen, seen->counted);
 }
 
 Mark judge_gpu(const Observations *seen, G_GNUC_UNUSED Check check) {
     for (int i = 0; i < TIER_COUNT && seen->card[i]; i++) {
         const Observation *run = seen->card[i];
         if (!has_results(run))
-            return FAILED(NO_LINE, "The kernel passes with its warps run in turn but not on the GPU: %s.",
+            return FAILED(NO_LINE,
+                          "The kernel passes with its warps run in turn but not on the GPU: %s.",
                           run->doubt ? run->doubt : "it does not end there");
         const Mark mark = judge_run(seen, run, "On the GPU, for",
                                     "The kernel passes only with its warps run in turn.");

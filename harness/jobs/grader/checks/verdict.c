@@ -4,7 +4,7 @@ const char *const OUTCOME_NAMES[] = {"pass", "fail", "ungraded"};
 
 /* The compilers' warnings that tell of a mistake, and not of style. */
 #define TELLING_WARNING                                                                            \
-    "before its value is set|missing return|division by zero|out of range|pointless comparison|"  \
+    "before its value is set|missing return|division by zero|out of range|pointless comparison|"   \
     "may have been intended|has no effect|change of sign|shift count|__constant__|__device__ var|" \
     "static definition|function \".*\" was declared but never referenced"
 
@@ -26,8 +26,10 @@ static Mark judge(const Observations *seen, Check check, const Mark *earlier) {
     const bool blind = kind->subject == OF_HOST ? hosted && !solution->build->host
                                                 : kind->subject == OF_KERNEL && !seen->rig;
     if (blind && required) {
-        g_autofree char *why = text_substitute(
-            kind->subject == OF_KERNEL && seen->refusal ? seen->refusal->message : solution->build->not_run, USE_A_GPU, "");
+        g_autofree char *why =
+            text_substitute(kind->subject == OF_KERNEL && seen->refusal ? seen->refusal->message
+                                                                        : solution->build->not_run,
+                            USE_A_GPU, "");
         return UNSEEN(why);
     }
     const Mark mark = kind->judge(seen, check);
@@ -65,23 +67,28 @@ static char *find_doubt(Verdict *verdict, const Observations *seen) {
     if (kernel == CHECK_COMPILE)
         return g_strconcat(BY_HAND ". ", marks[kernel].reason, NULL);
     if (kernel < CHECK_COUNT)
-        return g_strdup_printf(BY_HAND ", since the kernel could not be checked: %s.", marks[kernel].reason);
+        return g_strdup_printf(BY_HAND ", since the kernel could not be checked: %s.",
+                               marks[kernel].reason);
     if (host < CHECK_COUNT && find(verdict, MARK_FAILED, 1U << OF_HOST) == CHECK_COUNT)
-        return g_strdup_printf(BY_HAND ", since the host code could not be run to its end: %s.", marks[host].reason);
+        return g_strdup_printf(BY_HAND ", since the host code could not be run to its end: %s.",
+                               marks[host].reason);
     const Check skipped = find(verdict, MARK_SKIPPED, ~0U);
     if (failed == CHECK_COUNT && skipped < CHECK_COUNT)
-        return g_strdup_printf(BY_HAND ", since the check %s could not be made.", CHECKS[skipped].name);
+        return g_strdup_printf(BY_HAND ", since the check %s could not be made.",
+                               CHECKS[skipped].name);
     const char *bits = doubt_of_bits(seen, failed);
     if (bits && marks[CHECK_LOOSE].result == MARK_PASSED)
         marks[CHECK_LOOSE] = UNSEEN("the last bits could be others on a GPU");
-    return bits ? g_strconcat(BY_HAND ", since the verdict could be another on a GPU. ", bits, NULL) : NULL;
+    return bits ? g_strconcat(BY_HAND ", since the verdict could be another on a GPU. ", bits, NULL)
+                : NULL;
 }
 
 /* One on the failure's own line, or else the first. */
 static const Remark *find_warning(const Build *build, SourceLine where) {
     const Remark *found = NULL;
     FOR_EACH_VALUE(const Remark, warning, build->warnings)
-        if (text_matches(warning->text, TELLING_WARNING) && (!found || warning->where.line == where.line))
+        if (text_matches(warning->text, TELLING_WARNING) &&
+            (!found || warning->where.line == where.line))
             found = warning;
     return found;
 }
@@ -98,7 +105,8 @@ static void put_in_words(Mark *mark, Check check, const Solution *solution, bool
     if (mark->where.line)
         g_string_printf(text, "Line %u of %s: ", mark->where.line, mark->where.file.text);
     if (mark->result == MARK_FAILED && example)
-        g_string_append_printf(text, "%s ", solution->exercise->shows_inputs ? example : CHECKS[check].mistake);
+        g_string_append_printf(text, "%s ",
+                               solution->exercise->shows_inputs ? example : CHECKS[check].mistake);
     if (mark->result == MARK_FAILED)
         g_string_append(text, reason);
     const Remark *warning = with_warning ? find_warning(solution->build, mark->where) : NULL;
@@ -111,7 +119,7 @@ static void put_in_words(Mark *mark, Check check, const Solution *solution, bool
 static char *host_note(const Verdict *verdict, const Observations *seen) {
     const Check unseen = find(verdict, MARK_UNSEEN, 1U << OF_HOST);
     const char *not_run = seen->solution->build->not_run;
-    return g_strdup(not_run               ? not_run
+    return g_strdup(not_run                ? not_run
                     : !seen->hosted[0]     ? "none"
                     : unseen < CHECK_COUNT ? verdict->marks[unseen].reason
                                            : "checked");
@@ -128,18 +136,22 @@ Verdict *verdict_new(const Observations *seen) {
     verdict->host = host_note(verdict, seen);
     verdict->caveat = seen->caveat;
     for (Check check = 0; check <= CHECK_COUNT; check++)
-        put_in_words(&marks[check], check, seen->solution, check == failed && check > CHECK_SIGNATURE && check < CHECK_COUNT);
+        put_in_words(&marks[check], check, seen->solution,
+                     check == failed && check > CHECK_SIGNATURE && check < CHECK_COUNT);
     const double score = goals_score(verdict->goals, seen, marks);
     verdict->score = failed < CHECK_COUNT ? score : 1;
     verdict->first = doubt ? CHECK_UNSUPPORTED : failed;
-    verdict->outcome = doubt ? OUTCOME_UNGRADED : failed < CHECK_COUNT ? OUTCOME_FAIL : OUTCOME_PASS;
+    verdict->outcome = doubt                  ? OUTCOME_UNGRADED
+                       : failed < CHECK_COUNT ? OUTCOME_FAIL
+                                              : OUTCOME_PASS;
     if (!doubt)
         return verdict;
     verdict->score = NAN;
     g_free(marks[CHECK_UNSUPPORTED].reason);
     marks[CHECK_UNSUPPORTED] = FAILED(seen->solution->build->failure.where, "%s%s%s", doubt,
                                       failed < CHECK_COUNT ? " What could be judged has a mistake. "
-                                      : kernel_passes      ? " The kernel by itself passes." : "",
+                                      : kernel_passes      ? " The kernel by itself passes."
+                                                           : "",
                                       marks[failed].reason);
     return verdict;
 }

@@ -30,25 +30,35 @@ static json_t *grade_json(const Gradebook *book, const Grade *grade) {
     for (Check check = 0; check < CHECK_COUNT; check++) {
         const Mark *mark = &verdict->marks[check];
         if (mark->result != MARK_NONE)
-            json_array_append_new(checks, json_pack("{ss sb sb so}", "name", CHECKS[check].name, "passed",
-                                  mark->result == MARK_PASSED, "judged", is_judged(mark), "reason", json_text_or_null(mark->reason)));
+            json_array_append_new(checks,
+                                  json_pack("{ss sb sb so}", "name", CHECKS[check].name, "passed",
+                                            mark->result == MARK_PASSED, "judged", is_judged(mark),
+                                            "reason", json_text_or_null(mark->reason)));
     }
     json_t *goals = json_array();
     for (const Goal *goal = verdict->goals; goal < verdict->goals + GOAL_COUNT; goal++)
         if (goal->name)
-            json_array_append_new(goals, json_pack("{ss sf sf sb so}", "name", goal->name, "weight", goal->weight, "earned",
-                                  goal->earned, "judged", goal->judged, "reason", json_text_or_null(goal->reason)));
+            json_array_append_new(goals, json_pack("{ss sf sf sb so}", "name", goal->name, "weight",
+                                                   goal->weight, "earned", goal->earned, "judged",
+                                                   goal->judged, "reason",
+                                                   json_text_or_null(goal->reason)));
     const SourceLine *where = &verdict->marks[verdict->first].where;
-    json_t *json = json_pack("{so ss so ss? so so}", "file", json_text_or_null(grade->file), "verdict",
-                             OUTCOME_NAMES[verdict->outcome], "reason", json_text_or_null(verdict_reason(verdict)),
-                             "check", CHECKS[verdict->first].name, "line", where->line ? json_integer(where->line) : json_null(),
-                             "source", json_text_or_null(where->line ? where->file.text : NULL));
+    json_t *json =
+        json_pack("{so ss so ss? so so}", "file", json_text_or_null(grade->file), "verdict",
+                  OUTCOME_NAMES[verdict->outcome], "reason",
+                  json_text_or_null(verdict_reason(verdict)), "check", CHECKS[verdict->first].name,
+                  "line", where->line ? json_integer(where->line) : json_null(), "source",
+                  json_text_or_null(where->line ? where->file.text : NULL));
     for (int field = 0; field < EVIDENCE_FIELDS; field++) {
         const Text text = evidence_text(book, verdict, field, number_hex);
-        json_object_set_new(json, EVIDENCE_NAMES[field], json_text_or_null(*text.text ? text.text : NULL));
+        json_object_set_new(json, EVIDENCE_NAMES[field],
+                            json_text_or_null(*text.text ? text.text : NULL));
     }
-    json_object_update_new(json, json_pack("{so so so so ss*}", "score", isnan(verdict->score) ? json_null() : json_real(verdict->score),
-                                           "host", json_text_or_null(verdict->host), "goals", goals, "checks", checks, "caveat", verdict->caveat));
+    json_object_update_new(
+        json, json_pack("{so so so so ss*}", "score",
+                        isnan(verdict->score) ? json_null() : json_real(verdict->score), "host",
+                        json_text_or_null(verdict->host), "goals", goals, "checks", checks,
+                        "caveat", verdict->caveat));
     return json;
 }
 
@@ -105,18 +115,23 @@ static void append_suite(GString *xml, const Gradebook *book, const Grade *grade
             continue;
         tests++;
         counts[mark->result] += check != CHECK_UNSUPPORTED;
-        append_xml(cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">", grade->file, name);
+        append_xml(cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">", grade->file,
+                   name);
         if (mark->result == MARK_FAILED)
-            append_xml(cases, "<%s type=\"%s\" message=\"%s\">%s</%s>", tag, name, mark->reason, mark->reason, tag);
+            append_xml(cases, "<%s type=\"%s\" message=\"%s\">%s</%s>", tag, name, mark->reason,
+                       mark->reason, tag);
         else if (!is_judged(mark))
             append_xml(cases, "<skipped message=\"%s\"/>", mark->reason);
         g_string_append(cases, "</testcase>\n");
     }
     g_autofree char *words = grade_words(book, grade);
-    append_xml(xml, "  <testsuite name=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\" time=\"0\">\n",
+    append_xml(xml,
+               "  <testsuite name=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\" "
+               "time=\"0\">\n",
                grade->file, tests, counts[MARK_FAILED], verdict->outcome == OUTCOME_UNGRADED,
                counts[MARK_SKIPPED] + counts[MARK_UNSEEN]);
-    append_xml(xml, "    <properties><property name=\"score\" value=\"%s\"/></properties>\n", score_text(verdict).text);
+    append_xml(xml, "    <properties><property name=\"score\" value=\"%s\"/></properties>\n",
+               score_text(verdict).text);
     g_string_append(xml, cases->str);
     append_xml(xml, "    <system-out>%s</system-out>\n  </testsuite>\n", words);
 }
@@ -131,9 +146,10 @@ char *gradebook_junit(const Gradebook *book) {
 
 /* Gradescope refuses a file without a score, and then shows the student nothing of it. */
 static char *gradescope_text(Outcome outcome, double score, const char *output, json_t *tests) {
-    g_autoptr(json_t) json = json_pack(
-        "{sf so ss ss s{ss} so}", "score", score, "output", json_text_or_null(output), "output_format", "text",
-        "test_output_format", "text", "extra_data", "verdict", OUTCOME_NAMES[outcome], "tests", tests);
+    g_autoptr(json_t) json =
+        json_pack("{sf so ss ss s{ss} so}", "score", score, "output", json_text_or_null(output),
+                  "output_format", "text", "test_output_format", "text", "extra_data", "verdict",
+                  OUTCOME_NAMES[outcome], "tests", tests);
     return json_text(json);
 }
 
@@ -153,24 +169,30 @@ char *gradebook_gradescope(const Gradebook *book, double points) {
         const double start = round(100 * points * before / total);
         before += goal->weight;
         const double most = round(100 * points * before / total) - start;
-        const double earned = fmin(round(most * goal->earned), goal->earned < 1 ? fmax(most - 1, 0) : most);
+        const double earned =
+            fmin(round(most * goal->earned), goal->earned < 1 ? fmax(most - 1, 0) : most);
         score += earned;
         g_autofree char *name = g_strconcat(goal->name, goal->judged ? "" : " (not judged)", NULL);
-        json_t *test = json_pack("{ss so}", "name", name, "output", json_text_or_null(goal->reason));
+        json_t *test =
+            json_pack("{ss so}", "name", name, "output", json_text_or_null(goal->reason));
         if (goal->judged)
-            json_object_update_new(test, json_pack("{ss sf sf}", "status", *goal->reason ? "failed" : "passed",
-                                                   "score", earned / 100, "max_score", most / 100));
+            json_object_update_new(test, json_pack("{ss sf sf}", "status",
+                                                   *goal->reason ? "failed" : "passed", "score",
+                                                   earned / 100, "max_score", most / 100));
         json_array_append_new(tests, test);
     }
     g_autofree char *words = grade_words(book, book->grades);
-    g_autofree char *output = g_strconcat(
-        verdict->outcome == OUTCOME_UNGRADED ? "This score is not final. " : "",
-        verdict->outcome == OUTCOME_PASS ? "Every goal is met. " : "", words, NULL);
-    return gradescope_text(verdict->outcome, verdict->outcome == OUTCOME_PASS ? points : score / 100, g_strchomp(output), tests);
+    g_autofree char *output =
+        g_strconcat(verdict->outcome == OUTCOME_UNGRADED ? "This score is not final. " : "",
+                    verdict->outcome == OUTCOME_PASS ? "Every goal is met. " : "", words, NULL);
+    return gradescope_text(verdict->outcome,
+                           verdict->outcome == OUTCOME_PASS ? points : score / 100,
+                           g_strchomp(output), tests);
 }
 
 char *gradescope_apology(const char *cause) {
     g_autofree char *output = g_strconcat(
-        "This score is not final. The grader could not run, so please tell the course's staff: ", cause, NULL);
+        "This score is not final. The grader could not run, so please tell the course's staff: ",
+        cause, NULL);
     return gradescope_text(OUTCOME_UNGRADED, 0, output, json_array());
 }

@@ -87,7 +87,8 @@ static void read_ending(Observation *run, const Solution *solution) {
 }
 
 /* Gives whether it ran to its end. */
-static bool launch_part(Observation *run, const Rig *rig, const Setup *setup, size_t first, GError **error) {
+static bool launch_part(Observation *run, const Rig *rig, const Setup *setup, size_t first,
+                        GError **error) {
     const Exercise *exercise = rig->solution->exercise;
     g_autofree uint64_t *bits = g_new(uint64_t, TAKES_COUNT * run->n);
     for (size_t i = 0; i < run->n; i++)
@@ -95,8 +96,7 @@ static bool launch_part(Observation *run, const Rig *rig, const Setup *setup, si
     g_auto(KernelRun) part = {bits, bits + TAKES_RESULTS * run->n, run->n, setup->count_writes,
                               .cosines = exercise->next ? bits + TAKES_COSINES * run->n : NULL};
     Kernel kernel;
-    const bool done =
-        rig_prepare(rig, setup, &kernel, error) && kernel_run(&kernel, &part, error);
+    const bool done = rig_prepare(rig, setup, &kernel, error) && kernel_run(&kernel, &part, error);
     FOR_EACH_OUTPUT(output, exercise)
         for (size_t i = 0; done && i < run->n; i++)
             run->results[output->output][first + i] =
@@ -111,9 +111,11 @@ static bool launch_part(Observation *run, const Rig *rig, const Setup *setup, si
     return done;
 }
 
-Observation *observation_new(const Rig *rig, const Setup *setup, const Tier *tier, size_t count, size_t n, GError **error) {
+Observation *observation_new(const Rig *rig, const Setup *setup, const Tier *tier, size_t count,
+                             size_t n, GError **error) {
     g_autoptr(Observation) run = g_new(Observation, 1);
-    *run = (Observation){{count, g_new(double, count), tier->atol}, n, setup->block, .padded = rig->padding > 0};
+    *run = (Observation){
+        {count, g_new(double, count), tier->atol}, n, setup->block, .padded = rig->padding > 0};
     for (size_t i = 0; i < count; i++)
         run->tier.angles[i] = tier->angles[i % tier->count];
     FOR_EACH_OUTPUT(output, rig->solution->exercise)

@@ -14,7 +14,7 @@ typedef struct {
     double *results[TAKES_COUNT];
     uint32_t most_written; /* if counted */
 
-    Fault fault; /* of a kernel */
+    Fault fault;                                      /* of a kernel */
     enum { SITE_OTHER, SITE_TABLE, SITE_ARRAY } site; /* of a bad access */
     double culprit; /* the angle that it comes of; NaN if it comes whatever the angle */
     SourceLine where;
@@ -28,9 +28,10 @@ typedef struct {
     guint sound_events;
 } Observation;
 
-/* Runs `count` of a tier's angles, n at a time; after its last comes its first again. Fails only for
- * the machine's sake. */
-Observation *observation_new(const Rig *rig, const Setup *setup, const Tier *tier, size_t count, size_t n, GError **error);
+/* Runs `count` of a tier's angles, n at a time; after its last comes its first again. Fails only
+ * for the machine's sake. */
+Observation *observation_new(const Rig *rig, const Setup *setup, const Tier *tier, size_t count,
+                             size_t n, GError **error);
 
 /* Runs host code that takes no angles: main, or helpers. */
 Observation *observation_of_program(const Rig *rig, GError **error);

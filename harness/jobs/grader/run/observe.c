@@ -32,7 +32,8 @@ static const Observation *keep(Observer *self, Observation *run) {
     return run;
 }
 
-static const Observation *run_on(Observer *self, const Rig *rig, const Setup *setup, const Tier *tier) {
+static const Observation *run_on(Observer *self, const Rig *rig, const Setup *setup,
+                                 const Tier *tier) {
     if (self->failure)
         return NULL;
     const size_t n = (size_t)self->exercise->n;
@@ -43,7 +44,8 @@ static const Observation *run_on(Observer *self, const Rig *rig, const Setup *se
 static const Observation *run_once(Observer *self, const Rig *rig, const Setup *setup, size_t n) {
     if (self->failure)
         return NULL;
-    return keep(self, observation_new(rig, setup, &self->suite->tiers[TIER_LOOSE], n, n, &self->failure));
+    return keep(self,
+                observation_new(rig, setup, &self->suite->tiers[TIER_LOOSE], n, n, &self->failure));
 }
 
 static const Observation *test(Observer *self, const Observation *run) {
@@ -121,7 +123,8 @@ static void load(Observer *self, const Device *device) {
         g_bytes_unref(nvcc_cubin(device->nvcc, ptx->text, ptx->options, EXERCISE_ARCH, &rejection));
     GError **found = rejection ? &rejection : &cause;
     if (*found)
-        *((*found)->code == ERROR_MACHINE ? &self->failure : &seen->refusal) = g_steal_pointer(found);
+        *((*found)->code == ERROR_MACHINE ? &self->failure : &seen->refusal) =
+            g_steal_pointer(found);
 }
 
 /* Runs the loose tier until no padding or slack would let it get further. */
@@ -206,8 +209,9 @@ static void observe_kernel(Observer *self) {
     for (int i = 0; i < TIER_COUNT; i++)
         seen->tiers[i] = test(self, run_on(self, seen->rig, &seen->setup, &self->suite->tiers[i]));
     for (int i = 0; i < SIZES; i++)
-        seen->sizes[i] = test(self, alone ? run_once(self, seen->rig, &seen->setup, size_of(self, i))
-                                          : seen->hosted[i]);
+        seen->sizes[i] =
+            test(self, alone ? run_once(self, seen->rig, &seen->setup, size_of(self, i))
+                             : seen->hosted[i]);
     Setup counting = seen->setup;
     counting.count_writes = true;
     seen->counted = test(self, run_once(self, seen->rig, &counting, COUNTED));
@@ -260,8 +264,9 @@ static void observe_all(Observer *self, const Device *device) {
 Observations *observe(const Solution *solution, const Device *device, const Suite *suite,
                       GError **error) {
     g_autoptr(Observations) seen = g_new(Observations, 1);
-    *seen = (Observations){solution, g_ptr_array_new_with_free_func((GDestroyNotify)observation_free),
-                           .tests = g_ptr_array_new()};
+    *seen =
+        (Observations){solution, g_ptr_array_new_with_free_func((GDestroyNotify)observation_free),
+                       .tests = g_ptr_array_new()};
     Observer self = {seen, solution->exercise, .suite = suite};
     if (solution->ptx && !solution->misfit.text)
         observe_all(&self, device);
@@ -278,13 +283,15 @@ bool observe_card(Observations *seen, const Device *device, GError **error) {
     g_autoptr(Rig) rig = rig_new(seen->solution, device, false, error);
     Observer self = {seen, .exercise = seen->solution->exercise};
     for (int i = 0; rig && i < TIER_COUNT; i++) {
-        const Observation *run = seen->card[i] = run_on(&self, rig, &seen->setup, &seen->tiers[i]->tier);
+        const Observation *run = seen->card[i] =
+            run_on(&self, rig, &seen->setup, &seen->tiers[i]->tier);
         if (!run) {
             g_propagate_error(error, self.failure);
             return false;
         }
         if (!run->results[TAKES_RESULTS])
-            return fail(error, ERROR_FAULT, "%s", run->doubt ? run->doubt : "it does not end there");
+            return fail(error, ERROR_FAULT, "%s",
+                        run->doubt ? run->doubt : "it does not end there");
     }
     return rig != NULL;
 }

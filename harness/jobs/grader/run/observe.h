@@ -27,14 +27,15 @@ struct Observations {
     GPtrArray *tests; /* the runs whose faults are the kernel's own, the plainest first */
     const Observation *tiers[TIER_COUNT], *sizes[SIZES];
     const Observation *with_given[TIER_COUNT]; /* the tiers with a table that is off */
-    const Observation *plain, *scrambled;      /* angles near entries, before and after scramble_entry */
-    const Observation *counted;                /* which counts each thread's writes */
-    const Observation *own_grid, *full_grid;   /* in a model of the host's grid, and with blocks enough */
-    uint32_t own_blocks;               /* along x, in that model */
-    const Observation *card[TIER_COUNT];       /* the tiers again, by observe_card */
+    const Observation *plain, *scrambled; /* angles near entries, before and after scramble_entry */
+    const Observation *counted;           /* which counts each thread's writes */
+    const Observation *own_grid,
+        *full_grid;                      /* in a model of the host's grid, and with blocks enough */
+    uint32_t own_blocks;                 /* along x, in that model */
+    const Observation *card[TIER_COUNT]; /* the tiers again, by observe_card */
     Usage usage;
 
-    const char *caveat; /* as in Module */
+    const char *caveat;               /* as in Module */
     Observations *variants[VARIANTS]; /* with a caveat, the same on each of the device's */
 };
 

@@ -57,7 +57,11 @@ bool rig_prepare(const Rig *rig, const Setup *setup, Kernel *kernel, GError **er
     const Solution *solution = rig->solution;
     const Exercise *exercise = solution->exercise;
     const Signature *signature = &exercise->signature;
-    *kernel = (Kernel){rig->device, signature, TAKES_RESULTS, FUEL_PER_THREAD, setup->spot_check,
+    *kernel = (Kernel){rig->device,
+                       signature,
+                       TAKES_RESULTS,
+                       FUEL_PER_THREAD,
+                       setup->spot_check,
                        .slack = setup->slack ? (size_t)16 * MAX(exercise->n, PTX_BLOCK_LIMIT) : 0};
     if (setup->through_host) {
         kernel->host = solution->build->host;

@@ -58,7 +58,8 @@ const PtxFunction *signature_find(const Exercise *exercise, const Build *build,
                                   const PtxModule *ptx, Remark *why) {
     g_autofree char *wanted = signature_text(exercise);
     if (exercise->solve && build->start == START_NOTHING)
-        why->text = g_strdup_printf("The code has no host function that can be called as %s.", wanted);
+        why->text =
+            g_strdup_printf("The code has no host function that can be called as %s.", wanted);
     if (exercise->solve)
         return NULL;
     g_autoptr(GString) others = g_string_new(NULL);
@@ -76,7 +77,8 @@ const PtxFunction *signature_find(const Exercise *exercise, const Build *build,
             g_string_append_printf(others, "%s%.80s", others->len ? ", " : "; it has ", name);
         }
     }
-    why->text = wrong ? g_strdup_printf("The kernel's parameters are not those of %s: %s.", wanted, wrong)
-                      : g_strdup_printf("The code does not define %s%s.", wanted, others->str);
+    why->text =
+        wrong ? g_strdup_printf("The kernel's parameters are not those of %s: %s.", wanted, wrong)
+              : g_strdup_printf("The code does not define %s%s.", wanted, others->str);
     return NULL;
 }

@@ -85,7 +85,8 @@ Solution *solution_new(const Exercise *exercise, const Nvcc *nvcc, Build *build,
     *solution = (Solution){exercise, build, .variables = g_ptr_array_new()};
     g_autoptr(GError) cause = NULL;
     if (build->ptx && !take_ptx(solution, build->ptx, &cause)) {
-        build->failure.text = g_strdup_printf("Its device code cannot be read: %s.", cause->message);
+        build->failure.text =
+            g_strdup_printf("Its device code cannot be read: %s.", cause->message);
         build->unsupported = true;
     }
     if (!solution->ptx)
@@ -96,7 +97,8 @@ Solution *solution_new(const Exercise *exercise, const Nvcc *nvcc, Build *build,
         if (solution->kernel && variable != solution->table && host_lends(variable) &&
             uses(solution, variable))
             g_ptr_array_add(solution->variables, variable);
-    solution->ptx->options = nvcc_ptxas_options(nvcc, exercise->flags ? exercise->flags : "", error);
+    solution->ptx->options =
+        nvcc_ptxas_options(nvcc, exercise->flags ? exercise->flags : "", error);
     return solution->ptx->options ? g_steal_pointer(&solution) : NULL;
 }
 

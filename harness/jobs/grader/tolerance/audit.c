@@ -39,8 +39,7 @@ Audit *audit_new(const Derivation *derivation, double atol, double rtol) {
         if (record->valid && !*record->caught_by) {
             audit_valid(audit, &derivation->swept[i]);
         } else if (!record->valid && passes(seen, atol, rtol)) {
-            const Misjudged found = {
-                record, .avoidable = !passes(seen, recommended, 0)};
+            const Misjudged found = {record, .avoidable = !passes(seen, recommended, 0)};
             g_array_append_val(audit->passes_wrong, found);
         }
     }

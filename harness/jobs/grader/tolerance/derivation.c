@@ -26,9 +26,11 @@ static bool judge_one(size_t index, void *data, GError **error) {
     SweptSolution *one = &self->swept[index];
     one->source = self->exercise->sources->pdata[index];
     if (!one->solution)
-        one->solution = solution_new(self->exercise, nvcc, build_own(self->exercise, nvcc, one->source, error), error);
+        one->solution = solution_new(self->exercise, nvcc,
+                                     build_own(self->exercise, nvcc, one->source, error), error);
     observations_free(one->seen);
-    one->seen = one->solution ? observe(one->solution, self->device->checker, self->suite, error) : NULL;
+    one->seen =
+        one->solution ? observe(one->solution, self->device->checker, self->suite, error) : NULL;
     if (!one->seen)
         return fail_within(error, "no verdict on %s: ", one->source->name);
     verdict_free(one->verdict);
@@ -58,7 +60,8 @@ static bool sweep_one(Derivation *self, SweptSolution *one, const SweepRequest *
         if (one->findings.faulted || !(other = rig_new(one->solution, self->device, false, error)))
             return one->findings.faulted;
     }
-    return findings_add_sweep(&one->findings, other ? other : seen->rig, &seen->setup, *request, self->record, error);
+    return findings_add_sweep(&one->findings, other ? other : seen->rig, &seen->setup, *request,
+                              self->record, error);
 }
 
 static bool sweep_accepted(Derivation *self, const SweepRequest *request, GError **error) {
@@ -138,7 +141,8 @@ static bool set_tolerances(Derivation *self, GError **error) {
         if (!is_sound(self, i) || isinf(one->findings.worst.witness.key))
             continue;
         const double gain = table_gain(one->seen);
-        double errors[TIER_COUNT] = {[TIER_TIGHT] = findings_add_tier(NULL, one->seen, TIER_TIGHT, 0),
+        double errors[TIER_COUNT] = {[TIER_TIGHT] =
+                                         findings_add_tier(NULL, one->seen, TIER_TIGHT, 0),
                                      [TIER_LOOSE] = one->findings.worst.witness.key};
         if (needed_atol(exercise, errors[TIER_LOOSE], gain) > needs[TIER_LOOSE].widest) {
             g_free(self->record->reason);
@@ -183,7 +187,8 @@ static bool search_one(size_t index, void *data, GError **error) {
     SweptSolution *one = &self->swept[accepted(self) + index];
     add_suite(one, 0);
     const SweepRequest request = {.samples = SEARCH_SAMPLES, .seed = DEFAULT_SEED};
-    return findings_add_sweep(&one->findings, one->seen->rig, &one->seen->setup, request, NULL, error);
+    return findings_add_sweep(&one->findings, one->seen->rig, &one->seen->setup, request, NULL,
+                              error);
 }
 
 /* Samples find the worst input of most wrong solutions. One that then passes every check is swept
@@ -198,7 +203,8 @@ static bool search_rejected(Derivation *self, const SweepRequest *request, GErro
         SweptSolution *one = &self->swept[i];
         if (!is_sound(self, i))
             continue;
-        if (!findings_add_sweep(&one->findings, one->seen->rig, &one->seen->setup, *request, NULL, error))
+        if (!findings_add_sweep(&one->findings, one->seen->rig, &one->seen->setup, *request, NULL,
+                                error))
             return false;
         searched = true;
     }
@@ -207,8 +213,7 @@ static bool search_rejected(Derivation *self, const SweepRequest *request, GErro
 
 static void record_solution(Derivation *self, size_t i) {
     SweptSolution *one = &self->swept[i];
-    if (i >= accepted(self) && is_sound(self, i) &&
-        text_matches(one->source->text, MAY_BE_RIGHT)) {
+    if (i >= accepted(self) && is_sound(self, i) && text_matches(one->source->text, MAY_BE_RIGHT)) {
         g_autofree char *name = exercise_relative_name(one->source);
         g_ptr_array_add(self->remarks,
                         g_strdup_printf("%s is left out: these settings make it right", name));
@@ -217,13 +222,13 @@ static void record_solution(Derivation *self, size_t i) {
     SolutionRecord *record = grader_record_add(self->record);
     one->record = record;
     if (one->verdict->caveat)
-        g_ptr_array_add(self->remarks, g_strdup_printf("%s: %s", one->source->name, one->verdict->caveat));
+        g_ptr_array_add(self->remarks,
+                        g_strdup_printf("%s: %s", one->source->name, one->verdict->caveat));
     record->name = stem(one->source);
     record->summary = source_summary(one->source);
     record->valid = i < accepted(self);
     for (int tier = 0; tier < TIER_COUNT; tier++)
-        record->tier_errors[tier] =
-            findings_add_tier(NULL, one->seen, tier, 0);
+        record->tier_errors[tier] = findings_add_tier(NULL, one->seen, tier, 0);
 
     const Witness *worst = &one->findings.worst.witness;
     record->x = worst->found ? worst->x : self->record->range.lo;
@@ -277,9 +282,13 @@ Derivation *derivation_run(const Exercise *exercise, const Device *device,
                            const SweepRequest *request, GError **error) {
     const size_t count = exercise->accept->len + exercise->reject->len;
     g_autoptr(Derivation) self = g_new(Derivation, 1);
-    *self = (Derivation){exercise, device, count,
-                         g_new0(SweptSolution, count), suite_new(exercise, NULL),
-                         record_new(device, exercise), g_ptr_array_new_with_free_func(g_free)};
+    *self = (Derivation){exercise,
+                         device,
+                         count,
+                         g_new0(SweptSolution, count),
+                         suite_new(exercise, NULL),
+                         record_new(device, exercise),
+                         g_ptr_array_new_with_free_func(g_free)};
     /* Without tolerances, these are the structural checks. */
     if (!exercise_check_flags(exercise, device->nvcc, error) || !judge_all(self, request, error))
         return NULL;

@@ -24,7 +24,8 @@ double findings_add_tier(Findings *findings, const Observations *seen, int tier,
         return NAN;
     double largest = 0;
     FOR_EACH_OUTPUT(output, seen->solution->exercise) {
-        g_autoptr(SweepRecord) record = tier_score(output, &run->tier, run->results[output->output], rtol, NULL);
+        g_autoptr(SweepRecord) record =
+            tier_score(output, &run->tier, run->results[output->output], rtol, NULL);
         if (findings)
             add_record(findings, output, record);
         largest = fmax(largest, figures_max_abs(&record->tally->total));
@@ -38,7 +39,8 @@ static bool keep_fault(Findings *findings, const Rig *rig, const GError *cause, 
     return findings->faulted || fail(error, cause->code, "%s", cause->message);
 }
 
-static Program *program_of(Findings *findings, const Rig *rig, const Setup *setup, const Exercise *output, GError **error) {
+static Program *program_of(Findings *findings, const Rig *rig, const Setup *setup,
+                           const Exercise *output, GError **error) {
     Kernel kernel;
     findings->fault_input = NAN;
     if (!rig_prepare(rig, setup, &kernel, error))
@@ -47,8 +49,8 @@ static Program *program_of(Findings *findings, const Rig *rig, const Setup *setu
     return kernel_program(&kernel, output->method, &findings->fault_input, error);
 }
 
-bool findings_add_sweep(Findings *findings, const Rig *rig, const Setup *setup, SweepRequest request,
-                        GraderRecord *coverage, GError **error) {
+bool findings_add_sweep(Findings *findings, const Rig *rig, const Setup *setup,
+                        SweepRequest request, GraderRecord *coverage, GError **error) {
     const Exercise *exercise = rig->solution->exercise;
     request.range = exercise->range;
     request.plain = true;
@@ -87,7 +89,9 @@ double finding_angle(const Finding *finding) {
 double finding_result(const Finding *finding, double *error) {
     const Witness *witness = &finding->witness;
     const double result = exercise_value(finding->output, witness->y);
-    *error = isfinite(result) ? fabs(exact_score(finding->output->target, witness->x, witness->y).error) : INFINITY;
+    *error = isfinite(result)
+                 ? fabs(exact_score(finding->output->target, witness->x, witness->y).error)
+                 : INFINITY;
     return result;
 }
 
@@ -105,9 +109,12 @@ double table_gain(const Observations *seen) {
     for (int trial = 0; trial < TRIALS; trial++) {
         for (int k = 0; k < solution->table_count; k++)
             entries[k] = seen->setup.entries[k] + (random_bits(trial, k) & 1 ? nudge : -nudge);
-        g_autoptr(Observation) after = observation_new(seen->rig, &setup, &before->tier, before->tier.count, before->n, NULL);
+        g_autoptr(Observation) after =
+            observation_new(seen->rig, &setup, &before->tier, before->tier.count, before->n, NULL);
         for (size_t i = 0; after && after->results[TAKES_RESULTS] && i < before->tier.count; i++)
-            gain = fmax(gain, fabs(after->results[TAKES_RESULTS][i] - before->results[TAKES_RESULTS][i]) / nudge);
+            gain = fmax(gain,
+                        fabs(after->results[TAKES_RESULTS][i] - before->results[TAKES_RESULTS][i]) /
+                            nudge);
     }
     /* The results' own roundings move the figure by some 2^-13. */
     return ceil(gain * 100 - 0.1) / 100;

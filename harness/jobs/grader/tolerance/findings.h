@@ -22,8 +22,8 @@ double findings_add_tier(Findings *findings, const Observations *seen, int tier,
 
 /* Adds a sweep of the exercise's range, by the request's samples, seed, rtol and progress. A fault
  * at a known input is a finding, not a failure. *coverage, unless NULL, gets what was swept. */
-bool findings_add_sweep(Findings *findings, const Rig *rig, const Setup *setup, SweepRequest request,
-                        GraderRecord *coverage, GError **error);
+bool findings_add_sweep(Findings *findings, const Rig *rig, const Setup *setup,
+                        SweepRequest request, GraderRecord *coverage, GError **error);
 
 /* Runs a solution on the inputs of memory_try_range, and keeps only a fault, as above. */
 bool findings_try_memory(Findings *findings, const Observations *seen, SweepRequest request,
