@@ -12,7 +12,7 @@ static const double TIE = 1.05;
 
 /* Appends its answer, or returns false if the dataset lacks the data. Those that name a method
  * or give a table answer in markup, and the others in text. */
-typedef bool (*Query)(const Dataset *dataset, Markup markup, char **operands, GString *out);
+typedef bool (*Query)(const Question *q);
 
 /* The catalogue's fastest lookup in a table of the default size, or NULL. */
 static const Cost *fastest_table(const Dataset *dataset, Bound bound, Pattern pattern) {
@@ -48,65 +48,63 @@ static Timing timing_of(const Dataset *dataset, const char *operand) {
     return (Timing){cost, cost ? cost_median(cost, bound, pattern) : 0};
 }
 
-static bool put(GString *out, const char *text) {
-    g_string_append(out, text);
+static bool put(const Question *q, const char *text) {
+    g_string_append(q->out, text);
     return true;
 }
 
-static bool query_card(const Dataset *dataset, G_GNUC_UNUSED Markup markup,
-                       char **operands G_GNUC_UNUSED, GString *out) {
-    return dataset->card && put(out, card_name(dataset->card));
+static bool query_card(const Question *q) {
+    return q->dataset->card && put(q, card_name(q->dataset->card));
 }
 
-static bool query_rate(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
-                       GString *out) {
-    const double rate = timing_of(dataset, operands[0]).rate;
-    return rate > 0 && put(out, text_rate(rate).text);
+static bool query_rate(const Question *q) {
+    const double rate = timing_of(q->dataset, q->operands[0]).rate;
+    return rate > 0 && put(q, text_rate(rate).text);
 }
 
-static bool query_name(const Dataset *dataset, Markup markup, char **operands, GString *out) {
-    const Cost *cost = timing_of(dataset, operands[0]).cost;
+static bool query_name(const Question *q) {
+    const Cost *cost = timing_of(q->dataset, q->operands[0]).cost;
     if (cost)
-        markup.code(out, cost->record->method->name);
+        q->markup.code(q->out, cost->record->method->name);
     return cost != NULL;
 }
 
 /* "3.5 times as fast as", "24% faster than", "about as fast as", "13 times slower than". */
-static bool query_versus(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
-                         GString *out) {
-    const double a = timing_of(dataset, operands[0]).rate, b = timing_of(dataset, operands[1]).rate;
+static bool query_versus(const Question *q) {
+    const double a = timing_of(q->dataset, q->operands[0]).rate,
+                 b = timing_of(q->dataset, q->operands[1]).rate;
     if (!(a > 0 && b > 0))
         return false;
     const double ratio = fmax(a / b, b / a);
     if (ratio < TIE)
-        return put(out, "about as fast as");
+        return put(q, "about as fast as");
     if (ratio < 2)
-        g_string_append_printf(out, "%.0f%% %s than", 100 * fabs(a / b - 1),
+        g_string_append_printf(q->out, "%.0f%% %s than", 100 * fabs(a / b - 1),
                                a > b ? "faster" : "slower");
     else
-        g_string_append_printf(out, "%.*f times %s", (ratio < 10), ratio,
+        g_string_append_printf(q->out, "%.*f times %s", (ratio < 10), ratio,
                                a > b ? "as fast as" : "slower than");
     return true;
 }
 
 /* Whether any table beats the method, in any pattern and under either bound. */
-static bool query_table_wins(const Dataset *dataset, Markup markup, char **operands, GString *out) {
-    const Cost *rival = cost_named(dataset, operands[0]);
+static bool query_table_wins(const Question *q) {
+    const Cost *rival = cost_named(q->dataset, q->operands[0]);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
-            const Cost *table = fastest_table(dataset, bound, pattern);
+            const Cost *table = fastest_table(q->dataset, bound, pattern);
             if (!table || !rival)
                 return false;
             if (cost_median(table, bound, pattern) > TIE * cost_median(rival, bound, pattern)) {
-                put(out, "Yes: ");
-                markup.code(out, table->record->method->name);
-                g_string_append_printf(out, " does with %s angles, when bound by %s",
+                put(q, "Yes: ");
+                q->markup.code(q->out, table->record->method->name);
+                g_string_append_printf(q->out, " does with %s angles, when bound by %s",
                                        PATTERN_NAMES[pattern], BOUND_NAMES[bound]);
                 return true;
             }
         }
     }
-    return put(out, "No, not one that takes any angle, with any of the input patterns timed");
+    return put(q, "No, not one that takes any angle, with any of the input patterns timed");
 }
 
 /* Reads NAME for the sweep of one period, or NAME/all for that of the whole type. */
@@ -119,33 +117,22 @@ static const SweepRecord *sweep_of(const Dataset *dataset, const char *operand) 
 }
 
 /* Where the method, given first, breaks the budget, given second. */
-static bool query_fails(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
-                        GString *out) {
-    const Entry *entry = dataset_entry(dataset, operands[0]);
+static bool query_fails(const Question *q) {
+    const Entry *entry = dataset_entry(q->dataset, q->operands[0]);
     const Limit *limit =
-        entry ? record_budget(entry->best->wide, g_ascii_strtod(operands[1], NULL)) : NULL;
+        entry ? record_budget(entry->best->wide, g_ascii_strtod(q->operands[1], NULL)) : NULL;
     if (limit && !limit->failure.found)
-        return put(out, record_complete(entry->best->wide) ? "no input" : "no sample");
-    return limit && put(out, cell_first_failure(entry->best, limit).text.text);
+        return put(q, record_complete(entry->best->wide) ? "no input" : "no sample");
+    return limit && put(q, cell_first_failure(entry->best, limit).text.text);
 }
 
 /* Only sweeps of one run are known to have had the same inputs. */
-static bool query_bits(const Dataset *dataset, G_GNUC_UNUSED Markup markup, char **operands,
-                       GString *out) {
-    const Entry *a = dataset_entry(dataset, operands[0]), *b = dataset_entry(dataset, operands[1]);
+static bool query_bits(const Question *q) {
+    const Entry *a = dataset_entry(q->dataset, q->operands[0]),
+                *b = dataset_entry(q->dataset, q->operands[1]);
     if (a && b && same_bits(a, b))
-        return put(out, "the same bits as");
-    return a && b && a->best->run == b->best->run && put(out, "other bits than");
-}
-
-static bool query_libraries(const Dataset *dataset, Markup markup, G_GNUC_UNUSED char **operands,
-                            GString *out) {
-    return recorded_libraries(dataset, markup, out);
-}
-
-static bool query_toolkits(const Dataset *dataset, Markup markup, G_GNUC_UNUSED char **operands,
-                           GString *out) {
-    return recorded_toolkits(dataset, markup, out);
+        return put(q, "the same bits as");
+    return a && b && a->best->run == b->best->run && put(q, "other bits than");
 }
 
 static Text text_inputs(const SweepRecord *record) {
@@ -166,31 +153,27 @@ static const struct {
     {"table-wins", 1, .write = query_table_wins},
     {"fails", 2, .write = query_fails},
     {"bits", 2, .write = query_bits},
-    {"libraries", 0, .write = query_libraries},
-    {"toolkits", 0, .write = query_toolkits},
+    {"libraries", 0, .write = recorded_libraries},
+    {"toolkits", 0, .write = recorded_toolkits},
     {"abs", 1, .figure = text_max_abs},
     {"ulp", 1, .figure = text_max_ulp},
     {"digest", 1, .figure = text_digest},
     {"inputs", 1, .figure = text_inputs},
 };
 
-typedef struct {
-    const Dataset *dataset;
-    Markup markup;
-} Answering;
-
+/* `data` is a Question that lacks its operands and its place. */
 static bool run_query(const void *data, const char *field, GString *value) {
-    const Answering *answering = data;
-    const Dataset *dataset = answering->dataset;
+    const Question *asked = data;
     g_auto(GStrv) words = g_strsplit(field, " ", 0);
+    const Question q = {asked->dataset, asked->markup, words + 1, value};
     for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++) {
         if (!g_str_equal(QUERIES[i].name, words[0]) ||
             g_strv_length(words) != QUERIES[i].operands + 1)
             continue;
         if (QUERIES[i].write)
-            return QUERIES[i].write(dataset, answering->markup, words + 1, value);
-        const SweepRecord *record = sweep_of(dataset, words[1]);
-        return record && put(value, QUERIES[i].figure(record).text);
+            return QUERIES[i].write(&q);
+        const SweepRecord *record = sweep_of(q.dataset, words[1]);
+        return record && put(&q, QUERIES[i].figure(record).text);
     }
     g_assert_not_reached();
 }
@@ -203,7 +186,7 @@ void answers_write(const Dataset *dataset, Markup markup, char *(*convert)(const
             convert ? convert(asset_text(*path)) : g_strdup(asset_text(*path));
         g_autoptr(GString) answer = g_string_new("\n");
         if (template_expand(answer, template, markup.text, run_query,
-                            &(Answering){dataset, markup}))
+                            &(Question){dataset, .markup = markup}))
             g_string_append(out, answer->str);
     }
 }

@@ -81,9 +81,17 @@ void summary_agreement(const Dataset *dataset, Markup markup, GString *out);
 void answers_write(const Dataset *dataset, Markup markup, char *(*convert)(const char *markdown),
                    GString *out);
 
+/* A field of an answer's template, and where its value goes. */
+typedef struct {
+    const Dataset *dataset;
+    Markup markup;
+    char **operands;
+    GString *out;
+} Question;
+
 /* Parts of answers that come from reports/recorded/. They fail without the recorded run. */
-bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out);
-bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out);
+bool recorded_libraries(const Question *q);
+bool recorded_toolkits(const Question *q);
 
 /* A few sentences on the whole, computed from each method's best run. */
 GStrv findings(const Dataset *dataset, Markup markup);

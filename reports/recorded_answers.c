@@ -16,9 +16,9 @@ static void add_library(Table *table, const char *name, const char *where,
                                           : apart.text);
 }
 
-bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out) {
-    const Entry *entry = dataset_entry(dataset, "sinf");
-    if (!entry || !dataset_has_catalogue(dataset) || !record_complete(entry->best->wide))
+bool recorded_libraries(const Question *q) {
+    const Entry *entry = dataset_entry(q->dataset, "sinf");
+    if (!entry || !dataset_has_catalogue(q->dataset) || !record_complete(entry->best->wide))
         return false;
     const SweepRecord *cuda = entry->best->wide;
     const Environment *where = &entry->best->run->results->environment;
@@ -34,7 +34,7 @@ bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out) {
         add_library(table, record->method->name,
                     strstr(*path, "cuda") ? "a GPU" : results->environment.cpu, record, cuda);
     }
-    markup.table(out, table);
+    q->markup.table(q->out, table);
     return true;
 }
 
@@ -56,8 +56,8 @@ static void add_change(Table *table, const json_t *comparison) {
 }
 
 /* From the output of `sinescope compare --json`. */
-bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out) {
-    if (!dataset_has_catalogue(dataset))
+bool recorded_toolkits(const Question *q) {
+    if (!dataset_has_catalogue(q->dataset))
         return false;
     g_autoptr(json_t) root = json_loads(asset_text("reports/recorded/toolkits.json"), 0, NULL);
     g_autoptr(Table) table = table_headed("Method\tChange\tBinades that differ\tMax ULP\tMax abs");
@@ -80,7 +80,7 @@ bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out) {
                         "same samples for the %u float64 methods.",
                         text_at(json_object_get(root, "old"), "nvcc"), text_at(newer, "nvcc"),
                         methods - (table->len - 1), methods, text_at(newer, "gpu"), sampled);
-    markup.text(out, sentence);
-    markup.table(out, table);
+    q->markup.text(q->out, sentence);
+    q->markup.table(q->out, table);
     return true;
 }
