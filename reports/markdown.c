@@ -1,10 +1,8 @@
-#include "reports/markdown.h"
-
+/* The report as GitHub's Markdown. Text stays text, in a table or out of one. */
 #include "harness/support/assets.h"
 #include "reports/grids.h"
-#include "reports/speeds.h"
 
-void markdown_text(GString *out, const char *text) {
+static void markdown_text(GString *out, const char *text) {
     g_autofree char *line = text_one_line(text);
     /* The last two would turn an address into a link. */
     g_autofree char *escaped =
@@ -52,7 +50,8 @@ static void write_row(GString *out, const Table *table, guint row) {
     g_string_append(out, "|\n");
 }
 
-void markdown_table(GString *out, const Table *table) {
+/* Nothing for a table that is only a head. */
+static void markdown_table(GString *out, const Table *table) {
     if (table->len < 2)
         return;
     g_string_append_c(out, '\n');

@@ -1,4 +1,4 @@
-/* Rows of cells, and their text for a terminal and as CSV. reports/html.h and reports/markdown.h
+/* Rows of cells, and their text for a terminal and as CSV. reports/html.h and reports/markdown.c
  * write the same tables. Every writer escapes the cells' text for its own format. */
 #pragma once
 

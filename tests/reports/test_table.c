@@ -1,7 +1,6 @@
 /* Tables and templates: text stays text in every output. */
 #include "harness/support/template.h"
 #include "reports/html.h"
-#include "reports/markdown.h"
 
 static Table *awkward_table(void) {
     Table *table = table_new();
@@ -20,7 +19,7 @@ static void test_writers(void) {
     g_assert_cmpstr(csv, ==, "π,x\r\n'=<b>|,'-1\r\n\"a,\"\"b\"\"\",-1\r\n");
     g_autoptr(GString) out = g_string_new(NULL);
     html_table(out, "facts", table);
-    markdown_table(out, table);
+    MARKDOWN_MARKUP.table(out, table);
     g_assert_nonnull(strstr(out->str, ">=&lt;b&gt;|</th>"));
     g_assert_nonnull(strstr(out->str, "| <code>=\\<b\\>\\|</code> | -1 |\n"));
 }
