@@ -141,7 +141,7 @@ Cell cell_first_failure(const View *view, const Limit *limit) {
     return cell;
 }
 
-static Cell cell_verdict(const SweepRecord *record, const Limit *limit) {
+Cell cell_verdict(const SweepRecord *record, const Limit *limit) {
     if (!limit)
         return (Cell){.text = {"none"}, .tone = TONE_FAINT};
     if (limit->dissent)

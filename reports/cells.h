@@ -39,7 +39,10 @@ Text text_rate(double rate);
 /* The first magnitude at which the view's whole sweep breaks the limit. */
 Cell cell_first_failure(const View *view, const Limit *limit);
 
-/* Whether the sweep kept to its documented bound. */
+/* Whether the sweep kept to a bound, which may be NULL. */
+Cell cell_verdict(const SweepRecord *record, const Limit *limit);
+
+/* The same for its documented bound. */
 Cell cell_documented(const View *view);
 
 /* Whether it kept to the bounds that it was given, or else to that one. */

@@ -3,12 +3,11 @@
 #include "harness/support/assets.h"
 #include "reports/html.h"
 
-Grid *grid_new(const Dataset *dataset, const char *name, const char *corner) {
+Grid *grid_new(const Dataset *dataset, const char *name, const char *heads) {
     const Text path = text_printf("reports/page/remarks/%s.txt", name);
     Grid *grid = g_new(Grid, 1);
-    Table *all = table_new();
-    *grid = (Grid){dataset, asset_text(path.text), table_add(all), all, table_new(), table_new()};
-    row_head(grid->heads, corner, "");
+    Table *all = table_headed(heads);
+    *grid = (Grid){dataset, asset_text(path.text), all->pdata[0], all, table_new(), table_new()};
     g_ptr_array_add(grid->featured, g_array_ref(grid->heads));
     g_ptr_array_add(grid->by_family, g_array_ref(grid->heads));
     return grid;

@@ -13,8 +13,8 @@ typedef struct {
     Table *by_family; /* every row, under its family's heading */
 } Grid;
 
-/* The remark is reports/page/remarks/NAME.txt, and `corner` is the head of the rows' names. */
-Grid *grid_new(const Dataset *dataset, const char *name, const char *corner);
+/* The remark is reports/page/remarks/NAME.txt, and `heads` is as for table_headed. */
+Grid *grid_new(const Dataset *dataset, const char *name, const char *heads);
 void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 

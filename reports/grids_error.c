@@ -147,46 +147,33 @@ static Cell cell_measured(const SweepRecord *record, const Limit *limit) {
                   .note = text_printf("error %s ULP", text_max_ulp(record).text)};
 }
 
-/* A second row, where a later edition gives another bound. */
-static void add_revised(Grid *grid, const Entry *entry, const SweepRecord *record) {
-    const Documented *revision = entry_revision(entry);
-    if (!revision)
-        return;
-    const Limit limit = {LIMIT_ABS, revision->revised, .role = LIMIT_DOCUMENTED};
-    const bool exceeded = record->max_abs > limit.value;
-    TableRow *row = grid_add_entry(grid, entry, true);
-    row_cell(row, (Cell){text_limit(&limit), text_printf("%s", revision->revised_in), TONE_PLAIN});
-    row_cell(row, cell_measured(record, &limit));
-    row_cell(row, (Cell){.text = {"one period"}});
-    row_cell(row, (Cell){text_printf("%s", exceeded                  ? "exceeded"
-                                           : record_complete(record) ? "met"
-                                                                     : "met in samples"),
-                         .tone = exceeded ? TONE_BAD : TONE_GOOD});
+static void add_bound(TableRow *row, const SweepRecord *record, const Limit *limit,
+                      const char *edition, bool one_period) {
+    const Cell verdict = cell_verdict(record, limit);
+    row_cell(row, (Cell){.text = text_limit(limit), .note = text_printf("%s", edition)});
+    row_cell(row, cell_measured(record, limit));
+    row_cell(row, (Cell){.text = one_period ? (Text){"one period"} : text_range(record)});
+    row_cell(row, (Cell){.text = verdict.text, .tone = verdict.tone});
 }
 
+/* A method has a second row where a later edition gives another bound. */
 Grid *grid_documented(const Dataset *dataset) {
-    Grid *grid = grid_new(dataset, "documented", "Method");
-    row_head(grid->heads, "Documented", "");
-    row_head(grid->heads, "Measured", "");
-    row_head(grid->heads, "Over", "");
-    row_head(grid->heads, "Verdict", "");
+    Grid *grid = grid_new(dataset, "documented", "Method\tDocumented\tMeasured\tOver\tVerdict");
     FOR_EACH(const Entry, entry, dataset->entries) {
         const SweepRecord *record = view_documented(entry->best);
         if (!record)
             continue;
         const Limit *limit = record_limit(record, LIMIT_DOCUMENTED);
-        const Cell verdict = cell_documented(entry->best);
-        TableRow *row = grid_add_entry(grid, entry,
-                                       entry->lead || !entry->same_bits_as ||
-                                           limit->failure.found || entry_revision(entry));
-        row_cell(row,
-                 (Cell){.text = text_limit(limit),
-                        .note = entry_revision(entry) ? (Text){"earlier editions"} : (Text){""}});
-        row_cell(row, cell_measured(record, limit));
-        row_cell(row, (Cell){.text = record->scope == SCOPE_PERIOD ? (Text){"one period"}
-                                                                   : text_range(record)});
-        row_cell(row, (Cell){.text = verdict.text, .tone = verdict.tone});
-        add_revised(grid, entry, record);
+        const Documented *revision = entry_revision(entry);
+        const bool featured =
+            entry->lead || !entry->same_bits_as || limit->failure.found || revision;
+        add_bound(grid_add_entry(grid, entry, featured), record, limit,
+                  revision ? "earlier editions" : "", record->scope == SCOPE_PERIOD);
+        if (!revision)
+            continue;
+        const Limit revised = {LIMIT_ABS, revision->revised,
+                               .failure.found = record->max_abs > revision->revised};
+        add_bound(grid_add_entry(grid, entry, true), record, &revised, revision->revised_in, true);
     }
     return grid;
 }
