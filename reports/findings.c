@@ -128,8 +128,8 @@ static void say_front(const Sentence *s, const Unit *unit) {
     g_autoptr(GPtrArray) front = g_ptr_array_new();
     guint rivals = 0;
     FOR_EACH_VALUE(const Point, point, points) {
-        rivals += point_unit(point) == unit;
-        if (point->front && point_unit(point) == unit)
+        rivals += point->unit == unit;
+        if (point->front && point->unit == unit)
             g_ptr_array_add(front, (Entry *)point->cost->entry);
     }
     if (front->len == 0 || rivals < 2)

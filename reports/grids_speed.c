@@ -47,7 +47,7 @@ Grid *grid_front(const Dataset *dataset) {
                                                                    : (Text){"–"}});
         if (point->ranked)
             row_cell(row, (Cell){text_printf("%s", point->front ? "yes" : "no"),
-                                 text_printf("%s", point_unit(point)->title),
+                                 text_printf("%s", point->unit->title),
                                  point->front ? TONE_GOOD : TONE_FAINT});
         else
             row_cell(row, (Cell){{"not ranked"},

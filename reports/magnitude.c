@@ -7,17 +7,13 @@ static const double FIRST_DECADE = -9, LAST_DECADE = 12;
 
 typedef struct {
     const char *title, *axis, *remark;
-    double (*error)(const Figures *figures);
+    Measure error;
     double floor, ceiling; /* the widest window, unless all errors lie outside it */
 } Quantity;
 
-static double max_ulps(const Figures *figures) {
-    return figures->max_ulps;
-}
-
 static const Quantity MEASURES[] = {
-    {"Absolute error", "largest absolute error", "magnitude_abs", figures_max_abs, -18, 1},
-    {"ULP error", "largest error in ULPs", "magnitude_ulp", max_ulps, -1, 18},
+    {"Absolute error", "largest absolute error", "magnitude_abs", MEASURE_ABS, -18, 1},
+    {"ULP error", "largest error in ULPs", "magnitude_ulp", MEASURE_ULP, -1, 18},
 };
 
 /* A chart that is a file of its own is wide, and has no frame. */
@@ -47,7 +43,7 @@ static GArray *steps_of(const Entry *entry, const Quantity *measure) {
         const double from = fmax(least, (format_etiny(format) + binade) * log10(2));
         const double to = fmax(from, fmin(most, (format_etiny(format) + end) * log10(2)));
         const Step step = {from + to_radians, to + to_radians,
-                           log10(measure->error(&tally->binades[binade]))};
+                           log10(figures_max(&tally->binades[binade], measure->error))};
         g_array_append_val(steps, step);
     }
     return steps;

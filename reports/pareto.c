@@ -97,7 +97,7 @@ static void end_block(GString *data) {
 static void write_front(Canvas *canvas, GString *data, const GArray *points, const Unit *unit) {
     const Point *last = NULL;
     FOR_EACH_VALUE(const Point, point, points) {
-        if (!point->front || point_unit(point) != unit)
+        if (!point->front || point->unit != unit)
             continue;
         const Box from = dot_box(canvas, last ? last : point), to = dot_box(canvas, point);
         const Box step[] = {{(from.x + to.x) / 2, from.y, fabs(from.x - to.x) / 2, 0},

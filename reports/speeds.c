@@ -37,14 +37,10 @@ static int fastest_first(const void *a, const void *b) {
     return (left < right) - (left > right);
 }
 
-const Unit *point_unit(const Point *point) {
-    return point->cost->entry->method->target.unit;
-}
-
 /* A sine of half turns has less to do than one of radians, so it is no rival. */
 static bool beats(const Point *a, const Point *b) {
-    return a->ranked && point_unit(a) == point_unit(b) && a->rate >= b->rate &&
-           a->error <= b->error && (a->rate > b->rate || a->error < b->error);
+    return a->ranked && a->unit == b->unit && a->rate >= b->rate && a->error <= b->error &&
+           (a->rate > b->rate || a->error < b->error);
 }
 
 GArray *speed_points(const Dataset *dataset) {
@@ -55,6 +51,7 @@ GArray *speed_points(const Dataset *dataset) {
             cost != cost_of(dataset, entry))
             continue;
         const Point point = {.cost = cost,
+                             .unit = entry->method->target.unit,
                              .rate = cost_typical(cost),
                              .error = entry->best->near->max_abs,
                              .ranked = entry->paired && !cost->other_card};

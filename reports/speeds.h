@@ -6,14 +6,13 @@
 /* A method on the chart of accuracy against speed. */
 typedef struct {
     const Cost *cost; /* it has an entry */
+    const Unit *unit; /* of that entry's angles */
     double rate;      /* bound by arithmetic, on random angles */
     double error;     /* the largest absolute one over one period, or over the user's range */
     bool ranked;      /* timed on the dataset's card and swept over one period */
     bool front; /* ranked, and no other such point of its unit is as good in both and better in one
                  */
 } Point;
-
-const Unit *point_unit(const Point *point);
 
 const char *card_name(const ReportRun *run);
 
