@@ -150,14 +150,24 @@ static bool job_start(Job *job, int channel, GError **error) {
     return true;
 }
 
-static void job_clear(Job *job) {
+static void job_free(Job *job) {
     const int files[] = {job->output, job->lifeline[0], job->lifeline[1], job->rules};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (files[i] >= 0)
             close(files[i]);
+    g_free(job);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+Running *process_start(const Process *process, int channel, int *messages, GError **error) {
+    Job *job = g_new(Job, 1);
+    *job = (Job){process, 0, -1, {-1, -1}, -1};
+    if (job_start(job, channel, error)) {
+        *messages = job->output;
+        return job;
+    }
+    job_free(job);
+    return NULL;
+}
 
 /* The child is left to be reaped, so that its number stays its own. */
 static bool has_ended(const Job *job) {
@@ -194,7 +204,7 @@ static bool job_read(const Job *job, GString *output) {
     return true;
 }
 
-/* Kills what is left of the job, and gives the child's wait status. */
+/* Kills what is left of the job, frees it, and gives the child's wait status. */
 static int job_end(Job *job, struct rusage *usage) {
     g_mutex_lock(&lock);
     jobs = g_slist_remove(jobs, job);
@@ -202,19 +212,20 @@ static int job_end(Job *job, struct rusage *usage) {
     kill(-job->child, SIGKILL);
     int status = -1;
     TEMP_FAILURE_RETRY(wait4(job->child, &status, 0, usage));
+    job_free(job);
     return status;
 }
 
 char *process_run(const Process *process, bool *succeeded, GError **error) {
     *succeeded = false;
-    g_auto(Job) job = {process, 0, -1, {-1, -1}, -1};
-    if (!job_start(&job, -1, error))
+    Job *job = process_start(process, -1, &(int){0}, error);
+    if (!job)
         return NULL;
 
     g_autoptr(GString) output = g_string_new(NULL);
-    const bool stalled = !job_read(&job, output);
+    const bool stalled = !job_read(job, output);
     struct rusage usage = {0};
-    *succeeded = job_end(&job, &usage) == 0 && !stalled;
+    *succeeded = job_end(job, &usage) == 0 && !stalled;
     struct timeval used;
     timeradd(&usage.ru_utime, &usage.ru_stime, &used);
     if (!*succeeded && process->seconds && used.tv_sec >= process->seconds)
@@ -227,25 +238,11 @@ char *process_run(const Process *process, bool *succeeded, GError **error) {
     return g_utf8_make_valid(output->str, (gssize)output->len);
 }
 
-Running *process_start(const Process *process, int channel, int *messages, GError **error) {
-    Job *job = g_new(Job, 1);
-    *job = (Job){process, 0, -1, {-1, -1}, -1};
-    if (job_start(job, channel, error)) {
-        *messages = job->output;
-        return job;
-    }
-    job_clear(job);
-    g_free(job);
-    return NULL;
-}
-
 int process_end(Running *job, unsigned milliseconds) {
     for (unsigned waited = 0; waited < milliseconds && !has_ended(job); waited++)
         g_usleep(1000);
     const bool by_itself = has_ended(job);
     const int status = job_end(job, NULL);
-    job_clear(job);
-    g_free(job);
     return by_itself ? status : -1;
 }
 
