@@ -155,12 +155,10 @@ static bool angles(Program *program, const uint64_t *xs, uint64_t *ys, size_t co
     return run(program, ((Expression *)program)->for_angles, xs, ys, count, error);
 }
 
-static bool select_method(Program *program, const Method *method, GError **error) {
+static bool select_method(Program *program, GError **error) {
     Expression *self = (Expression *)program;
-    program->method = method;
-    program->reference = reference_for(method->target);
-    return fill_settings(self->scoring.module, method, false, error) &&
-           (!self->for_angles || fill_settings(self->for_angles, method, true, error)) &&
+    return fill_settings(self->scoring.module, program->method, false, error) &&
+           (!self->for_angles || fill_settings(self->for_angles, program->method, true, error)) &&
            (!program->score || scoring_set_reference(&self->scoring, program->reference, error));
 }
 
@@ -188,7 +186,7 @@ Program *expression_load(const Device *device, const Method *method, const Prepa
     program->release = release;
     program->evaluate = evaluate;
     program->angles = method->angle ? angles : NULL;
-    program->select = method->parameter.name ? select_method : NULL;
+    program->select = select_method;
     if (method->angle && !(self->for_angles = load(device, method, &compiled, true, error)))
         return NULL;
     if (device->map)

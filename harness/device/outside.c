@@ -218,12 +218,6 @@ static bool angles(Program *program, const uint64_t *xs, uint64_t *ys, size_t co
     return run(program, &((Outside *)program)->angles, xs, ys, count, error);
 }
 
-static bool select_method(Program *program, const Method *method, G_GNUC_UNUSED GError **error) {
-    program->method = method;
-    program->reference = reference_for(method->target);
-    return true;
-}
-
 static void release(Program *program) {
     Outside *self = (Outside *)program;
     pool_clear(&self->results);
@@ -289,7 +283,6 @@ Program *outside_program(const Method *method, GError **error) {
     g_autoptr(Program) program = &self->program;
     program->release = release;
     program->evaluate = evaluate;
-    program->select = method->parameter.name ? select_method : NULL;
     return (method->kind == KIND_HOST ? prepare_host : prepare_command)(self, error)
                ? g_steal_pointer(&program)
                : NULL;

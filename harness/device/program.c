@@ -63,6 +63,10 @@ Program *program_variant(Program *program, unsigned index, GError **error) {
 }
 
 bool program_select(Program *program, const Method *method, GError **error) {
-    return (!program->select || program->select(program, method, error)) &&
+    if (!program->method->parameter.name)
+        return true;
+    program->method = method;
+    program->reference = reference_for(method->target);
+    return (!program->select || program->select(program, error)) &&
            (!program->checker || program_select(program->checker, method, error));
 }

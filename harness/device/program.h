@@ -44,9 +44,7 @@ struct Program {
     bool (*angles)(Program *program, const uint64_t *xs, uint64_t *angles, size_t count,
                    GError **error);
 
-    /* Makes it the program of a method that differs only in its parameter's value, and so in its
-     * unit. NULL unless the method has a parameter. */
-    bool (*select)(Program *program, const Method *method, GError **error);
+    bool (*select)(Program *program, GError **error); /* what program_select adds; may be NULL */
 
     /* Evaluates and scores tiles where they are. NULL if the host must score them. */
     bool (*score)(Program *program, Batch *batch, GError **error);
@@ -68,5 +66,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
  */
 Program *program_variant(Program *program, unsigned index, GError **error);
 
-/* Calls `select`, if it has one, and its checker's. */
+/* Makes it, and its checker, the program of a method that differs only in its parameter's value,
+ * and so in its unit. Does nothing unless the method has a parameter. */
 bool program_select(Program *program, const Method *method, GError **error);
