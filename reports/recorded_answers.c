@@ -38,18 +38,14 @@ bool recorded_libraries(const Question *q) {
     return true;
 }
 
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 static Text figure(const json_t *comparison, const char *side, const char *key) {
     return number_error(json_number_value(json_object_get(json_object_get(comparison, side), key)),
                         4);
 }
 
 static void add_change(Table *table, const json_t *comparison) {
-    table_row(table, "%s\t%s\t%zu\t%s to %s\t%s to %s", text_at(comparison, "method"),
-              text_at(comparison, "change"),
+    table_row(table, "%s\t%s\t%zu\t%s to %s\t%s to %s", json_member_text(comparison, "method"),
+              json_member_text(comparison, "change"),
               json_array_size(json_object_get(comparison, "binades")),
               figure(comparison, "old", "max_ulp").text, figure(comparison, "new", "max_ulp").text,
               figure(comparison, "old", "max_abs").text, figure(comparison, "new", "max_abs").text);
@@ -66,20 +62,20 @@ bool recorded_toolkits(const Question *q) {
     size_t index;
     json_t *comparison;
     json_array_foreach(json_object_get(root, "comparisons"), index, comparison) {
-        if (!g_str_equal(text_at(comparison, "scope"), "whole"))
+        if (!g_str_equal(json_member_text(comparison, "scope"), "whole"))
             continue;
         methods++;
         sampled += json_is_false(json_object_get(comparison, "exhaustive"));
-        if (!g_str_equal(text_at(comparison, "change"), "identical"))
+        if (!g_str_equal(json_member_text(comparison, "change"), "identical"))
             add_change(table, comparison);
     }
     const json_t *newer = json_object_get(root, "new");
-    g_autofree char *sentence =
-        g_strdup_printf("From nvcc %s to nvcc %s, %u of %u methods give identical bits on the %s. "
-                        "This recorded comparison took every input of the narrow types, and the "
-                        "same samples for the %u float64 methods.",
-                        text_at(json_object_get(root, "old"), "nvcc"), text_at(newer, "nvcc"),
-                        methods - (table->len - 1), methods, text_at(newer, "gpu"), sampled);
+    g_autofree char *sentence = g_strdup_printf(
+        "From nvcc %s to nvcc %s, %u of %u methods give identical bits on the %s. "
+        "This recorded comparison took every input of the narrow types, and the "
+        "same samples for the %u float64 methods.",
+        json_member_text(json_object_get(root, "old"), "nvcc"), json_member_text(newer, "nvcc"),
+        methods - (table->len - 1), methods, json_member_text(newer, "gpu"), sampled);
     q->markup.text(q->out, sentence);
     q->markup.table(q->out, table);
     return true;

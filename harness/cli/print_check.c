@@ -42,7 +42,7 @@ static void print_matching(const Finding *finding) {
 /* Too few digits change the meaning of every figure, so that diagnosis goes above them. A
  * comparison is of several outputs, and goes below them all. */
 static const char *label_of(const json_t *diagnosis) {
-    const char *kind = diagnosis_member(diagnosis, "kind");
+    const char *kind = json_member_text(diagnosis, "kind");
     return g_str_equal(kind, "few_digits")   ? "caution"
            : g_str_equal(kind, "comparison") ? "compared"
                                              : "diagnosis";
@@ -54,9 +54,9 @@ static bool print_diagnoses(const Check *check, const char *output, const char *
     for (size_t i = 0; i < json_array_size(check->diagnoses); i++) {
         const json_t *diagnosis = json_array_get(check->diagnoses, i);
         if (!g_str_equal(label_of(diagnosis), label) ||
-            (output && !g_str_equal(diagnosis_member(diagnosis, "output"), output)))
+            (output && !g_str_equal(json_member_text(diagnosis, "output"), output)))
             continue;
-        print_paragraph(label, diagnosis_member(diagnosis, "text"));
+        print_paragraph(label, json_member_text(diagnosis, "text"));
         any = true;
     }
     return any;

@@ -1,6 +1,5 @@
 #include "harness/data/array.h"
 
-#include "harness/data/cell.h"
 #include "harness/support/files.h"
 #include "harness/support/numbers.h"
 #include "harness/support/packed.h"

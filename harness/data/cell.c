@@ -118,10 +118,6 @@ bool line_take(Slice *text, Slice *line, Slice *comment) {
     return text->start != start;
 }
 
-int full_digits(Format format) {
-    return 1 + (int)ceil(format.precision * (G_LN2 / G_LN10));
-}
-
 double power_of_ten(int exponent) {
     static double powers[2 * POWER_LIMIT + 1];
     static double *ready;

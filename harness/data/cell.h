@@ -1,9 +1,7 @@
 /* Lines of text, and the numbers in them. */
 #pragma once
 
-#include "reference/target.h"
-
-#include <glib.h>
+#include "harness/support/numbers.h"
 
 typedef struct {
     const char *start;
@@ -46,9 +44,6 @@ typedef struct {
     int digits, places;
     bool exponent;
 } Digits;
-
-/* The significant digits that tell all values of the format apart: 9 for float32. */
-int full_digits(Format format);
 
 /* 10^exponent, quickly; 0 or infinity beyond the range of a double. */
 double power_of_ten(int exponent);

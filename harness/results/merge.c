@@ -106,7 +106,7 @@ static bool merge_part(Results *into, Results *from) {
     join_text(&into->environment.gpu, from->environment.gpu);
     join_text(&into->environment.driver, from->environment.driver);
     join_text(&into->environment.cpu, from->environment.cpu);
-    if (g_strcmp0(json_string_value(json_object_get(into->settings, "command")), "measure") != 0) {
+    if (g_strcmp0(json_member_text(into->settings, "command"), "measure") != 0) {
         bool alike = into->sweeps->len > 0 && into->sweeps->len == from->sweeps->len;
         for (guint i = 0; alike && i < into->sweeps->len; i++)
             alike = merge_record(into->sweeps->pdata[i], from->sweeps->pdata[i]);

@@ -7,20 +7,15 @@ Results *recorded_results(GError **error) {
     return results_parse(text, strlen(text), RECORDED_ASSET, error);
 }
 
-static void add_input(GArray *inputs, const Witness *witness) {
-    if (witness->found)
-        g_array_append_val(inputs, witness->x);
-}
-
 GArray *results_notable_inputs(const Results *results, Target target) {
     GArray *inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     FOR_EACH(const SweepRecord, record, results->sweeps) {
         if (!target_equal(record->tally->target, target))
             continue;
-        add_input(inputs, &record->tally->max_ulp);
-        add_input(inputs, &record->tally->max_abs);
+        witness_append(inputs, &record->tally->max_ulp);
+        witness_append(inputs, &record->tally->max_abs);
         FOR_EACH_VALUE(const Limit, limit, record->limits)
-            add_input(inputs, &limit->failure);
+            witness_append(inputs, &limit->failure);
     }
     return inputs;
 }

@@ -91,6 +91,11 @@ void witness_merge(Format format, Witness *into, const Witness *from) {
     *into = *from;
 }
 
+void witness_append(GArray *inputs, const Witness *witness) {
+    if (witness->found)
+        g_array_append_val(inputs, witness->x);
+}
+
 void tally_merge(Tally *into, const Tally *from) {
     const Format format = into->target.input->format;
     figures_merge(&into->total, &from->total);

@@ -55,6 +55,9 @@ void tally_merge(Tally *into, const Tally *from);
 /* Keeps the worse of two witnesses: the greater key, then the smaller |x|, then the positive x. */
 void witness_merge(Format format, Witness *into, const Witness *from);
 
+/* Appends its input, if it was found, to an array of uint64_t. */
+void witness_append(GArray *inputs, const Witness *witness);
+
 /* The part of the envelope that holds x. It never falls as x grows. */
 int tally_envelope_bin(const Tally *tally, uint64_t x);
 

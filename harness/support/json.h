@@ -11,6 +11,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
  * whose tree would fill the memory. A whole number may come back as an integer or as a real. */
 json_t *json_parse(const char *text, size_t size, json_error_t *syntax);
 
+/* The string that an object has under a key, or NULL. */
+static inline const char *json_member_text(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
 /* The text of a value, ending in a newline. Numbers have the fewest digits that read back alike,
  * and an array or object of scalars takes one line, which keeps a results file small. */
 char *json_text(const json_t *value);

@@ -224,9 +224,8 @@ static Text decimal_text(mpfr_srcptr value, int digits, mpfr_rnd_t direction) {
     return out;
 }
 
-/* How many decimal digits tell all values of the format apart. */
-static int decimal_digits(Format format) {
-    return (int)mpfr_get_str_ndigits(10, format.precision);
+int full_digits(Format format) {
+    return 1 + (int)ceil(format.precision * (G_LN2 / G_LN10));
 }
 
 Text number_decimal(Format format, uint64_t bits) {
@@ -242,7 +241,7 @@ Text number_decimal(Format format, uint64_t bits) {
     /* At a power of two the gap away from zero is the wider one, so a decimal on that side may read
      * back when the nearest does not. */
     static const mpfr_rnd_t directions[] = {MPFR_RNDN, MPFR_RNDA};
-    const int most = decimal_digits(format);
+    const int most = full_digits(format);
     MPFR_DECL_INIT(value, 53);
     MPFR_DECL_INIT(read, 128);
     mpfr_set_d(value, bits_value(format, bits), MPFR_RNDN);
@@ -266,7 +265,7 @@ Text number_exact_hex(Target target, uint64_t x) {
 Text number_exact_decimal(Target target, uint64_t x) {
     MPFR_DECL_INIT(value, 192);
     exact_value(value, target, x);
-    return decimal_text(value, decimal_digits(target.type->format) + 4, MPFR_RNDN);
+    return decimal_text(value, full_digits(target.type->format) + 4, MPFR_RNDN);
 }
 
 Text number_error(double error, int digits) {

@@ -18,6 +18,9 @@ bool number_is_pattern(const char *text, Format format, uint64_t *bits);
 /* "0x1.8p+1", "-0x0p+0", "inf" or "nan". Subnormals are normalised too. */
 Text number_hex(Format format, uint64_t bits);
 
+/* The significant digits that tell all values of the format apart: 9 for float32. */
+int full_digits(Format format);
+
 /* The shortest decimal that reads back as this value; for a 16-bit format, as a float32. */
 Text number_decimal(Format format, uint64_t bits);
 

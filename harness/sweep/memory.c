@@ -104,19 +104,14 @@ bool memory_try_range(Program *checker, const SweepRequest *request, uint64_t mo
     return false;
 }
 
-static void append_found(GArray *inputs, const Witness *witness) {
-    if (witness->found)
-        g_array_append_val(inputs, witness->x);
-}
-
 bool memory_try_worst(Program *checker, const SweepRecord *record, GError **error) {
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        append_found(inputs, &record->tally->worst[measure]);
+        witness_append(inputs, &record->tally->worst[measure]);
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        append_found(inputs, &record->shares[cause].point);
-    append_found(inputs, &record->max_excess);
+        witness_append(inputs, &record->shares[cause].point);
+    witness_append(inputs, &record->max_excess);
     FOR_EACH_VALUE(const Limit, limit, record->limits)
-        append_found(inputs, &limit->failure);
+        witness_append(inputs, &limit->failure);
     return memory_try_inputs(checker, (const void *)inputs->data, inputs->len, NULL, error);
 }

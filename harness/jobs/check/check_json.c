@@ -62,13 +62,13 @@ static void annotate(const Assessment *assessment, const json_t *diagnoses) {
     SweepRecord *record = assessment->record;
     for (size_t i = 0; i < json_array_size(diagnoses); i++) {
         const json_t *diagnosis = json_array_get(diagnoses, i);
-        if (g_strcmp0(diagnosis_member(diagnosis, "output"), assessment->output->name) != 0)
+        if (g_strcmp0(json_member_text(diagnosis, "output"), assessment->output->name) != 0)
             continue;
-        const bool caution = g_str_equal(diagnosis_member(diagnosis, "kind"), "few_digits");
+        const bool caution = g_str_equal(json_member_text(diagnosis, "kind"), "few_digits");
         char **text = caution ? &record->caveat : &record->method->summary;
         g_autofree char *earlier = *text;
         *text = g_strchug(
-            g_strjoin(" ", earlier ? earlier : "", diagnosis_member(diagnosis, "text"), NULL));
+            g_strjoin(" ", earlier ? earlier : "", json_member_text(diagnosis, "text"), NULL));
     }
 }
 
