@@ -2,6 +2,25 @@
 
 #include <stdatomic.h>
 
+/* A Progress takes no context, so that of the parts is kept here. */
+static _Thread_local struct {
+    Progress whole;
+    double done, count;
+} parts;
+
+static void tell_whole(const char *label, double fraction) {
+    if (parts.whole)
+        parts.whole(label, (parts.done + fraction) / parts.count);
+    parts.done += fraction >= 1;
+}
+
+Progress progress_of_parts(Progress whole, size_t count) {
+    parts.whole = whole;
+    parts.done = 0;
+    parts.count = (double)count;
+    return tell_whole;
+}
+
 bool parallel_for(size_t count, Loop loop, GError **error) {
     atomic_size_t first_failed = count;
     size_t done = 0;

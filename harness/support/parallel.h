@@ -6,6 +6,10 @@
 /* Told how far some work has come, from 0 to 1. */
 typedef void (*Progress)(const char *label, double fraction);
 
+/* A Progress for each in turn of `count` equal parts of some work, which tells `whole` of it all.
+ * `whole` may be NULL. It serves this thread until the next call. */
+Progress progress_of_parts(Progress whole, size_t count);
+
 typedef struct {
     bool (*task)(size_t index, void *data, GError **error);
     void *data;

@@ -85,16 +85,6 @@ SweepRecord *sweep_run(Program *program, const SweepRequest *request, GError **e
     return done ? g_steal_pointer(&record) : NULL;
 }
 
-/* A Progress takes no context, so that of the series is kept here. */
-static _Thread_local struct {
-    Progress tell;
-    double done, total;
-} series;
-
-static void tell_series(const char *label, double fraction) {
-    series.tell(label, (series.done + fraction) / series.total);
-}
-
 static bool fail_at(const Method *method, GError **error) {
     const Parameter parameter = method->parameter;
     return parameter.name && fail_within(error, "%s = %d: ", parameter.name, parameter.value);
@@ -104,11 +94,8 @@ static bool fail_at(const Method *method, GError **error) {
 bool sweep_series(Program *program, const GPtrArray *methods, const SweepRequest *request,
                   GPtrArray *records, GError **error) {
     SweepRequest each = *request;
-    each.progress = request->progress ? tell_series : NULL;
-    series.tell = request->progress;
-    series.total = methods->len;
+    each.progress = progress_of_parts(request->progress, methods->len);
     FOR_EACH(const Method, method, methods) {
-        series.done = method_index;
         SweepRecord *record =
             program_select(program, method, error)
                 ? sweep_finite(program, &each, MEMORY_SAMPLES / methods->len + 1, error)

@@ -28,18 +28,6 @@ Results *measure_results_new(const Device *device) {
     return results;
 }
 
-/* A Progress takes no context, so the job's own is kept here. */
-static struct {
-    Progress tell;
-    double done, total; /* in sweeps and timings */
-} overall;
-
-static void tell_overall(const char *label, double fraction) {
-    if (overall.tell)
-        overall.tell(label, (overall.done + fraction) / overall.total);
-    overall.done += fraction >= 1;
-}
-
 typedef bool (*Step)(const MeasureJob *job, const Method *method, Results *results, GError **error);
 
 static void add_limit(GArray *limits, unsigned role, LimitKind kind, double value) {
@@ -76,7 +64,6 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
     g_autoptr(GArray) limits = limits_for(program->method, request.range, scope, period);
     request.limits = limits;
     request.shard = (Shard){0, 0};
-    request.progress = tell_overall;
     SweepRecord *record = sweep_run(program, &request, error);
     if (!record)
         return NULL;
@@ -143,7 +130,7 @@ static bool time_method(const MeasureJob *job, const Method *method, Results *re
             return true;
     g_autoptr(GError) cause = NULL;
     CostRecord *record = cost_measure(job->device, method, &cause);
-    tell_overall(method->name, 1);
+    job->request.progress(method->name, 1);
     if (record)
         g_ptr_array_add(results->costs, record);
     else if (cause->code == ERROR_FAULT && job->ranges)
@@ -186,13 +173,13 @@ bool measure_job_run(const MeasureJob *job, Results *results, GError **error) {
     g_autoptr(GPtrArray) own_series = part_of(series, share, job->methods->len);
     g_autoptr(GPtrArray) own_timed = part_of(timed, shard_share(shard, timed->len), 0);
 
-    overall.tell = job->request.progress;
-    overall.done = 0;
-    overall.total = (job->ranges ? 1.0 : 2.0) * own_methods->len + own_series->len + own_timed->len;
-    expression_build_all(job->device, own_methods, NULL, overall.tell);
-    expression_build_all(job->device, own_series, NULL, overall.tell);
+    expression_build_all(job->device, own_methods, NULL, job->request.progress);
+    expression_build_all(job->device, own_series, NULL, job->request.progress);
     cost_prepare_all(job->device, own_timed);
-    return for_each(job, sweep_method, own_methods, results, error) &&
-           for_each(job, sweep_table_size, own_series, results, error) &&
-           for_each(job, time_method, own_timed, results, error);
+    const guint parts = (job->ranges ? 1 : 2) * own_methods->len + own_series->len + own_timed->len;
+    MeasureJob each = *job;
+    each.request.progress = progress_of_parts(job->request.progress, parts);
+    return for_each(&each, sweep_method, own_methods, results, error) &&
+           for_each(&each, sweep_table_size, own_series, results, error) &&
+           for_each(&each, time_method, own_timed, results, error);
 }
