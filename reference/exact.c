@@ -68,7 +68,7 @@ static bool evaluate_by(mpfr_ptr value, const Function *fn, mpfr_srcptr x, const
     return evaluate(value, fn, on_it ? whole : twelfths, 12);
 }
 
-static bool evaluate_bits(mpfr_ptr value, Target target, uint64_t x) {
+bool exact_value(mpfr_ptr value, Target target, uint64_t x) {
     MPFR_DECL_INIT(angle, 53);
     mpfr_set_d(angle, bits_value(target.input->format, x), MPFR_RNDN);
     if (target.unit->other)
@@ -76,13 +76,9 @@ static bool evaluate_bits(mpfr_ptr value, Target target, uint64_t x) {
     return evaluate(value, target.fn, angle, target.unit->period);
 }
 
-void exact_value(mpfr_ptr value, Target target, uint64_t x) {
-    evaluate_bits(value, target, x);
-}
-
 uint64_t exact_rounded(Target target, uint64_t x) {
     MPFR_DECL_INIT(value, 64);
-    evaluate_bits(value, target, x);
+    exact_value(value, target, x);
     return exact_round(target.type->format, value, MPFR_RNDN);
 }
 
@@ -108,7 +104,7 @@ Score exact_score(Target target, uint64_t x, uint64_t y) {
     mpfr_t value;
     mpfr_init2(value, format.precision + 72);
     for (;;) {
-        const bool exact = evaluate_bits(value, target, x);
+        const bool exact = exact_value(value, target, x);
         mpfr_d_sub(error, bits_value(format, y), value, MPFR_RNDN);
         if (exact || resolved(error, value))
             break;
@@ -141,7 +137,7 @@ static bool exceeds(Target target, uint64_t x, uint64_t y, double bound, bool in
     mpfr_t value;
     mpfr_inits2(128, value, error, NULL);
     for (;;) {
-        const bool exact = evaluate_bits(value, target, x);
+        const bool exact = exact_value(value, target, x);
         mpfr_set_prec(error, mpfr_get_prec(value) + 4400);
         mpfr_d_sub(error, bits_value(format, y), value, MPFR_RNDN);
         mpfr_abs(error, error, MPFR_RNDN);
@@ -170,8 +166,8 @@ bool exact_not_close(Target target, uint64_t x, uint64_t y, double atol, double 
 double exact_difference(Target f, uint64_t a, Target g, uint64_t b) {
     MPFR_DECL_INIT(left, 256);
     MPFR_DECL_INIT(right, 256);
-    evaluate_bits(left, f, a);
-    evaluate_bits(right, g, b);
+    exact_value(left, f, a);
+    exact_value(right, g, b);
     mpfr_sub(left, left, right, MPFR_RNDN);
     return fabs(mpfr_get_d(left, MPFR_RNDN));
 }

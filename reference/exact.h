@@ -39,8 +39,8 @@ void exact_round_to_odd(mpfr_ptr value, int ternary);
 void exact_turn(mpfr_ptr turn, const Unit *unit);
 
 /* Sets `value` to f(x), rounded to odd at its own precision. That keeps the binade of f(x), and
- * its side of every value and midpoint of a narrower format. */
-void exact_value(mpfr_ptr value, Target target, uint64_t x);
+ * its side of every value and midpoint of a narrower format. True if it is exact. */
+bool exact_value(mpfr_ptr value, Target target, uint64_t x);
 
 /* The correctly rounded f(x), for any x. */
 uint64_t exact_rounded(Target target, uint64_t x);
