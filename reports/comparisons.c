@@ -82,11 +82,10 @@ void section_table_size(const Page *page, GString *out) {
     g_autoptr(GString) legend = g_string_new(NULL);
     g_autoptr(GString) variables = g_string_new(NULL);
     g_autoptr(GString) data = g_string_new(NULL);
-    for (guint i = 0; i < dataset->series->len; i++) {
-        const Series *series = dataset->series->pdata[i];
-        const Pen pen = pen_named(dataset, series->listed->name, i);
+    FOR_EACH(const Series, series, dataset->series) {
+        const Pen pen = pen_named(dataset, series->listed->name, series_index);
         write_key(legend, pen, "", series->listed->name);
-        chart_pen(variables, i + 1, (Pen){pen.colour, 0, 0}, 1.5);
+        chart_pen(variables, series_index + 1, (Pen){pen.colour, 0, 0}, 1.5);
         FOR_EACH(const View, view, series->views) {
             const int size = view->near->method->table_size;
             g_string_append_printf(data, "%.4f %.4f %.4f %d\n", log2(size),

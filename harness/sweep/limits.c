@@ -92,8 +92,7 @@ bool limit_settled_below(const Limit *limit, Format format, uint64_t magnitude) 
 void limits_add_point(GArray *limits, const Reference *reference, uint64_t x, uint64_t y,
                       Score score) {
     const Format format = reference->target.input->format;
-    for (guint i = 0; i < limits->len; i++) {
-        Limit *limit = &g_array_index(limits, Limit, i);
+    FOR_EACH_VALUE(Limit, limit, limits) {
         if (!limit_settled_below(limit, format, bits_magnitude(format, x)) &&
             limit_broken(limit, reference, x, y, score))
             witness_merge(format, &limit->failure, &(Witness){true, x, y, 0});

@@ -65,8 +65,7 @@ static void allot_samples(GArray *pieces, Format format, uint64_t samples) {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     uint64_t busy_values = 0;
     uint64_t other_values = 0;
-    for (guint i = 0; i < pieces->len; i++) {
-        Piece *piece = &g_array_index(pieces, Piece, i);
+    FOR_EACH_VALUE(Piece, piece, pieces) {
         const int exponent = binade_of(format, piece->span.first) + format_etiny(format);
         const bool is_busy =
             format_is_wide(format) && exponent >= BUSY_FROM && exponent < BUSY_BELOW;
@@ -139,8 +138,8 @@ Plan *plan_new(const Tally *tally, uint64_t samples, uint64_t seed) {
         cut_into_binades(format, tally->range, plan->exhaustive && !format_is_integer(format));
     if (!plan->exhaustive)
         allot_samples(binades, format, samples);
-    for (guint i = 0; i < binades->len; i++)
-        append_cut(plan, tally, &g_array_index(binades, Piece, i));
+    FOR_EACH_VALUE(const Piece, binade, binades)
+        append_cut(plan, tally, binade);
     return plan;
 }
 
@@ -226,8 +225,7 @@ void plan_drop_drawn(const Plan *plan, GArray *inputs) {
     guint next = 0;
     guint kept = 0;
     for (int negative = 0; negative < 2; negative++) { /* the order of bit patterns */
-        for (guint i = 0; i < plan->pieces->len; i++) {
-            const Piece *piece = &g_array_index(plan->pieces, Piece, i);
+        FOR_EACH_VALUE(const Piece, piece, plan->pieces) {
             const uint64_t first = piece->span.first | piece->sign;
             if ((piece->sign != 0) != negative)
                 continue;

@@ -125,8 +125,7 @@ static bool add_side(Sweeper *sweeper, const Tile *tile, const TileScore *score,
                                sweeper->record->rtol));
         g_array_append_val(sweeper->by_excess, ranked);
     }
-    for (guint i = 0; i < sweeper->record->limits->len; i++) {
-        Limit *limit = &g_array_index(sweeper->record->limits, Limit, i);
+    FOR_EACH_VALUE(Limit, limit, sweeper->record->limits) {
         if (!limit_settled_below(limit, format, tile->first) &&
             limit_at_risk(limit, sweeper->program->reference, tile->first, &score->figures) &&
             !revisit_limit(sweeper->program, tile, limit, error))
@@ -282,8 +281,7 @@ static int worse_first(const void *a, const void *b) {
 static bool find_excess(Sweeper *sweeper, GError **error) {
     Witness *best = &sweeper->record->max_excess;
     g_array_sort(sweeper->by_excess, worse_first);
-    for (guint i = 0; i < sweeper->by_excess->len; i++) {
-        const WorstTile *next = &g_array_index(sweeper->by_excess, WorstTile, i);
+    FOR_EACH_VALUE(const WorstTile, next, sweeper->by_excess) {
         if (excess_could_win(format_of(sweeper), best, &next->rank) &&
             !revisit_excess(sweeper->program, &next->tile, sweeper->record->rtol, best, error))
             return false;

@@ -139,13 +139,10 @@ static void find_growth(const Case *c) {
 
 /* Whether a method matches with the flag, and the same code without it does not. */
 static bool needs_fast_math(const GPtrArray *methods) {
-    for (guint i = 0; i < methods->len; i++) {
-        const Method *fast = methods->pdata[i];
+    FOR_EACH(const Method, fast, methods) {
         bool telling = strstr(fast->flags, FAST_MATH_FLAG) != NULL;
-        for (guint j = 0; j < methods->len; j++) {
-            const Method *plain = methods->pdata[j];
+        FOR_EACH(const Method, plain, methods)
             telling &= *plain->flags || !g_str_equal(plain->expression, fast->expression);
-        }
         if (telling)
             return true;
     }
@@ -154,8 +151,8 @@ static bool needs_fast_math(const GPtrArray *methods) {
 
 static void state_matches(const Case *c, const GPtrArray *methods, bool bits) {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < methods->len; i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "", ((Method *)methods->pdata[i])->name);
+    FOR_EACH(const Method, method, methods)
+        list_printf(names, "%s", method->name);
     case_state(c, bits ? "match" : "match_digits", json_object(),
                "On every row, these %s the results of %s.%s",
                bits ? "are bit for bit" : "agree, to the digits printed, with", names->str,
