@@ -21,7 +21,7 @@ static char *magnitudes_text(const Comparison *comparison) {
 }
 
 static void add_rows(Table *table, const Comparison *comparison) {
-    const SweepRecord *record = comparison_record(comparison);
+    const SweepRecord *record = comparison->record;
     const int entries = record->method->table_size;
     const Text size = entries ? text_printf(" of %d", entries) : (Text){""};
     const Text value = parameter_suffix(record->method->parameter);

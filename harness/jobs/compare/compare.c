@@ -67,7 +67,11 @@ static const char *how_worse(const Comparison *comparison) {
 }
 
 static Comparison compare_pair(const SweepRecord *old, const SweepRecord *new) {
-    Comparison comparison = {old, new, CHANGE_NOT_COMPARED, NULL,
+    Comparison comparison = {old,
+                             new,
+                             old ? old : new,
+                             CHANGE_NOT_COMPARED,
+                             NULL,
                              g_array_new(FALSE, FALSE, sizeof(int))};
     comparison.reason = !old   ? "only in the new file"
                         : !new ? "only in the old file"
@@ -112,10 +116,6 @@ GArray *compare_results(const Results *old, const Results *new) {
     return comparisons;
 }
 
-const SweepRecord *comparison_record(const Comparison *comparison) {
-    return comparison->old ? comparison->old : comparison->new;
-}
-
 static json_t *side_json(const SweepRecord *record) {
     if (!record)
         return json_null();
@@ -126,7 +126,7 @@ static json_t *side_json(const SweepRecord *record) {
 }
 
 static json_t *comparison_json(const Comparison *comparison) {
-    const SweepRecord *record = comparison_record(comparison);
+    const SweepRecord *record = comparison->record;
     json_t *binades = json_array();
     FOR_EACH_VALUE(const int, binade, comparison->binades) {
         const Figures *old = &comparison->old->tally->binades[*binade];

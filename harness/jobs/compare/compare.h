@@ -16,6 +16,7 @@ extern const char *const CHANGE_NAMES[CHANGE_COUNT];
 
 typedef struct {
     const SweepRecord *old, *new; /* borrowed; one is NULL where the other has no counterpart */
+    const SweepRecord *record;    /* the old one, or else the new */
     Change change;
     const char *reason; /* why it is worse, or was not compared */
     GArray *binades;    /* the ints of those whose digests differ */
@@ -25,9 +26,6 @@ typedef struct {
  * parameter and scope; flags, compiler and card may differ. Two files of one sweep each always pair
  * up. */
 GArray *compare_results(const Results *old, const Results *new);
-
-/* The old sweep, or the new one if it has no counterpart. */
-const SweepRecord *comparison_record(const Comparison *comparison);
 
 /* What `compare --json` prints. */
 json_t *compare_json(const Results *old, const Results *new, const GArray *comparisons);
