@@ -39,7 +39,10 @@ Text text_rate(double rate);
 /* The first magnitude at which the view's whole sweep breaks the limit. */
 Cell cell_first_failure(const View *view, const Limit *limit);
 
-/* Whether the sweep kept to its documented bound. */
+/* Whether the sweep kept to a bound, which may be NULL. */
+Cell cell_verdict(const SweepRecord *record, const Limit *limit);
+
+/* The same for its documented bound. */
 Cell cell_documented(const View *view);
 
 /* Whether it kept to the bounds that it was given, or else to that one. */
@@ -81,9 +84,17 @@ void summary_agreement(const Dataset *dataset, Markup markup, GString *out);
 void answers_write(const Dataset *dataset, Markup markup, char *(*convert)(const char *markdown),
                    GString *out);
 
+/* A field of an answer's template, and where its value goes. */
+typedef struct {
+    const Dataset *dataset;
+    Markup markup;
+    char **operands;
+    GString *out;
+} Question;
+
 /* Parts of answers that come from reports/recorded/. They fail without the recorded run. */
-bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out);
-bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out);
+bool recorded_libraries(const Question *q);
+bool recorded_toolkits(const Question *q);
 
 /* A few sentences on the whole, computed from each method's best run. */
 GStrv findings(const Dataset *dataset, Markup markup);

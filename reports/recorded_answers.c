@@ -16,9 +16,9 @@ static void add_library(Table *table, const char *name, const char *where,
                                           : apart.text);
 }
 
-bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out) {
-    const Entry *entry = dataset_entry(dataset, "sinf");
-    if (!entry || !dataset_has_catalogue(dataset) || !record_complete(entry->best->wide))
+bool recorded_libraries(const Question *q) {
+    const Entry *entry = dataset_entry(q->dataset, "sinf");
+    if (!entry || !dataset_has_catalogue(q->dataset) || !record_complete(entry->best->wide))
         return false;
     const SweepRecord *cuda = entry->best->wide;
     const Environment *where = &entry->best->run->results->environment;
@@ -34,12 +34,8 @@ bool recorded_libraries(const Dataset *dataset, Markup markup, GString *out) {
         add_library(table, record->method->name,
                     strstr(*path, "cuda") ? "a GPU" : results->environment.cpu, record, cuda);
     }
-    markup.table(out, table);
+    q->markup.table(q->out, table);
     return true;
-}
-
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
 }
 
 static Text figure(const json_t *comparison, const char *side, const char *key) {
@@ -48,16 +44,16 @@ static Text figure(const json_t *comparison, const char *side, const char *key) 
 }
 
 static void add_change(Table *table, const json_t *comparison) {
-    table_row(table, "%s\t%s\t%zu\t%s to %s\t%s to %s", text_at(comparison, "method"),
-              text_at(comparison, "change"),
+    table_row(table, "%s\t%s\t%zu\t%s to %s\t%s to %s", json_member_text(comparison, "method"),
+              json_member_text(comparison, "change"),
               json_array_size(json_object_get(comparison, "binades")),
               figure(comparison, "old", "max_ulp").text, figure(comparison, "new", "max_ulp").text,
               figure(comparison, "old", "max_abs").text, figure(comparison, "new", "max_abs").text);
 }
 
 /* From the output of `sinescope compare --json`. */
-bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out) {
-    if (!dataset_has_catalogue(dataset))
+bool recorded_toolkits(const Question *q) {
+    if (!dataset_has_catalogue(q->dataset))
         return false;
     g_autoptr(json_t) root = json_loads(asset_text("reports/recorded/toolkits.json"), 0, NULL);
     g_autoptr(Table) table = table_headed("Method\tChange\tBinades that differ\tMax ULP\tMax abs");
@@ -66,21 +62,21 @@ bool recorded_toolkits(const Dataset *dataset, Markup markup, GString *out) {
     size_t index;
     json_t *comparison;
     json_array_foreach(json_object_get(root, "comparisons"), index, comparison) {
-        if (!g_str_equal(text_at(comparison, "scope"), "whole"))
+        if (!g_str_equal(json_member_text(comparison, "scope"), "whole"))
             continue;
         methods++;
         sampled += json_is_false(json_object_get(comparison, "exhaustive"));
-        if (!g_str_equal(text_at(comparison, "change"), "identical"))
+        if (!g_str_equal(json_member_text(comparison, "change"), "identical"))
             add_change(table, comparison);
     }
     const json_t *newer = json_object_get(root, "new");
-    g_autofree char *sentence =
-        g_strdup_printf("From nvcc %s to nvcc %s, %u of %u methods give identical bits on the %s. "
-                        "This recorded comparison took every input of the narrow types, and the "
-                        "same samples for the %u float64 methods.",
-                        text_at(json_object_get(root, "old"), "nvcc"), text_at(newer, "nvcc"),
-                        methods - (table->len - 1), methods, text_at(newer, "gpu"), sampled);
-    markup.text(out, sentence);
-    markup.table(out, table);
+    g_autofree char *sentence = g_strdup_printf(
+        "From nvcc %s to nvcc %s, %u of %u methods give identical bits on the %s. "
+        "This recorded comparison took every input of the narrow types, and the "
+        "same samples for the %u float64 methods.",
+        json_member_text(json_object_get(root, "old"), "nvcc"), json_member_text(newer, "nvcc"),
+        methods - (table->len - 1), methods, json_member_text(newer, "gpu"), sampled);
+    q->markup.text(q->out, sentence);
+    q->markup.table(q->out, table);
     return true;
 }
