@@ -1,7 +1,6 @@
 #include "harness/sweep/memory.h"
 
 #include "harness/sweep/plan.h"
-#include "reference/tile_inputs.h"
 
 enum { LEAST_PART = 4096 };
 
@@ -63,12 +62,6 @@ static void find_edge(Program *checker, Range range, const GArray *inputs, GErro
     has_fault(checker, &(uint64_t){low | sign}, 1, fault);
 }
 
-static void append_tile(GArray *inputs, const Tile *tile) {
-    const guint first = inputs->len;
-    g_array_set_size(inputs, first + tile->count);
-    tile_inputs(vector_level(), tile, 0, tile->count, &g_array_index(inputs, uint64_t, first));
-}
-
 /* Each input once, and the hard ones first. */
 static GArray *list_inputs(Target target, const SweepRequest *request, uint64_t samples) {
     g_autoptr(Tally) tally = tally_new(target, request->range);
@@ -76,14 +69,7 @@ static GArray *list_inputs(Target target, const SweepRequest *request, uint64_t 
     GArray *inputs = plan->exhaustive ? g_array_new(FALSE, FALSE, sizeof(uint64_t))
                                       : plan_hard_inputs(target, request->range, request->inputs);
     plan_drop_drawn(plan, inputs);
-    for (uint64_t index = 0; index < plan->tiles; index++) {
-        double weight;
-        Tile tile = plan_tile(plan, index, &weight);
-        append_tile(inputs, &tile);
-        tile.sign = format_sign(target.input->format);
-        if (tile.mirrored)
-            append_tile(inputs, &tile);
-    }
+    plan_append_inputs(plan, target.input->format, inputs);
     return inputs;
 }
 

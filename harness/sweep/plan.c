@@ -2,6 +2,7 @@
 
 #include "harness/support/order.h"
 #include "reference/hard.h"
+#include "reference/tile_inputs.h"
 
 #include <stdlib.h>
 
@@ -235,4 +236,17 @@ void plan_drop_drawn(const Plan *plan, GArray *inputs) {
         }
     }
     g_array_remove_range(inputs, kept, next - kept);
+}
+
+void plan_append_inputs(const Plan *plan, Format format, GArray *inputs) {
+    for (uint64_t index = 0; index < plan->tiles; index++) {
+        double weight;
+        Tile tile = plan_tile(plan, index, &weight);
+        for (uint32_t side = 0; side <= tile.mirrored; side++, tile.sign = format_sign(format)) {
+            const guint first = inputs->len;
+            g_array_set_size(inputs, first + tile.count);
+            tile_inputs(vector_level(), &tile, 0, tile.count,
+                        &g_array_index(inputs, uint64_t, first));
+        }
+    }
 }

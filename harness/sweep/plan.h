@@ -37,3 +37,6 @@ GArray *plan_hard_inputs(Target target, Range range, const GArray *extra);
 
 /* Removes from such a list those that the plan's samples hold anyway, so none is counted twice. */
 void plan_drop_drawn(const Plan *plan, GArray *inputs);
+
+/* Appends all of the plan's points, of both signs, to such a list. */
+void plan_append_inputs(const Plan *plan, Format format, GArray *inputs);

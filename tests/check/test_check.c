@@ -364,6 +364,14 @@ static void test_pytorch(void) {
     assert_contains(saved->err, "torch.load");
 }
 
+/* float16 has 31 finite binades of 1024 values, of each sign. */
+static void test_emit_every_value(void) {
+    g_autoptr(Run) run = run_sinescope("check", "--emit-inputs", "-", "--type", "f16");
+    assert_status(run, 0);
+    g_auto(GStrv) lines = g_strsplit(run->out, "\n", -1);
+    g_assert_cmpuint(g_strv_length(lines) - 1, ==, 63488);
+}
+
 static void test_emit(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *array = scratch_file(folder, "x.npy");
@@ -428,6 +436,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/other-lines", test_other_lines);
     g_test_add_func("/check/matches", test_matches);
     g_test_add_func("/check/emit", test_emit);
+    g_test_add_func("/check/emit-every-value", test_emit_every_value);
     g_test_add_func("/check/usage", test_usage);
     g_test_add_func("/check/pytorch", test_pytorch);
     return g_test_run();

@@ -17,14 +17,7 @@ GArray *emit_inputs(Target target, Range range, uint64_t samples, uint64_t seed,
     g_autoptr(Tally) tally = tally_new(target, range);
     g_autoptr(Plan) plan = plan_new(tally, samples, seed);
     Format format = target.type->format;
-    for (uint64_t index = 0; index < plan->tiles; index++) {
-        double weight;
-        const Tile tile = plan_tile(plan, index, &weight);
-        for (uint32_t i = 0; i < tile.count; i++) {
-            const uint64_t x = tile_input(&tile, i);
-            g_array_append_val(chosen, x);
-        }
-    }
+    plan_append_inputs(plan, format, chosen);
     GArray *inputs = plan_hard_inputs(target, range, chosen);
     g_array_sort_with_data(inputs, by_value, &format);
     return inputs;
