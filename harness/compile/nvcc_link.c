@@ -50,8 +50,8 @@ GBytes *nvcc_link(const Nvcc *nvcc, GBytes *const *objects, const char *flags, G
     g_auto(Job) job = {.printed = &messages};
     if (!job_start(&job, nvcc, OLDEST_ARCH, LINK_SECONDS, error) ||
         !job_add_flags(&job, flags, error) ||
-        !job_add_flags(
-            &job, "--no-device-link -cudart=none -cudadevrt=none -Xcompiler=-static-pie,-s", error))
+        !job_add_flags(&job, "--no-device-link -cudart=none -cudadevrt=none -Xcompiler=-static-pie",
+                       error))
         return NULL;
     for (int i = 0; objects[i]; i++) {
         const Text name = text_printf("%d.o", i);

@@ -40,6 +40,9 @@ typedef struct {
     const void *data;
     size_t size;   /* in bytes; a value's must be its parameter's */
     size_t offset; /* of the pointer, in an array. Several arguments may share one array */
+    /* Unless this is NULL, the pointer is no parameter, but a member of a struct that is passed by
+     * value, and the device writes it to these eight bytes of that. Such arguments come last. */
+    void *member;
 } KernelArgument;
 
 #define BY_VALUE(variable)                                                                         \
@@ -63,6 +66,16 @@ typedef struct {
     size_t size; /* the variable's own */
 } LentVariable;
 
+/* A run of bytes that a launch touched in one way, in one of its arrays or lent variables. */
+typedef struct {
+    const void *array;
+    uint64_t start, end;
+    bool written, atomic;
+    bool changed; /* such writes left some byte of the array other than it was */
+} Extent;
+
+enum { THREAD_WORK = 32 };
+
 typedef struct {
     const char *kernel;                       /* its symbol */
     uint32_t blocks, threads;                 /* in all */
@@ -78,9 +91,12 @@ typedef struct {
     uint64_t fuel;
     bool spot_check; /* only the first block's shared memory is watched for races, which is slow */
 
-    /* A device that is its own checker gives up, with ERROR_UNSUPPORTED, once thread_seconds() has
-     * passed this. 0 means never. */
-    double deadline;
+    /* Unless this is NULL, a device that is its own checker takes from it THREAD_WORK for each
+     * thread, and 1 for each instruction of a loop. Below 0 it gives up, with ERROR_UNSUPPORTED. */
+    int64_t *work;
+    /* Unless this is NULL, such a device appends Extent values: the first few dozen for each array,
+     * and none if the kernel has no store. */
+    GArray *extents;
 
     /* Set by a device that is its own checker, if it is asked to count the writes to an array: the
      * most entries of it that one thread wrote. */

@@ -25,7 +25,7 @@ __device__ int *kept;
 __managed__ int shared_count = 5;
 
 struct Span {
-    int *data;
+    int *data, **table;
     int size;
 };
 
@@ -58,7 +58,9 @@ __global__ void __launch_bounds__(64) staged(int *out) {
 
 __global__ void indirect(Span span, int *direct, int step) {
     if (step == 0)
-        span.data[0] = span.size;
+        span.data[0] = span.size + !*span.table;
+    else if (step == 3)
+        **span.table = 1;
     else if (step == 1)
         kept = direct;
     else
@@ -239,6 +241,81 @@ static void kinds() {
     FAILS(cudaEventElapsedTime(&time, event, event), cudaErrorInvalidResourceHandle);
 }
 
+// The names that --default-stream per-thread gives two calls.
+extern "C" cudaError_t cudaMemsetAsync_ptsz(void *, int, size_t, cudaStream_t);
+extern "C" cudaError_t cudaStreamSynchronize_ptsz(cudaStream_t);
+
+// Right ways to order work.
+static void streams() {
+    enum { CHUNK = 1000, CHUNKS = 4, BYTES = CHUNK * sizeof(int) };
+    int *d, *p, *m, h[CHUNK];
+    cudaStream_t lanes[2], blocking;
+    cudaEvent_t event;
+    OK(cudaMalloc(&d, CHUNKS * BYTES));
+    OK(cudaMallocHost(&p, CHUNKS * BYTES));
+    OK(cudaMallocManaged(&m, BYTES));
+    OK(cudaStreamCreate(&blocking));
+    OK(cudaEventCreate(&event));
+    for (cudaStream_t &lane : lanes)
+        OK(cudaStreamCreateWithPriority(&lane, cudaStreamNonBlocking, -1));
+    for (int at = 0; at < CHUNKS * CHUNK; at += CHUNK) {
+        const cudaStream_t lane = lanes[at / CHUNK % 2];
+        for (int i = 0; i < CHUNK; i++)
+            p[at + i] = at;
+        OK(cudaMemcpyAsync(d + at, p + at, BYTES, cudaMemcpyHostToDevice, lane));
+        add<<<4, 256, 0, lane>>>(d + at, d + at, CHUNK);
+        OK(cudaMemcpyAsync(p + at, d + at, BYTES, cudaMemcpyDeviceToHost, lane));
+    }
+    while (cudaStreamQuery(lanes[0]) == cudaErrorNotReady) {
+    }
+    EXPECT(p[2 * CHUNK + 1] == 2 * CHUNK + 2);
+    OK(cudaEventRecord(event, lanes[1]));
+    OK(cudaStreamWaitEvent(blocking, event));
+    add<<<4, 256, 0, blocking>>>(d + CHUNK, m, CHUNK);
+    OK(cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost)); // The legacy stream waits for that one.
+    EXPECT(m[0] == CHUNK + 2 && p[CHUNK] == CHUNK + 1 && h[3] == 4);
+
+    cudaGraph_t graph;
+    cudaGraphExec_t ready;
+    OK(cudaStreamBeginCapture(lanes[0], cudaStreamCaptureModeGlobal));
+    add<<<4, 256, 0, lanes[0]>>>(d, d, CHUNK);
+    for (int i = 0; i < 2; i++) {
+        OK(cudaEventRecord(event, lanes[i]));
+        OK(cudaStreamWaitEvent(lanes[!i], event));
+        OK(cudaMemcpyAsync(i ? m : p, d, BYTES, cudaMemcpyDefault, lanes[!i]));
+    }
+    OK(cudaStreamEndCapture(lanes[0], &graph));
+    OK(cudaGraphInstantiateWithFlags(&ready, graph, 0));
+    OK(cudaGraphDestroy(graph));
+    for (int i = 0; i < 3; i++)
+        OK(cudaGraphLaunch(ready, blocking));
+    OK(cudaStreamSynchronize(blocking));
+    OK(cudaGraphExecDestroy(ready));
+    EXPECT(p[0] == 4 && m[1] == 8);
+
+    OK(cudaMemsetAsync_ptsz(m, 0, BYTES, 0));
+    OK(cudaStreamSynchronize(cudaStreamPerThread));
+    EXPECT(m[1] == 0);
+    indirect<<<1, 1, 0, cudaStreamPerThread>>>(Span{m + 2, (int **)m, 6}, nullptr, 0);
+    OK(cudaStreamSynchronize_ptsz(0));
+    EXPECT(m[2] == 7);
+
+    cudaPointerAttributes where;
+    cudaDeviceProp card;
+    size_t limit;
+    OK(cudaPointerGetAttributes(&where, h));
+    EXPECT(where.type == cudaMemoryTypeUnregistered);
+    OK(cudaPointerGetAttributes(&where, m + 1));
+    EXPECT(where.type == cudaMemoryTypeManaged && where.hostPointer == m + 1);
+    OK(cudaHostRegister(h, sizeof h, 0));
+    OK(cudaHostUnregister(h));
+    OK(cudaDeviceSetLimit(cudaLimitStackSize, 2048));
+    OK(cudaDeviceGetLimit(&limit, cudaLimitStackSize));
+    OK(cudaGetDeviceProperties(&card, 0));
+    OK(cudaDeviceGetAttribute(h, cudaDevAttrMaxBlockDimZ, 0));
+    EXPECT(limit == 2048 && card.memoryPoolsSupported && card.totalConstMem == 65536 && h[0] == 64);
+}
+
 static void texts() {
     const int codes[] = {0,   1,   2,   9,   13,  21,  46,  98,  101,
                          400, 600, 700, 701, 702, 710, 716, 719, 12345};
@@ -269,8 +346,9 @@ extern "C" int sinescope_entry(void **buffers, long long n) {
         cudaMalloc(&d, 4);
         return *(volatile int *)d;
     case 6:
-        cudaMalloc(&d, 4);
-        indirect<<<1, 1>>>(Span{d, 1}, nullptr, 0);
+        cudaMalloc(&d, 8);
+        cudaMemcpy(d, &d, 8, cudaMemcpyHostToDevice);
+        indirect<<<1, 1>>>(Span{nullptr, (int **)d}, nullptr, 3);
         break;
     case 7:
         cudaMalloc(&d, 4);
@@ -300,6 +378,9 @@ extern "C" int sinescope_entry(void **buffers, long long n) {
         EXPECT(fresh != fresh && *managed != *managed);
         break;
     }
+    case 12:
+        streams();
+        break;
     default:
         add<<<(n + 255) / 256, 256>>>((int *)buffers[0], (int *)buffers[1], n);
     }

@@ -30,13 +30,25 @@ static void *nothing(void *) {
 static void babble(uint64_t device) {
     const uint64_t words[] = {0,          1,          2,     4,          1024,   device,
                               device + 8, device - 1, ~0ULL, 1ULL << 63, ~device};
-    const Ask asks[] = {ASK_REGISTER,       ASK_DENIED,           ASK_ALLOCATE, ASK_SET, ASK_COPY,
-                        ASK_COPY_TO_SYMBOL, ASK_COPY_FROM_SYMBOL, ASK_SYMBOL,   ASK_FREE};
+    const Ask asks[] = {ASK_REGISTER,
+                        ASK_DENIED,
+                        ASK_ALLOCATE,
+                        ASK_SET,
+                        ASK_COPY,
+                        ASK_COPY_TO_SYMBOL,
+                        ASK_COPY_FROM_SYMBOL,
+                        ASK_SYMBOL,
+                        ASK_FREE,
+                        ASK_ORDER,
+                        ASK_TOUCH,
+                        ASK_INPUT,
+                        ASK_KIND};
     Request request;
     Reply reply;
     for (int i = 0; i < 5000; i++) {
         memset(&request, 0xfe, sizeof request);
-        request.ask = asks[rand() % 9];
+        request.ask = asks[rand() % 13];
+        request.stream = rand() % STREAMS;
         for (uint64_t &argument : request.arguments)
             argument = words[rand() % 11];
         request.arguments[0] ^= request.ask == ASK_REGISTER ? 0x5500 : 0;
@@ -57,7 +69,8 @@ extern "C" int sinescope_entry(void **buffers, long long n) {
     pthread_t thread;
     switch (n) {
     case 0:
-        return fopen(path, "r") || fopen(path, "w") || unlink(path) == 0;
+        return fopen(path, "r") || fputs("lost", fopen(path, "w")) < 0 || fflush(nullptr) ||
+               unlink(path) == 0;
     case 1:
         return connect(socket(AF_INET, SOCK_STREAM, 0), (const sockaddr *)&listener,
                        sizeof listener) == 0;

@@ -14,12 +14,13 @@ enum {
     KINDS,
     TEXTS,
     DEREFERENCE,
-    IN_STRUCT,
+    IN_ARRAY,
     STORED,
     BENCHMARK,
     ASSERTION,
     DESTROYED,
-    FRESH
+    FRESH,
+    STREAMS
 };
 
 static Device *device;
@@ -39,6 +40,8 @@ static HostTrace *run_to_end(HostCall call) {
     g_assert_cmpstr(trace->denied, ==, NULL);
     g_assert_cmpstr(trace->status ? trace->output : "", ==, "");
     g_assert_cmpint(trace->status, ==, 0);
+    FOR_EACH_VALUE(const HostEvent, event, trace->events)
+        g_assert_cmpstr(event->kind == HOST_UNSYNCHRONISED ? event->why : NULL, ==, NULL);
     return trace;
 }
 
@@ -96,6 +99,10 @@ static void test_kinds(void) {
     assert_contains(last->why, "cudaEventDisableTiming");
 }
 
+static void test_streams(void) {
+    host_trace_free(run_to_end((HostCall){.n = STREAMS}));
+}
+
 static void test_endings(void) {
     static const struct {
         int n, ending;
@@ -103,9 +110,9 @@ static void test_endings(void) {
     } CASES[] = {{DEREFERENCE, HOST_CRASHED, "device memory in host code"},
                  {ASSERTION, HOST_CRASHED, "Assertion `n == 0' failed"},
                  {DESTROYED, HOST_CRASHED, "a stream that it had destroyed"},
-                 {IN_STRUCT, HOST_CUT_SHORT, "inside a struct"},
+                 {IN_ARRAY, HOST_CUT_SHORT, "inside an array"},
                  {STORED, HOST_CUT_SHORT, "another one stored"},
-                 {BENCHMARK, HOST_CUT_SHORT, "CPU time"}};
+                 {BENCHMARK, HOST_CUT_SHORT, "more work"}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(HostTrace) trace = run((HostCall){.n = CASES[i].n});
         assert_contains(trace->why ? trace->why : "", CASES[i].why);
@@ -160,7 +167,9 @@ static void test_real_codes(void) {
         return;
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *real = build_real(folder);
-    for (int n = MEMORY; n <= KINDS; n++) {
+    static const int CASES[] = {MEMORY, ERRORS, LIMITS, KINDS, STREAMS};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        const int n = CASES[i];
         g_autoptr(Run) card =
             run_program(&(Invocation){real, .args = ARGS(text_printf("%d", n).text)});
         if (!card->status)
@@ -179,6 +188,7 @@ static void test_on_card(void) {
     test_errors();
     test_limits();
     test_buffers();
+    test_streams();
 }
 
 /* This program again, with the card and the cache of tests/gpu/test_driver.c. */
@@ -197,7 +207,7 @@ static void test_refusals(void) {
         const char *source, *message;
         int code;
     } CASES[] = {
-        {"int main() { cudaGraphLaunch(0, 0); }", "it calls cudaGraphLaunch", ERROR_UNSUPPORTED},
+        {"int main() { cudaFreeArray(0); }", "it calls cudaFreeArray", ERROR_UNSUPPORTED},
         {"void fill(int); int main() { fill(1); }", "fill(int) is used and never defined",
          ERROR_INPUT},
         {"__global__ void alone() {}", "no main", ERROR_UNSUPPORTED},
@@ -235,6 +245,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/calls/device/buffers", test_buffers);
     g_test_add_func("/calls/device/new-memory-holds-nans", test_new_memory);
     g_test_add_func("/calls/limits", test_limits);
+    g_test_add_func("/calls/streams", test_streams);
     g_test_add_func("/calls/kinds", test_kinds);
     g_test_add_func("/calls/endings", test_endings);
     g_test_add_func("/calls/refusals", test_refusals);

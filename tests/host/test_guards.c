@@ -28,10 +28,10 @@ static const struct {
     {HOST_ENDED, .denied = "another process"},
     {HOST_ENDED, .denied = "standard input"},
     {.ending = HOST_ENDED},
-    {HOST_CUT_SHORT, "a file", .why = "segmentation fault"},
-    {HOST_OVER_LIMIT, .why = "2 s of CPU time", .slow = true},
-    {HOST_OVER_LIMIT, .why = "memory"},
-    {HOST_OVER_LIMIT, .why = "printed"},
+    {HOST_CRASHED, "a file", .why = "segmentation fault"},
+    {HOST_OVER_LIMIT, .why = "1 s of CPU time", .slow = true},
+    {HOST_CUT_SHORT, .why = "memory"},
+    {HOST_OVER_LIMIT, .why = "1 s of CPU time", .slow = true},
     {HOST_CUT_SHORT, .why = "waited", .slow = true},
     {HOST_CUT_SHORT, .why = "channel"},
     {HOST_ENDED, .denied = "*"},
@@ -58,7 +58,9 @@ static void try_host_code(bool slow) {
             continue;
         g_autoptr(GError) error = NULL;
         const HostCall call = {
-            {BY_ARRAY(PASS_IN, path, sizeof path), BY_ARRAY(PASS_IN, numbers, 2)}, .n = (int64_t)n};
+            {BY_ARRAY(PASS_IN, path, sizeof path), BY_ARRAY(PASS_IN, numbers, 2)},
+            .n = (int64_t)n,
+            .seconds = CASES[n].slow};
         g_autoptr(HostTrace) trace = host_run(program, fixture_device("cpu"), &call, &error);
         g_assert_no_error(error);
         g_test_message("%zu: %s; %s", n, trace->denied ? trace->denied : "",

@@ -92,7 +92,7 @@ static bool fill_texture(Module *module, G_GNUC_UNUSED const char *symbol, GByte
     return true;
 }
 
-G_STATIC_ASSERT((int)THREAD_LIMIT == PTX_BLOCK_LIMIT);
+G_STATIC_ASSERT((int)THREAD_LIMIT == PTX_BLOCK_LIMIT && (int)MEMBER_LIMIT >= ARGUMENT_LIMIT);
 
 static bool check_launch(const PtxFunction *kernel, const Launch *launch, GError **error) {
     if (!launch->blocks || !launch->threads || launch->threads > kernel->most_threads)
@@ -106,9 +106,9 @@ static bool check_launch(const PtxFunction *kernel, const Launch *launch, GError
                     CPU_DYNAMIC_SHARED_LIMIT >> 10);
     for (guint i = 0; i < ARGUMENT_LIMIT; i++) {
         const KernelArgument *argument = &launch->arguments[i];
-        const size_t given = !argument->name               ? 0
-                             : argument->how == PASS_VALUE ? argument->size
-                                                           : sizeof(uint64_t);
+        const size_t given = !argument->name || argument->member ? 0
+                             : argument->how == PASS_VALUE       ? argument->size
+                                                                 : sizeof(uint64_t);
         const PtxVariable *wanted =
             i < kernel->parameters->len ? kernel->parameters->pdata[i] : NULL;
         if (given != (wanted ? wanted->size : 0) || kernel->parameters->len > ARGUMENT_LIMIT)
@@ -124,7 +124,7 @@ static bool launch(const Module *module, Launch *launch, GError **error) {
     if (!check_launch(kernel, launch, error))
         return false;
     g_autoptr(Machine) machine = machine_new(self->image, launch->dynamic_shared);
-    for (guint i = 0; i < kernel->parameters->len; i++) {
+    for (guint i = 0; i < ARGUMENT_LIMIT && launch->arguments[i].name; i++) {
         const KernelArgument *argument = &launch->arguments[i];
         if (argument->how == PASS_VALUE)
             machine_set_value(machine, i, (void *)argument->data);
@@ -138,9 +138,14 @@ static bool launch(const Module *module, Launch *launch, GError **error) {
     const Grid grid = {shape_or_row(launch->grid, launch->blocks),
                        shape_or_row(launch->block, launch->threads),
                        launch->fuel ? (int64_t)MIN(launch->fuel, INT64_MAX) : DEFAULT_FUEL,
-                       launch->spot_check, launch->deadline};
+                       launch->spot_check, launch->work};
     launch->stored_pointer = self->image->translation->stores_pointer;
-    if (machine_launch(machine, FIRST_ROUTINE, grid, &launch->fault))
+    if (launch->extents)
+        machine_note_touches(machine, FIRST_ROUTINE);
+    const bool done = machine_launch(machine, FIRST_ROUTINE, grid, &launch->fault);
+    if (launch->extents)
+        machine_list_touches(machine, launch->extents);
+    if (done)
         return true;
     if (launch->fault.kind == FAULT_NONE)
         return fail(error, ERROR_UNSUPPORTED, "the kernel is too much work for the CPU");

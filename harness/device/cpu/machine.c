@@ -1,9 +1,7 @@
 #include "harness/device/cpu/machine.h"
 
+#include "harness/device/cpu/footprint.h"
 #include "harness/device/cpu/runner.h"
-#include "harness/support/process.h"
-
-enum { BLOCKS_PER_CLOCK = 16 };
 
 struct Machine {
     const Image *image;
@@ -56,6 +54,8 @@ void machine_free(Machine *machine) {
         return;
     for (unsigned i = 0; i < ROUTINE_LIMIT; i++)
         runner_free(machine->runners[i]);
+    for (unsigned n = 1; n < machine->objects->len; n++)
+        footprint_free(machine->regions[n].footprint);
     g_free(machine->regions);
     g_free(machine->buffer_names);
     g_ptr_array_unref(machine->owned);
@@ -74,7 +74,10 @@ void machine_set_buffer(Machine *machine, size_t parameter, const KernelArgument
     *buffer = (Region){data, argument->size, buffer->address, .writable = argument->how != PASS_IN};
     machine->buffer_names[number] = argument->name;
     machine->pointers[parameter] = buffer->address + argument->offset;
-    machine_set_value(machine, parameter, &machine->pointers[parameter]);
+    if (argument->member)
+        memcpy(argument->member, &machine->pointers[parameter], sizeof(uint64_t));
+    else
+        machine_set_value(machine, parameter, &machine->pointers[parameter]);
 }
 
 void machine_set_variable(Machine *machine, const LentVariable *variable) {
@@ -90,6 +93,21 @@ void machine_count_writes(Machine *machine, size_t parameter, uint32_t *most) {
     machine->regions[argument_object(parameter) + 1].counted = true;
     machine->most_written = most;
     *most = 0;
+}
+
+void machine_note_touches(Machine *machine, unsigned routine) {
+    machine->runners[routine]->has_footprints = true;
+    for (unsigned n = 1; n < machine->objects->len; n++) {
+        Region *region = &machine->regions[n];
+        if (machine->buffer_names[n] || machine->image->values->pdata[n])
+            region->footprint = footprint_new(region->data, region->size);
+    }
+}
+
+void machine_list_touches(const Machine *machine, GArray *extents) {
+    for (unsigned n = 1; n < machine->objects->len; n++)
+        if (machine->regions[n].footprint)
+            footprint_list(machine->regions[n].footprint, extents);
 }
 
 static char *object_name(const Machine *machine, unsigned number) {
@@ -195,7 +213,7 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault)
         runner->writes = own(machine, g_new0(struct WriteCount, threads));
     start_watching(machine, routine);
     for (uint32_t block = 0; !block || advance(pass->block, pass->blocks); block++) {
-        if (grid.deadline && block % BLOCKS_PER_CLOCK == 0 && thread_seconds() > grid.deadline)
+        if (grid.work && *grid.work < 0)
             return false;
         for (unsigned n = 1; n < machine->objects->len; n++) {
             if (!object_is_shared(object_at(machine->objects, n)))
@@ -207,6 +225,8 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault)
         pass->fuel = grid.fuel;
         if (!runner_run(runner, block, threads))
             return report(machine, pass, fault);
+        if (grid.work)
+            *grid.work -= (int64_t)MAX(threads, LANES) * THREAD_WORK + (grid.fuel - pass->fuel);
         for (uint32_t thread = 0; machine->most_written && thread < threads; thread++) {
             *machine->most_written = MAX(*machine->most_written, runner->writes[thread].count);
             runner->writes[thread].count = 0;

@@ -23,15 +23,19 @@ typedef struct {
     Shape blocks, threads;
     int64_t fuel;    /* for each block */
     bool spot_check; /* as in Launch */
-    double deadline; /* likewise */
+    int64_t *work;   /* likewise */
 } Grid;
 
 /* Counts the writes to the buffer that this parameter has. Each launch then sets *most to the most
  * entries that one thread wrote. */
 void machine_count_writes(Machine *machine, size_t parameter, uint32_t *most);
 
-/* Runs a kernel. The last block's shared memory stays as it left it. Past the deadline, it gives
- * false and no fault. */
+/* Notes which bytes of the buffers and variables a routine touches from now on, and lists them. */
+void machine_note_touches(Machine *machine, unsigned routine);
+void machine_list_touches(const Machine *machine, GArray *extents);
+
+/* Runs a kernel. The last block's shared memory stays as it left it. Out of work, it gives false
+ * and no fault. */
 bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault);
 
 /* Runs a method on each input, as one launch of blocks of one warp. A fault is that of the first

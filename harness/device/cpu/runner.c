@@ -1,5 +1,6 @@
 #include "harness/device/cpu/runner.h"
 
+#include "harness/device/cpu/footprint.h"
 #include "harness/device/cpu/runtime/memory.h"
 #include "harness/device/device.h"
 
@@ -16,8 +17,25 @@ static uint32_t object_of(const Runner *runner, const Access *access, uint64_t a
     return access->object ? access->object : object_near(runner, at);
 }
 
+static void mark(const Runner *runner, const Warp *warp, Lanes mask, const Access *access,
+                 uint64_t stride) {
+    const bool run = access->object && mask == ALL_LANES && stride == access->align;
+    EACH_LANE_OF(lane, run || !stride ? mask & -mask : mask) {
+        const uint64_t at = warp->at[stride ? lane : 0];
+        const Region *region = &runner->pass.regions[object_of(runner, access, at)];
+        if (region->footprint)
+            footprint_mark(region->footprint, access->touch,
+                           at - (access->object ? 0 : region->address),
+                           run ? LANES * stride : access->align);
+    }
+}
+
 static bool watch(Pass *pass, const Warp *warp, Lanes mask, const Access *access, uint64_t stride) {
     Runner *runner = (Runner *)pass;
+    if (access->object ? pass->regions[access->object].footprint != NULL : runner->has_footprints)
+        mark(runner, warp, mask, access, stride);
+    if (access->object && !pass->regions[access->object].shadow)
+        return true;
     if (access->object && !runner->fenced)
         return races_touch(runner->races, pass, warp, mask, access, access->object, stride);
     /* Each object takes the lanes that are within it. Lanes that lie close have only one. */

@@ -11,8 +11,9 @@ typedef struct {
     const GArray *objects;
     Warp *warps[WARP_LIMIT]; /* states, made as they are needed */
 
-    Races *races; /* of the launch; NULL if no memory is watched */
-    bool fenced;  /* as in Code */
+    Races *races;        /* of the launch; NULL if no memory is watched */
+    bool fenced;         /* as in Code */
+    bool has_footprints; /* some of the regions do */
 
     /* For each thread of the block, its writes to a counted region, but for those that repeat the
      * place of the one before. The caller sets and clears them. */

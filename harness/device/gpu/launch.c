@@ -124,6 +124,8 @@ bool gpu_launch(const Module *module, Launch *launch, GError **error) {
         if (argument->how != PASS_VALUE && !send(module, launch, count, places, error))
             return false;
         pointers[count] = places[count] + argument->offset;
+        if (argument->member)
+            memcpy(argument->member, &pointers[count], sizeof *pointers);
         values[count] = argument->how == PASS_VALUE ? (void *)argument->data : &pointers[count];
     }
 

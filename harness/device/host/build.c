@@ -10,7 +10,8 @@
 
 #define STAND_IN "harness/device/host/standin/"
 #define WRAPPED                                                                                    \
-    "-Xlinker=--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=__assert_fail"
+    "-Xlinker=--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=__assert_fail,"        \
+    "--wrap=_ZNSt13random_device9_M_getvalEv"
 
 /* The names of CUDA's runtime, driver and libraries, and of others that flags may add. */
 #define OF_A_LIBRARY                                                                               \

@@ -24,8 +24,11 @@
 
 enum { STACK_BYTES = 8 << 20, FILTER_LIMIT = 512 };
 
-/* A child that gets no CPU time in so many waits of so many milliseconds is blocked. */
-enum { IDLE_WAITS = 12, WAIT_MILLISECONDS = 250 };
+/* A child that sleeps through so many waits of so many milliseconds is blocked. */
+enum { IDLE_WAITS = 4, WAIT_MILLISECONDS = 250 };
+
+/* The kernel ends a child that has had this much more CPU time than it started with. */
+enum { SPARE_SECONDS = 120 };
 
 #define ALLOW SCMP_ACT_ALLOW
 #define PRETEND SCMP_ACT_ERRNO(0)
@@ -35,7 +38,7 @@ enum { IDLE_WAITS = 12, WAIT_MILLISECONDS = 250 };
 #define PRINTING                                                                                   \
     { 0, SCMP_CMP_LE, STDERR_FILENO, 0 }
 
-/* Any other call raises SIGSYS, which the stand-in reports and turns into a failure. Signals cannot
+/* Any other call raises SIGSYS, which the stand-in answers or reports. Signals cannot
  * be blocked, or that one would be fatal; and a sleep is over at once. */
 static const struct {
     uint32_t action;
@@ -53,7 +56,7 @@ static const struct {
      "mmap",
      {{3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS | MAP_TYPE, MAP_ANONYMOUS | MAP_PRIVATE}}},
     {ALLOW, "mmap", {IS(3, MAP_SHARED), IS(4, ARENA_FILE)}},
-    {PRETEND, .calls = "rt_sigprocmask nanosleep clock_nanosleep close madvise"},
+    {PRETEND, .calls = "rt_sigprocmask nanosleep clock_nanosleep close madvise mkdir mkdirat"},
     {PRETEND, "futex", {IS(1, FUTEX_WAKE_PRIVATE)}},
     {REFUSE,
      .calls = "set_robust_list rseq clone3 prlimit64 readlink readlinkat sched_getaffinity"},
@@ -111,8 +114,6 @@ static void *make_filter(G_GNUC_UNUSED void *unused) {
 }
 
 const char *child_wish(uint64_t call, uint64_t first_argument) {
-    if (call == SYS_read && first_argument == STDIN_FILENO)
-        return "standard input";
     if (call == SYS_clone)
         return first_argument & CLONE_THREAD ? "a thread" : "a new process";
     g_autofree char *name = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, (int)call);
@@ -128,9 +129,11 @@ static bool fail_to_start(GError **error) {
 
 bool child_prepare(Child *child, GError **error) {
     *child = (Child){.channel = -1,
-                     .output = memfd_create("output", MFD_CLOEXEC),
-                     .arena = memfd_create("arena", MFD_CLOEXEC)};
-    if (child->output < 0 || child->arena < 0 || ftruncate(child->arena, ARENA_BYTES) != 0)
+                     .output = -1,
+                     .arena = memfd_create("arena", MFD_CLOEXEC),
+                     .printed = g_string_new(NULL),
+                     .allowed = CHILD_SECONDS};
+    if (child->arena < 0 || ftruncate(child->arena, ARENA_BYTES) != 0)
         return fail_to_start(error);
     void *memory = mmap(NULL, ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, child->arena, 0);
     child->memory = memory == MAP_FAILED ? NULL : memory;
@@ -139,6 +142,7 @@ bool child_prepare(Child *child, GError **error) {
 
 void child_clear(Child *child) {
     child_end(child);
+    g_string_free(child->printed, TRUE);
     if (child->memory)
         munmap(child->memory, ARENA_BYTES);
     const int files[] = {child->channel, child->output, child->arena};
@@ -147,41 +151,40 @@ void child_clear(Child *child) {
             close(files[i]);
 }
 
+typedef struct {
+    const int *files;
+    const Filter *filter;
+    GStrv argv;
+    size_t seconds;
+    int failure; /* an errno */
+} Start;
+
 /* Runs in the child, in this process's memory, and returns only if it fails. files[i] becomes
  * descriptor i. All others are closed, since a library in another thread may have a pipe that exec
  * leaves open, and wait for its end. A sanitizer's marks on the stack would outlast the exec. */
-__attribute__((no_sanitize_address)) static void confine_and_exec(const int *files,
-                                                                  const Filter *filter) {
+__attribute__((no_sanitize_address)) static void confine_and_exec(const Start *start) {
+    const Filter *filter = start->filter;
     int copies[CHILD_FILES];
     for (int i = 0; i < CHILD_FILES; i++)
-        copies[i] = fcntl(files[i], F_DUPFD_CLOEXEC, CHILD_FILES);
+        copies[i] = fcntl(start->files[i], F_DUPFD_CLOEXEC, CHILD_FILES);
     for (int i = 0; i < CHILD_FILES; i++)
         if (dup3(copies[i], i, i == PROGRAM_FILE ? O_CLOEXEC : 0) < 0)
             return;
     closefrom(CHILD_FILES);
     sigset_t none;
     sigemptyset(&none);
-    char *const argv[] = {"program", NULL};
     if (setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-        process_lower_limit(RLIMIT_CPU, CHILD_SECONDS) &&
-        process_lower_limit(RLIMIT_AS, (size_t)CHILD_MEMORY + ARENA_BYTES) &&
-        process_lower_limit(RLIMIT_STACK, STACK_BYTES) &&
-        process_lower_limit(RLIMIT_FSIZE, CHILD_OUTPUT) && process_lower_limit(RLIMIT_CORE, 0) &&
-        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_DFL}, NULL) == 0 &&
+        process_lower_limit(RLIMIT_CPU, start->seconds) &&
+        process_lower_limit(RLIMIT_AS, CHILD_MEMORY + 2 * (size_t)ARENA_BYTES) &&
+        process_lower_limit(RLIMIT_STACK, STACK_BYTES) && process_lower_limit(RLIMIT_CORE, 0) &&
         sigprocmask(SIG_SETMASK, &none, NULL) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter->program) == 0)
-        syscall(SYS_execveat, PROGRAM_FILE, "", argv, argv + 1, AT_EMPTY_PATH, filter->password);
+        syscall(SYS_execveat, PROGRAM_FILE, "", start->argv, NULL, AT_EMPTY_PATH, filter->password);
 }
-
-typedef struct {
-    const int *files;
-    const Filter *filter;
-    int failure; /* an errno */
-} Start;
 
 static int run_child(void *data) {
     Start *start = data;
-    confine_and_exec(start->files, start->filter);
+    confine_and_exec(start);
     start->failure = errno;
     return 1;
 }
@@ -189,27 +192,33 @@ static int run_child(void *data) {
 /* A fork would copy the page tables of all this process, thousands of times in a sweep. */
 bool child_start(Child *child, int program, GError **error) {
     static GOnce once = G_ONCE_INIT;
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return fail_to_start(error);
+    int ends[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    const bool opened = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 &&
+                        pipe2(output, O_CLOEXEC) == 0 && fcntl(output[0], F_SETFL, O_NONBLOCK) == 0;
     child->channel = ends[0];
-    const int files[CHILD_FILES] = {child->output,
-                                    child->output,
-                                    child->output,
-                                    [CHANNEL_FILE] = ends[1],
-                                    [ARENA_FILE] = child->arena,
-                                    [PROGRAM_FILE] = program};
-    Start start = {files, .filter = g_once(&once, make_filter, NULL)};
+    child->output = output[0];
+    const int files[CHILD_FILES] = {output[1], output[1],    output[1],
+                                    ends[1],   child->arena, program};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add(words, "program");
+    if (child->arguments)
+        g_strv_builder_addv(words, (const char **)child->arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    Start start = {files, g_once(&once, make_filter, NULL), argv,
+                   .seconds = (size_t)child->allowed + SPARE_SECONDS};
     _Alignas(16) char stack[1 << 15];
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const pid_t pid =
-        clone(run_child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start);
+        opened ? clone(run_child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start)
+               : -1;
     const bool started = pid > 0 || fail_to_start(error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
+    close(output[1]);
     child->pid = MAX(pid, 0);
     if (start.failure == ENOMEM || start.failure == EMFILE || start.failure == EBADF)
         return fail(error, ERROR_MACHINE, "cannot start host code: %s", g_strerror(start.failure));
@@ -226,15 +235,34 @@ static double seconds_used(const Child *child) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-ChildState child_listen(const Child *child, Request *request) {
-    double used = -1;
-    for (int idle = 0;
-         poll(&(struct pollfd){child->channel, POLLIN, 0}, 1, WAIT_MILLISECONDS) <= 0;) {
-        const double now = seconds_used(child);
-        idle = now == used ? idle + 1 : 0;
-        used = now;
-        if (idle == IDLE_WAITS)
-            return CHILD_BLOCKED;
+/* One that merely waits for a processor is in the state R. */
+static bool is_asleep(const Child *child) {
+    g_autofree char *status = NULL;
+    return !g_file_get_contents(text_printf("/proc/%d/status", child->pid).text, &status, NULL,
+                                NULL) ||
+           strstr(status, "\nState:\tS");
+}
+
+/* One read empties the pipe. */
+static void take_output(const Child *child) {
+    char text[1 << 16];
+    const ssize_t size = read(child->output, text, sizeof text);
+    g_string_append_len(child->printed, text, MAX(size, 0));
+    if (child->printed->len > 2 * (size_t)CHILD_OUTPUT)
+        g_string_erase(child->printed, 0, (gssize)child->printed->len - CHILD_OUTPUT);
+}
+
+ChildState child_listen(Child *child, Request *request) {
+    struct pollfd files[] = {{child->channel, POLLIN, 0}, {child->output, POLLIN, 0}};
+    for (int idle = 0; !files[0].revents;) {
+        const int ready = poll(files, G_N_ELEMENTS(files), WAIT_MILLISECONDS);
+        if (files[1].revents)
+            take_output(child);
+        const double before = child->used;
+        child->used = seconds_used(child);
+        idle = !ready && child->used == before && is_asleep(child) ? idle + 1 : 0;
+        if (idle == IDLE_WAITS || child->used > child->allowed)
+            return idle ? CHILD_BLOCKED : CHILD_OUT_OF_TIME;
     }
     const ssize_t size = recv(child->channel, request, sizeof *request, MSG_DONTWAIT | MSG_TRUNC);
     request->call[sizeof request->call - 1] = '\0';
@@ -249,23 +277,16 @@ void child_answer(const Child *child, const Reply *reply) {
     send(child->channel, reply, sizeof *reply, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-/* The time that is reported may fall a little short of the limit that ended it. */
 void child_end(Child *child) {
     if (!child->pid)
         return;
     kill(child->pid, SIGKILL);
-    const double used = seconds_used(child);
     TEMP_FAILURE_RETRY(waitpid(child->pid, &child->status, 0));
     child->pid = 0;
-    child->out_of_time = WIFSIGNALED(child->status) && WTERMSIG(child->status) == SIGKILL &&
-                         used > CHILD_SECONDS / 2.0;
-    child->out_of_output = lseek(child->output, 0, SEEK_END) >= CHILD_OUTPUT;
 }
 
 char *child_output(const Child *child, size_t most) {
-    const size_t size = (size_t)MAX(lseek(child->output, 0, SEEK_END), 0);
-    const size_t kept = MIN(size, most);
-    g_autofree char *text = g_malloc(kept + 1);
-    const ssize_t count = pread(child->output, text, kept, (off_t)(size - kept));
-    return g_utf8_make_valid(text, MAX(count, 0));
+    take_output(child);
+    const size_t kept = MIN(child->printed->len, most);
+    return g_utf8_make_valid(child->printed->str + child->printed->len - kept, (gssize)kept);
 }

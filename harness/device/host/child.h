@@ -6,16 +6,16 @@
 
 #include <sys/types.h>
 
-enum { CHILD_SECONDS = 2, CHILD_MEMORY = 512 << 20, CHILD_OUTPUT = 16 << 20 };
+enum { CHILD_SECONDS = 10, CHILD_MEMORY = 1 << 30, CHILD_OUTPUT = 16 << 10 };
 
 typedef struct {
     pid_t pid; /* 0 once it has been reaped */
     int channel, output, arena;
-    uint8_t *memory; /* the arena, mapped here. The child can change it at any time */
-
-    /* Set by child_end. */
-    int status; /* as from wait */
-    bool out_of_time, out_of_output;
+    uint8_t *memory;      /* the arena, mapped here. The child can change it at any time */
+    GString *printed;     /* its last CHILD_OUTPUT bytes at least */
+    GStrv arguments;      /* may be set before it starts */
+    double allowed, used; /* seconds of CPU time: the first may be set, and raised as it runs */
+    int status;           /* as from wait; set by child_end */
 } Child;
 
 /* Makes the arena. The child must be cleared even if this fails. */
@@ -27,10 +27,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
  * It dies with the calling thread. */
 bool child_start(Child *child, int program, GError **error);
 
-typedef enum { CHILD_ASKS, CHILD_ENDED, CHILD_BLOCKED, CHILD_GARBLED } ChildState;
+typedef enum {
+    CHILD_ASKS,
+    CHILD_ENDED,
+    CHILD_BLOCKED,
+    CHILD_OUT_OF_TIME,
+    CHILD_GARBLED
+} ChildState;
 
 /* Waits for the next request. Its `call` is terminated, and nothing else of it is checked. */
-ChildState child_listen(const Child *child, Request *request);
+ChildState child_listen(Child *child, Request *request);
 
 /* Never waits. */
 void child_answer(const Child *child, const Reply *reply);

@@ -53,10 +53,11 @@ typedef struct {
 
 /* Where in the host code something happened: see host_line. */
 typedef struct {
-    uint64_t frames[8];
+    uint64_t frames[32];
 } HostStack;
 
-/* One thing that the host code did, in the order of doing. */
+/* One thing that the host code did, in the order in which the card came to it. An exact repeat of
+ * an earlier event is left out, and what is fetched after it counts for that one. */
 typedef struct {
     enum {
         HOST_FILL,   /* it copied to, or set, a part of a __constant__ or __device__ variable */
@@ -88,12 +89,12 @@ typedef struct {
     enum {
         HOST_ENDED,      /* it returned or called exit, with `status` */
         HOST_CRASHED,    /* by a signal, a failed assertion or an uncaught exception */
-        HOST_OVER_LIMIT, /* of CPU time, memory or output */
+        HOST_OVER_LIMIT, /* of its own CPU time */
         HOST_CUT_SHORT,  /* it needed what the stand-in or the device lacks, or more work than they
                             do */
     } ending;
     int status;
-    char *why; /* for the other endings: "it ran for more than 2 s of CPU time" */
+    char *why; /* for the other endings: "it ran for more than 10 s of CPU time" */
     /* The first thing that it asked for and could not have, or NULL: "a file", "the network",
      * "a new process", "a thread", "standard input". Such calls fail, and the program goes on. */
     const char *denied;

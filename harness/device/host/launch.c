@@ -3,9 +3,9 @@
 #include "harness/device/host/session.h"
 
 #include "harness/compile/ptx/usage.h"
-#include "harness/support/process.h"
 
-enum { SHARED_LIMIT = 48 << 10 };
+/* Setting a launch up costs as much as this many instructions. */
+enum { LAUNCH_WORK = 1 << 16, SHARED_LIMIT = 48 << 10 };
 
 /* A multiprocessor's registers lie in four banks, and a warp takes its own from one of them, eight
  * for each thread at a time. A thread has at most 255, so a block of 256 threads always fits. */
@@ -71,6 +71,7 @@ Code answer_attributes(Session *session) {
     const unsigned registers = registers_of(session, kernel);
     session->reply.values[0] = MIN(kernel->most_threads, threads_that_fit(registers));
     session->reply.values[1] = registers;
+    session->reply.values[2] = (uint64_t)session->program->arch;
     return CODE_SUCCESS;
 }
 
@@ -122,41 +123,63 @@ static Code check_configuration(Session *session, const PtxFunction *kernel) {
     return CODE_SUCCESS;
 }
 
-/* A parameter of eight bytes that points into an allocation becomes that array. */
-static void pass_arguments(Session *session, const PtxFunction *kernel, Launch *launch) {
-    const char *value = session->request.data;
+/* Any aligned eight bytes of a parameter that point into an allocation become that array. Sets
+ * arrays[i] for each such argument i. */
+static void pass_arguments(Session *session, const PtxFunction *kernel, Launch *launch,
+                           Allocation **arrays) {
+    char *value = session->request.data;
+    guint count = kernel->parameters->len;
     FOR_EACH(const PtxVariable, parameter, kernel->parameters) {
         HostArgument *seen = &session->event.arguments[parameter_index];
-        KernelArgument *passed = &launch->arguments[parameter_index];
         const char *name =
             session_keep(session, text_printf("argument %u", parameter_index + 1).text);
         memcpy(&seen->bits, value, MIN(parameter->size, sizeof seen->bits));
-        *passed = (KernelArgument){PASS_VALUE, name, value, .size = parameter->size};
+        launch->arguments[parameter_index] =
+            (KernelArgument){PASS_VALUE, name, value, .size = parameter->size};
+        const bool whole = parameter->size == sizeof seen->bits;
+        seen->points = whole && is_host_address(seen->bits) ? POINTS_TO_HOST : POINTS_NOWHERE;
+        for (uint64_t at = 0, word; at + sizeof word <= parameter->size; at += sizeof word) {
+            memcpy(&word, value + at, sizeof word);
+            Allocation *array = memory_find(session, word);
+            if (!array || (!whole && count == ARGUMENT_LIMIT))
+                continue;
+            const guint i = whole ? parameter_index : count++;
+            arrays[i] = array;
+            launch->arguments[i] = (KernelArgument){PASS_IN_OUT,
+                                                    array->name ? array->name : name,
+                                                    memory_bytes(session, array),
+                                                    array->size,
+                                                    word - array->address,
+                                                    whole ? NULL : value + at};
+        }
+        if (arrays[parameter_index]) {
+            seen->points = POINTS_TO_DEVICE;
+            seen->room = arrays[parameter_index]->size - launch->arguments[parameter_index].offset;
+        }
         value += parameter->size;
-        if (parameter->size != sizeof seen->bits)
-            continue;
-        Allocation *array = memory_find(session, seen->bits);
-        seen->points = array                         ? POINTS_TO_DEVICE
-                       : is_host_address(seen->bits) ? POINTS_TO_HOST
-                                                     : POINTS_NOWHERE;
-        if (!array)
-            continue;
-        *passed = (KernelArgument){PASS_IN_OUT, array->name ? array->name : name,
-                                   memory_bytes(session, array), array->size,
-                                   seen->bits - array->address};
-        seen->room = array->size - passed->offset;
-        if (array->kernel && array->kernel != kernel)
-            array->filled = array->size;
-        array->kernel = kernel;
-        seen->filled = array->filled - MIN(array->filled, passed->offset);
     }
 }
 
-/* The time that loading takes is not the program's. */
+/* What another kernel is given, it may fill and may fetch. */
+static void hand_over(Session *session, const PtxFunction *kernel, const Launch *launch,
+                      Allocation **arrays) {
+    for (guint i = 0; i < ARGUMENT_LIMIT; i++) {
+        Allocation *array = arrays[i];
+        if (!array)
+            continue;
+        if (array->kernel && array->kernel != kernel) {
+            array->filled = array->size;
+            memory_fetch(session, array, array->size, session->event.symbol);
+        }
+        array->kernel = kernel;
+        if (!launch->arguments[i].member)
+            session->event.arguments[i].filled =
+                array->filled - MIN(array->filled, launch->arguments[i].offset);
+    }
+}
+
 static bool launch_on(Session *session, const Device *device, Launch *launch, GError **error) {
-    const double start = thread_seconds();
     const Module *module = program_module(session->program, device, launch->kernel, error);
-    launch->deadline = session->deadline += thread_seconds() - start;
     if (module && module->caveat && device == session->device)
         session->trace->caveat = module->caveat;
     return module && device->launch(module, launch, error);
@@ -182,6 +205,12 @@ static bool rehearse(Session *session, Launch *launch, GError **error) {
             trial.arguments[i].data =
                 copy_once(copies, trial.arguments[i].data, trial.arguments[i].size);
     const bool done = launch_on(session, session->device->checker, &trial, error);
+    GHashTableIter each;
+    void *original;
+    void *copy;
+    for (g_hash_table_iter_init(&each, copies); g_hash_table_iter_next(&each, &original, &copy);)
+        FOR_EACH_VALUE(Extent, extent, launch->extents)
+            extent->array = extent->array == copy ? original : extent->array;
     launch->fault = trial.fault;
     launch->stored_pointer = trial.stored_pointer;
     return done;
@@ -194,8 +223,7 @@ static const char *doubt_fault(const Session *session, const Launch *launch) {
     if (fault->kind != FAULT_READ && fault->kind != FAULT_WRITE)
         return NULL;
     if (!*fault->object && memory_find(session, (uint64_t)fault->offset))
-        return "a kernel is given a pointer to device memory inside a struct, an array or a "
-               "variable";
+        return "a kernel is given a pointer to device memory inside an array or a variable";
     if (session->stored_pointers)
         return "a kernel may follow a pointer that another one stored";
     const KernelArgument *arguments = launch->arguments;
@@ -209,7 +237,7 @@ static const char *doubt_fault(const Session *session, const Launch *launch) {
 }
 
 /* As on a card, the launch itself succeeds, and the calls after it fail. */
-static Code record_launch(Session *session, const Launch *launch) {
+static void note_ending(Session *session, const Launch *launch) {
     static const Code CODES[] = {
         [FAULT_READ] = CODE_IllegalAddress,      [FAULT_WRITE] = CODE_IllegalAddress,
         [FAULT_READ_ONLY] = CODE_IllegalAddress, [FAULT_MISALIGNED] = CODE_MisalignedAddress,
@@ -225,7 +253,65 @@ static Code record_launch(Session *session, const Launch *launch) {
     session->trace->most_written = MAX(session->trace->most_written, launch->most_written);
     session->stored_pointers |= launch->stored_pointer;
     session->sticky = CODES[launch->fault.kind];
-    return session_record(session, HOST_LAUNCH);
+}
+
+static void run_kernel(Session *session, Launch *launch) {
+    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LentVariable));
+    FOR_EACH_VALUE(const Allocation, allocation, session->allocations) {
+        uint8_t *bytes = memory_bytes(session, allocation);
+        if (allocation->variable)
+            g_array_append_vals(
+                variables, &(LentVariable){allocation->variable->name, bytes, allocation->size}, 1);
+        else if (session->call->count_writes && allocation_index == 1)
+            launch->counted = bytes;
+    }
+    launch->variables = (const LentVariable *)variables->data;
+    launch->variable_count = variables->len;
+    session->work -= LAUNCH_WORK;
+
+    const Device *device = session->device;
+    g_autoptr(GError) cause = NULL;
+    if (device == device->checker || rehearse(session, launch, &cause))
+        launch_on(session, device, launch, &cause);
+    if (cause && cause->code == ERROR_MACHINE)
+        session->failure = g_steal_pointer(&cause);
+    else if (cause && launch->fault.kind == FAULT_NONE && session->work < 0)
+        session_end(session, HOST_CUT_SHORT, TOO_MUCH_WORK);
+    else if (cause && launch->fault.kind == FAULT_NONE)
+        session_end(session, HOST_CUT_SHORT, "a kernel of it cannot be run: %s", cause->message);
+    note_ending(session, launch);
+    FOR_EACH_VALUE(Extent, extent, launch->extents)
+        FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
+            if (extent->array == memory_bytes(session, allocation)) {
+                extent->start += allocation->address;
+                extent->end += allocation->address;
+            }
+}
+
+static void perform_launch(Session *session, GArray *extents) {
+    HostEvent *event = &session->event;
+    const PtxFunction *kernel = ptx_function(session->program->ptx, event->symbol);
+    const uint32_t threads = (uint32_t)volume(event->block);
+    Launch launch = {kernel->name,
+                     (uint32_t)volume(event->grid),
+                     threads,
+                     .grid = event->grid,
+                     event->block,
+                     event->dynamic_shared,
+                     .fuel = session->call->fuel_per_thread * threads,
+                     session->call->spot_check,
+                     &session->work,
+                     extents};
+    Allocation *arrays[ARGUMENT_LIMIT] = {0};
+    pass_arguments(session, kernel, &launch, arrays);
+    hand_over(session, kernel, &launch, arrays);
+    event->variables = memory_variables(session);
+    if (session->kept > KEPT_BUDGET)
+        session_end(session, HOST_CUT_SHORT, "its device variables take more than %d MB to record",
+                    KEPT_BUDGET >> 20);
+    else if (extents)
+        run_kernel(session, &launch);
+    session_record(session, event, HOST_LAUNCH);
 }
 
 Code answer_launch(Session *session) {
@@ -237,43 +323,19 @@ Code answer_launch(Session *session) {
     const PtxFunction *kernel = find_kernel(session);
     if (!kernel)
         return CODE_InvalidDeviceFunction;
-    Launch launch = {kernel->name, .grid = event->grid, event->block, event->dynamic_shared,
-                     .spot_check = session->call->spot_check};
-    pass_arguments(session, kernel, &launch);
+    Allocation *arrays[ARGUMENT_LIMIT] = {0};
+    pass_arguments(session, kernel, &(Launch){0}, arrays);
     const Code code = check_configuration(session, kernel);
     if (code)
         return code;
     if (volume(event->grid) > UINT32_MAX)
         return session_end(session, HOST_CUT_SHORT, "it launches %.0f blocks at once",
                            volume(event->grid));
-    launch.blocks = (uint32_t)volume(event->grid);
-    launch.threads = (uint32_t)volume(event->block);
-    launch.fuel = session->call->fuel_per_thread * launch.threads;
-
-    if (session->call->count_writes)
-        launch.counted = memory_bytes(session, memory_find(session, session->buffers[1]));
-
     memory_wake(session);
-    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LentVariable));
+    bool visible = false;
+    for (int i = 0; i < ARGUMENT_LIMIT; i++)
+        visible |= arrays[i] && memory_is_visible(session, arrays[i]);
     FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
-        if (allocation->variable) {
-            const LentVariable lent = {allocation->variable->name,
-                                       memory_bytes(session, allocation), allocation->size};
-            g_array_append_val(variables, lent);
-        }
-    launch.variables = (const LentVariable *)variables->data;
-    launch.variable_count = variables->len;
-    event->variables = memory_variables(session);
-
-    const Device *device = session->device;
-    g_autoptr(GError) cause = NULL;
-    if (device == device->checker || rehearse(session, &launch, &cause))
-        launch_on(session, device, &launch, &cause);
-    if (cause && cause->code == ERROR_MACHINE)
-        session->failure = g_steal_pointer(&cause);
-    else if (cause && launch.fault.kind == FAULT_NONE && thread_seconds() > session->deadline)
-        session_end(session, HOST_CUT_SHORT, TOO_MUCH_WORK, SECONDS_BUDGET);
-    else if (cause && launch.fault.kind == FAULT_NONE)
-        session_end(session, HOST_CUT_SHORT, "a kernel of it cannot be run: %s", cause->message);
-    return record_launch(session, &launch);
+        visible |= allocation->variable && memory_is_visible(session, allocation);
+    return queue_add(session, perform_launch, visible, WORK_QUEUED);
 }

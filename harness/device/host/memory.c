@@ -5,20 +5,32 @@
 
 enum { PAGE = 4096, ALLOCATION_LIMIT = 4096, ADDRESS_GAP = 1 << 20 };
 
-/* cudaMemcpyKind. Below the default, its bits tell which sides are on the device. */
-enum { TO_DEVICE = 1, FROM_DEVICE = 2, COPY_DEFAULT = 4 };
-
 uint8_t *memory_bytes(const Session *session, const Allocation *allocation) {
     return session->child.memory + allocation->start;
 }
 
 static uint64_t child_view(const Session *session, const Allocation *allocation) {
-    return session->arena_address + allocation->start;
+    return session->view + allocation->start;
 }
 
-/* A managed variable's shadow is the variable itself. */
-static bool is_managed(const Session *session, const Allocation *allocation) {
-    return allocation->variable && allocation->shadow == child_view(session, allocation);
+bool memory_is_visible(const Session *session, const Allocation *allocation) {
+    return allocation->address == child_view(session, allocation);
+}
+
+void memory_changed(Session *session) {
+    g_hash_table_remove_all(session->repeats);
+    session->variables_fresh = false;
+}
+
+void memory_fetch(Session *session, const Allocation *allocation, size_t size, const char *except) {
+    FOR_EACH_VALUE(HostEvent, event, session->trace->events)
+        for (int i = 0; event->kind == HOST_LAUNCH && event->symbol != except && i < ARGUMENT_LIMIT;
+             i++) {
+            HostArgument *argument = &event->arguments[i];
+            const uint64_t offset = argument->bits - allocation->address;
+            if (argument->points == POINTS_TO_DEVICE && offset < size)
+                argument->fetched = MAX(argument->fetched, MIN(size - offset, argument->room));
+        }
 }
 
 Allocation *memory_find(const Session *session, uint64_t address) {
@@ -72,14 +84,13 @@ bool host_lends(const PtxVariable *variable) {
 void memory_start(Session *session) {
     for (int i = 0; i < HOST_BUFFER_LIMIT && session->call->buffers[i].name; i++) {
         const KernelArgument *buffer = &session->call->buffers[i];
+        const MemoryKind kind = session->call->managed ? MEMORY_MANAGED : MEMORY_DEVICE;
         const Allocation *allocation =
-            add(session,
-                (Allocation){MEMORY_DEVICE, .size = buffer->size, buffer->name, .lasting = true});
+            add(session, (Allocation){kind, .size = buffer->size, buffer->name, .lasting = true});
         if (!allocation)
             return;
         if (buffer->size)
             memcpy(memory_bytes(session, allocation), buffer->data, buffer->size);
-        session->buffers[i] = allocation->address;
     }
     FOR_EACH(const PtxVariable, variable, session->program->ptx->variables) {
         if (!host_lends(variable))
@@ -96,14 +107,17 @@ void memory_start(Session *session) {
 }
 
 void memory_finish(Session *session) {
+    memory_changed(session);
     session->trace->variables = memory_variables(session);
     FOR_EACH_VALUE(Allocation, allocation, session->allocations) {
         g_bytes_unref(allocation->seen);
         if (!allocation->lasting || allocation->variable)
             continue;
         const KernelArgument *buffer = &session->call->buffers[allocation_index];
-        if (buffer->how == PASS_IN_OUT && buffer->size)
-            memcpy((void *)buffer->data, memory_bytes(session, allocation), buffer->size);
+        if (buffer->how != PASS_IN_OUT || !buffer->size)
+            continue;
+        memcpy((void *)buffer->data, memory_bytes(session, allocation), buffer->size);
+        memory_fetch(session, allocation, buffer->size, NULL);
     }
 }
 
@@ -116,25 +130,42 @@ void memory_wake(Session *session) {
     session->was_reset = false;
 }
 
-/* Events share the bytes of a variable that has not changed. */
-GHashTable *memory_variables(Session *session) {
-    GHashTable *variables =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+/* Gives whether any variable is other than when it was last seen. */
+static bool see_variables(Session *session) {
+    bool differ = false;
     FOR_EACH_VALUE(Allocation, allocation, session->allocations) {
+        const uint8_t *bytes = memory_bytes(session, allocation);
         if (!allocation->variable)
             continue;
-        const uint8_t *bytes = memory_bytes(session, allocation);
-        if (!allocation->seen ||
-            memcmp(g_bytes_get_data(allocation->seen, NULL), bytes, allocation->size) != 0) {
-            g_bytes_unref(allocation->seen);
-            allocation->seen = g_bytes_new(bytes, allocation->size);
-            session->kept += allocation->size;
-        }
-        const char *symbol = allocation->variable->name;
-        session->kept += 4 * sizeof(void *) + strlen(symbol);
-        g_hash_table_insert(variables, g_strdup(symbol), g_bytes_ref(allocation->seen));
+        session_spend(session, allocation->size);
+        if (allocation->seen &&
+            memcmp(g_bytes_get_data(allocation->seen, NULL), bytes, allocation->size) == 0)
+            continue;
+        g_bytes_unref(allocation->seen);
+        allocation->seen = g_bytes_new(bytes, allocation->size);
+        session->kept += allocation->size;
+        differ = true;
     }
-    return variables;
+    return differ;
+}
+
+/* Events share the bytes of a variable that has not changed. */
+GHashTable *memory_variables(Session *session) {
+    const bool differ = !session->variables_fresh && see_variables(session);
+    session->variables_fresh = true;
+    if (session->variables && !differ)
+        return session->variables;
+    g_clear_pointer(&session->variables, g_hash_table_unref);
+    session->variables =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
+        if (allocation->variable) {
+            const char *symbol = allocation->variable->name;
+            session->kept += 4 * sizeof(void *) + strlen(symbol);
+            g_hash_table_insert(session->variables, g_strdup(symbol),
+                                g_bytes_ref(allocation->seen));
+        }
+    return session->variables;
 }
 
 Code answer_register(Session *session) {
@@ -150,7 +181,7 @@ Code answer_register(Session *session) {
         if (allocation->variable && g_str_equal(allocation->variable->name, symbol)) {
             allocation->shadow = address;
             session->reply.values[0] = child_view(session, allocation);
-            if (is_managed(session, allocation))
+            if (address == child_view(session, allocation)) /* it is __managed__ */
                 allocation->address = address;
             return CODE_SUCCESS;
         }
@@ -167,7 +198,7 @@ Code answer_allocate(Session *session) {
         return session_refuse(session, CODE_MemoryAllocation,
                               "%zu bytes are more than the card has", size);
     const Allocation *allocation = size ? add(session, (Allocation){kind, .size = size}) : NULL;
-    if (allocation)
+    if (allocation && session_spend(session, 4 * size)) /* fresh pages are that much slower */
         memset(memory_bytes(session, allocation), POISON, size);
     session->reply.values[0] = allocation ? allocation->address : 0;
     return CODE_SUCCESS;
@@ -184,7 +215,10 @@ Code answer_free(Session *session) {
         return session_refuse(session, CODE_InvalidValue,
                               "the pointer is not one that %s gave, or was freed already",
                               pinned ? "cudaMallocHost" : "cudaMalloc");
+    queue_advance(session, true,
+                  strstr(session->request.call, "Async") ? WORK_DONE : WORK_WAITED_FOR);
     if (!allocation->lasting) {
+        memory_changed(session);
         zero(session, allocation);
         g_array_remove_index(session->allocations,
                              allocation - (Allocation *)session->allocations->data);
@@ -194,18 +228,22 @@ Code answer_free(Session *session) {
 
 Code answer_kind(Session *session) {
     const Allocation *allocation = memory_find(session, session->request.arguments[0]);
-    const bool pinned = session->request.arguments[1] == MEMORY_PINNED;
-    if (allocation &&
-        (pinned ? allocation->kind == MEMORY_PINNED
-                : allocation->kind == MEMORY_MANAGED || is_managed(session, allocation)))
+    const uint64_t needed = session->request.arguments[1];
+    if (allocation)
+        session->reply.values[0] = 1 + (allocation->kind == MEMORY_PINNED        ? MEMORY_PINNED
+                                        : memory_is_visible(session, allocation) ? MEMORY_MANAGED
+                                                                                 : MEMORY_DEVICE);
+    if (!needed || session->reply.values[0] == 1 + needed)
         return CODE_SUCCESS;
     return session_refuse(session, CODE_InvalidValue, "the memory is not from %s",
-                          pinned ? "cudaMallocHost" : "cudaMallocManaged");
+                          needed == MEMORY_PINNED ? "cudaMallocHost" : "cudaMallocManaged");
 }
 
 /* Programs reset the device as they end, so the variables keep their values until they are used.
  * A reset does not bring the card back after a fault. */
 Code answer_reset(Session *session) {
+    queue_advance(session, true, WORK_WAITED_FOR);
+    memory_changed(session);
     if (session->sticky)
         session->sticky = CODE_DevicesUnavailable;
     guint lasting = 0;
@@ -214,138 +252,4 @@ Code answer_reset(Session *session) {
     g_array_set_size(session->allocations, lasting);
     session->was_reset = true;
     return CODE_SUCCESS;
-}
-
-/* One side of a copy. Without an allocation, it is plain host memory. */
-typedef struct {
-    Allocation *allocation;
-    uint64_t offset;
-} Place;
-
-static void mention(Session *session, const Allocation *allocation, uint64_t offset) {
-    session->event.symbol = session_keep(session, allocation->variable->name);
-    session->event.offset = offset;
-}
-
-static Code check_room(Session *session, Place place, const char *side) {
-    const Allocation *allocation = place.allocation;
-    const size_t size = session->event.size;
-    if (!allocation ||
-        (place.offset <= allocation->size && size <= allocation->size - place.offset))
-        return CODE_SUCCESS;
-    if (allocation->variable)
-        mention(session, allocation, place.offset);
-    return session_refuse(
-        session, CODE_InvalidValue, "%zu bytes from byte %zu do not fit in %s, which has %zu", size,
-        place.offset, allocation->name ? allocation->name : side, allocation->size);
-}
-
-static Code find_pointer(Session *session, uint64_t address, bool on_device, const char *side,
-                         Place *place) {
-    Allocation *allocation = memory_find(session, address);
-    *place = (Place){allocation, allocation ? address - allocation->address : address};
-    if (allocation)
-        return check_room(session, *place, side);
-    if (!address)
-        return session_refuse(session, CODE_InvalidValue, "%s is a null pointer", side);
-    if (is_device_address(address))
-        return session_refuse(session, CODE_InvalidValue,
-                              "%s was freed, or lies outside its allocation", side);
-    if (!on_device)
-        return CODE_SUCCESS;
-    FOR_EACH_VALUE(const Allocation, named, session->allocations)
-        if (named->variable && address - named->shadow < named->size) {
-            mention(session, named, address - named->shadow);
-            return session_refuse(session, CODE_InvalidValue,
-                                  "in host code %s is a symbol, and not a pointer to device memory",
-                                  named->name);
-        }
-    return session_refuse(session, CODE_InvalidValue,
-                          "%s is host memory, where device memory is needed", side);
-}
-
-static Code find_symbol(Session *session, uint64_t shadow, uint64_t offset, Place *place) {
-    FOR_EACH_VALUE(Allocation, allocation, session->allocations)
-        if (allocation->variable && shadow && allocation->shadow == shadow) {
-            *place = (Place){allocation, offset};
-            mention(session, allocation, offset);
-            return check_room(session, *place, "");
-        }
-    if (g_hash_table_contains(session->unknown, (void *)shadow))
-        session_end(session, HOST_CUT_SHORT,
-                    "it uses a device variable that starts out with addresses in it");
-    return session_refuse(
-        session, CODE_InvalidSymbol,
-        "the symbol is not a __constant__ or __device__ variable: give the variable "
-        "itself, without & or quotes");
-}
-
-static Code record_fill(Session *session, Place to) {
-    if (!to.allocation)
-        return CODE_SUCCESS;
-    to.allocation->filled = MAX(to.allocation->filled, to.offset + session->event.size);
-    if (!to.allocation->variable)
-        return CODE_SUCCESS;
-    mention(session, to.allocation, to.offset);
-    return session_record(session, HOST_FILL);
-}
-
-Code answer_set(Session *session) {
-    const uint64_t *arguments = session->request.arguments;
-    const size_t size = session->event.size = arguments[2];
-    if (!size)
-        return CODE_SUCCESS;
-    Place to;
-    const Code code = find_pointer(session, arguments[0], true, "the destination", &to);
-    if (code)
-        return code;
-    memory_wake(session);
-    memset(memory_bytes(session, to.allocation) + to.offset, (uint8_t)arguments[1], size);
-    return record_fill(session, to);
-}
-
-/* A side that the kind puts on the host may be anywhere, since addresses are unified. */
-Code answer_copy(Session *session) {
-    const uint64_t *arguments = session->request.arguments;
-    const size_t size = session->event.size = arguments[2];
-    const uint64_t kind = arguments[3];
-    const unsigned symbol_side = session->request.ask == ASK_COPY_TO_SYMBOL     ? TO_DEVICE
-                                 : session->request.ask == ASK_COPY_FROM_SYMBOL ? FROM_DEVICE
-                                                                                : 0;
-    Place places[2] = {0};
-    Code code = symbol_side ? find_symbol(session, arguments[symbol_side - 1], arguments[4],
-                                          &places[symbol_side - 1])
-                            : CODE_SUCCESS;
-    if (code)
-        return code;
-    if (kind > COPY_DEFAULT || (kind < COPY_DEFAULT && (kind & symbol_side) != symbol_side))
-        return session_refuse(session, CODE_InvalidMemcpyDirection,
-                              "the kind of copy is not one that this call can make");
-    for (unsigned i = 0; size && !code && i < 2; i++) {
-        const unsigned side = i ? FROM_DEVICE : TO_DEVICE;
-        if (side != symbol_side)
-            code = find_pointer(session, arguments[i], kind & side,
-                                i ? "the source" : "the destination", &places[i]);
-        const Allocation *allocation = places[i].allocation;
-        session->reply.values[i] =
-            (allocation ? child_view(session, allocation) : 0) + places[i].offset;
-    }
-    if (code || !size)
-        return code;
-    /* The child does the copying, and must not be blamed for the time that takes. */
-    session->copied += MIN(size, COPY_BUDGET);
-    if (session->copied > COPY_BUDGET)
-        return session_end(session, HOST_CUT_SHORT, "it copies more than %d MB", COPY_BUDGET >> 20);
-    memory_wake(session);
-    return record_fill(session, places[0]);
-}
-
-Code answer_symbol(Session *session) {
-    Place place = {0};
-    const Code code = find_symbol(session, session->request.arguments[0], 0, &place);
-    if (place.allocation) {
-        session->reply.values[0] = place.allocation->address;
-        session->reply.values[1] = place.allocation->size;
-    }
-    return code;
 }

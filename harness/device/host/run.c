@@ -1,19 +1,22 @@
 /* Runs a program: answers its requests until it ends, and says how it did. */
 #include "harness/device/host/session.h"
 
-#include "harness/support/process.h"
-
+#include <math.h>
 #include <signal.h>
 #include <sys/wait.h>
 
-enum { EVENT_LIMIT = 4096, KEPT_OUTPUT = 16 << 10 };
+enum { EVENT_LIMIT = 4096 };
+
+/* More than the stand-in's own part of any call takes, but for copying. */
+#define SECONDS_PER_CALL 50e-6
 
 /* The calls that need no working context on the card. */
 #define WORK_AFTER_FAULT                                                                           \
     "^cuda(SetDevice|GetDevice(Count|Properties(_v2)?)?|DeviceGetAttribute|\\w+GetVersion|"        \
     "DeviceReset)$"
 
-G_STATIC_ASSERT((int)ENTRY_BUFFERS == HOST_BUFFER_LIMIT && (int)PARAMETER_LIMIT == ARGUMENT_LIMIT);
+G_STATIC_ASSERT((int)ENTRY_BUFFERS == HOST_BUFFER_LIMIT && (int)PARAMETER_LIMIT == ARGUMENT_LIMIT &&
+                sizeof(HostStack) == STACK_FRAMES * sizeof(uint64_t));
 
 const char *session_keep(Session *session, const char *text) {
     return g_string_chunk_insert_const(session->trace->texts, text);
@@ -27,29 +30,35 @@ Code session_end(Session *session, int ending, const char *format, ...) {
     return CODE_SUCCESS;
 }
 
-/* A fault is kept however late it comes. There is only one. */
-static bool has_room(const Session *session) {
-    return session->trace->events->len < EVENT_LIMIT || session->event.fault.kind != FAULT_NONE;
+/* The first fault or missing synchronisation is kept however late it comes. */
+void session_record(Session *session, HostEvent *event, int kind) {
+    GArray *events = session->trace->events;
+    event->kind = kind;
+    if ((!event->fault.kind && events->len >= EVENT_LIMIT + (guint)(kind == HOST_UNSYNCHRONISED)) ||
+        !g_hash_table_add(session->recorded, g_compute_checksum_for_data(
+                                                 G_CHECKSUM_MD5, (guchar *)event, sizeof *event)))
+        return;
+    g_array_append_vals(events, event, 1);
+    if (event->variables)
+        g_hash_table_ref(event->variables);
 }
 
-Code session_record(Session *session, int kind) {
-    if (has_room(session)) {
-        session->event.kind = kind;
-        session->event.call = session_keep(session, session->request.call);
-        g_array_append_val(session->trace->events, session->event);
-        session->event.variables = NULL;
-    }
-    return CODE_SUCCESS;
+bool session_spend(Session *session, size_t bytes) {
+    session->bytes -= (int64_t)MIN(bytes, COPY_BUDGET + 1);
+    if (session->bytes < 0)
+        session_end(session, HOST_CUT_SHORT, "it copies or allocates more than %d GB",
+                    (int)(COPY_BUDGET >> 30));
+    return session->bytes >= 0;
 }
 
 Code session_refuse(Session *session, Code code, const char *format, ...) {
-    if (session->trace->why || !has_room(session))
+    if (session->trace->why || session->trace->events->len >= EVENT_LIMIT)
         return code;
     g_autofree char *why = FORMATTED(format);
 #define NAME(name, number, text) code == (number) ? "cudaError" #name:
     session->event.code = CUDA_ERRORS(NAME) NULL;
     session->event.why = session_keep(session, why);
-    session_record(session, HOST_ERROR);
+    session_record(session, &session->event, HOST_ERROR);
     return code;
 }
 
@@ -58,18 +67,43 @@ static Code garbled(Session *session) {
 }
 
 static Code answer_start(Session *session) {
-    if (session->arena_address)
+    if (session->view)
         return garbled(session);
-    session->arena_address = session->request.arguments[0];
+    session->view = session->request.arguments[0];
+    session->window = session->request.arguments[1];
     session->reply.values[0] = (uint64_t)session->call->n;
-    memcpy(&session->reply.values[1], session->buffers, sizeof session->buffers);
+    FOR_EACH_VALUE(Allocation, buffer, session->allocations) {
+        buffer->address += buffer->kind == MEMORY_MANAGED ? session->view : 0;
+        if (!buffer->variable)
+            session->reply.values[1 + buffer_index] = buffer->address;
+    }
+    return CODE_SUCCESS;
+}
+
+/* The work that was called for by now owes nothing to the denial, so its events must come first. */
+static Code deny(Session *session, const char *what) {
+    if (!session->trace->denied) {
+        queue_advance(session, true, WORK_DONE);
+        session->trace->denied = what;
+        session->trace->denied_at = session->trace->events->len;
+    }
     return CODE_SUCCESS;
 }
 
 static Code answer_denied(Session *session) {
-    if (!session->trace->denied)
-        session->trace->denied =
-            child_wish(session->request.arguments[0], session->request.arguments[1]);
+    return deny(session, child_wish(session->request.arguments[0], session->request.arguments[1]));
+}
+
+static Code answer_input(Session *session) {
+    const char *rest = session->call->input ? session->call->input + session->input_read : "";
+    if (!*rest && (!session->input_read || session->input_ended))
+        return deny(session, "standard input");
+    uint64_t *values = session->reply.values;
+    values[0] =
+        strnlen(rest, MIN(session->request.arguments[0], (REPLY_WORDS - 1) * sizeof *values));
+    memcpy(values + 1, rest, values[0]);
+    session->input_read += values[0];
+    session->input_ended = !*rest;
     return CODE_SUCCESS;
 }
 
@@ -104,11 +138,8 @@ static Code answer_crashed(Session *session) {
 }
 
 static Code answer_starved(Session *session) {
-    if (!process_limits_are_own())
-        return session_end(session, HOST_CUT_SHORT,
-                           "it needs more memory than sinescope was given");
-    return session_end(session, HOST_OVER_LIMIT, "it needs more than %d MB of host memory",
-                       CHILD_MEMORY >> 20);
+    return session_end(session, HOST_CUT_SHORT,
+                       "it needs more host memory than sinescope gives it");
 }
 
 static Code answer_lacking(Session *session) {
@@ -140,90 +171,76 @@ static Code answer_check(Session *session) {
 }
 
 static Code answer(Session *session) {
-    static Code (*const ANSWERS[ASKS])(Session *) = {[ASK_START] = answer_start,
-                                                     [ASK_REGISTER] = answer_register,
-                                                     [ASK_DENIED] = answer_denied,
-                                                     [ASK_CRASHED] = answer_crashed,
-                                                     [ASK_STARVED] = answer_starved,
-                                                     [ASK_LACKING] = answer_lacking,
-                                                     [ASK_DESTROYED] = answer_destroyed,
-                                                     [ASK_CHECK] = answer_check,
-                                                     [ASK_ALLOCATE] = answer_allocate,
-                                                     [ASK_FREE] = answer_free,
-                                                     [ASK_KIND] = answer_kind,
-                                                     [ASK_RESET] = answer_reset,
-                                                     [ASK_SET] = answer_set,
-                                                     [ASK_COPY] = answer_copy,
-                                                     [ASK_COPY_TO_SYMBOL] = answer_copy,
-                                                     [ASK_COPY_FROM_SYMBOL] = answer_copy,
-                                                     [ASK_SYMBOL] = answer_symbol,
-                                                     [ASK_PARAMETERS] = answer_parameters,
-                                                     [ASK_ATTRIBUTES] = answer_attributes,
-                                                     [ASK_LAUNCH] = answer_launch};
+    static Code (*const ANSWERS[ASKS])(Session *) = {
+        answer_start,      answer_register,   answer_denied,  answer_input,     answer_touch,
+        answer_crashed,    answer_starved,    answer_lacking, answer_destroyed, answer_check,
+        answer_order,      answer_allocate,   answer_free,    answer_kind,      answer_reset,
+        answer_copy,       answer_copy,       answer_copy,    answer_copy,      answer_symbol,
+        answer_parameters, answer_attributes, answer_launch}; /* in the order of Ask */
     Request *request = &session->request;
-    g_strcanon(request->call, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _", '_');
-    if (request->ask >= ASKS)
+    if (request->ask >= ASKS || request->stream >= STREAMS)
         return garbled(session);
-    if (request->ask < FIRST_CUDA_CALL || !session->sticky ||
-        text_matches(request->call, WORK_AFTER_FAULT))
+    g_strcanon(request->call, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _", '_');
+    session->event.call = session_keep(session, request->call);
+    memcpy(&session->event.stack, request->stack, sizeof request->stack);
+    if (request->ask < FIRST_CUDA_CALL ||
+        (session->sticky && text_matches(request->call, WORK_AFTER_FAULT)))
         return ANSWERS[request->ask](session);
+    const Code code = session->sticky ? session->sticky : ANSWERS[request->ask](session);
+    if (!session->sticky)
+        return code;
+    session->event = (HostEvent){.stack = session->event.stack, session->event.call};
     if (!session->sticky_told)
         session_refuse(session, session->sticky, "a kernel before it went wrong");
     session->sticky_told = true;
     return session->sticky;
 }
 
+/* The child's time counts against the program, but for what the stand-in takes. */
 static void serve(Session *session) {
+    Child *child = &session->child;
+    const unsigned seconds = (unsigned)child->allowed;
     for (unsigned calls = 0; !session->trace->why && !session->failure; calls++) {
-        const ChildState state = child_listen(&session->child, &session->request);
+        const double before = child->used;
+        const double allowed = child->allowed;
+        child->allowed = session->child_copies ? INFINITY : allowed;
+        const ChildState state = child_listen(child, &session->request);
+        child->allowed =
+            allowed + (session->child_copies ? child->used - before : SECONDS_PER_CALL);
+        session->child_copies = false;
         if (state == CHILD_ENDED)
             return;
         session->reply = (Reply){0};
-        session->event = (HostEvent){0};
+        memset(&session->event, 0, sizeof session->event); /* its padding too, for the digest */
         if (state == CHILD_BLOCKED)
             session_end(session, HOST_CUT_SHORT, "it waited for something that never comes");
+        else if (state == CHILD_OUT_OF_TIME)
+            session_end(session, HOST_OVER_LIMIT, "it ran for more than %u s of CPU time", seconds);
         else if (state == CHILD_GARBLED)
             garbled(session);
         else if (calls == CALL_BUDGET)
             session_end(session, HOST_CUT_SHORT, "it makes more than %d calls", CALL_BUDGET);
-        else if (session->kept > KEPT_BUDGET)
-            session_end(session, HOST_CUT_SHORT,
-                        "its device variables take more than %d MB to record", KEPT_BUDGET >> 20);
-        else if (thread_seconds() > session->deadline)
-            session_end(session, HOST_CUT_SHORT, TOO_MUCH_WORK, SECONDS_BUDGET);
         else
             session->reply.code = answer(session);
-        g_clear_pointer(&session->event.variables, g_hash_table_unref);
         if (!session->trace->why)
-            child_answer(&session->child, &session->reply);
+            child_answer(child, &session->reply);
+        else if (session->trace->ending == HOST_CRASHED)
+            session->trace->stack = session->event.stack;
     }
 }
 
-/* What goes wrong after a denied call may be its consequence, and is not held against the program.
- */
 static void conclude(Session *session) {
-    HostTrace *trace = session->trace;
     const Child *child = &session->child;
     const int signal = WIFSIGNALED(child->status) ? WTERMSIG(child->status) : 0;
-    trace->status = signal ? 0 : WEXITSTATUS(child->status);
-    trace->output = child_output(child, KEPT_OUTPUT);
-    if (child->out_of_output)
-        session_end(session, HOST_OVER_LIMIT, "it printed more than %d MB", CHILD_OUTPUT >> 20);
-    else if (child->out_of_time)
-        session_end(session, HOST_OVER_LIMIT, "it ran for more than %d s of CPU time",
-                    CHILD_SECONDS);
-    else if (signal == SIGKILL || signal == SIGSYS)
+    session->trace->status = signal ? 0 : WEXITSTATUS(child->status);
+    session->trace->output = child_output(child, CHILD_OUTPUT);
+    if (signal == SIGKILL || signal == SIGSYS)
         session_end(session, HOST_CUT_SHORT, "the operating system stopped it");
-    else if (signal && !session->arena_address) /* its static arrays did not fit */
+    else if (signal && !session->view) /* its static arrays did not fit */
         answer_starved(session);
     else if (signal)
         crashed(session, signal, 0);
-    if (!trace->denied || trace->ending == HOST_CUT_SHORT || (!trace->why && !trace->status))
-        return;
-    g_autofree char *then = g_steal_pointer(&trace->why);
-    session_end(session, HOST_CUT_SHORT, "it asked for %s, which it cannot have, and then %s",
-                trace->denied,
-                then ? then : text_printf("ended with status %d", trace->status).text);
+    queue_advance(session, true, WORK_DONE);
 }
 
 static void clear_event(void *event) {
@@ -239,6 +256,11 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
     g_autoptr(GArray) allocations = g_array_new(FALSE, FALSE, sizeof(Allocation));
     g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) unknown = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) recorded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(queue_free_work);
+    g_autoptr(GHashTable) clocks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) repeats =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     Session session = {program,
                        device,
                        call,
@@ -246,9 +268,16 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
                        .allocations = allocations,
                        .kernels = kernels,
                        .unknown = unknown,
-                       .deadline = thread_seconds() + SECONDS_BUDGET};
-    if (child_prepare(&session.child, &session.failure) &&
-        child_start(&session.child, program->file, &session.failure)) {
+                       .bytes = COPY_BUDGET,
+                       .work = WORK_BUDGET,
+                       .recorded = recorded,
+                       .queue = queue,
+                       .event_clocks = clocks,
+                       .repeats = repeats};
+    const bool prepared = child_prepare(&session.child, &session.failure);
+    session.child.arguments = call->arguments;
+    session.child.allowed = call->seconds ? call->seconds : CHILD_SECONDS;
+    if (prepared && child_start(&session.child, program->file, &session.failure)) {
         memory_start(&session);
         serve(&session);
         child_end(&session.child);

@@ -54,6 +54,7 @@ typedef uint32_t Lanes;
 #define ALL_LANES UINT32_MAX
 
 typedef struct Shadow Shadow;
+typedef struct Footprint Footprint;
 
 /* Where an object's bytes are. One that each thread has for itself is cut into grains: the first
  * grain of every lane, then the second, and so on. Lanes that share an address then touch one run
@@ -63,10 +64,11 @@ typedef struct {
     uint64_t size;
     uint64_t address;
     bool writable;
-    bool counted;    /* writes to it are, so none may be made quickly */
-    uint32_t grain;  /* 0 for an object that threads share */
-    uint32_t offset; /* among the locals */
-    Shadow *shadow;  /* NULL unless it is watched for races */
+    bool counted;         /* writes to it are, so none may be made quickly */
+    uint32_t grain;       /* 0 for an object that threads share */
+    uint32_t offset;      /* among the locals */
+    Shadow *shadow;       /* NULL unless it is watched for races */
+    Footprint *footprint; /* NULL unless its touches are listed */
 } Region;
 
 /* What lanes can wait for. The operands are the lanes to wait for, an offer, and a source lane. */
@@ -102,7 +104,8 @@ typedef struct {
     FaultKind kind;  /* FAULT_READ or FAULT_WRITE */
     uint32_t object; /* 0 if only the address can tell; the offsets are then addresses */
     uint32_t width, align;
-    bool watched; /* it could be part of a race, over `align` bytes: all parts of a vector */
+    bool watched; /* it could be part of a race or a footprint, over `align` bytes: all parts of a
+                     vector */
     TouchKind touch;
     /* An atomic's new value. The lane gets the old one in place of its operand. */
     uint64_t (*update)(uint64_t old, uint64_t operand, uint64_t swap);

@@ -116,7 +116,8 @@ INLINE bool access_quickly(const Region *region, Warp *warp, Lanes mask, bool st
 /* Gives false after a race. Of an unknown object, only the addresses tell if it is watched. */
 INLINE bool watch_access(Pass *pass, const Warp *warp, Lanes mask, const Access *access,
                          u64 stride) {
-    return !access->watched || (access->object && !pass->regions[access->object].shadow) ||
+    const Region *region = &pass->regions[access->object];
+    return !access->watched || (access->object && !region->shadow && !region->footprint) ||
            pass->watch(pass, warp, mask, access, stride);
 }
 

@@ -47,12 +47,18 @@ static bool append(GArray *objects, Object object, GError **error) {
 }
 
 bool objects_add_parameters(GArray *objects, const PtxFunction *kernel, GError **error) {
+    size_t members = 0;
     FOR_EACH(const PtxVariable, parameter, kernel->parameters) {
         if (!append(objects, (Object){STORAGE_ARGUMENT, parameter, .size = parameter->size},
                     error) ||
             !append(objects, (Object){STORAGE_BUFFER, .exposed = true}, error))
             return false;
+        members += parameter->size > sizeof(uint64_t) ? parameter->size / sizeof(uint64_t) : 0;
     }
+    for (size_t i = 0; i < MIN(members, MEMBER_LIMIT); i++)
+        if (!append(objects, (Object){.storage = STORAGE_BUFFER}, error) ||
+            !append(objects, (Object){STORAGE_BUFFER, .exposed = true}, error))
+            return false;
     return true;
 }
 
@@ -250,6 +256,7 @@ size_t objects_locals_size(const GArray *objects) {
 }
 
 bool access_is_watched(const GArray *objects, const Code *code, const Step *access) {
+    const Object *object = object_at(objects, access->object);
     return code->writes && !access->continues &&
-           (!access->object || object_can_race(object_at(objects, access->object)));
+           (!access->object || object_can_race(object) || object->storage == STORAGE_CONSTANT);
 }

@@ -33,7 +33,10 @@ static inline Object *object_at(const GArray *objects, unsigned number) {
 
 GArray *objects_new(void);
 
-/* Adds a kernel's parameters, which must come first, each followed by its buffer. */
+enum { MEMBER_LIMIT = 16 };
+
+/* Adds a kernel's parameters, which must come first, each followed by its buffer. Then come such
+ * pairs for as many pointers as its structs could hold, up to MEMBER_LIMIT. */
 bool objects_add_parameters(GArray *objects, const PtxFunction *kernel, GError **error);
 
 static inline unsigned argument_object(size_t parameter) {
@@ -65,5 +68,5 @@ void objects_trace(GArray *objects, Code *code);
 void objects_lay_out(GArray *objects);
 size_t objects_locals_size(const GArray *objects);
 
-/* Whether an access could be part of a race. */
+/* Whether an access could be part of a race, within a launch or with other work. */
 bool access_is_watched(const GArray *objects, const Code *code, const Step *access);

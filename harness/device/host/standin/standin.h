@@ -4,7 +4,16 @@
 
 #include "channel.h"
 
-/* Sends a request and waits for its reply. Safe in a signal handler. */
-Reply sinescope_ask(const Request *request);
+#include <stdbool.h>
 
 #define WORD(value) ((uint64_t)(uintptr_t)(value))
+
+/* Sends a request, with this stack unless it has one, and waits. Safe in a signal handler. */
+Reply sinescope_ask(Request *request);
+void sinescope_take_stack(Request *request);
+
+/* Stands in for a system call that the filter has stopped, and gives its result. */
+long sinescope_system_call(long number, const long arguments[3]);
+
+/* The time in milliseconds, which is one more at each reading. */
+uint64_t sinescope_tick(void);

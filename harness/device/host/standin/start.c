@@ -2,46 +2,89 @@
 #define _GNU_SOURCE
 #include "standin.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
+#include <unwind.h>
 
-/* The register that holds a system call's result, and that of its first argument. */
+/* The registers of a system call's result, and of its first arguments. */
 #ifdef __x86_64__
-#define RESULT(context) (context)->uc_mcontext.gregs[REG_RAX]
-#define FIRST_ARGUMENT(context) (context)->uc_mcontext.gregs[REG_RDI]
+#define RESULT(machine) (machine).gregs[REG_RAX]
+#define ARGUMENTS(machine)                                                                         \
+    (machine).gregs[REG_RDI], (machine).gregs[REG_RSI], (machine).gregs[REG_RDX]
 #else
-#define RESULT(context) (context)->uc_mcontext.regs[0]
-#define FIRST_ARGUMENT(context) (context)->uc_mcontext.regs[0]
+#define RESULT(machine) (machine).regs[0]
+#define ARGUMENTS(machine) (machine).regs[0], (machine).regs[1], (machine).regs[2]
 #endif
 
 static Reply start;
+static char *view;
+static bool readable[ARENA_BYTES / 4096], any_readable; /* for each of its pages */
+
+/* A return address lies after its call, and may be on the next line. */
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
+    extern const char __ehdr_start[];
+    uint64_t *frame = data;
+    while (*frame)
+        frame++;
+    int exact;
+    const uint64_t address = _Unwind_GetIPInfo(context, &exact);
+    *frame = address - !exact - WORD(__ehdr_start);
+    return frame + 1 < (uint64_t *)data + STACK_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+void sinescope_take_stack(Request *request) {
+    if (!request->stack[0] && request->ask > ASK_INPUT)
+        _Unwind_Backtrace(add_frame, request->stack);
+}
 
 /* The program may have functions of its own that are called read and write. */
-Reply sinescope_ask(const Request *request) {
+Reply sinescope_ask(Request *request) {
     Reply reply;
+    sinescope_take_stack(request);
     if (syscall(SYS_write, CHANNEL_FILE, request, sizeof *request) != sizeof *request ||
         syscall(SYS_read, CHANNEL_FILE, &reply, sizeof reply) != sizeof reply)
         _exit(1);
+    if (reply.closes && any_readable) {
+        mprotect(view, ARENA_BYTES, PROT_NONE);
+        memset(readable, any_readable = false, sizeof readable);
+    }
     return reply;
 }
 
-/* A denied call fails, and the program goes on. abort() comes here too, when it signals itself. */
+/* A closed page is opened for reading, and one that faults again for writing. All whole pages
+ * around it that no work needs are opened with it. */
+static void open_pages(char *address) {
+    const size_t size = getpagesize();
+    const size_t page = (address - view) / size;
+    const bool writes = readable[page];
+    const Reply reply = sinescope_ask(&(Request){ASK_TOUCH, "host code", {WORD(address), writes}});
+    size_t first = (reply.values[0] - WORD(view) + size - 1) / size;
+    size_t end = (reply.values[1] - WORD(view)) / size;
+    first = first < page ? first : page;
+    end = end > page ? end : page + 1;
+    memset(readable + first, any_readable = true, end - first);
+    if (mprotect(view + first * size, (end - first) * size, PROT_READ | (writes ? PROT_WRITE : 0)))
+        sinescope_ask(&(Request){ASK_STARVED});
+}
+
+/* abort() comes here too, when it signals itself. */
 static void on_signal(int number, siginfo_t *cause, void *data) {
     ucontext_t *context = data;
-    if (number != SIGSYS)
+    const long arguments[] = {ARGUMENTS(context->uc_mcontext)};
+    if (number == SIGSEGV && WORD(cause->si_addr) - WORD(view) < ARENA_BYTES)
+        open_pages(cause->si_addr);
+    else if (number != SIGSYS)
         sinescope_ask(&(Request){ASK_CRASHED, .arguments = {number, WORD(cause->si_addr)}});
-    else if (cause->si_syscall == SYS_tgkill && FIRST_ARGUMENT(context) == getpid())
+    else if (cause->si_syscall == SYS_tgkill && arguments[0] == getpid())
         sinescope_ask(&(Request){ASK_CRASHED, .arguments = {SIGABRT}});
     else
-        sinescope_ask(
-            &(Request){ASK_DENIED, .arguments = {cause->si_syscall, FIRST_ARGUMENT(context)}});
-    RESULT(context) = -EPERM;
+        RESULT(context->uc_mcontext) = sinescope_system_call(cause->si_syscall, arguments);
 }
 
 static void begin(void) {
@@ -52,9 +95,10 @@ static void begin(void) {
                                      .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++)
         sigaction(SIGNALS[i], &action, NULL);
-    void *arena = mmap(NULL, ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, ARENA_FILE, 0);
-    start = sinescope_ask(
-        &(Request){arena == MAP_FAILED ? ASK_STARVED : ASK_START, .arguments = {WORD(arena)}});
+    view = mmap(NULL, ARENA_BYTES, PROT_NONE, MAP_SHARED, ARENA_FILE, 0);
+    void *window = mmap(NULL, ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, ARENA_FILE, 0);
+    start = sinescope_ask(&(Request){window == MAP_FAILED ? ASK_STARVED : ASK_START,
+                                     .arguments = {WORD(view), WORD(window)}});
 }
 
 /* It runs before any constructor. */

@@ -1,0 +1,206 @@
+/* Streams. Work is done when the host waits for it, or when only doing it can tell what the host
+ * may touch. Vector clocks say what is ordered, so no finding depends on when work was done. */
+#include "harness/device/host/session.h"
+
+/* A card's queue is finite too, and a call that finds it full waits. */
+enum { QUEUE_LIMIT = 2048, REPEAT_LIMIT = 1024 };
+
+/* A launch or a copy. It is kept until nothing can conflict with it any more. */
+typedef struct {
+    Request request;
+    HostEvent event;
+    Perform *perform;
+    Clock clock;     /* it comes after itself, too */
+    GArray *extents; /* NULL until it is done */
+    bool visible;
+} Work;
+
+void queue_free_work(void *work) {
+    g_clear_pointer(&((Work *)work)->extents, g_array_unref);
+    g_free(work);
+}
+
+static uint32_t number_of(const Work *work) {
+    return work->clock.after[work->request.stream];
+}
+
+static bool is_before(const Work *work, const Clock *clock) {
+    return number_of(work) <= clock->after[work->request.stream];
+}
+
+static void join(Clock *clock, const Clock *other) {
+    for (int i = 0; i < STREAMS; i++)
+        clock->after[i] = MAX(clock->after[i], other->after[i]);
+}
+
+/* What the request comes after. The legacy stream and those that block wait for each other. */
+static Clock *stream_clock(Session *session) {
+    const uint64_t stream = session->request.stream;
+    Clock *clock = &session->streams[stream];
+    join(clock, &session->host);
+    for (int other = 0; stream < FIRST_NON_BLOCKING && other < FIRST_NON_BLOCKING; other++)
+        if (stream == STREAM_LEGACY || other == STREAM_LEGACY)
+            join(clock, &session->streams[other]);
+    return clock;
+}
+
+static const char *name_of(const Work *work) {
+    return work->request.ask == ASK_LAUNCH ? "a kernel" : work->event.call;
+}
+
+/* Records it against the call, or the host's access, that is `culprit`. It takes `why`. */
+static void report(Session *session, const HostEvent *culprit, uint64_t address, char *why) {
+    const Allocation *allocation = memory_find(session, address);
+    HostEvent event = {.stack = culprit->stack, culprit->call, .why = session_keep(session, why)};
+    if (allocation && allocation->variable)
+        event.symbol = session_keep(session, allocation->variable->name);
+    session_record(session, &event, HOST_UNSYNCHRONISED);
+    g_free(why);
+}
+
+/* Two pieces of work that nothing orders, of which `fresh` was done last. A write that changes
+ * nothing can come at any time, and so can the other that wrote the same bytes. */
+static void compare(Session *session, const Work *old, const Work *fresh) {
+    const Work *first = number_of(old) < number_of(fresh) ? old : fresh;
+    const Work *second = first == old ? fresh : old;
+    session->work -= 4 * (int64_t)old->extents->len * fresh->extents->len;
+    FOR_EACH_VALUE(Extent, a, old->extents)
+        FOR_EACH_VALUE(const Extent, b, fresh->extents) {
+            if (a->start >= b->end || b->start >= a->end || (a->atomic && b->atomic))
+                continue;
+            a->changed &= !b->written || b->changed;
+            if (!a->changed && !b->changed)
+                continue;
+            report(session, &second->event, MAX(a->start, b->start),
+                   g_strdup_printf(
+                       "%s uses memory that %s in another stream may not have finished "
+                       "with: call cudaStreamSynchronize or cudaStreamWaitEvent between them",
+                       name_of(second), name_of(first)));
+            return;
+        }
+}
+
+static void perform(Session *session, Work *work) {
+    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, (guchar *)&work->request,
+                                                          offsetof(Request, stream));
+    GArray *known = g_hash_table_lookup(session->repeats, digest);
+    work->extents = known ? g_array_ref(known) : g_array_new(FALSE, FALSE, sizeof(Extent));
+    /* Copies go on after a kernel's fault, since one that came too late may be its cause. */
+    if (session->failure || session->trace->ending == HOST_CUT_SHORT ||
+        (session->sticky && work->request.ask == ASK_LAUNCH))
+        return;
+    const Request request = session->request;
+    const HostEvent event = session->event;
+    session->request = work->request;
+    session->event = work->event;
+    work->perform(session, known ? NULL : work->extents);
+    session->request = request;
+    session->event = event;
+
+    bool changed = false;
+    FOR_EACH_VALUE(const Extent, extent, work->extents)
+        changed |= extent->changed;
+    if (changed)
+        memory_changed(session);
+    else if (!known && g_hash_table_size(session->repeats) < REPEAT_LIMIT)
+        g_hash_table_insert(session->repeats, g_steal_pointer(&digest), g_array_ref(work->extents));
+    FOR_EACH(const Work, other, session->queue)
+        if (other->extents && !is_before(other, &work->clock) && session->work >= 0)
+            compare(session, other, work);
+    if (session->work < 0)
+        session_end(session, HOST_CUT_SHORT, TOO_MUCH_WORK);
+}
+
+/* The host has what a launch left in memory that it can touch, once it has waited. */
+static void deliver(Session *session, const Work *work) {
+    for (int i = 0; work->visible && i < ARGUMENT_LIMIT; i++) {
+        const Allocation *array = memory_find(session, work->event.arguments[i].bits);
+        if (array && memory_is_visible(session, array))
+            memory_fetch(session, array, array->size, NULL);
+    }
+}
+
+static void reach(Session *session, const Clock *clock, Stage stage) {
+    bool all_done = true;
+    FOR_EACH(Work, work, session->queue) {
+        if (stage != WORK_QUEUED && !work->extents && is_before(work, clock))
+            perform(session, work);
+        if (stage == WORK_WAITED_FOR && is_before(work, clock) &&
+            !is_before(work, &session->host))
+            deliver(session, work);
+        all_done &= work->extents != NULL;
+    }
+    if (stage == WORK_WAITED_FOR)
+        join(&session->host, clock);
+    for (guint i = session->queue->len; all_done && i-- > 0;)
+        if (is_before(session->queue->pdata[i], &session->host))
+            g_ptr_array_remove_index(session->queue, i);
+}
+
+void queue_advance(Session *session, bool all, Stage stage) {
+    Clock clock = all ? session->host : *stream_clock(session);
+    for (int i = 0; all && i < STREAMS; i++)
+        join(&clock, &session->streams[i]);
+    reach(session, &clock, stage);
+}
+
+Code queue_add(Session *session, Perform *perform, bool visible, Stage stage) {
+    if (session->queue->len == QUEUE_LIMIT)
+        queue_advance(session, true, WORK_WAITED_FOR);
+    Clock *clock = stream_clock(session);
+    clock->after[session->request.stream] = ++session->queued;
+    const Work work = {session->request, session->event, perform, *clock, .visible = visible};
+    g_ptr_array_add(session->queue, g_memdup2(&work, sizeof work));
+    session->reply.closes = visible;
+    reach(session, clock, stage);
+    return CODE_SUCCESS;
+}
+
+/* An event that was never recorded comes after nothing. */
+Code answer_order(Session *session) {
+    const uint64_t order = session->request.arguments[0];
+    void *event = (void *)session->request.arguments[1];
+    const Clock *recorded = g_hash_table_lookup(session->event_clocks, event);
+    if (order == EVENT_FOR_STREAM)
+        g_hash_table_insert(session->event_clocks, event,
+                            g_memdup2(stream_clock(session), sizeof(Clock)));
+    else if (order == STREAM_FOR_EVENT && recorded)
+        join(stream_clock(session), recorded);
+    else if (order == HOST_FOR_EVENT && recorded)
+        reach(session, recorded, WORK_WAITED_FOR);
+    else if (order == HOST_FOR_STREAM || order == HOST_FOR_ALL)
+        queue_advance(session, order == HOST_FOR_ALL, WORK_WAITED_FOR);
+    return CODE_SUCCESS;
+}
+
+/* Only the first byte that the host touches of a page is seen. After a finding the host is taken to
+ * have waited, so that one missing call is one event. */
+Code answer_touch(Session *session) {
+    const uint64_t address = session->request.arguments[0];
+    const bool writes = session->request.arguments[1];
+    uint64_t *ends = session->reply.values;
+    ends[0] = session->view;
+    ends[1] = session->view + ARENA_BYTES;
+    queue_advance(session, true, WORK_DONE);
+    if (writes)
+        memory_changed(session);
+    FOR_EACH(const Work, work, session->queue)
+        FOR_EACH_VALUE(const Extent, extent, work->extents) {
+            if (is_before(work, &session->host) || !(writes || extent->changed))
+                continue;
+            if (extent->end <= address) {
+                ends[0] = MAX(ends[0], extent->end);
+            } else if (extent->start > address) {
+                ends[1] = MIN(ends[1], extent->start);
+            } else {
+                report(session, &session->event, address,
+                       g_strdup_printf("the host %s memory that %s may still be %s: call "
+                                       "cudaDeviceSynchronize or cudaStreamSynchronize first",
+                                       writes ? "changes" : "uses", name_of(work),
+                                       extent->written ? "writing" : "reading"));
+                queue_advance(session, true, WORK_WAITED_FOR);
+                return CODE_SUCCESS;
+            }
+        }
+    return CODE_SUCCESS;
+}

@@ -1,0 +1,51 @@
+/* The runtime's functions for memory and variables. */
+#include "calls.h"
+
+#define ALLOCATE(kind) GIVE_AFTER(ASK(ASK_ALLOCATE, size, kind), to, (void *)reply.values[0])
+CALL(cudaMalloc, (void **to, size_t size), ALLOCATE(MEMORY_DEVICE))
+CALL(cudaMallocManaged, (void **to, size_t size), ALLOCATE(MEMORY_MANAGED))
+CALL(cudaMallocHost, (void **to, size_t size), ALLOCATE(MEMORY_PINNED))
+CALL(cudaHostAlloc, (void **to, size_t size), ALLOCATE(MEMORY_PINNED))
+TWINS(cudaMallocAsync, _ptsz, (void **to, size_t size), ALLOCATE(MEMORY_DEVICE))
+TWINS(cudaMallocFromPoolAsync, _ptsz, (void **to, size_t size), ALLOCATE(MEMORY_DEVICE))
+CALL(cudaFree, (void *at), ASK_IN(NULL, ASK_FREE, WORD(at), false))
+CALL(cudaFreeHost, (void *at), ASK_IN(NULL, ASK_FREE, WORD(at), true))
+TWINS(cudaFreeAsync, _ptsz, (void *at, void *stream), ASK_IN(stream, ASK_FREE, WORD(at), false))
+CALL(cudaDeviceGetDefaultMemPool, (void **pool), GIVE(pool, &reply))
+CALL(cudaMemPoolSetAttribute, (void), SUCCEED)
+CALL(cudaMemPoolTrimTo, (void), SUCCEED)
+
+/* Each has a form for a stream, and one without. */
+#define MOVES(name, ask, offset, kind, ...)                                                        \
+    TWINS(name, _ptds, (__VA_ARGS__), ASK_IN(NULL, ask, WORD(to), WORD(from), size, kind, offset)) \
+    TWINS(name##Async, _ptsz, (__VA_ARGS__, void *stream),                                         \
+          ASK_IN(stream, ask, WORD(to), WORD(from), size, kind, offset))
+MOVES(cudaMemset, ASK_SET, 0, 0, void *to, int from, size_t size)
+MOVES(cudaMemcpy, ASK_COPY, 0, kind, void *to, void *from, size_t size, unsigned kind)
+#define AT_SYMBOL void *to, void *from, size_t size, size_t offset, unsigned kind
+MOVES(cudaMemcpyToSymbol, ASK_COPY_TO_SYMBOL, offset, kind, AT_SYMBOL)
+MOVES(cudaMemcpyFromSymbol, ASK_COPY_FROM_SYMBOL, offset, kind, AT_SYMBOL)
+
+CALL(cudaGetSymbolAddress, (uint64_t * to, void *symbol),
+     GIVE_AFTER(ASK(ASK_SYMBOL, WORD(symbol)), to, reply.values[0]))
+CALL(cudaGetSymbolSize, (size_t * to, void *symbol),
+     GIVE_AFTER(ASK(ASK_SYMBOL, WORD(symbol)), to, reply.values[1]))
+TWINS(cudaMemPrefetchAsync, _ptsz, (void *at), ASK(ASK_KIND, WORD(at), MEMORY_MANAGED))
+CALL(cudaMemAdvise, (void *at), ASK(ASK_KIND, WORD(at), MEMORY_MANAGED))
+TWINS(cudaStreamAttachMemAsync, _ptsz, (void), SUCCEED)
+
+/* Registered memory stays pageable here, so no kernel can reach it. */
+static bool has_registered;
+CALL(cudaHostRegister, (void), (has_registered = true, SUCCEED))
+CALL(cudaHostUnregister, (void), SUCCEED)
+CALL(cudaHostGetDevicePointer, (void **to, void *at),
+     GIVE_AFTER(ASK(has_registered ? ASK_LACKING : ASK_KIND, WORD(at), MEMORY_PINNED), to, at))
+
+static struct cudaPointerAttributes describe_pointer(void *at, uint64_t kind) {
+    static const int TYPES[] = {cudaMemoryTypeUnregistered, cudaMemoryTypeDevice,
+                                cudaMemoryTypeManaged, cudaMemoryTypeHost};
+    return (struct cudaPointerAttributes){TYPES[kind], kind ? 0 : cudaInvalidDeviceId,
+                                          kind ? at : NULL, kind == 1 + MEMORY_DEVICE ? NULL : at};
+}
+CALL(cudaPointerGetAttributes, (struct cudaPointerAttributes * to, void *at),
+     GIVE_AFTER(ASK(ASK_KIND, WORD(at)), to, describe_pointer(at, reply.values[0])))
