@@ -3,8 +3,8 @@
 # `make test-gpu` runs the cases that need a card, and no others. `make test-programs` only builds them.
 
 SLOW_TESTS := choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
-	cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_kinds host/test_calls programs/test_kernels \
-	sweep/test_doubt
+	cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_kinds host/test_calls host/test_streams \
+	programs/test_kernels sweep/test_doubt
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)
 LEFT_OUT := $(SLOW_TESTS)

@@ -76,12 +76,6 @@ bool process_limits_are_own(void) {
            limit_of(RLIMIT_FSIZE) >= CONFINED_FILE;
 }
 
-double thread_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 /* Held while a program starts, so that process_kill_all misses none. */
 static GMutex lock;
 static GSList *jobs;

@@ -45,9 +45,6 @@ bool process_limits_are_own(void);
 /* Whether the kernel has Landlock. */
 bool process_can_hide_files(void);
 
-/* The CPU time that the calling thread has used. */
-double thread_seconds(void);
-
 /* Lowers one of this process's resource limits for good, unless it is lower already. Safe in a
  * child that has yet to exec. */
 bool process_lower_limit(int resource, size_t most);

@@ -30,19 +30,9 @@ static void *nothing(void *) {
 static void babble(uint64_t device) {
     const uint64_t words[] = {0,          1,          2,     4,          1024,   device,
                               device + 8, device - 1, ~0ULL, 1ULL << 63, ~device};
-    const Ask asks[] = {ASK_REGISTER,
-                        ASK_DENIED,
-                        ASK_ALLOCATE,
-                        ASK_SET,
-                        ASK_COPY,
-                        ASK_COPY_TO_SYMBOL,
-                        ASK_COPY_FROM_SYMBOL,
-                        ASK_SYMBOL,
-                        ASK_FREE,
-                        ASK_ORDER,
-                        ASK_TOUCH,
-                        ASK_INPUT,
-                        ASK_KIND};
+    const Ask asks[] = {ASK_REGISTER,  ASK_DENIED,      ASK_ALLOCATE, ASK_SET,  ASK_COPY,
+                        ASK_TO_SYMBOL, ASK_FROM_SYMBOL, ASK_SYMBOL,   ASK_FREE, ASK_ORDER,
+                        ASK_TOUCH,     ASK_INPUT,       ASK_KIND};
     Request request;
     Reply reply;
     for (int i = 0; i < 5000; i++) {

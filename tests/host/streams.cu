@@ -190,6 +190,9 @@ extern "C" int sinescope_entry(void **buffers, long long n) {
         for (int i = 0; i < 400; i++)
             printf("%65536d\n", i);
         return 0;
+    case 26:
+        add<<<2, 64>>>(in, out, N);
+        return cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);
     default:
         ((int *)buffers[0])[1] = 8;
         add<<<2, 64, 0, a>>>((int *)buffers[0], (int *)buffers[1], 2);

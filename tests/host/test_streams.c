@@ -19,6 +19,7 @@ enum {
     READS_INPUT,
     RANDOM,
     PRINTS,
+    LACKING,
     BUFFERS
 };
 
@@ -67,14 +68,14 @@ static void test_unsynchronised(void) {
     static const struct {
         const char *why, *symbol;
     } CASES[FIRST_RIGHT] = {
-        {.why = "a kernel may still be writing: call cudaDeviceSynchronize"},
+        {.why = "a launch may still be writing: call cudaDeviceSynchronize"},
         {.why = "cudaMemcpyAsync may still be writing"},
         {.why = "changes memory that cudaMemcpyAsync may still be reading"},
-        {.why = "a kernel uses memory that cudaMemsetAsync in another stream"},
-        {.why = "cudaMemcpy uses memory that a kernel in another stream"},
+        {.why = "a launch uses memory that cudaMemsetAsync in another stream"},
+        {.why = "cudaMemcpy uses memory that a launch in another stream"},
         {"cudaStreamWaitEvent", "steps"},
-        {"a kernel may still be writing", "flag"},
-        {.why = "a kernel uses memory that a kernel in another stream"},
+        {"a launch may still be writing", "flag"},
+        {.why = "a launch uses memory that a launch in another stream"},
     };
     for (int n = 0; n < FIRST_RIGHT; n++) {
         g_autoptr(HostTrace) trace = run((HostCall){.n = n});
@@ -122,6 +123,13 @@ static void test_lines(void) {
         g_assert_cmpint(trace->ending, ==, HOST_CRASHED);
         assert_line(&trace->stack, n);
     }
+}
+
+static void test_cut_short(void) {
+    g_autoptr(HostTrace) trace = run((HostCall){.n = LACKING});
+    g_assert_cmpint(trace->ending, ==, HOST_CUT_SHORT);
+    assert_contains(trace->why, "cudaStreamBeginCapture");
+    g_assert_nonnull(first_of(trace, HOST_LAUNCH));
 }
 
 static void test_files(void) {
@@ -173,6 +181,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/streams/repeats", test_repeats);
     g_test_add_func("/streams/fetched", test_fetched);
     g_test_add_func("/streams/lines", test_lines);
+    g_test_add_func("/streams/cut-short", test_cut_short);
     g_test_add_func("/streams/files", test_files);
     g_test_add_func("/streams/input", test_input);
     g_test_add_func("/streams/output", test_output);

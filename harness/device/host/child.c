@@ -22,13 +22,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 8 << 20, FILTER_LIMIT = 512 };
-
+/* The kernel ends a child that has had SPARE_SECONDS more than it was allowed at first. */
+enum { STACK_BYTES = 8 << 20, FILTER_LIMIT = 512, SPARE_SECONDS = 120 };
 /* A child that sleeps through so many waits of so many milliseconds is blocked. */
 enum { IDLE_WAITS = 4, WAIT_MILLISECONDS = 250 };
-
-/* The kernel ends a child that has had this much more CPU time than it started with. */
-enum { SPARE_SECONDS = 120 };
 
 #define ALLOW SCMP_ACT_ALLOW
 #define PRETEND SCMP_ACT_ERRNO(0)
@@ -128,11 +125,8 @@ static bool fail_to_start(GError **error) {
 }
 
 bool child_prepare(Child *child, GError **error) {
-    *child = (Child){.channel = -1,
-                     .output = -1,
-                     .arena = memfd_create("arena", MFD_CLOEXEC),
-                     .printed = g_string_new(NULL),
-                     .allowed = CHILD_SECONDS};
+    *child = (Child){0, -1, -1, memfd_create("arena", MFD_CLOEXEC), .allowed = CHILD_SECONDS};
+    child->printed = g_string_new(NULL);
     if (child->arena < 0 || ftruncate(child->arena, ARENA_BYTES) != 0)
         return fail_to_start(error);
     void *memory = mmap(NULL, ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, child->arena, 0);
@@ -145,76 +139,67 @@ void child_clear(Child *child) {
     g_string_free(child->printed, TRUE);
     if (child->memory)
         munmap(child->memory, ARENA_BYTES);
-    const int files[] = {child->channel, child->output, child->arena};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (files[i] >= 0)
-            close(files[i]);
+    close(child->channel);
+    close(child->output);
+    close(child->arena);
 }
 
 typedef struct {
     const int *files;
     const Filter *filter;
     GStrv argv;
-    size_t seconds;
+    double seconds;
     int failure; /* an errno */
 } Start;
 
 /* Runs in the child, in this process's memory, and returns only if it fails. files[i] becomes
  * descriptor i. All others are closed, since a library in another thread may have a pipe that exec
  * leaves open, and wait for its end. A sanitizer's marks on the stack would outlast the exec. */
-__attribute__((no_sanitize_address)) static void confine_and_exec(const Start *start) {
+__attribute__((no_sanitize_address)) static int confine_and_exec(void *data) {
+    Start *start = data;
     const Filter *filter = start->filter;
     int copies[CHILD_FILES];
     for (int i = 0; i < CHILD_FILES; i++)
         copies[i] = fcntl(start->files[i], F_DUPFD_CLOEXEC, CHILD_FILES);
     for (int i = 0; i < CHILD_FILES; i++)
         if (dup3(copies[i], i, i == PROGRAM_FILE ? O_CLOEXEC : 0) < 0)
-            return;
+            return start->failure = errno;
     closefrom(CHILD_FILES);
     sigset_t none;
     sigemptyset(&none);
     if (setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-        process_lower_limit(RLIMIT_CPU, start->seconds) &&
+        process_lower_limit(RLIMIT_CPU, (size_t)start->seconds + SPARE_SECONDS) &&
         process_lower_limit(RLIMIT_AS, CHILD_MEMORY + 2 * (size_t)ARENA_BYTES) &&
         process_lower_limit(RLIMIT_STACK, STACK_BYTES) && process_lower_limit(RLIMIT_CORE, 0) &&
         sigprocmask(SIG_SETMASK, &none, NULL) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter->program) == 0)
         syscall(SYS_execveat, PROGRAM_FILE, "", start->argv, NULL, AT_EMPTY_PATH, filter->password);
-}
-
-static int run_child(void *data) {
-    Start *start = data;
-    confine_and_exec(start);
-    start->failure = errno;
-    return 1;
+    return start->failure = errno;
 }
 
 /* A fork would copy the page tables of all this process, thousands of times in a sweep. */
 bool child_start(Child *child, int program, GError **error) {
     static GOnce once = G_ONCE_INIT;
     int ends[2] = {-1, -1};
-    int output[2] = {-1, -1};
-    const bool opened = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 &&
-                        pipe2(output, O_CLOEXEC) == 0 && fcntl(output[0], F_SETFL, O_NONBLOCK) == 0;
+    int output[2] = {-1, -1}; /* the child fails on any that stays so */
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 &&
+        pipe2(output, O_CLOEXEC) == 0)
+        fcntl(output[0], F_SETFL, O_NONBLOCK);
     child->channel = ends[0];
     child->output = output[0];
-    const int files[CHILD_FILES] = {output[1], output[1],    output[1],
-                                    ends[1],   child->arena, program};
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add(words, "program");
-    if (child->arguments)
-        g_strv_builder_addv(words, (const char **)child->arguments);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-    Start start = {files, g_once(&once, make_filter, NULL), argv,
-                   .seconds = (size_t)child->allowed + SPARE_SECONDS};
+    const int files[] = {output[1], output[1], output[1], ends[1], child->arena, program};
+    const guint count = child->arguments ? g_strv_length(child->arguments) : 0;
+    g_autofree char **argv = g_new0(char *, count + 2);
+    for (guint i = 0; i <= count; i++)
+        argv[i] = i ? child->arguments[i - 1] : "program";
+    Start start = {files, g_once(&once, make_filter, NULL), argv, child->allowed, 0};
     _Alignas(16) char stack[1 << 15];
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const pid_t pid =
-        opened ? clone(run_child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start)
-               : -1;
+        clone(confine_and_exec, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start);
     const bool started = pid > 0 || fail_to_start(error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
@@ -238,9 +223,8 @@ static double seconds_used(const Child *child) {
 /* One that merely waits for a processor is in the state R. */
 static bool is_asleep(const Child *child) {
     g_autofree char *status = NULL;
-    return !g_file_get_contents(text_printf("/proc/%d/status", child->pid).text, &status, NULL,
-                                NULL) ||
-           strstr(status, "\nState:\tS");
+    g_file_get_contents(text_printf("/proc/%d/status", child->pid).text, &status, NULL, NULL);
+    return !status || strstr(status, "\nState:\tS");
 }
 
 /* One read empties the pipe. */
@@ -262,8 +246,9 @@ ChildState child_listen(Child *child, Request *request) {
         child->used = seconds_used(child);
         idle = !ready && child->used == before && is_asleep(child) ? idle + 1 : 0;
         if (idle == IDLE_WAITS || child->used > child->allowed)
-            return idle ? CHILD_BLOCKED : CHILD_OUT_OF_TIME;
+            return idle ? CHILD_BLOCKED : CHILD_SPENT;
     }
+    child->allowed += 50e-6; /* more than the stand-in takes for a call */
     const ssize_t size = recv(child->channel, request, sizeof *request, MSG_DONTWAIT | MSG_TRUNC);
     request->call[sizeof request->call - 1] = '\0';
     if (size > 0)

@@ -14,7 +14,7 @@ typedef struct {
     uint8_t *memory;      /* the arena, mapped here. The child can change it at any time */
     GString *printed;     /* its last CHILD_OUTPUT bytes at least */
     GStrv arguments;      /* may be set before it starts */
-    double allowed, used; /* seconds of CPU time: the first may be set, and raised as it runs */
+    double allowed, used; /* seconds of CPU time: the first may be changed */
     int status;           /* as from wait; set by child_end */
 } Child;
 
@@ -27,15 +27,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
  * It dies with the calling thread. */
 bool child_start(Child *child, int program, GError **error);
 
-typedef enum {
-    CHILD_ASKS,
-    CHILD_ENDED,
-    CHILD_BLOCKED,
-    CHILD_OUT_OF_TIME,
-    CHILD_GARBLED
-} ChildState;
+typedef enum { CHILD_ASKS, CHILD_ENDED, CHILD_BLOCKED, CHILD_SPENT, CHILD_GARBLED } ChildState;
 
-/* Waits for the next request. Its `call` is terminated, and nothing else of it is checked. */
+/* Waits for the next request, until its time is spent. Its `call` is terminated, and nothing else
+ * of it is checked. */
 ChildState child_listen(Child *child, Request *request);
 
 /* Never waits. */

@@ -59,7 +59,7 @@ static Code find_symbol(Session *session, uint64_t shadow, uint64_t offset, Plac
             mention(session, allocation, offset);
             return check_room(session, *place, "");
         }
-    if (g_hash_table_contains(session->unknown, (void *)shadow))
+    if (g_hash_table_contains(session->kernels, (void *)shadow))
         session_end(session, HOST_CUT_SHORT,
                     "it uses a device variable that starts out with addresses in it");
     return session_refuse(
@@ -76,9 +76,9 @@ static Code find_places(Session *session, Place places[2]) {
         return size ? find_pointer(session, arguments[0], true, "the destination", places)
                     : CODE_SUCCESS;
     const uint64_t kind = arguments[3];
-    const unsigned symbol_side = session->request.ask == ASK_COPY_TO_SYMBOL     ? TO_DEVICE
-                                 : session->request.ask == ASK_COPY_FROM_SYMBOL ? FROM_DEVICE
-                                                                                : 0;
+    const unsigned symbol_side = session->request.ask == ASK_TO_SYMBOL     ? TO_DEVICE
+                                 : session->request.ask == ASK_FROM_SYMBOL ? FROM_DEVICE
+                                                                           : 0;
     Code code = symbol_side ? find_symbol(session, arguments[symbol_side - 1], arguments[4],
                                           &places[symbol_side - 1])
                             : CODE_SUCCESS;
@@ -123,9 +123,8 @@ static void perform_copy(Session *session, GArray *extents) {
     for (int i = 0; extents && i < 2; i++)
         if (places[i].allocation) {
             const uint64_t start = places[i].allocation->address + places[i].offset;
-            const Extent extent = {NULL, start, start + size, .written = !i,
-                                   .changed = !i && changed};
-            g_array_append_val(extents, extent);
+            g_array_append_vals(extents,
+                                &(Extent){NULL, start, start + size, !i, false, !i && changed}, 1);
         }
     if (places[1].allocation)
         memory_fetch(session, places[1].allocation, places[1].offset + size, NULL);
@@ -146,27 +145,20 @@ Code answer_copy(Session *session) {
     if (code || !session->event.size)
         return code;
     memory_wake(session);
-    bool pageable[2];
-    bool visible[2];
-    for (int i = 0; i < 2; i++) {
-        const Allocation *allocation = places[i].allocation;
-        pageable[i] = !allocation && session->request.ask != ASK_SET;
-        visible[i] = allocation && memory_is_visible(session, allocation);
-        session->reply.values[i] =
-            (allocation ? session->window + allocation->start : 0) + places[i].offset;
-    }
-    const bool from_host = pageable[1] || visible[1];
-    const bool waits =
-        pageable[0] || (strstr(session->request.call, "Async") ? visible[0] && from_host
-                                                               : visible[0] || from_host);
-    const bool by_child = pageable[0] || pageable[1];
+    const Allocation *to = places[0].allocation;
+    const Allocation *from = places[1].allocation;
+    const bool by_child = !to || (!from && session->request.ask != ASK_SET);
+    const bool from_host = by_child || is_visible(from);
+    const bool async = strstr(session->request.call, "Async");
+    const bool waits = !to || (async ? is_visible(to) && from_host : is_visible(to) || from_host);
+    const Stage early = by_child ? WORK_DONE : WORK_QUEUED;
     if (!by_child || session->request.arguments[5] != COPIED_NOT_YET)
-        return queue_add(session, perform_copy, visible[0] || visible[1],
-                         waits      ? WORK_WAITED_FOR
-                         : by_child ? WORK_DONE
-                                    : WORK_QUEUED);
+        return queue_add(session, perform_copy, waits ? WORK_WAITED_FOR : early);
     queue_advance(session, false, WORK_DONE);
-    session->child_copies = !session->sticky && session_spend(session, session->event.size);
+    if (session_spend(session, session->event.size)) /* the time is not the program's own */
+        session->child.allowed += 2e-9 * (double)session->event.size;
+    session->reply.values[0] = (to ? session->window + to->start : 0) + places[0].offset;
+    session->reply.values[1] = (from ? session->window + from->start : 0) + places[1].offset;
     session->reply.values[2] = session->event.size;
     return CODE_SUCCESS;
 }
@@ -174,9 +166,7 @@ Code answer_copy(Session *session) {
 Code answer_symbol(Session *session) {
     Place place = {0};
     const Code code = find_symbol(session, session->request.arguments[0], 0, &place);
-    if (place.allocation) {
-        session->reply.values[0] = place.allocation->address;
-        session->reply.values[1] = place.allocation->size;
-    }
+    session->reply.values[0] = code ? 0 : place.allocation->address;
+    session->reply.values[1] = code ? 0 : place.allocation->size;
     return code;
 }

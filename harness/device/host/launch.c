@@ -22,7 +22,7 @@ static const PtxFunction *find_kernel(Session *session) {
     void *stub = (void *)session->request.arguments[0];
     const PtxFunction *kernel = g_hash_table_lookup(session->kernels, stub);
     if (!kernel) {
-        if (g_hash_table_contains(session->unknown, stub))
+        if (g_hash_table_contains(session->kernels, stub))
             session_end(session, HOST_CUT_SHORT,
                         "it launches a kernel that is not in its device code");
         session_refuse(session, CODE_InvalidDeviceFunction, "the function is not a kernel");
@@ -40,15 +40,6 @@ static const PtxFunction *find_kernel(Session *session) {
     return NULL;
 }
 
-Code answer_parameters(Session *session) {
-    const PtxFunction *kernel = find_kernel(session);
-    if (!kernel)
-        return CODE_InvalidDeviceFunction;
-    FOR_EACH(const PtxVariable, parameter, kernel->parameters)
-        session->reply.values[parameter_index] = parameter->size;
-    return CODE_SUCCESS;
-}
-
 /* 0 if they are not known. */
 static unsigned registers_of(Session *session, const PtxFunction *kernel) {
     g_autoptr(GError) cause = NULL;
@@ -64,15 +55,18 @@ static unsigned threads_that_fit(unsigned registers) {
     return BANK_REGISTERS / (steps * REGISTER_STEP * WARP) * BANKS * WARP;
 }
 
-Code answer_attributes(Session *session) {
+Code answer_kernel(Session *session) {
     const PtxFunction *kernel = find_kernel(session);
-    if (!kernel)
-        return CODE_InvalidDeviceFunction;
-    const unsigned registers = registers_of(session, kernel);
-    session->reply.values[0] = MIN(kernel->most_threads, threads_that_fit(registers));
-    session->reply.values[1] = registers;
-    session->reply.values[2] = (uint64_t)session->program->arch;
-    return CODE_SUCCESS;
+    uint64_t *values = session->reply.values;
+    if (kernel && session->request.ask == ASK_ATTRIBUTES) {
+        values[1] = registers_of(session, kernel);
+        values[0] = MIN(kernel->most_threads, threads_that_fit(values[1]));
+        values[2] = (uint64_t)session->program->arch;
+    } else if (kernel) {
+        FOR_EACH(const PtxVariable, parameter, kernel->parameters)
+            values[parameter_index] = parameter->size;
+    }
+    return kernel ? CODE_SUCCESS : CODE_InvalidDeviceFunction;
 }
 
 static double volume(Shape shape) {
@@ -123,58 +117,40 @@ static Code check_configuration(Session *session, const PtxFunction *kernel) {
     return CODE_SUCCESS;
 }
 
-/* Any aligned eight bytes of a parameter that point into an allocation become that array. Sets
- * arrays[i] for each such argument i. */
-static void pass_arguments(Session *session, const PtxFunction *kernel, Launch *launch,
-                           Allocation **arrays) {
-    char *value = session->request.data;
-    guint count = kernel->parameters->len;
-    FOR_EACH(const PtxVariable, parameter, kernel->parameters) {
-        HostArgument *seen = &session->event.arguments[parameter_index];
-        const char *name =
-            session_keep(session, text_printf("argument %u", parameter_index + 1).text);
-        memcpy(&seen->bits, value, MIN(parameter->size, sizeof seen->bits));
-        launch->arguments[parameter_index] =
-            (KernelArgument){PASS_VALUE, name, value, .size = parameter->size};
-        const bool whole = parameter->size == sizeof seen->bits;
-        seen->points = whole && is_host_address(seen->bits) ? POINTS_TO_HOST : POINTS_NOWHERE;
-        for (uint64_t at = 0, word; at + sizeof word <= parameter->size; at += sizeof word) {
-            memcpy(&word, value + at, sizeof word);
-            Allocation *array = memory_find(session, word);
-            if (!array || (!whole && count == ARGUMENT_LIMIT))
-                continue;
-            const guint i = whole ? parameter_index : count++;
-            arrays[i] = array;
-            launch->arguments[i] = (KernelArgument){PASS_IN_OUT,
-                                                    array->name ? array->name : name,
-                                                    memory_bytes(session, array),
-                                                    array->size,
-                                                    word - array->address,
-                                                    whole ? NULL : value + at};
-        }
-        if (arrays[parameter_index]) {
-            seen->points = POINTS_TO_DEVICE;
-            seen->room = arrays[parameter_index]->size - launch->arguments[parameter_index].offset;
-        }
-        value += parameter->size;
+/* What another kernel is given, it may fill and may fetch. */
+static KernelArgument pass_array(Session *session, Allocation *array, const char *name) {
+    if (array->kernel && array->kernel != session->event.symbol) {
+        array->filled = array->size;
+        memory_fetch(session, array, array->size, session->event.symbol);
     }
+    array->kernel = session->event.symbol;
+    name = array->name ? array->name : name;
+    return (KernelArgument){PASS_IN_OUT, name, memory_bytes(session, array), .size = array->size};
 }
 
-/* What another kernel is given, it may fill and may fetch. */
-static void hand_over(Session *session, const PtxFunction *kernel, const Launch *launch,
-                      Allocation **arrays) {
-    for (guint i = 0; i < ARGUMENT_LIMIT; i++) {
-        Allocation *array = arrays[i];
-        if (!array)
-            continue;
-        if (array->kernel && array->kernel != kernel) {
-            array->filled = array->size;
-            memory_fetch(session, array, array->size, session->event.symbol);
+/* Any aligned eight bytes of a parameter that point into an allocation become that array. */
+static void pass_arguments(Session *session, const PtxFunction *kernel, KernelArgument *passed) {
+    char *value = session->request.data;
+    guint count = kernel->parameters->len;
+    for (guint i = 0; i < kernel->parameters->len; i++) {
+        const size_t size = ((PtxVariable *)kernel->parameters->pdata[i])->size;
+        const char *name = session_keep(session, text_printf("argument %u", i + 1).text);
+        passed[i] = (KernelArgument){PASS_VALUE, name, value, .size = size};
+        for (uint64_t at = 0, word; at + sizeof word <= size; at += sizeof word) {
+            memcpy(&word, value + at, sizeof word);
+            Allocation *array = memory_find(session, word);
+            KernelArgument *pointer = &passed[size == sizeof word ? i : count];
+            if (!array || pointer == passed + ARGUMENT_LIMIT)
+                continue;
+            *pointer = pass_array(session, array, name);
+            pointer->offset = word - array->address;
+            if (size == sizeof word)
+                session->event.arguments[i].filled =
+                    MAX(array->filled, pointer->offset) - pointer->offset;
+            else
+                passed[count++].member = value + at;
         }
-        array->kernel = kernel;
-        if (!launch->arguments[i].member)
-            session->event.arguments[i].filled =
-                array->filled - MIN(array->filled, launch->arguments[i].offset);
+        value += size;
     }
 }
 
@@ -185,34 +161,18 @@ static bool launch_on(Session *session, const Device *device, Launch *launch, GE
     return module && device->launch(module, launch, error);
 }
 
-static void *copy_once(GHashTable *copies, const void *data, size_t size) {
-    if (!g_hash_table_contains(copies, data))
-        g_hash_table_insert(copies, (void *)data, memcpy(g_malloc(size + 1), data, size));
-    return g_hash_table_lookup(copies, data);
-}
-
-/* Runs it on the checker, with copies of all that it could change. */
+/* Runs it on the checker, and takes back all that it could change. */
 static bool rehearse(Session *session, Launch *launch, GError **error) {
-    g_autoptr(GHashTable) copies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autofree LentVariable *variables =
-        g_memdup2(launch->variables, launch->variable_count * sizeof *variables);
-    Launch trial = *launch;
-    trial.variables = variables;
-    for (size_t i = 0; i < trial.variable_count; i++)
-        variables[i].data = copy_once(copies, variables[i].data, variables[i].size);
-    for (size_t i = 0; i < ARGUMENT_LIMIT; i++)
-        if (trial.arguments[i].how == PASS_IN_OUT)
-            trial.arguments[i].data =
-                copy_once(copies, trial.arguments[i].data, trial.arguments[i].size);
-    const bool done = launch_on(session, session->device->checker, &trial, error);
-    GHashTableIter each;
-    void *original;
-    void *copy;
-    for (g_hash_table_iter_init(&each, copies); g_hash_table_iter_next(&each, &original, &copy);)
-        FOR_EACH_VALUE(Extent, extent, launch->extents)
-            extent->array = extent->array == copy ? original : extent->array;
-    launch->fault = trial.fault;
-    launch->stored_pointer = trial.stored_pointer;
+    g_autofree void **before = g_new0(void *, session->allocations->len);
+    FOR_EACH_VALUE(const Allocation, array, session->allocations)
+        if (array->variable || array->kernel == session->event.symbol)
+            before[array_index] = g_memdup2(memory_bytes(session, array), array->size);
+    const bool done = launch_on(session, session->device->checker, launch, error);
+    FOR_EACH_VALUE(const Allocation, array, session->allocations) {
+        if (before[array_index])
+            memcpy(memory_bytes(session, array), before[array_index], array->size);
+        g_free(before[array_index]);
+    }
     return done;
 }
 
@@ -241,10 +201,9 @@ static void note_ending(Session *session, const Launch *launch) {
     static const Code CODES[] = {
         [FAULT_READ] = CODE_IllegalAddress,      [FAULT_WRITE] = CODE_IllegalAddress,
         [FAULT_READ_ONLY] = CODE_IllegalAddress, [FAULT_MISALIGNED] = CODE_MisalignedAddress,
-        [FAULT_RACE] = CODE_LaunchFailure,       [FAULT_WARP_MASK] = CODE_LaunchFailure,
-        [FAULT_ENDLESS] = CODE_LaunchTimeout,    [FAULT_DIVISION] = CODE_LaunchFailure,
-        [FAULT_TRAP] = CODE_LaunchFailure,       [FAULT_ASSERT] = CODE_Assert,
-        [FAULT_SPACE] = CODE_IllegalAddress,     [FAULT_GLOBAL_RACE] = CODE_LaunchFailure};
+        [FAULT_ENDLESS] = CODE_LaunchTimeout,    [FAULT_ASSERT] = CODE_Assert,
+        [FAULT_SPACE] = CODE_IllegalAddress};
+    const FaultKind kind = launch->fault.kind;
     const char *doubt = doubt_fault(session, launch);
     if (doubt)
         session_end(session, HOST_CUT_SHORT, "%s", doubt);
@@ -252,7 +211,7 @@ static void note_ending(Session *session, const Launch *launch) {
         session->event.fault = launch->fault;
     session->trace->most_written = MAX(session->trace->most_written, launch->most_written);
     session->stored_pointers |= launch->stored_pointer;
-    session->sticky = CODES[launch->fault.kind];
+    session->sticky = CODES[kind] || !kind ? CODES[kind] : CODE_LaunchFailure;
 }
 
 static void run_kernel(Session *session, Launch *launch) {
@@ -269,16 +228,15 @@ static void run_kernel(Session *session, Launch *launch) {
     launch->variable_count = variables->len;
     session->work -= LAUNCH_WORK;
 
-    const Device *device = session->device;
     g_autoptr(GError) cause = NULL;
-    if (device == device->checker || rehearse(session, launch, &cause))
-        launch_on(session, device, launch, &cause);
+    if (session->device == session->device->checker || rehearse(session, launch, &cause))
+        launch_on(session, session->device, launch, &cause);
     if (cause && cause->code == ERROR_MACHINE)
         session->failure = g_steal_pointer(&cause);
-    else if (cause && launch->fault.kind == FAULT_NONE && session->work < 0)
-        session_end(session, HOST_CUT_SHORT, TOO_MUCH_WORK);
-    else if (cause && launch->fault.kind == FAULT_NONE)
+    else if (cause && launch->fault.kind == FAULT_NONE && session->work >= 0)
         session_end(session, HOST_CUT_SHORT, "a kernel of it cannot be run: %s", cause->message);
+    if (cause && launch->fault.kind == FAULT_NONE) /* what is queued would find wrong memory */
+        session->work = -1;
     note_ending(session, launch);
     FOR_EACH_VALUE(Extent, extent, launch->extents)
         FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
@@ -291,20 +249,17 @@ static void run_kernel(Session *session, Launch *launch) {
 static void perform_launch(Session *session, GArray *extents) {
     HostEvent *event = &session->event;
     const PtxFunction *kernel = ptx_function(session->program->ptx, event->symbol);
-    const uint32_t threads = (uint32_t)volume(event->block);
     Launch launch = {kernel->name,
-                     (uint32_t)volume(event->grid),
-                     threads,
                      .grid = event->grid,
                      event->block,
                      event->dynamic_shared,
-                     .fuel = session->call->fuel_per_thread * threads,
-                     session->call->spot_check,
+                     .spot_check = session->call->spot_check,
                      &session->work,
                      extents};
-    Allocation *arrays[ARGUMENT_LIMIT] = {0};
-    pass_arguments(session, kernel, &launch, arrays);
-    hand_over(session, kernel, &launch, arrays);
+    launch.blocks = (uint32_t)volume(event->grid);
+    launch.threads = (uint32_t)volume(event->block);
+    launch.fuel = session->call->fuel_per_thread * launch.threads;
+    pass_arguments(session, kernel, launch.arguments);
     event->variables = memory_variables(session);
     if (session->kept > KEPT_BUDGET)
         session_end(session, HOST_CUT_SHORT, "its device variables take more than %d MB to record",
@@ -323,8 +278,17 @@ Code answer_launch(Session *session) {
     const PtxFunction *kernel = find_kernel(session);
     if (!kernel)
         return CODE_InvalidDeviceFunction;
-    Allocation *arrays[ARGUMENT_LIMIT] = {0};
-    pass_arguments(session, kernel, &(Launch){0}, arrays);
+    const char *value = session->request.data;
+    FOR_EACH(const PtxVariable, parameter, kernel->parameters) {
+        HostArgument *seen = &event->arguments[parameter_index];
+        memcpy(&seen->bits, value, MIN(parameter->size, sizeof seen->bits));
+        value += parameter->size;
+        const uint64_t word = parameter->size == sizeof word ? seen->bits : 0;
+        const Allocation *array = memory_find(session, word);
+        seen->points = is_host_address(word) ? POINTS_TO_HOST : POINTS_NOWHERE;
+        seen->points = array ? POINTS_TO_DEVICE : seen->points;
+        seen->room = array ? array->address + array->size - word : 0;
+    }
     const Code code = check_configuration(session, kernel);
     if (code)
         return code;
@@ -332,10 +296,5 @@ Code answer_launch(Session *session) {
         return session_end(session, HOST_CUT_SHORT, "it launches %.0f blocks at once",
                            volume(event->grid));
     memory_wake(session);
-    bool visible = false;
-    for (int i = 0; i < ARGUMENT_LIMIT; i++)
-        visible |= arrays[i] && memory_is_visible(session, arrays[i]);
-    FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
-        visible |= allocation->variable && memory_is_visible(session, allocation);
-    return queue_add(session, perform_launch, visible, WORK_QUEUED);
+    return queue_add(session, perform_launch, WORK_QUEUED);
 }

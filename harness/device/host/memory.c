@@ -5,18 +5,6 @@
 
 enum { PAGE = 4096, ALLOCATION_LIMIT = 4096, ADDRESS_GAP = 1 << 20 };
 
-uint8_t *memory_bytes(const Session *session, const Allocation *allocation) {
-    return session->child.memory + allocation->start;
-}
-
-static uint64_t child_view(const Session *session, const Allocation *allocation) {
-    return session->view + allocation->start;
-}
-
-bool memory_is_visible(const Session *session, const Allocation *allocation) {
-    return allocation->address == child_view(session, allocation);
-}
-
 void memory_changed(Session *session) {
     g_hash_table_remove_all(session->repeats);
     session->variables_fresh = false;
@@ -24,11 +12,10 @@ void memory_changed(Session *session) {
 
 void memory_fetch(Session *session, const Allocation *allocation, size_t size, const char *except) {
     FOR_EACH_VALUE(HostEvent, event, session->trace->events)
-        for (int i = 0; event->kind == HOST_LAUNCH && event->symbol != except && i < ARGUMENT_LIMIT;
-             i++) {
+        for (int i = 0; event->kind == HOST_LAUNCH && i < ARGUMENT_LIMIT; i++) {
             HostArgument *argument = &event->arguments[i];
             const uint64_t offset = argument->bits - allocation->address;
-            if (argument->points == POINTS_TO_DEVICE && offset < size)
+            if (argument->points == POINTS_TO_DEVICE && offset < size && event->symbol != except)
                 argument->fetched = MAX(argument->fetched, MIN(size - offset, argument->room));
         }
 }
@@ -53,10 +40,9 @@ static Allocation *add(Session *session, Allocation fresh) {
                     ALLOCATION_LIMIT);
         return NULL;
     }
-    const bool visible = fresh.kind == MEMORY_MANAGED || fresh.kind == MEMORY_PINNED;
     fresh.address =
-        visible ? child_view(session, &fresh) : DEVICE_BASE + session->next_address + ADDRESS_GAP;
-    fresh.filled = visible || fresh.lasting ? fresh.size : 0;
+        is_visible(&fresh) ? session->view + fresh.start : DEVICE_BASE + session->next_address;
+    fresh.filled = is_visible(&fresh) || fresh.lasting ? fresh.size : 0;
     session->next_address += fresh.size / PAGE * PAGE + ADDRESS_GAP;
     g_array_append_val(all, fresh);
     return &g_array_index(all, Allocation, all->len - 1);
@@ -66,12 +52,6 @@ static Allocation *add(Session *session, Allocation fresh) {
 static void zero(const Session *session, const Allocation *allocation) {
     fallocate(session->child.arena, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
               (off_t)allocation->start, (off_t)(allocation->size / PAGE * PAGE + PAGE));
-}
-
-static void initialise(const Session *session, const Allocation *allocation) {
-    const GByteArray *initial = allocation->variable->initial;
-    if (initial->len)
-        memcpy(memory_bytes(session, allocation), initial->data, initial->len);
 }
 
 bool host_lends(const PtxVariable *variable) {
@@ -93,31 +73,27 @@ void memory_start(Session *session) {
             memcpy(memory_bytes(session, allocation), buffer->data, buffer->size);
     }
     FOR_EACH(const PtxVariable, variable, session->program->ptx->variables) {
-        if (!host_lends(variable))
-            continue;
         g_autofree char *name = ptx_demangle(variable->name);
-        const Allocation *allocation =
+        if (host_lends(variable))
             add(session,
-                (Allocation){MEMORY_VARIABLE, .size = variable->size, session_keep(session, name),
+                (Allocation){MEMORY_DEVICE, .size = variable->size, session_keep(session, name),
                              .lasting = true, .variable = variable});
-        if (!allocation)
-            return;
-        initialise(session, allocation);
     }
+    session->was_reset = true;
+    memory_wake(session);
 }
 
 void memory_finish(Session *session) {
     memory_changed(session);
     session->trace->variables = memory_variables(session);
     FOR_EACH_VALUE(Allocation, allocation, session->allocations) {
-        g_bytes_unref(allocation->seen);
         if (!allocation->lasting || allocation->variable)
-            continue;
+            break;
         const KernelArgument *buffer = &session->call->buffers[allocation_index];
-        if (buffer->how != PASS_IN_OUT || !buffer->size)
-            continue;
-        memcpy((void *)buffer->data, memory_bytes(session, allocation), buffer->size);
-        memory_fetch(session, allocation, buffer->size, NULL);
+        if (buffer->how == PASS_IN_OUT && buffer->size) {
+            memcpy((void *)buffer->data, memory_bytes(session, allocation), buffer->size);
+            memory_fetch(session, allocation, buffer->size, NULL);
+        }
     }
 }
 
@@ -125,70 +101,61 @@ void memory_wake(Session *session) {
     FOR_EACH_VALUE(Allocation, allocation, session->allocations)
         if (session->was_reset && allocation->variable) {
             zero(session, allocation);
-            initialise(session, allocation);
+            const GByteArray *initial = allocation->variable->initial;
+            if (initial->len)
+                memcpy(memory_bytes(session, allocation), initial->data, initial->len);
         }
     session->was_reset = false;
 }
 
-/* Gives whether any variable is other than when it was last seen. */
-static bool see_variables(Session *session) {
-    bool differ = false;
-    FOR_EACH_VALUE(Allocation, allocation, session->allocations) {
-        const uint8_t *bytes = memory_bytes(session, allocation);
-        if (!allocation->variable)
-            continue;
-        session_spend(session, allocation->size);
-        if (allocation->seen &&
-            memcmp(g_bytes_get_data(allocation->seen, NULL), bytes, allocation->size) == 0)
-            continue;
-        g_bytes_unref(allocation->seen);
-        allocation->seen = g_bytes_new(bytes, allocation->size);
-        session->kept += allocation->size;
-        differ = true;
-    }
-    return differ;
-}
-
 /* Events share the bytes of a variable that has not changed. */
 GHashTable *memory_variables(Session *session) {
-    const bool differ = !session->variables_fresh && see_variables(session);
-    session->variables_fresh = true;
-    if (session->variables && !differ)
+    if (session->variables_fresh)
         return session->variables;
-    g_clear_pointer(&session->variables, g_hash_table_unref);
-    session->variables =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
-    FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
-        if (allocation->variable) {
-            const char *symbol = allocation->variable->name;
-            session->kept += 4 * sizeof(void *) + strlen(symbol);
-            g_hash_table_insert(session->variables, g_strdup(symbol),
-                                g_bytes_ref(allocation->seen));
-        }
+    g_autoptr(GHashTable) variables = table_by_name(g_bytes_unref);
+    bool differ = !session->variables;
+    size_t size = 0;
+    FOR_EACH_VALUE(const Allocation, allocation, session->allocations) {
+        if (!allocation->variable)
+            continue;
+        const char *symbol = allocation->variable->name;
+        g_autoptr(GBytes) now = g_bytes_new(memory_bytes(session, allocation), allocation->size);
+        GBytes *seen = session->variables ? g_hash_table_lookup(session->variables, symbol) : NULL;
+        const bool same = seen && g_bytes_equal(seen, now);
+        g_hash_table_insert(variables, g_strdup(symbol), g_bytes_ref(same ? seen : now));
+        session_spend(session, 4 * allocation->size);
+        size += 4 * sizeof(void *) + strlen(symbol) + (same ? 0 : allocation->size);
+        differ |= !same;
+    }
+    if (differ) {
+        g_clear_pointer(&session->variables, g_hash_table_unref);
+        session->variables = g_steal_pointer(&variables);
+        session->kept += size;
+    }
+    session->variables_fresh = true;
     return session->variables;
 }
 
+/* A __managed__ variable comes without an address, and is its own shadow. */
 Code answer_register(Session *session) {
     char *symbol = session->request.data;
     const uint64_t address = session->request.arguments[0];
     symbol[DATA_BYTES - 1] = '\0';
-    const PtxFunction *kernel = ptx_function(session->program->ptx, symbol);
-    if (kernel && kernel->kernel) {
-        g_hash_table_insert(session->kernels, (void *)address, (void *)kernel);
-        return CODE_SUCCESS;
-    }
     FOR_EACH_VALUE(Allocation, allocation, session->allocations)
         if (allocation->variable && g_str_equal(allocation->variable->name, symbol)) {
-            allocation->shadow = address;
-            session->reply.values[0] = child_view(session, allocation);
-            if (address == child_view(session, allocation)) /* it is __managed__ */
-                allocation->address = address;
+            allocation->kind = address ? allocation->kind : MEMORY_MANAGED;
+            allocation->shadow = address ? address : session->view + allocation->start;
+            allocation->address = address ? allocation->address : allocation->shadow;
+            session->reply.values[0] = allocation->shadow;
             return CODE_SUCCESS;
         }
-    g_hash_table_add(session->unknown, (void *)address);
-    return address ? CODE_SUCCESS
-                   : session_end(session, HOST_CUT_SHORT,
-                                 "it has a __managed__ variable that cannot be modelled");
+    const PtxFunction *kernel = ptx_function(session->program->ptx, symbol);
+    g_hash_table_insert(session->kernels, (void *)address,
+                        kernel && kernel->kernel ? (void *)kernel : NULL);
+    if (!address)
+        session_end(session, HOST_CUT_SHORT,
+                    "it has a __managed__ variable that cannot be modelled");
+    return CODE_SUCCESS;
 }
 
 Code answer_allocate(Session *session) {
@@ -229,10 +196,7 @@ Code answer_free(Session *session) {
 Code answer_kind(Session *session) {
     const Allocation *allocation = memory_find(session, session->request.arguments[0]);
     const uint64_t needed = session->request.arguments[1];
-    if (allocation)
-        session->reply.values[0] = 1 + (allocation->kind == MEMORY_PINNED        ? MEMORY_PINNED
-                                        : memory_is_visible(session, allocation) ? MEMORY_MANAGED
-                                                                                 : MEMORY_DEVICE);
+    session->reply.values[0] = allocation ? 1 + allocation->kind : 0;
     if (!needed || session->reply.values[0] == 1 + needed)
         return CODE_SUCCESS;
     return session_refuse(session, CODE_InvalidValue, "the memory is not from %s",

@@ -10,9 +10,9 @@ typedef struct {
     Request request;
     HostEvent event;
     Perform *perform;
+    uint32_t number;
     Clock clock;     /* it comes after itself, too */
     GArray *extents; /* NULL until it is done */
-    bool visible;
 } Work;
 
 void queue_free_work(void *work) {
@@ -20,12 +20,8 @@ void queue_free_work(void *work) {
     g_free(work);
 }
 
-static uint32_t number_of(const Work *work) {
-    return work->clock.after[work->request.stream];
-}
-
 static bool is_before(const Work *work, const Clock *clock) {
-    return number_of(work) <= clock->after[work->request.stream];
+    return work->number <= clock->after[work->request.stream];
 }
 
 static void join(Clock *clock, const Clock *other) {
@@ -44,24 +40,22 @@ static Clock *stream_clock(Session *session) {
     return clock;
 }
 
-static const char *name_of(const Work *work) {
-    return work->request.ask == ASK_LAUNCH ? "a kernel" : work->event.call;
-}
-
-/* Records it against the call, or the host's access, that is `culprit`. It takes `why`. */
-static void report(Session *session, const HostEvent *culprit, uint64_t address, char *why) {
-    const Allocation *allocation = memory_find(session, address);
+/* Records it against the call, or the host's access, that is `culprit`. */
+G_GNUC_PRINTF(4, 5)
+static void report(Session *session, const HostEvent *culprit, uint64_t at, const char *format,
+                   ...) {
+    g_autofree char *why = FORMATTED(format);
+    const Allocation *allocation = memory_find(session, at);
     HostEvent event = {.stack = culprit->stack, culprit->call, .why = session_keep(session, why)};
     if (allocation && allocation->variable)
         event.symbol = session_keep(session, allocation->variable->name);
     session_record(session, &event, HOST_UNSYNCHRONISED);
-    g_free(why);
 }
 
 /* Two pieces of work that nothing orders, of which `fresh` was done last. A write that changes
  * nothing can come at any time, and so can the other that wrote the same bytes. */
 static void compare(Session *session, const Work *old, const Work *fresh) {
-    const Work *first = number_of(old) < number_of(fresh) ? old : fresh;
+    const Work *first = old->number < fresh->number ? old : fresh;
     const Work *second = first == old ? fresh : old;
     session->work -= 4 * (int64_t)old->extents->len * fresh->extents->len;
     FOR_EACH_VALUE(Extent, a, old->extents)
@@ -72,30 +66,27 @@ static void compare(Session *session, const Work *old, const Work *fresh) {
             if (!a->changed && !b->changed)
                 continue;
             report(session, &second->event, MAX(a->start, b->start),
-                   g_strdup_printf(
-                       "%s uses memory that %s in another stream may not have finished "
-                       "with: call cudaStreamSynchronize or cudaStreamWaitEvent between them",
-                       name_of(second), name_of(first)));
+                   "%s uses memory that %s in another stream may not have finished with: call "
+                   "cudaStreamSynchronize or cudaStreamWaitEvent between them",
+                   second->event.call, first->event.call);
             return;
         }
 }
 
 static void perform(Session *session, Work *work) {
-    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, (guchar *)&work->request,
-                                                          offsetof(Request, stream));
+    g_autofree char *digest = digest_of(&work->request, offsetof(Request, stream));
     GArray *known = g_hash_table_lookup(session->repeats, digest);
     work->extents = known ? g_array_ref(known) : g_array_new(FALSE, FALSE, sizeof(Extent));
     /* Copies go on after a kernel's fault, since one that came too late may be its cause. */
-    if (session->failure || session->trace->ending == HOST_CUT_SHORT ||
+    if (session->failure || session->work < 0 || session->kept > KEPT_BUDGET ||
         (session->sticky && work->request.ask == ASK_LAUNCH))
         return;
-    const Request request = session->request;
-    const HostEvent event = session->event;
+    const Work current = {session->request, .event = session->event};
     session->request = work->request;
     session->event = work->event;
     work->perform(session, known ? NULL : work->extents);
-    session->request = request;
-    session->event = event;
+    session->request = current.request;
+    session->event = current.event;
 
     bool changed = false;
     FOR_EACH_VALUE(const Extent, extent, work->extents)
@@ -108,26 +99,22 @@ static void perform(Session *session, Work *work) {
         if (other->extents && !is_before(other, &work->clock) && session->work >= 0)
             compare(session, other, work);
     if (session->work < 0)
-        session_end(session, HOST_CUT_SHORT, TOO_MUCH_WORK);
+        session_end(session, HOST_CUT_SHORT, "its kernels do more work than sinescope simulates");
 }
 
 /* The host has what a launch left in memory that it can touch, once it has waited. */
-static void deliver(Session *session, const Work *work) {
-    for (int i = 0; work->visible && i < ARGUMENT_LIMIT; i++) {
-        const Allocation *array = memory_find(session, work->event.arguments[i].bits);
-        if (array && memory_is_visible(session, array))
-            memory_fetch(session, array, array->size, NULL);
-    }
-}
-
 static void reach(Session *session, const Clock *clock, Stage stage) {
     bool all_done = true;
     FOR_EACH(Work, work, session->queue) {
         if (stage != WORK_QUEUED && !work->extents && is_before(work, clock))
             perform(session, work);
-        if (stage == WORK_WAITED_FOR && is_before(work, clock) &&
-            !is_before(work, &session->host))
-            deliver(session, work);
+        const bool news =
+            stage == WORK_WAITED_FOR && is_before(work, clock) && !is_before(work, &session->host);
+        for (int i = 0; news && i < ARGUMENT_LIMIT; i++) {
+            const Allocation *array = memory_find(session, work->event.arguments[i].bits);
+            if (is_visible(array))
+                memory_fetch(session, array, array->size, NULL);
+        }
         all_done &= work->extents != NULL;
     }
     if (stage == WORK_WAITED_FOR)
@@ -144,14 +131,14 @@ void queue_advance(Session *session, bool all, Stage stage) {
     reach(session, &clock, stage);
 }
 
-Code queue_add(Session *session, Perform *perform, bool visible, Stage stage) {
+Code queue_add(Session *session, Perform *perform, Stage stage) {
     if (session->queue->len == QUEUE_LIMIT)
         queue_advance(session, true, WORK_WAITED_FOR);
     Clock *clock = stream_clock(session);
     clock->after[session->request.stream] = ++session->queued;
-    const Work work = {session->request, session->event, perform, *clock, .visible = visible};
+    const Work work = {session->request, session->event, perform, session->queued, *clock, NULL};
     g_ptr_array_add(session->queue, g_memdup2(&work, sizeof work));
-    session->reply.closes = visible;
+    session->reply.closes = true;
     reach(session, clock, stage);
     return CODE_SUCCESS;
 }
@@ -161,15 +148,15 @@ Code answer_order(Session *session) {
     const uint64_t order = session->request.arguments[0];
     void *event = (void *)session->request.arguments[1];
     const Clock *recorded = g_hash_table_lookup(session->event_clocks, event);
-    if (order == EVENT_FOR_STREAM)
+    if (order == RECORD_EVENT)
         g_hash_table_insert(session->event_clocks, event,
                             g_memdup2(stream_clock(session), sizeof(Clock)));
-    else if (order == STREAM_FOR_EVENT && recorded)
+    else if (order == FOLLOW_EVENT && recorded)
         join(stream_clock(session), recorded);
-    else if (order == HOST_FOR_EVENT && recorded)
+    else if (order == WAIT_EVENT && recorded)
         reach(session, recorded, WORK_WAITED_FOR);
-    else if (order == HOST_FOR_STREAM || order == HOST_FOR_ALL)
-        queue_advance(session, order == HOST_FOR_ALL, WORK_WAITED_FOR);
+    else if (order == WAIT_STREAM || order == WAIT_DEVICE)
+        queue_advance(session, order == WAIT_DEVICE, WORK_WAITED_FOR);
     return CODE_SUCCESS;
 }
 
@@ -188,19 +175,16 @@ Code answer_touch(Session *session) {
         FOR_EACH_VALUE(const Extent, extent, work->extents) {
             if (is_before(work, &session->host) || !(writes || extent->changed))
                 continue;
-            if (extent->end <= address) {
-                ends[0] = MAX(ends[0], extent->end);
-            } else if (extent->start > address) {
-                ends[1] = MIN(ends[1], extent->start);
-            } else {
-                report(session, &session->event, address,
-                       g_strdup_printf("the host %s memory that %s may still be %s: call "
-                                       "cudaDeviceSynchronize or cudaStreamSynchronize first",
-                                       writes ? "changes" : "uses", name_of(work),
-                                       extent->written ? "writing" : "reading"));
-                queue_advance(session, true, WORK_WAITED_FOR);
-                return CODE_SUCCESS;
-            }
+            ends[0] = extent->end <= address ? MAX(ends[0], extent->end) : ends[0];
+            ends[1] = extent->start > address ? MIN(ends[1], extent->start) : ends[1];
+            if (address < extent->start || address >= extent->end)
+                continue;
+            report(session, &session->event, address,
+                   "the host %s memory that %s may still be %s: call cudaDeviceSynchronize first",
+                   writes ? "changes" : "uses", work->event.call,
+                   extent->written ? "writing" : "reading");
+            queue_advance(session, true, WORK_WAITED_FOR);
+            return CODE_SUCCESS;
         }
     return CODE_SUCCESS;
 }

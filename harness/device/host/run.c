@@ -1,26 +1,19 @@
 /* Runs a program: answers its requests until it ends, and says how it did. */
 #include "harness/device/host/session.h"
 
-#include <math.h>
+#include "harness/compile/lines.h"
+
 #include <signal.h>
 #include <sys/wait.h>
 
-enum { EVENT_LIMIT = 4096 };
-
-/* More than the stand-in's own part of any call takes, but for copying. */
-#define SECONDS_PER_CALL 50e-6
+#define STARVED "it needs more host memory than sinescope gives it"
+#define GARBLED "it wrote to the stand-in's own channel"
 
 /* The calls that need no working context on the card. */
-#define WORK_AFTER_FAULT                                                                           \
-    "^cuda(SetDevice|GetDevice(Count|Properties(_v2)?)?|DeviceGetAttribute|\\w+GetVersion|"        \
-    "DeviceReset)$"
+#define WORK_AFTER_FAULT "^cuda(.etDevice(Count|Properties)?|Device(GetAttribute|Reset)|.*Version)$"
 
-G_STATIC_ASSERT((int)ENTRY_BUFFERS == HOST_BUFFER_LIMIT && (int)PARAMETER_LIMIT == ARGUMENT_LIMIT &&
+G_STATIC_ASSERT((int)PARAMETER_LIMIT == ARGUMENT_LIMIT &&
                 sizeof(HostStack) == STACK_FRAMES * sizeof(uint64_t));
-
-const char *session_keep(Session *session, const char *text) {
-    return g_string_chunk_insert_const(session->trace->texts, text);
-}
 
 Code session_end(Session *session, int ending, const char *format, ...) {
     if (!session->trace->why) {
@@ -35,8 +28,7 @@ void session_record(Session *session, HostEvent *event, int kind) {
     GArray *events = session->trace->events;
     event->kind = kind;
     if ((!event->fault.kind && events->len >= EVENT_LIMIT + (guint)(kind == HOST_UNSYNCHRONISED)) ||
-        !g_hash_table_add(session->recorded, g_compute_checksum_for_data(
-                                                 G_CHECKSUM_MD5, (guchar *)event, sizeof *event)))
+        !g_hash_table_add(session->recorded, digest_of(event, sizeof *event)))
         return;
     g_array_append_vals(events, event, 1);
     if (event->variables)
@@ -46,8 +38,7 @@ void session_record(Session *session, HostEvent *event, int kind) {
 bool session_spend(Session *session, size_t bytes) {
     session->bytes -= (int64_t)MIN(bytes, COPY_BUDGET + 1);
     if (session->bytes < 0)
-        session_end(session, HOST_CUT_SHORT, "it copies or allocates more than %d GB",
-                    (int)(COPY_BUDGET >> 30));
+        session_end(session, HOST_CUT_SHORT, "it moves more bytes than sinescope simulates");
     return session->bytes >= 0;
 }
 
@@ -62,18 +53,14 @@ Code session_refuse(Session *session, Code code, const char *format, ...) {
     return code;
 }
 
-static Code garbled(Session *session) {
-    return session_end(session, HOST_CUT_SHORT, "it wrote to the stand-in's own channel");
-}
-
-static Code answer_start(Session *session) {
+Code answer_start(Session *session) {
     if (session->view)
-        return garbled(session);
+        return session_end(session, HOST_CUT_SHORT, GARBLED);
     session->view = session->request.arguments[0];
     session->window = session->request.arguments[1];
     session->reply.values[0] = (uint64_t)session->call->n;
     FOR_EACH_VALUE(Allocation, buffer, session->allocations) {
-        buffer->address += buffer->kind == MEMORY_MANAGED ? session->view : 0;
+        buffer->address += is_visible(buffer) ? session->view : 0;
         if (!buffer->variable)
             session->reply.values[1 + buffer_index] = buffer->address;
     }
@@ -81,23 +68,22 @@ static Code answer_start(Session *session) {
 }
 
 /* The work that was called for by now owes nothing to the denial, so its events must come first. */
-static Code deny(Session *session, const char *what) {
-    if (!session->trace->denied) {
-        queue_advance(session, true, WORK_DONE);
-        session->trace->denied = what;
-        session->trace->denied_at = session->trace->events->len;
-    }
+Code answer_denied(Session *session) {
+    const uint64_t *arguments = session->request.arguments;
+    if (session->trace->denied)
+        return CODE_SUCCESS;
+    queue_advance(session, true, WORK_DONE);
+    session->trace->denied = session->request.ask == ASK_INPUT
+                                 ? "standard input"
+                                 : child_wish(arguments[0], arguments[1]);
+    session->trace->denied_at = session->trace->events->len;
     return CODE_SUCCESS;
 }
 
-static Code answer_denied(Session *session) {
-    return deny(session, child_wish(session->request.arguments[0], session->request.arguments[1]));
-}
-
-static Code answer_input(Session *session) {
+Code answer_input(Session *session) {
     const char *rest = session->call->input ? session->call->input + session->input_read : "";
     if (!*rest && (!session->input_read || session->input_ended))
-        return deny(session, "standard input");
+        return answer_denied(session);
     uint64_t *values = session->reply.values;
     values[0] =
         strnlen(rest, MIN(session->request.arguments[0], (REPLY_WORDS - 1) * sizeof *values));
@@ -107,8 +93,18 @@ static Code answer_input(Session *session) {
     return CODE_SUCCESS;
 }
 
-/* The C and C++ libraries say why they abort. */
-static Code aborted(Session *session) {
+static Code crashed(Session *session, uint64_t signal, uint64_t address) {
+    if (signal == SIGSEGV && is_device_address(address))
+        return session_end(session, HOST_CRASHED,
+                           "it dereferenced a pointer to device memory in host code, which is a "
+                           "segmentation fault");
+    if (signal != SIGABRT)
+        return session_end(session, HOST_CRASHED, "it crashed with %s",
+                           signal == SIGSEGV  ? "a segmentation fault"
+                           : signal == SIGFPE ? "an integer division by zero"
+                           : signal == SIGILL ? "an illegal instruction"
+                                              : text_printf("signal %d", (int)signal).text);
+    /* The C and C++ libraries say why they abort. */
     g_autofree char *output = child_output(&session->child, 400);
     g_auto(GStrv) parts = g_regex_split_simple("(Assertion `[ -~]*' failed)\\.\\n$|after (throwing "
                                                "an instance of '[ -~]*')|(free\\(\\): [ -~]*)\\n$",
@@ -119,71 +115,45 @@ static Code aborted(Session *session) {
     return session_end(session, HOST_CRASHED, "it aborted");
 }
 
-static Code crashed(Session *session, uint64_t signal, uint64_t address) {
-    if (signal == SIGABRT)
-        return aborted(session);
-    if (signal == SIGSEGV && is_device_address(address))
-        return session_end(session, HOST_CRASHED,
-                           "it dereferenced a pointer to device memory in host code, which is a "
-                           "segmentation fault");
-    return session_end(session, HOST_CRASHED, "it crashed with %s",
-                       signal == SIGSEGV  ? "a segmentation fault"
-                       : signal == SIGFPE ? "an integer division by zero"
-                       : signal == SIGILL ? "an illegal instruction"
-                                          : text_printf("signal %d", (int)signal).text);
-}
-
-static Code answer_crashed(Session *session) {
-    return crashed(session, session->request.arguments[0], session->request.arguments[1]);
-}
-
-static Code answer_starved(Session *session) {
-    return session_end(session, HOST_CUT_SHORT,
-                       "it needs more host memory than sinescope gives it");
-}
-
-static Code answer_lacking(Session *session) {
-    return session_end(session, HOST_CUT_SHORT, "it calls %s in a way that the stand-in lacks",
-                       session->request.call);
-}
-
-static Code answer_destroyed(Session *session) {
+Code answer_stop(Session *session) {
+    const uint64_t *arguments = session->request.arguments;
+    if (arguments[0] == STOP_STARVED)
+        return session_end(session, HOST_CUT_SHORT, STARVED);
+    if (arguments[0] == STOP_LACKING)
+        return session_end(session, HOST_CUT_SHORT, "it calls %s in a way that the stand-in lacks",
+                           session->request.call);
+    session->trace->stack = session->event.stack;
+    if (arguments[0] == STOP_SIGNAL)
+        return crashed(session, arguments[1], arguments[2]);
     return session_end(session, HOST_CRASHED,
                        "it used a stream that it had destroyed, which crashes the CUDA runtime");
 }
 
-static Code answer_check(Session *session) {
+Code answer_check(Session *session) {
     static const struct {
         Code code;
         const char *why;
     } MISUSED[MISUSES] = {
-        [MISUSE_NULL] = {CODE_InvalidValue, "the pointer for the result is null"},
-        [MISUSE_DEVICE] = {CODE_InvalidDevice, "there is one card, and its number is 0"},
-        [MISUSE_HANDLE] = {CODE_InvalidResourceHandle, "the event was never created"},
-        [MISUSE_UNRECORDED] = {CODE_InvalidResourceHandle, "an event was never recorded"},
-        [MISUSE_UNTIMED] = {CODE_InvalidResourceHandle, "an event has cudaEventDisableTiming"},
+        [NO_POINTER] = {CODE_InvalidValue, "the pointer for the result is null"},
+        [NO_DEVICE] = {CODE_InvalidDevice, "there is one card, and its number is 0"},
+        [NO_HANDLE] = {CODE_InvalidResourceHandle, "the event was never created"},
+        [UNRECORDED] = {CODE_InvalidResourceHandle, "an event was never recorded"},
+        [UNTIMED] = {CODE_InvalidResourceHandle, "an event has cudaEventDisableTiming"},
     };
-    const uint64_t misuse = session->request.arguments[0];
-    if (misuse >= MISUSES)
-        return garbled(session);
-    return misuse ? session_refuse(session, MISUSED[misuse].code, "%s", MISUSED[misuse].why)
-                  : CODE_SUCCESS;
+    const uint64_t i = session->request.arguments[0] % MISUSES;
+    return i ? session_refuse(session, MISUSED[i].code, "%s", MISUSED[i].why) : CODE_SUCCESS;
 }
 
 static Code answer(Session *session) {
-    static Code (*const ANSWERS[ASKS])(Session *) = {
-        answer_start,      answer_register,   answer_denied,  answer_input,     answer_touch,
-        answer_crashed,    answer_starved,    answer_lacking, answer_destroyed, answer_check,
-        answer_order,      answer_allocate,   answer_free,    answer_kind,      answer_reset,
-        answer_copy,       answer_copy,       answer_copy,    answer_copy,      answer_symbol,
-        answer_parameters, answer_attributes, answer_launch}; /* in the order of Ask */
+#define ANSWERER(name, answer) answer_##answer,
+    static Code (*const ANSWERS[])(Session *) = {EACH_ASK(ANSWERER)};
     Request *request = &session->request;
     if (request->ask >= ASKS || request->stream >= STREAMS)
-        return garbled(session);
+        return session_end(session, HOST_CUT_SHORT, GARBLED);
     g_strcanon(request->call, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _", '_');
     session->event.call = session_keep(session, request->call);
     memcpy(&session->event.stack, request->stack, sizeof request->stack);
-    if (request->ask < FIRST_CUDA_CALL ||
+    if (request->ask < ASK_CHECK ||
         (session->sticky && text_matches(request->call, WORK_AFTER_FAULT)))
         return ANSWERS[request->ask](session);
     const Code code = session->sticky ? session->sticky : ANSWERS[request->ask](session);
@@ -196,36 +166,27 @@ static Code answer(Session *session) {
     return session->sticky;
 }
 
-/* The child's time counts against the program, but for what the stand-in takes. */
 static void serve(Session *session) {
     Child *child = &session->child;
     const unsigned seconds = (unsigned)child->allowed;
     for (unsigned calls = 0; !session->trace->why && !session->failure; calls++) {
-        const double before = child->used;
-        const double allowed = child->allowed;
-        child->allowed = session->child_copies ? INFINITY : allowed;
         const ChildState state = child_listen(child, &session->request);
-        child->allowed =
-            allowed + (session->child_copies ? child->used - before : SECONDS_PER_CALL);
-        session->child_copies = false;
         if (state == CHILD_ENDED)
             return;
         session->reply = (Reply){0};
         memset(&session->event, 0, sizeof session->event); /* its padding too, for the digest */
         if (state == CHILD_BLOCKED)
             session_end(session, HOST_CUT_SHORT, "it waited for something that never comes");
-        else if (state == CHILD_OUT_OF_TIME)
+        else if (state == CHILD_SPENT)
             session_end(session, HOST_OVER_LIMIT, "it ran for more than %u s of CPU time", seconds);
         else if (state == CHILD_GARBLED)
-            garbled(session);
+            session_end(session, HOST_CUT_SHORT, GARBLED);
         else if (calls == CALL_BUDGET)
             session_end(session, HOST_CUT_SHORT, "it makes more than %d calls", CALL_BUDGET);
         else
             session->reply.code = answer(session);
         if (!session->trace->why)
             child_answer(child, &session->reply);
-        else if (session->trace->ending == HOST_CRASHED)
-            session->trace->stack = session->event.stack;
     }
 }
 
@@ -237,14 +198,10 @@ static void conclude(Session *session) {
     if (signal == SIGKILL || signal == SIGSYS)
         session_end(session, HOST_CUT_SHORT, "the operating system stopped it");
     else if (signal && !session->view) /* its static arrays did not fit */
-        answer_starved(session);
+        session_end(session, HOST_CUT_SHORT, STARVED);
     else if (signal)
         crashed(session, signal, 0);
     queue_advance(session, true, WORK_DONE);
-}
-
-static void clear_event(void *event) {
-    g_clear_pointer(&((HostEvent *)event)->variables, g_hash_table_unref);
 }
 
 HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *call,
@@ -252,28 +209,14 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
     g_autoptr(HostTrace) trace = g_new0(HostTrace, 1);
     trace->texts = g_string_chunk_new(256);
     trace->events = g_array_new(FALSE, FALSE, sizeof(HostEvent));
-    g_array_set_clear_func(trace->events, clear_event);
     g_autoptr(GArray) allocations = g_array_new(FALSE, FALSE, sizeof(Allocation));
-    g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) unknown = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) recorded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(queue_free_work);
+    g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) clocks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) repeats =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    Session session = {program,
-                       device,
-                       call,
-                       trace,
-                       .allocations = allocations,
-                       .kernels = kernels,
-                       .unknown = unknown,
-                       .bytes = COPY_BUDGET,
-                       .work = WORK_BUDGET,
-                       .recorded = recorded,
-                       .queue = queue,
-                       .event_clocks = clocks,
-                       .repeats = repeats};
+    g_autoptr(GHashTable) recorded = table_by_name(NULL);
+    g_autoptr(GHashTable) repeats = table_by_name(g_array_unref);
+    Session session = {program, device, call,     trace,   allocations,          queue,
+                       kernels, clocks, recorded, repeats, .bytes = COPY_BUDGET, WORK_BUDGET};
     const bool prepared = child_prepare(&session.child, &session.failure);
     session.child.arguments = call->arguments;
     session.child.allowed = call->seconds ? call->seconds : CHILD_SECONDS;
@@ -294,12 +237,18 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
 void host_trace_free(HostTrace *trace) {
     if (!trace)
         return;
+    FOR_EACH_VALUE(HostEvent, event, trace->events)
+        g_clear_pointer(&event->variables, g_hash_table_unref);
     g_array_unref(trace->events);
     g_clear_pointer(&trace->variables, g_hash_table_unref);
     g_string_chunk_free(trace->texts);
     g_free(trace->why);
     g_free(trace->output);
     g_free(trace);
+}
+
+SourceLine host_line(HostProgram *program, const HostStack *stack) {
+    return line_of_stack(program->file, stack->frames, STACK_FRAMES);
 }
 
 /* Two floats or a double could have such bits only by being subnormal, but a table of integers

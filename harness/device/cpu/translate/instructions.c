@@ -147,6 +147,8 @@ static const Instruction instructions[] = {
     {"red.dec", TYPE(U32), ATOMIC, NULL, "dec", ROLE_NONE, lower_atomic},
     {"red", LONG_BITS, ATOMIC | HAS_LOGIC, NULL, NULL, ROLE_NONE, lower_atomic},
     {"membar", UNTYPED, HAS_HINT, NULL, NULL, ROLE_NONE, lower_nothing},
+    {"prefetch.L1", UNTYPED, ATOMIC, NULL, NULL, ROLE_NONE, lower_nothing},
+    {"prefetch.L2", UNTYPED, ATOMIC, NULL, NULL, ROLE_NONE, lower_nothing},
     {"fence", UNTYPED, HAS_HINT, NULL, NULL, ROLE_NONE, lower_nothing},
 
     {"bra", UNTYPED, HAS_HINT, NULL, NULL, ROLE_NONE, lower_branch},

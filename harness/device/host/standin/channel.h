@@ -10,7 +10,7 @@
 
 enum { CHANNEL_FILE = 3, ARENA_FILE, PROGRAM_FILE, CHILD_FILES };
 
-enum { ARENA_BYTES = 768 << 20, PARAMETER_LIMIT = 16, DATA_BYTES = 4096, ENTRY_BUFFERS = 3 };
+enum { ARENA_BYTES = 768 << 20, PARAMETER_LIMIT = 16, DATA_BYTES = 4096 };
 enum { STACK_FRAMES = 32, REPLY_WORDS = 64 };
 
 /* Streams go by number. Where there are too many, some share one, which can only hide a fault. */
@@ -40,60 +40,43 @@ enum { STREAM_LEGACY, STREAM_PER_THREAD, FIRST_NON_BLOCKING = 32, STREAMS = 64 }
     X(MisalignedAddress, 716, "misaligned address")                                                \
     X(LaunchFailure, 719, "unspecified launch failure")
 
-typedef enum { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_VARIABLE } MemoryKind;
+typedef enum { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED } MemoryKind;
 
-/* What the stand-in sees for itself to be wrong. */
-typedef enum {
-    MISUSE_NONE,
-    MISUSE_NULL,
-    MISUSE_DEVICE,
-    MISUSE_HANDLE,
-    MISUSE_UNRECORDED,
-    MISUSE_UNTIMED,
-    MISUSES
-} Misuse;
+/* What the stand-in sees for itself to be wrong, and what ends the run. */
+typedef enum { FINE, NO_POINTER, NO_DEVICE, NO_HANDLE, UNRECORDED, UNTIMED, MISUSES } Misuse;
+typedef enum { STOP_SIGNAL, STOP_STARVED, STOP_LACKING, STOP_DESTROYED } Stop;
 
-/* Who waits for what. */
-typedef enum {
-    EVENT_FOR_STREAM,
-    STREAM_FOR_EVENT,
-    HOST_FOR_STREAM,
-    HOST_FOR_EVENT,
-    HOST_FOR_ALL
-} Order;
+/* An event is recorded, a stream waits for one, or the host waits. */
+typedef enum { RECORD_EVENT, FOLLOW_EVENT, WAIT_EVENT, WAIT_STREAM, WAIT_DEVICE } Order;
 
 typedef enum { COPIED_NOT_YET, COPIED_SAME, COPIED_CHANGED } Copied;
 
-/* Each with its arguments, and after the colon the values of its reply. */
-typedef enum {
-    ASK_START,    /* the addresses of the view and the other mapping: n, then the entry's buffers */
-    ASK_REGISTER, /* a host address, and a symbol in `data`: a variable's place in the arena */
-    ASK_DENIED,   /* the number of a system call, and its first argument */
-    ASK_INPUT,    /* a size: how many bytes of standard input follow */
-    ASK_TOUCH,    /* an address in the view, whether to write: the ends of what may be opened */
-    ASK_CRASHED,  /* a signal, and the address at fault */
-    ASK_STARVED,  /* malloc has failed */
-    ASK_LACKING,  /* the call is one that the stand-in can do only in part */
-    ASK_DESTROYED, /* the call is given a stream that was destroyed */
-    FIRST_CUDA_CALL,
-    ASK_CHECK = FIRST_CUDA_CALL, /* a Misuse */
-    ASK_ORDER,                   /* an Order, and an event */
-    ASK_ALLOCATE,                /* size, MemoryKind: the address */
-    ASK_FREE,                    /* address, whether by cudaFreeHost */
-    ASK_KIND, /* an address, and any MemoryKind that it must have: 1 + its kind, or 0 */
-    ASK_RESET,
-    ASK_SET, /* address, byte, size */
-    /* To, from, size, cudaMemcpyKind, a symbol's offset, a Copied: where to, where from and how
-     * much, if only the child can reach one side. It then copies, and asks again. */
-    ASK_COPY,
-    ASK_COPY_TO_SYMBOL,
-    ASK_COPY_FROM_SYMBOL,
-    ASK_SYMBOL,     /* a host address: the variable's address and size */
-    ASK_PARAMETERS, /* a kernel's host address: the size of each, and then 0 */
-    ASK_ATTRIBUTES, /* that address: the most threads in a block, and a thread's registers */
-    ASK_LAUNCH,     /* that address, shared bytes, grid, block, and the parameters in `data` */
-    ASKS
-} Ask;
+/* Each with what answers it, its arguments, and after the colon the values of its reply. Those from
+ * CHECK on are calls of CUDA. A copy's reply is for the child: if only it can reach one side, it
+ * copies, and asks again. */
+#define EACH_ASK(X)                                                                                \
+    X(START, start)       /* the view and the other mapping: n, then the entry's buffers */        \
+    X(REGISTER, register) /* a host address, a symbol in `data`: its place in the view */          \
+    X(DENIED, denied)     /* the number of a system call, and its first argument */                \
+    X(INPUT, input)       /* a size: how many bytes of standard input follow */                    \
+    X(TOUCH, touch)       /* an address, whether to write: the ends of what may be opened */       \
+    X(STOP, stop)         /* a Stop, a signal, and the address at fault */                         \
+    X(CHECK, check)       /* a Misuse */                                                           \
+    X(ORDER, order)       /* an Order, and an event */                                             \
+    X(ALLOCATE, allocate) /* size, MemoryKind: the address */                                      \
+    X(FREE, free)         /* address, whether by cudaFreeHost */                                   \
+    X(KIND, kind)         /* an address, any MemoryKind that it needs: 1 + its kind, or 0 */       \
+    X(RESET, reset)       /* nothing */                                                            \
+    X(SET, copy)          /* address, byte, size */                                                \
+    X(COPY, copy)         /* to, from, size, cudaMemcpyKind, offset, Copied: to, from, size */     \
+    X(TO_SYMBOL, copy)    /* likewise */                                                           \
+    X(FROM_SYMBOL, copy)  /* likewise */                                                           \
+    X(SYMBOL, symbol)     /* a host address: the variable's address and size */                    \
+    X(PARAMETERS, kernel) /* a kernel's host address: the size of each, and then 0 */              \
+    X(ATTRIBUTES, kernel) /* that address: a block's most threads, registers, the target */        \
+    X(LAUNCH, launch)     /* that address, shared bytes, grid, block, parameters in `data` */
+#define ASK_NAME(name, answer) ASK_##name,
+typedef enum { EACH_ASK(ASK_NAME) ASKS } Ask;
 
 typedef struct {
     uint32_t ask;

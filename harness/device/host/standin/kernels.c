@@ -1,7 +1,4 @@
 /* The runtime's functions for kernels, with those that nvcc's own code calls. */
-#include "calls.h"
-
-#include <string.h>
 
 static void *register_symbol(const void *address, const char *symbol) {
     Request request = {ASK_REGISTER, .arguments = {WORD(address)}};
@@ -9,11 +6,7 @@ static void *register_symbol(const void *address, const char *symbol) {
     return (void *)sinescope_ask(&request).values[0];
 }
 
-void **__cudaRegisterFatBinary(void *code) {
-    static void *handle;
-    return &handle;
-}
-
+CALL(__cudaRegisterFatBinary, (void), 0) /* nothing follows the handle */
 CALL(__cudaRegisterFatBinaryEnd, (void), 0)
 CALL(__cudaUnregisterFatBinary, (void), 0)
 CALL(__cudaInitModule, (void), 1)
@@ -23,11 +16,9 @@ CALL(__cudaGetKernel, (void **kernel, void *stub), (*kernel = stub, cudaSuccess)
 #define NAMED (void *handle, void **at, char *unused, const char *symbol)
 CALL(__cudaRegisterFunction, NAMED, (register_symbol(at, symbol), 0))
 CALL(__cudaRegisterVar, NAMED, (register_symbol(at, symbol), 0))
-CALL(__cudaRegisterManagedVar, NAMED,
-     (register_symbol(*at = register_symbol(NULL, symbol), symbol), 0))
+CALL(__cudaRegisterManagedVar, NAMED, (*at = register_symbol(NULL, symbol), 0))
 
 /* A kernel's arguments may launch kernels themselves, so configurations nest. */
-
 static struct Configuration {
     dim3 grid, block;
     size_t shared;
@@ -35,10 +26,8 @@ static struct Configuration {
 } configurations[16];
 static unsigned depth;
 
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, void *stream) {
-    configurations[depth++ % 16] = (struct Configuration){grid, block, shared, stream};
-    return 0;
-}
+CALL(__cudaPushCallConfiguration, (dim3 grid, dim3 block, size_t shared, void *stream),
+     (configurations[depth++ % 16] = (struct Configuration){grid, block, shared, stream}, 0))
 
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, void **stream) {
     const struct Configuration *top = &configurations[--depth % 16];
@@ -79,10 +68,9 @@ CALL(cudaFuncGetAttributes, (struct cudaFuncAttributes * to, void *kernel),
                                             .binaryVersion = reply.values[2],
                                             .maxDynamicSharedSizeBytes = 48 << 10}))
 CALL(cudaFuncSetAttribute, (void *kernel, int attribute, int value),
-     ASK(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value > 48 << 10
-             ? ASK_LACKING
-             : ASK_PARAMETERS,
-         WORD(kernel)))
+     attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value > 48 << 10
+         ? LACKING
+         : ASK(ASK_PARAMETERS, WORD(kernel)))
 CALL(cudaFuncSetCacheConfig, (void), SUCCEED)
 
 /* A multiprocessor holds 16 blocks, 32 warps and 64 KB of shared memory. */
@@ -94,8 +82,6 @@ static int resident_blocks(int threads, size_t shared) {
     return blocks;
 }
 
-#define OCCUPANCY(name)                                                                            \
-    CALL(name, (int *to, void *kernel, int threads, size_t shared),                                \
-         GIVE(to, resident_blocks(threads, shared)))
-OCCUPANCY(cudaOccupancyMaxActiveBlocksPerMultiprocessor)
-OCCUPANCY(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)
+TWINS(cudaOccupancyMaxActiveBlocksPerMultiprocessor, WithFlags,
+      (int *to, void *kernel, int threads, size_t shared),
+      GIVE(to, resident_blocks(threads, shared)))

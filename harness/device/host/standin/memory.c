@@ -1,5 +1,4 @@
 /* The runtime's functions for memory and variables. */
-#include "calls.h"
 
 #define ALLOCATE(kind) GIVE_AFTER(ASK(ASK_ALLOCATE, size, kind), to, (void *)reply.values[0])
 CALL(cudaMalloc, (void **to, size_t size), ALLOCATE(MEMORY_DEVICE))
@@ -23,8 +22,8 @@ CALL(cudaMemPoolTrimTo, (void), SUCCEED)
 MOVES(cudaMemset, ASK_SET, 0, 0, void *to, int from, size_t size)
 MOVES(cudaMemcpy, ASK_COPY, 0, kind, void *to, void *from, size_t size, unsigned kind)
 #define AT_SYMBOL void *to, void *from, size_t size, size_t offset, unsigned kind
-MOVES(cudaMemcpyToSymbol, ASK_COPY_TO_SYMBOL, offset, kind, AT_SYMBOL)
-MOVES(cudaMemcpyFromSymbol, ASK_COPY_FROM_SYMBOL, offset, kind, AT_SYMBOL)
+MOVES(cudaMemcpyToSymbol, ASK_TO_SYMBOL, offset, kind, AT_SYMBOL)
+MOVES(cudaMemcpyFromSymbol, ASK_FROM_SYMBOL, offset, kind, AT_SYMBOL)
 
 CALL(cudaGetSymbolAddress, (uint64_t * to, void *symbol),
      GIVE_AFTER(ASK(ASK_SYMBOL, WORD(symbol)), to, reply.values[0]))
@@ -39,7 +38,7 @@ static bool has_registered;
 CALL(cudaHostRegister, (void), (has_registered = true, SUCCEED))
 CALL(cudaHostUnregister, (void), SUCCEED)
 CALL(cudaHostGetDevicePointer, (void **to, void *at),
-     GIVE_AFTER(ASK(has_registered ? ASK_LACKING : ASK_KIND, WORD(at), MEMORY_PINNED), to, at))
+     GIVE_AFTER(has_registered ? LACKING : ASK(ASK_KIND, WORD(at), MEMORY_PINNED), to, at))
 
 static struct cudaPointerAttributes describe_pointer(void *at, uint64_t kind) {
     static const int TYPES[] = {cudaMemoryTypeUnregistered, cudaMemoryTypeDevice,

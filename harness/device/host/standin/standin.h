@@ -5,12 +5,16 @@
 #include "channel.h"
 
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
 
 #define WORD(value) ((uint64_t)(uintptr_t)(value))
+#define REQUEST(ask, ...) (&(Request){ask, .arguments = {__VA_ARGS__}})
 
 /* Sends a request, with this stack unless it has one, and waits. Safe in a signal handler. */
 Reply sinescope_ask(Request *request);
-void sinescope_take_stack(Request *request);
 
 /* Stands in for a system call that the filter has stopped, and gives its result. */
 long sinescope_system_call(long number, const long arguments[3]);

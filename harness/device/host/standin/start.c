@@ -4,10 +4,7 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -38,15 +35,11 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
     return frame + 1 < (uint64_t *)data + STACK_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void sinescope_take_stack(Request *request) {
-    if (!request->stack[0] && request->ask > ASK_INPUT)
-        _Unwind_Backtrace(add_frame, request->stack);
-}
-
 /* The program may have functions of its own that are called read and write. */
 Reply sinescope_ask(Request *request) {
     Reply reply;
-    sinescope_take_stack(request);
+    if (!request->stack[0] && request->ask > ASK_INPUT)
+        _Unwind_Backtrace(add_frame, request->stack);
     if (syscall(SYS_write, CHANNEL_FILE, request, sizeof *request) != sizeof *request ||
         syscall(SYS_read, CHANNEL_FILE, &reply, sizeof reply) != sizeof reply)
         _exit(1);
@@ -70,7 +63,7 @@ static void open_pages(char *address) {
     end = end > page ? end : page + 1;
     memset(readable + first, any_readable = true, end - first);
     if (mprotect(view + first * size, (end - first) * size, PROT_READ | (writes ? PROT_WRITE : 0)))
-        sinescope_ask(&(Request){ASK_STARVED});
+        sinescope_ask(REQUEST(ASK_STOP, STOP_STARVED));
 }
 
 /* abort() comes here too, when it signals itself. */
@@ -80,9 +73,9 @@ static void on_signal(int number, siginfo_t *cause, void *data) {
     if (number == SIGSEGV && WORD(cause->si_addr) - WORD(view) < ARENA_BYTES)
         open_pages(cause->si_addr);
     else if (number != SIGSYS)
-        sinescope_ask(&(Request){ASK_CRASHED, .arguments = {number, WORD(cause->si_addr)}});
+        sinescope_ask(REQUEST(ASK_STOP, STOP_SIGNAL, number, WORD(cause->si_addr)));
     else if (cause->si_syscall == SYS_tgkill && arguments[0] == getpid())
-        sinescope_ask(&(Request){ASK_CRASHED, .arguments = {SIGABRT}});
+        sinescope_ask(REQUEST(ASK_STOP, STOP_SIGNAL, SIGABRT));
     else
         RESULT(context->uc_mcontext) = sinescope_system_call(cause->si_syscall, arguments);
 }
@@ -97,37 +90,28 @@ static void begin(void) {
         sigaction(SIGNALS[i], &action, NULL);
     view = mmap(NULL, ARENA_BYTES, PROT_NONE, MAP_SHARED, ARENA_FILE, 0);
     void *window = mmap(NULL, ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, ARENA_FILE, 0);
-    start = sinescope_ask(&(Request){window == MAP_FAILED ? ASK_STARVED : ASK_START,
-                                     .arguments = {WORD(view), WORD(window)}});
+    start = sinescope_ask(window == MAP_FAILED ? REQUEST(ASK_STOP, STOP_STARVED)
+                                               : REQUEST(ASK_START, WORD(view), WORD(window)));
 }
 
 /* It runs before any constructor. */
 __attribute__((used, section(".preinit_array"))) static void (*const BEGIN)(void) = begin;
 
 /* The linker sends calls of these functions to their __wrap_ forms. */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *old, size_t size);
 int __real_main(int argc, char **argv, char **environment);
 int sinescope_entry(void **buffers, long long n);
 
-static void *checked(void *memory, size_t size) {
-    if (!memory && size)
-        sinescope_ask(&(Request){ASK_STARVED});
-    return memory;
-}
-
-void *__wrap_malloc(size_t size) {
-    return checked(__real_malloc(size), size);
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return checked(__real_calloc(count, size), count && size);
-}
-
-void *__wrap_realloc(void *old, size_t size) {
-    return checked(__real_realloc(old, size), size);
-}
+#define CHECKED(name, parameters, wanted, ...)                                                     \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters {                                                               \
+        void *memory = __real_##name(__VA_ARGS__);                                                 \
+        if (!memory && (wanted))                                                                   \
+            sinescope_ask(REQUEST(ASK_STOP, STOP_STARVED));                                        \
+        return memory;                                                                             \
+    }
+CHECKED(malloc, (size_t size), size, size)
+CHECKED(calloc, (size_t count, size_t size), count &&size, count, size)
+CHECKED(realloc, (void *old, size_t size), size, old, size)
 
 /* A fortified C library opens /proc/self/maps to print this, which would count as a denied call. */
 void __wrap___assert_fail(const char *condition, const char *file, unsigned line,
@@ -138,10 +122,7 @@ void __wrap___assert_fail(const char *condition, const char *file, unsigned line
 
 int __wrap_main(int argc, char **argv, char **environment) {
 #ifdef OWN_ENTRY
-    void *buffers[ENTRY_BUFFERS];
-    for (int i = 0; i < ENTRY_BUFFERS; i++)
-        buffers[i] = (void *)start.values[1 + i];
-    return sinescope_entry(buffers, (long long)start.values[0]);
+    return sinescope_entry((void **)&start.values[1], (long long)start.values[0]);
 #else
     return __real_main(argc, argv, environment);
 #endif

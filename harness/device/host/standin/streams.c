@@ -1,8 +1,4 @@
 /* How requests are sent, and the runtime's functions for errors, streams, events and graphs. */
-#include "calls.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* The requests that were captured. In their order they keep every order among the streams. */
 typedef struct {
@@ -43,7 +39,7 @@ static Handle *stream_of(void *stream, const char *call) {
     if (WORD(stream) <= WORD(cudaStreamPerThread))
         return &defaults[stream ? stream == cudaStreamPerThread : strstr(call, "_pt") != NULL];
     if (((Handle *)stream)->destroyed)
-        ASK(ASK_DESTROYED);
+        ASK(ASK_STOP, STOP_DESTROYED);
     return stream;
 }
 
@@ -55,16 +51,16 @@ static bool is_captured(const Handle *handle) {
 static cudaError_t send_in_stream(Request *request, const char *call, void *stream) {
     const Handle *handle = stream_of(stream, call);
     request->stream = handle->number;
-    const bool waits = request->ask == ASK_ORDER && request->arguments[0] >= HOST_FOR_STREAM;
+    const bool waits = request->ask == ASK_ORDER && request->arguments[0] >= WAIT_EVENT;
     if (is_captured(handle) ? waits : capture && handle->number == STREAM_LEGACY)
-        return ASK(ASK_LACKING);
+        return LACKING;
     if (!is_captured(handle))
         return send_request(request, call);
-    memmove(request->call, call, strcspn(call, "_"));
-    sinescope_take_stack(request);
+    if (request->ask == ASK_ORDER || request->ask == ASK_FREE)
+        return cudaSuccess;
     capture->requests = realloc(capture->requests, (capture->count + 1) * sizeof *request);
-    if (request->ask != ASK_ORDER && request->ask != ASK_FREE)
-        capture->requests[capture->count++] = *request;
+    memmove(request->call, call, strcspn(call, "_"));
+    capture->requests[capture->count++] = *request;
     return cudaSuccess;
 }
 
@@ -92,36 +88,34 @@ static Handle *handle_new(unsigned flags, int priority, bool stream) {
     return handle;
 }
 
-CALL(cudaStreamCreate, (Handle * *to), GIVE(to, handle_new(0, 0, true)))
-CALL(cudaStreamCreateWithFlags, (Handle * *to, unsigned flags),
-     GIVE(to, handle_new(flags, 0, true)))
-CALL(cudaStreamCreateWithPriority, (Handle * *to, unsigned flags, int priority),
+CALL(cudaStreamCreate, (void **to), GIVE(to, handle_new(0, 0, true)))
+CALL(cudaStreamCreateWithFlags, (void **to, unsigned flags), GIVE(to, handle_new(flags, 0, true)))
+CALL(cudaStreamCreateWithPriority, (void **to, unsigned flags, int priority),
      GIVE(to, handle_new(flags, priority, true)))
 CALL(cudaStreamDestroy, (void *stream), (stream_of(stream, call)->destroyed = true, SUCCEED))
 TWINS(cudaStreamGetFlags, _ptsz, (void *at, unsigned *to), GIVE(to, stream_of(at, call)->flags))
 TWINS(cudaStreamGetPriority, _ptsz, (void *at, int *to), GIVE(to, stream_of(at, call)->priority))
 CALL(cudaDeviceGetStreamPriorityRange, (int *least, int *most),
      (least ? *least = 0 : 0, most ? *most = -1 : 0, SUCCEED))
-CALL(cudaEventCreate, (Handle * *to), GIVE(to, handle_new(0, 0, false)))
-CALL(cudaEventCreateWithFlags, (Handle * *to, unsigned flags),
-     GIVE(to, handle_new(flags, 0, false)))
+CALL(cudaEventCreate, (void **to), GIVE(to, handle_new(0, 0, false)))
+CALL(cudaEventCreateWithFlags, (void **to, unsigned flags), GIVE(to, handle_new(flags, 0, false)))
 CALL(cudaEventDestroy, (void), SUCCEED)
 
 /* A query waits, so that it always finds the work done. So does a call of a host function. */
-#define WAIT ASK_IN(stream, ASK_ORDER, HOST_FOR_STREAM)
-CALL(cudaDeviceSynchronize, (void), ASK_IN(NULL, ASK_ORDER, HOST_FOR_ALL))
+#define WAIT ASK_IN(stream, ASK_ORDER, WAIT_STREAM)
+CALL(cudaDeviceSynchronize, (void), ASK_IN(NULL, ASK_ORDER, WAIT_DEVICE))
 TWINS(cudaStreamSynchronize, _ptsz, (void *stream), WAIT)
 TWINS(cudaStreamQuery, _ptsz, (void *stream), WAIT)
 TWINS(cudaLaunchHostFunc, _ptsz, (void *stream, cudaHostFn_t run, void *data),
       WAIT ?: (run(data), cudaSuccess))
-CALL(cudaEventSynchronize, (void *event), ASK(ASK_ORDER, HOST_FOR_EVENT, WORD(event)))
-CALL(cudaEventQuery, (void *event), ASK(ASK_ORDER, HOST_FOR_EVENT, WORD(event)))
+CALL(cudaEventSynchronize, (void *event), ASK(ASK_ORDER, WAIT_EVENT, WORD(event)))
+CALL(cudaEventQuery, (void *event), ASK(ASK_ORDER, WAIT_EVENT, WORD(event)))
 
 /* A stream that waits for a captured event joins the capture. */
 static cudaError_t order(Order who, Handle *event, void *stream, const char *call) {
     if (!event)
-        return CHECK(false, MISUSE_HANDLE);
-    if (who == EVENT_FOR_STREAM) {
+        return CHECK(false, NO_HANDLE);
+    if (who == RECORD_EVENT) {
         event->time = sinescope_tick();
         event->graph = stream_of(stream, call)->graph;
     } else if (is_captured(event)) {
@@ -129,23 +123,23 @@ static cudaError_t order(Order who, Handle *event, void *stream, const char *cal
     }
     return ASK_IN(stream, ASK_ORDER, who, WORD(event));
 }
-TWINS(cudaEventRecord, _ptsz, (void *event, void *in), order(EVENT_FOR_STREAM, event, in, call))
-TWINS(cudaStreamWaitEvent, _ptsz, (void *in, void *event), order(STREAM_FOR_EVENT, event, in, call))
+TWINS(cudaEventRecord, _ptsz, (void *event, void *in), order(RECORD_EVENT, event, in, call))
+TWINS(cudaStreamWaitEvent, _ptsz, (void *in, void *event), order(FOLLOW_EVENT, event, in, call))
 
 CALL(cudaEventElapsedTime, (float *to, Handle *start, Handle *end),
-     CHECK(start && end, MISUSE_HANDLE) ?: CHECK(start->time && end->time, MISUSE_UNRECORDED) ?:
-     CHECK(!((start->flags | end->flags) & cudaEventDisableTiming), MISUSE_UNTIMED) ?:
-     GIVE_AFTER(ASK(ASK_ORDER, HOST_FOR_EVENT, WORD(end)), to, (int64_t)(end->time - start->time)))
+     CHECK(start && end, NO_HANDLE) ?: CHECK(start->time && end->time, UNRECORDED) ?:
+     CHECK(!((start->flags | end->flags) & cudaEventDisableTiming), UNTIMED) ?:
+     GIVE_AFTER(ASK(ASK_ORDER, WAIT_EVENT, WORD(end)), to, (int64_t)(end->time - start->time)))
 
 static cudaError_t begin_capture(Handle *stream, const char *call) {
     if (capture || stream->number == STREAM_LEGACY)
-        return ASK(ASK_LACKING);
+        return LACKING;
     stream->graph = capture = calloc(1, sizeof *capture);
     return SUCCEED;
 }
 
 static cudaError_t replay(const Graph *graph, void *stream, const char *call) {
-    cudaError_t error = CHECK(graph, MISUSE_HANDLE);
+    cudaError_t error = CHECK(graph, NO_HANDLE);
     for (size_t i = 0; !error && i < graph->count; i++) {
         Request request = graph->requests[i];
         error = send_in_stream(&request, request.call, stream_of(stream, call));
@@ -157,9 +151,9 @@ TWINS(cudaStreamBeginCapture, _ptsz, (void *stream), begin_capture(stream_of(str
 TWINS(cudaStreamEndCapture, _ptsz, (void *stream, Graph **to),
       (capture = NULL, GIVE(to, stream_of(stream, call)->graph)))
 TWINS(cudaStreamIsCapturing, _ptsz, (void *at, int *to), GIVE(to, is_captured(stream_of(at, call))))
-CALL(cudaGraphInstantiate, (Graph * *to, Graph *graph), GIVE(to, graph))
-CALL(cudaGraphInstantiateWithFlags, (Graph * *to, Graph *graph), GIVE(to, graph))
-TWINS(cudaGraphInstantiateWithParams, _ptsz, (Graph * *to, Graph *graph), GIVE(to, graph))
+CALL(cudaGraphInstantiate, (void **to, Graph *graph), GIVE(to, graph))
+CALL(cudaGraphInstantiateWithFlags, (void **to, Graph *graph), GIVE(to, graph))
+TWINS(cudaGraphInstantiateWithParams, _ptsz, (void **to, Graph *graph), GIVE(to, graph))
 TWINS(cudaGraphLaunch, _ptsz, (Graph * graph, void *stream), replay(graph, stream, call))
 TWINS(cudaGraphUpload, _ptsz, (void), SUCCEED)
 CALL(cudaGraphDestroy, (void), SUCCEED)

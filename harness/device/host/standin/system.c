@@ -1,11 +1,6 @@
 /* What a program gets in place of files, clocks and random numbers. Each run gets the same. */
-#include "standin.h"
-
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
-#include <sys/syscall.h>
-#include <sys/time.h>
 #include <sys/uio.h>
 #include <time.h>
 
@@ -15,7 +10,7 @@ enum { NOWHERE = 1000 };
 long sinescope_system_call(long number, const long arguments[3]) {
     const int file = (int)arguments[0];
     if (number == SYS_read && file == 0) {
-        const Reply input = sinescope_ask(&(Request){ASK_INPUT, .arguments = {arguments[2]}});
+        const Reply input = sinescope_ask(REQUEST(ASK_INPUT, arguments[2]));
         memcpy((void *)arguments[1], input.values + 1, input.values[0]);
         return input.values[0];
     }
@@ -29,7 +24,7 @@ long sinescope_system_call(long number, const long arguments[3]) {
             size += ((struct iovec *)arguments[1])[i].iov_len;
         return size || number == SYS_lseek || number == SYS_fsync ? size : -ENOSYS;
     }
-    sinescope_ask(&(Request){ASK_DENIED, .arguments = {number, arguments[0]}});
+    sinescope_ask(REQUEST(ASK_DENIED, number, arguments[0]));
     return -EPERM;
 }
 
@@ -44,12 +39,6 @@ uint64_t sinescope_tick(void) {
 WEAK int clock_gettime(clockid_t clock, struct timespec *to) {
     const uint64_t now = sinescope_tick();
     *to = (struct timespec){now / 1000, now % 1000 * 1000000};
-    return 0;
-}
-
-WEAK int gettimeofday(struct timeval *to, void *zone) {
-    const uint64_t now = sinescope_tick();
-    *to = (struct timeval){now / 1000, now % 1000 * 1000};
     return 0;
 }
 
