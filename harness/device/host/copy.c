@@ -166,7 +166,7 @@ Code answer_copy(Session *session) {
 Code answer_symbol(Session *session) {
     Place place = {0};
     const Code code = find_symbol(session, session->request.arguments[0], 0, &place);
-    session->reply.values[0] = code ? 0 : place.allocation->address;
-    session->reply.values[1] = code ? 0 : place.allocation->size;
+    session->reply.values[0] = place.allocation ? place.allocation->address : 0;
+    session->reply.values[1] = place.allocation ? place.allocation->size : 0;
     return code;
 }

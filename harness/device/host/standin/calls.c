@@ -5,9 +5,8 @@
 
 #include <cuda_runtime_api.h>
 
-/* Most functions are rows, which pass their arguments on. A row leaves out the last parameters if
- * it needs none of them. Some differ from one toolkit to the next, so it is declared apart from the
- * header's. */
+/* Most functions are rows, which leave out the last parameters if they need none of them. Some
+ * differ from one toolkit to the next, so a row is declared apart from the header's function. */
 #define CALL(name, parameters, ...)                                                                \
     cudaError_t own_##name parameters __asm__(#name);                                              \
     cudaError_t own_##name parameters {                                                            \

@@ -4,6 +4,7 @@
  * of the attributes that follow. Any other is 0. */
 #define BOTH(attribute, member) cudaDevAttr##attribute, offsetof(struct cudaDeviceProp, member)
 #if CUDART_VERSION < 13000
+#undef cudaGetDeviceProperties /* it stands for its twin */
 #define ONCE_BOTH BOTH
 #else
 #define ONCE_BOTH(attribute, member) cudaDevAttr##attribute, 0
