@@ -3,8 +3,8 @@
 # `make test-gpu` runs the cases that need a card, and no others. `make test-programs` only builds them.
 
 SLOW_TESTS := choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
-	cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_kinds grader/test_kit host/test_calls programs/test_kernels \
-	sweep/test_doubt
+	cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_build grader/test_kinds grader/test_kit \
+	grader/test_students host/test_calls host/test_streams programs/test_kernels sweep/test_doubt
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)
 LEFT_OUT := $(SLOW_TESTS)
@@ -30,7 +30,7 @@ test-gpu: $(PROGRAM) $(GPU_PROGRAMS)
 	SINESCOPE='$(abspath $(PROGRAM))' TEST_PATH=/gpu scripts/run-tests $(GPU_PROGRAMS)
 
 # The tests that `make test` runs in part, whole: above all the CPU's digests over every float.
-LONG_TESTS := choose/test_choose cost/test_cost cpu/test_digests cpu/test_recorded cpu/test_divergence cli/test_angles grader/test_students
+LONG_TESTS := choose/test_choose cost/test_cost cpu/test_digests cpu/test_recorded cpu/test_divergence cli/test_angles
 .PHONY: test-long
 test-long: $(PROGRAM) $(LONG_TESTS:%=$(BUILD)/tests/%)
 	set -e; for test in $(LONG_TESTS); do SINESCOPE='$(abspath $(PROGRAM))' $(BUILD)/tests/$$test -m thorough; done

@@ -3,9 +3,9 @@
 #include "harness/device/host/session.h"
 
 #include "harness/compile/ptx/usage.h"
-#include "harness/support/process.h"
 
-enum { SHARED_LIMIT = 48 << 10 };
+/* Setting a launch up costs as much as this many instructions. */
+enum { LAUNCH_WORK = 1 << 16, SHARED_LIMIT = 48 << 10 };
 
 /* A multiprocessor's registers lie in four banks, and a warp takes its own from one of them, eight
  * for each thread at a time. A thread has at most 255, so a block of 256 threads always fits. */
@@ -22,7 +22,7 @@ static const PtxFunction *find_kernel(Session *session) {
     void *stub = (void *)session->request.arguments[0];
     const PtxFunction *kernel = g_hash_table_lookup(session->kernels, stub);
     if (!kernel) {
-        if (g_hash_table_contains(session->unknown, stub))
+        if (g_hash_table_contains(session->kernels, stub))
             session_end(session, HOST_CUT_SHORT,
                         "it launches a kernel that is not in its device code");
         session_refuse(session, CODE_InvalidDeviceFunction, "the function is not a kernel");
@@ -40,15 +40,6 @@ static const PtxFunction *find_kernel(Session *session) {
     return NULL;
 }
 
-Code answer_parameters(Session *session) {
-    const PtxFunction *kernel = find_kernel(session);
-    if (!kernel)
-        return CODE_InvalidDeviceFunction;
-    FOR_EACH(const PtxVariable, parameter, kernel->parameters)
-        session->reply.values[parameter_index] = parameter->size;
-    return CODE_SUCCESS;
-}
-
 /* 0 if they are not known. */
 static unsigned registers_of(Session *session, const PtxFunction *kernel) {
     g_autoptr(GError) cause = NULL;
@@ -64,14 +55,18 @@ static unsigned threads_that_fit(unsigned registers) {
     return BANK_REGISTERS / (steps * REGISTER_STEP * WARP) * BANKS * WARP;
 }
 
-Code answer_attributes(Session *session) {
+Code answer_kernel(Session *session) {
     const PtxFunction *kernel = find_kernel(session);
-    if (!kernel)
-        return CODE_InvalidDeviceFunction;
-    const unsigned registers = registers_of(session, kernel);
-    session->reply.values[0] = MIN(kernel->most_threads, threads_that_fit(registers));
-    session->reply.values[1] = registers;
-    return CODE_SUCCESS;
+    uint64_t *values = session->reply.values;
+    if (kernel && session->request.ask == ASK_ATTRIBUTES) {
+        values[1] = registers_of(session, kernel);
+        values[0] = MIN(kernel->most_threads, threads_that_fit(values[1]));
+        values[2] = (uint64_t)session->program->arch;
+    } else if (kernel) {
+        FOR_EACH(const PtxVariable, parameter, kernel->parameters)
+            values[parameter_index] = parameter->size;
+    }
+    return kernel ? CODE_SUCCESS : CODE_InvalidDeviceFunction;
 }
 
 static double volume(Shape shape) {
@@ -122,68 +117,62 @@ static Code check_configuration(Session *session, const PtxFunction *kernel) {
     return CODE_SUCCESS;
 }
 
-/* A parameter of eight bytes that points into an allocation becomes that array. */
-static void pass_arguments(Session *session, const PtxFunction *kernel, Launch *launch) {
-    const char *value = session->request.data;
-    FOR_EACH(const PtxVariable, parameter, kernel->parameters) {
-        HostArgument *seen = &session->event.arguments[parameter_index];
-        KernelArgument *passed = &launch->arguments[parameter_index];
-        const char *name =
-            session_keep(session, text_printf("argument %u", parameter_index + 1).text);
-        memcpy(&seen->bits, value, MIN(parameter->size, sizeof seen->bits));
-        *passed = (KernelArgument){PASS_VALUE, name, value, .size = parameter->size};
-        value += parameter->size;
-        if (parameter->size != sizeof seen->bits)
-            continue;
-        Allocation *array = memory_find(session, seen->bits);
-        seen->points = array                         ? POINTS_TO_DEVICE
-                       : is_host_address(seen->bits) ? POINTS_TO_HOST
-                                                     : POINTS_NOWHERE;
-        if (!array)
-            continue;
-        *passed = (KernelArgument){PASS_IN_OUT, array->name ? array->name : name,
-                                   memory_bytes(session, array), array->size,
-                                   seen->bits - array->address};
-        seen->room = array->size - passed->offset;
-        if (array->kernel && array->kernel != kernel)
-            array->filled = array->size;
-        array->kernel = kernel;
-        seen->filled = array->filled - MIN(array->filled, passed->offset);
+/* What another kernel is given, it may fill and may fetch. */
+static KernelArgument pass_array(Session *session, Allocation *array, const char *name) {
+    if (array->kernel && array->kernel != session->event.symbol) {
+        array->filled = array->size;
+        memory_fetch(session, array, array->size, session->event.symbol);
+    }
+    array->kernel = session->event.symbol;
+    name = array->name ? array->name : name;
+    return (KernelArgument){PASS_IN_OUT, name, memory_bytes(session, array), .size = array->size};
+}
+
+/* Any aligned eight bytes of a parameter that point into an allocation become that array. */
+static void pass_arguments(Session *session, const PtxFunction *kernel, KernelArgument *passed) {
+    char *value = session->request.data;
+    guint count = kernel->parameters->len;
+    for (guint i = 0; i < kernel->parameters->len; i++) {
+        const size_t size = ((PtxVariable *)kernel->parameters->pdata[i])->size;
+        const char *name = session_keep(session, text_printf("argument %u", i + 1).text);
+        passed[i] = (KernelArgument){PASS_VALUE, name, value, .size = size};
+        for (uint64_t at = 0, word; at + sizeof word <= size; at += sizeof word) {
+            memcpy(&word, value + at, sizeof word);
+            Allocation *array = memory_find(session, word);
+            KernelArgument *pointer = &passed[size == sizeof word ? i : count];
+            if (!array || pointer == passed + ARGUMENT_LIMIT)
+                continue;
+            *pointer = pass_array(session, array, name);
+            pointer->offset = word - array->address;
+            if (size == sizeof word)
+                session->event.arguments[i].filled =
+                    MAX(array->filled, pointer->offset) - pointer->offset;
+            else
+                passed[count++].member = value + at;
+        }
+        value += size;
     }
 }
 
-/* The time that loading takes is not the program's. */
 static bool launch_on(Session *session, const Device *device, Launch *launch, GError **error) {
-    const double start = thread_seconds();
     const Module *module = program_module(session->program, device, launch->kernel, error);
-    launch->deadline = session->deadline += thread_seconds() - start;
     if (module && module->caveat && device == session->device)
         session->trace->caveat = module->caveat;
     return module && device->launch(module, launch, error);
 }
 
-static void *copy_once(GHashTable *copies, const void *data, size_t size) {
-    if (!g_hash_table_contains(copies, data))
-        g_hash_table_insert(copies, (void *)data, memcpy(g_malloc(size + 1), data, size));
-    return g_hash_table_lookup(copies, data);
-}
-
-/* Runs it on the checker, with copies of all that it could change. */
+/* Runs it on the checker, and takes back all that it could change. */
 static bool rehearse(Session *session, Launch *launch, GError **error) {
-    g_autoptr(GHashTable) copies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autofree LentVariable *variables =
-        g_memdup2(launch->variables, launch->variable_count * sizeof *variables);
-    Launch trial = *launch;
-    trial.variables = variables;
-    for (size_t i = 0; i < trial.variable_count; i++)
-        variables[i].data = copy_once(copies, variables[i].data, variables[i].size);
-    for (size_t i = 0; i < ARGUMENT_LIMIT; i++)
-        if (trial.arguments[i].how == PASS_IN_OUT)
-            trial.arguments[i].data =
-                copy_once(copies, trial.arguments[i].data, trial.arguments[i].size);
-    const bool done = launch_on(session, session->device->checker, &trial, error);
-    launch->fault = trial.fault;
-    launch->stored_pointer = trial.stored_pointer;
+    g_autofree void **before = g_new0(void *, session->allocations->len);
+    FOR_EACH_VALUE(const Allocation, array, session->allocations)
+        if (array->variable || array->kernel == session->event.symbol)
+            before[array_index] = g_memdup2(memory_bytes(session, array), array->size);
+    const bool done = launch_on(session, session->device->checker, launch, error);
+    FOR_EACH_VALUE(const Allocation, array, session->allocations) {
+        if (before[array_index])
+            memcpy(memory_bytes(session, array), before[array_index], array->size);
+        g_free(before[array_index]);
+    }
     return done;
 }
 
@@ -194,8 +183,7 @@ static const char *doubt_fault(const Session *session, const Launch *launch) {
     if (fault->kind != FAULT_READ && fault->kind != FAULT_WRITE)
         return NULL;
     if (!*fault->object && memory_find(session, (uint64_t)fault->offset))
-        return "a kernel is given a pointer to device memory inside a struct, an array or a "
-               "variable";
+        return "a kernel is given a pointer to device memory inside an array or a variable";
     if (session->stored_pointers)
         return "a kernel may follow a pointer that another one stored";
     const KernelArgument *arguments = launch->arguments;
@@ -209,14 +197,13 @@ static const char *doubt_fault(const Session *session, const Launch *launch) {
 }
 
 /* As on a card, the launch itself succeeds, and the calls after it fail. */
-static Code record_launch(Session *session, const Launch *launch) {
+static void note_ending(Session *session, const Launch *launch) {
     static const Code CODES[] = {
         [FAULT_READ] = CODE_IllegalAddress,      [FAULT_WRITE] = CODE_IllegalAddress,
         [FAULT_READ_ONLY] = CODE_IllegalAddress, [FAULT_MISALIGNED] = CODE_MisalignedAddress,
-        [FAULT_RACE] = CODE_LaunchFailure,       [FAULT_WARP_MASK] = CODE_LaunchFailure,
-        [FAULT_ENDLESS] = CODE_LaunchTimeout,    [FAULT_DIVISION] = CODE_LaunchFailure,
-        [FAULT_TRAP] = CODE_LaunchFailure,       [FAULT_ASSERT] = CODE_Assert,
-        [FAULT_SPACE] = CODE_IllegalAddress,     [FAULT_GLOBAL_RACE] = CODE_LaunchFailure};
+        [FAULT_ENDLESS] = CODE_LaunchTimeout,    [FAULT_ASSERT] = CODE_Assert,
+        [FAULT_SPACE] = CODE_IllegalAddress};
+    const FaultKind kind = launch->fault.kind;
     const char *doubt = doubt_fault(session, launch);
     if (doubt)
         session_end(session, HOST_CUT_SHORT, "%s", doubt);
@@ -224,8 +211,62 @@ static Code record_launch(Session *session, const Launch *launch) {
         session->event.fault = launch->fault;
     session->trace->most_written = MAX(session->trace->most_written, launch->most_written);
     session->stored_pointers |= launch->stored_pointer;
-    session->sticky = CODES[launch->fault.kind];
-    return session_record(session, HOST_LAUNCH);
+    session->sticky = CODES[kind] || !kind ? CODES[kind] : CODE_LaunchFailure;
+}
+
+static void run_kernel(Session *session, Launch *launch) {
+    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LentVariable));
+    FOR_EACH_VALUE(const Allocation, allocation, session->allocations) {
+        uint8_t *bytes = memory_bytes(session, allocation);
+        if (allocation->variable)
+            g_array_append_vals(
+                variables, &(LentVariable){allocation->variable->name, bytes, allocation->size}, 1);
+        else if (session->call->count_writes && allocation_index == 1)
+            launch->counted = bytes;
+    }
+    launch->variables = (const LentVariable *)variables->data;
+    launch->variable_count = variables->len;
+    session->work -= LAUNCH_WORK;
+
+    g_autoptr(GError) cause = NULL;
+    if (session->device == session->device->checker || rehearse(session, launch, &cause))
+        launch_on(session, session->device, launch, &cause);
+    if (cause && cause->code == ERROR_MACHINE)
+        session->failure = g_steal_pointer(&cause);
+    else if (cause && launch->fault.kind == FAULT_NONE && session->work >= 0)
+        session_end(session, HOST_CUT_SHORT, "a kernel of it cannot be run: %s", cause->message);
+    if (cause && launch->fault.kind == FAULT_NONE) /* what is queued would find wrong memory */
+        session->work = -1;
+    note_ending(session, launch);
+    FOR_EACH_VALUE(Extent, extent, launch->extents)
+        FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
+            if (extent->array == memory_bytes(session, allocation)) {
+                extent->start += allocation->address;
+                extent->end += allocation->address;
+            }
+}
+
+static void perform_launch(Session *session, GArray *extents) {
+    HostEvent *event = &session->event;
+    const PtxFunction *kernel = ptx_function(session->program->ptx, event->symbol);
+    Launch launch = {kernel->name,
+                     .grid = event->grid,
+                     event->block,
+                     event->dynamic_shared,
+                     .spot_check = session->call->spot_check,
+                     &session->work,
+                     extents};
+    launch.blocks = (uint32_t)volume(event->grid);
+    launch.threads = (uint32_t)volume(event->block);
+    launch.fuel = session->call->fuel_per_thread * launch.threads;
+    pass_arguments(session, kernel, launch.arguments);
+    event->variables = memory_variables(session);
+    if (session->kept > KEPT_BUDGET)
+        session_end(session, HOST_CUT_SHORT, "its device variables take more than %d MB to record",
+                    KEPT_BUDGET >> 20);
+    else if (extents)
+        run_kernel(session, &launch);
+    session_record(session, event, HOST_LAUNCH);
 }
 
 Code answer_launch(Session *session) {
@@ -237,43 +278,23 @@ Code answer_launch(Session *session) {
     const PtxFunction *kernel = find_kernel(session);
     if (!kernel)
         return CODE_InvalidDeviceFunction;
-    Launch launch = {kernel->name, .grid = event->grid, event->block, event->dynamic_shared,
-                     .spot_check = session->call->spot_check};
-    pass_arguments(session, kernel, &launch);
+    const char *value = session->request.data;
+    FOR_EACH(const PtxVariable, parameter, kernel->parameters) {
+        HostArgument *seen = &event->arguments[parameter_index];
+        memcpy(&seen->bits, value, MIN(parameter->size, sizeof seen->bits));
+        value += parameter->size;
+        const uint64_t word = parameter->size == sizeof word ? seen->bits : 0;
+        const Allocation *array = memory_find(session, word);
+        seen->points = is_host_address(word) ? POINTS_TO_HOST : POINTS_NOWHERE;
+        seen->points = array ? POINTS_TO_DEVICE : seen->points;
+        seen->room = array ? array->address + array->size - word : 0;
+    }
     const Code code = check_configuration(session, kernel);
     if (code)
         return code;
     if (volume(event->grid) > UINT32_MAX)
         return session_end(session, HOST_CUT_SHORT, "it launches %.0f blocks at once",
                            volume(event->grid));
-    launch.blocks = (uint32_t)volume(event->grid);
-    launch.threads = (uint32_t)volume(event->block);
-    launch.fuel = session->call->fuel_per_thread * launch.threads;
-
-    if (session->call->count_writes)
-        launch.counted = memory_bytes(session, memory_find(session, session->buffers[1]));
-
     memory_wake(session);
-    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LentVariable));
-    FOR_EACH_VALUE(const Allocation, allocation, session->allocations)
-        if (allocation->variable) {
-            const LentVariable lent = {allocation->variable->name,
-                                       memory_bytes(session, allocation), allocation->size};
-            g_array_append_val(variables, lent);
-        }
-    launch.variables = (const LentVariable *)variables->data;
-    launch.variable_count = variables->len;
-    event->variables = memory_variables(session);
-
-    const Device *device = session->device;
-    g_autoptr(GError) cause = NULL;
-    if (device == device->checker || rehearse(session, &launch, &cause))
-        launch_on(session, device, &launch, &cause);
-    if (cause && cause->code == ERROR_MACHINE)
-        session->failure = g_steal_pointer(&cause);
-    else if (cause && launch.fault.kind == FAULT_NONE && thread_seconds() > session->deadline)
-        session_end(session, HOST_CUT_SHORT, TOO_MUCH_WORK, SECONDS_BUDGET);
-    else if (cause && launch.fault.kind == FAULT_NONE)
-        session_end(session, HOST_CUT_SHORT, "a kernel of it cannot be run: %s", cause->message);
-    return record_launch(session, &launch);
+    return queue_add(session, perform_launch, WORK_QUEUED);
 }
