@@ -39,6 +39,32 @@ static void test_report(void) {
     }
 }
 
+/* A student chooses the name of their file, and what its errors quote. */
+static void test_class(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    const char *const copies[][2] = {
+        {"class/a.cu", "kernels/exercises/degrees/accept/floor.cu"},
+        {"class/b.cu", "kernels/exercises/degrees/reject/linear-reads-360.cu"},
+        {"class/c.cu", "kernels/exercises/degrees/reject/fmodf-gives-360.cu"},
+        {"class/d.zip", "Makefile"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(copies); i++) {
+        g_autofree char *text = fixture_read(copies[i][1]);
+        g_free(fixture_file(folder, copies[i][0], text));
+    }
+    g_free(fixture_file(folder, "class/e<img src=x>.cu", "<script>alert(1)</script><img src=y>\n"));
+    g_autoptr(Run) graded = run_program(
+        &(Invocation){.args = ARGS("grade", "--students", "class", "--html", "page.html"),
+                      .directory = folder->path});
+    assert_status(graded, 1);
+    g_autoptr(Run) run = inspect(folder);
+    if (run) {
+        assert_contains(run->out, "\"verdict\">all is well<");
+        assert_contains(run->out, "1|0|0|0|0|0|0|2|0|0|1\n2|table-bounds|1|compile\nclass/d.zip\n"
+                                  "pass 100%|fail 75%|fail 75%|ungraded |fail 0%\n\n.");
+        g_assert_null(strstr(run->err, "CONSOLE"));
+    }
+}
+
 static void test_planted_faults(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     g_autofree char *page =
@@ -57,6 +83,7 @@ static void test_planted_faults(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     fixture_add_needing("gnuplot", "/browser/report", test_report);
+    g_test_add_func("/browser/class", test_class);
     g_test_add_func("/browser/planted-faults", test_planted_faults);
     return g_test_run();
 }

@@ -16,8 +16,8 @@ static Scratch *folder_of_inputs(void) {
     Scratch *folder = fixture_folder();
     g_autoptr(Run) copy = run_in(folder, ARGS("tolerance", "--copy-exercise", "ex"));
     assert_status(copy, 0);
-    g_free(fixture_file(folder, "class/ann.cu", "#include \"table.txt\"\n"));
-    g_free(fixture_file(folder, "class/table.txt", "// kept\n"));
+    g_free(fixture_file(folder, "class/ann.cu", "#include \"table.inc\"\n"));
+    g_free(fixture_file(folder, "class/table.inc", "// kept\n"));
     g_free(fixture_file(folder, "rows", "1\n"));
     g_free(fixture_file(folder, "more.c", "int more;\n"));
     g_free(fixture_link(folder, "to-ann", "class/ann.cu"));
@@ -38,15 +38,15 @@ static void test_clashes(void) {
         {INPUT, ARGS(GRADE, "-o", "ex/tests.json")},
         {INPUT, ARGS(GRADE, "--junit", "missing/../here/ex/exercise.ini")},
         {INPUT, ARGS(GRADE, "--csv", "to-ann")},
-        {INPUT, ARGS(GRADE, "--csv", "class/table.txt")},
+        {INPUT, ARGS(GRADE, "--csv", "class/table.inc")},
         {INPUT, ARGS("eval", "sinf", "--inputs", "rows", "-o", "hard")},
         {INPUT, ARGS("sweep", "sinf", "--inputs-from", "rows", "-o", "./rows")},
         {INPUT, ARGS("eval", "1", "--program", "sh rows", "-o", "rows")},
         {INPUT, ARGS("eval", "sinf", "1", "--host", "--host-flags", "-g more.c", "-o", "more.c")},
         {INPUT,
-         ARGS("eval", "1", "--expr", "x", "--include", "class/ann.cu", "-o", "class/table.txt")},
+         ARGS("eval", "1", "--expr", "x", "--include", "class/ann.cu", "-o", "class/table.inc")},
         {INPUT, ARGS("eval", "1", "--host", "--expr", "x", "--include", "class/ann.cu", "-o",
-                     "class/table.txt")},
+                     "class/table.inc")},
         {INPUT, ARGS("tolerance", "--expr", "x", "--include", "rows", "-o", "rows")},
         {OUTPUT, ARGS(GRADE, "--csv", "new", "--junit", "new")},
         {OUTPUT, ARGS(GRADE, "-o", "to-new", "--gradescope", "here/new")},

@@ -48,7 +48,7 @@ static void test_harmless_changes(void) {
         folder, "exercise.ini",
         "[exercise]\n  Kernel : \"lookupSine\"\ntable='sinTable' ; in constant "
         "memory\nTable_Size\xC2\xA0= 360.0\nunit\t= Degrees # not radians\nrange = "
-        "-1080 to 1.08e3\ntable error = 0.00001\nprelude = starter.cuh\nweight_tight = 9\n"));
+        "-1080 to 1.08e3\ntable error = 0.0001\nprelude = starter.cuh\nweight_tight = 9\n"));
     for (const char *const *name = ARGS("exercise.ini", "accept/floor.cu", "tests.json"); *name;
          name++) {
         edit(folder, *name, "\n", " \r\n");
@@ -223,7 +223,7 @@ static void test_report_section(void) {
     g_assert_no_error(error);
     assert_contains(page, "atol 0.018, rtol 0");
     assert_contains(page, "all 2,299,396,098 floats"); /* 2 * (0x44870000 + 1) */
-    assert_contains(page, "tight 0.0022");
+    assert_contains(page, "tight 0.0023");
     assert_contains(page, "number 1");
     g_assert_null(strstr(page, "<b>`touch"));
 }

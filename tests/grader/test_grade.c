@@ -21,6 +21,8 @@ static const Expected RIGHT[] = {
 };
 
 static const Expected WRONG[] = {
+    {"adds-to-results", "tight", "does not start as zeros"},
+    {"short-initialiser", "table-values", "from 3 to 359"},
     {"adds-one-turn", "table-bounds", "-361 degrees"},
     {"ceiling", "tight", "one too high"},
     {"double-sin", "table-use", "never reads the table"},
@@ -45,7 +47,7 @@ static const Expected AWKWARD[] = {
     {"missing-header", "compile", "No such file"},
     {"match", "unsupported", "__match_any_sync"},
     {"staging-overruns", "table-bounds", "bound of any loop"},
-    {"syntax-error", "compile", "syntax-error.cu(5)"},
+    {"syntax-error", "compile", "Line 5 of syntax-error.cu"},
     {"wild-pointer", "crash", "in no variable or buffer"},
     {"wrong-name", "signature", "it has lookup_sine"},
     {"wrong-parameters", "signature", "parameter 1 should be const float *angles"},
@@ -91,7 +93,8 @@ static const Expected PROGRAMS_PASS[] = {
 static const Expected PROGRAMS_FAIL[] = {
     {"memcpy-not-to-symbol", "table-copy", "cudaMemcpy does not fill sinTable"},
     {"no-barrier", "race", "shared-memory race on s["},
-    {"one-block", "launch", "1 block of 256 threads, so results[256] is never written"},
+    {"one-block", "launch",
+     "1 block of 256 threads for 1,024 elements, so results[256] is never written"},
     {"one-thread", "parallel", "a single thread writes 1024 results"},
     {"table-cancelled", "forbid", "calls sinpif"},
     {"table-from-degrees", "table-values", "The angle is in degrees"},
@@ -192,7 +195,8 @@ static void test_bad_usage(void) {
         {ARGS("grade", "missing.cu"), "cannot read missing.cu"},
         {ARGS("grade", "docs"), "holds no .cu file"},
         {ARGS("grade", "/dev/null"), "not a regular file"},
-        {ARGS("grade", "--gradescope", "results.json", OTHERS "right"), "for one submission"},
+        {ARGS("grade", "--gradescope", "/dev/null", OTHERS "right", OTHERS "wrong"),
+         "for one submission"},
         {ARGS("grade", "--nvcc-flags", "--no-such-flag", OTHERS "right/bare.cu"),
          "even without a solution"},
         {ARGS("grade", "--csv", "first.cu", "Makefile"), "looks like a submission"},
@@ -274,7 +278,7 @@ static void test_caveat(void) {
     g_autoptr(Run) ldg = run_sinescope("grade", OTHERS "ldg-of-constant.cu");
     assert_status(ldg, 1);
     assert_contains(ldg->out, "needs grading by hand");
-    assert_contains(ldg->out, "Caveat: It reads constant memory as global");
+    assert_contains(ldg->out, "another on a GPU. It reads constant");
 }
 
 int main(int argc, char **argv) {

@@ -114,10 +114,11 @@ static void test_half_a_turn_of_cosines(void) {
                       "out[i] = t[k] + (x - k) * (t[k + 1] - t[k]);")));
     json_decref(derive(folder));
     json_decref(grade(folder, "mirrors.cu", 0));
-    /* It loses table-bounds, loose and other-n. It passes tight, which takes its guard entry. */
+    /* It loses safety, other-n, and all of loose but half the share that is right, which is about a
+     * half. It passes tight, which takes its guard entry. */
     g_autoptr(json_t) unwrapped = grade(folder, "unwrapped.cu", 1);
-    g_assert_cmpfloat_with_epsilon(json_number_at(unwrapped, "submissions/0/score"), 25.0 / 34,
-                                   1e-12);
+    g_assert_cmpfloat_with_epsilon(json_number_at(unwrapped, "submissions/0/score"),
+                                   (60 - 15 - 1 - 7 * 0.75) / 60, 1e-3);
 }
 
 static void test_sincos_behind_solve(void) {
@@ -129,7 +130,7 @@ static void test_sincos_behind_solve(void) {
     g_assert_cmpfloat_with_epsilon(json_number_at(json, "atol"), exp2(-21.19), 6e-8);
     g_autoptr(json_t) blocks = grade(folder, "reject/rounds-blocks-down.cu", 1);
     assert_contains(json_text_at(blocks, "submissions/0/reason"),
-                    "n = 1,000 the host code launches 3 blocks");
+                    "launches 3 blocks of 256 threads for 1,000 elements");
     g_free(fixture_file(folder, "other.cu", "void solve(const float *x, float *y, int n) {}"));
     g_autoptr(json_t) other = grade(folder, "other.cu", 1);
     g_assert_cmpstr(json_text_at(other, "submissions/0/check"), ==, "signature");
@@ -165,10 +166,10 @@ static void test_rules_flags_and_weights(void) {
     g_assert_cmpfloat(json_number_at(json, "tiers/0/atol"), ==, 1e-6);
     g_autoptr(json_t) right = grade(folder, "accept/library.cu", 0);
     assert_contains(json_text_at(right, "submissions/0/host"), "ignores host code");
-    /* The other checks weigh 20. */
+    /* The other goals weigh 40, and without the method only the threads' 9 count. */
     g_autoptr(json_t) wrong = grade(folder, "reject/hardware.cu", 1);
     g_assert_cmpstr(json_text_at(wrong, "submissions/0/check"), ==, "require");
-    g_assert_cmpfloat_with_epsilon(json_number_at(wrong, "submissions/0/score"), 20.0 / 41, 1e-12);
+    g_assert_cmpfloat_with_epsilon(json_number_at(wrong, "submissions/0/score"), 9.0 / 61, 1e-12);
     g_autofree char *path = scratch_file(folder, "accept/library.cu");
     json_decref(
         run_for_json(1, ARGS("grade", "--exercise", folder->path, "--nvcc-flags", "-UONE", path)));

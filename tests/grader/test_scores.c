@@ -130,7 +130,7 @@ static void test_input_from_the_exercise(void) {
         g_assert_cmpstr(json_text_at(grade, "reason"), ==, "");
         g_assert_cmpstr(json_text_at(grade, "host"), ==, "checked");
     }
-    g_autoptr(json_t) endless = grade_with("host-seconds = 1", OTHERS "hosts/never-returns.cu");
+    g_autoptr(json_t) endless = grade_with("host-seconds = 1", OTHERS "never-returns.cu");
     g_assert_cmpstr(json_text_at(endless, "check"), ==, "host");
     assert_contains(json_text_at(endless, "reason"), "more than 1 s");
 }

@@ -76,7 +76,7 @@ static void test_default_exercise(void) {
         0, ARGS("tolerance", "--samples", "200000", "-o", folder->path, "--atol", "0.018"));
     g_assert_cmpfloat(json_number_at(json, "atol"), ==, 0.018);
     g_assert_cmpfloat(json_number_at(json, "rtol"), ==, 0);
-    g_assert_cmpfloat(json_number_at(named(json, "tiers", "tight"), "atol"), ==, 0.0022);
+    g_assert_cmpfloat(json_number_at(named(json, "tiers", "tight"), "atol"), ==, 0.0023);
     g_assert_true(json_is_false(json_at(json, "sweep/exhaustive")));
     assert_error(json, "floor", sin(DEGREE));
     assert_error(json, "nearest-even", sin(DEGREE / 2));
@@ -184,7 +184,7 @@ static void test_search_finds_needles(void) {
     g_autoptr(json_t) json = run_for_json(1, ARGS("tolerance", "--exercise", folder->path));
     g_assert_true(json_is_true(json_at(json, "sweep/exhaustive")));
     g_assert_cmpfloat(json_number_at(json, "sweep/points"), ==, 260 * 0x1p14 + 1);
-    assert_caught_by(json, "needle", "['table-bounds']");
+    assert_caught_by(json, "needle", "['table-bounds','loose']");
     assert_contains(json_text_at(named(json, "solutions", "needle"), "reason"), "777.777 degrees");
     assert_caught_by(json, "honest", "[]");
     g_autoptr(Run) run = run_sinescope("tolerance", "--exercise", folder->path);
@@ -197,7 +197,7 @@ static void test_unsound_accepted(void) {
                                     "tests/grader/solutions/needle.cu"));
     g_autoptr(json_t) json = run_for_json(
         1, ARGS("tolerance", "--backend", "cpu", "--exercise", folder->path, "--save"));
-    assert_caught_by(json, "needle", "['table-bounds','tight']");
+    assert_caught_by(json, "needle", "['table-bounds','tight','loose']");
     g_assert_cmpfloat(json_number_at(json, "atol"), ==, 4.9e-5);
     g_autofree char *tests = scratch_file(folder, "tests.json");
     g_assert_false(g_file_test(tests, G_FILE_TEST_EXISTS));

@@ -33,6 +33,11 @@
 static Reply reply;
 static cudaError_t last_error;
 
+/* Host memory that was registered. It stays pageable here, so no kernel can reach it. */
+enum { KEPT_REGISTRATIONS = 64 };
+static struct Registration { uint64_t start, size; } registered[KEPT_REGISTRATIONS];
+static unsigned registrations;
+
 #include "streams.c" /* which sends the requests of all */
 
 #include "card.c"

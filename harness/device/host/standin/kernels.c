@@ -46,6 +46,11 @@ static cudaError_t launch(void *kernel, dim3 grid, dim3 block, void **arguments,
                                block.y, block.z);
     for (size_t i = 0, at = 0; reply.values[i]; at += reply.values[i++])
         memcpy(request->data + at, arguments[i], reply.values[i]);
+    for (size_t i = 0; registrations && reply.values[i]; i++)
+        for (size_t k = 0; reply.values[i] == sizeof(void *) && k < KEPT_REGISTRATIONS; k++)
+            if (WORD(*(void **)arguments[i]) - registered[k].start < registered[k].size)
+                return send_request(REQUEST(ASK_STOP, STOP_LACKING),
+                                    "a kernel on registered memory");
     return send_in_stream(request, strstr(call, "_pt") ? "a launch_ptsz" : "a launch", stream);
 }
 

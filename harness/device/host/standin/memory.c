@@ -33,12 +33,12 @@ TWINS(cudaMemPrefetchAsync, _ptsz, (void *at), ASK(ASK_KIND, WORD(at), MEMORY_MA
 CALL(cudaMemAdvise, (void *at), ASK(ASK_KIND, WORD(at), MEMORY_MANAGED))
 TWINS(cudaStreamAttachMemAsync, _ptsz, (void), SUCCEED)
 
-/* Registered memory stays pageable here, so no kernel can reach it. */
-static bool has_registered;
-CALL(cudaHostRegister, (void), (has_registered = true, SUCCEED))
+CALL(cudaHostRegister, (void *at, size_t size),
+     (registered[registrations++ % KEPT_REGISTRATIONS] = (struct Registration){WORD(at), size},
+      SUCCEED))
 CALL(cudaHostUnregister, (void), SUCCEED)
 CALL(cudaHostGetDevicePointer, (void **to, void *at),
-     GIVE_AFTER(has_registered ? LACKING : ASK(ASK_KIND, WORD(at), MEMORY_PINNED), to, at))
+     GIVE_AFTER(registrations ? LACKING : ASK(ASK_KIND, WORD(at), MEMORY_PINNED), to, at))
 
 static struct cudaPointerAttributes describe_pointer(void *at, uint64_t kind) {
     static const int TYPES[] = {cudaMemoryTypeUnregistered, cudaMemoryTypeDevice,

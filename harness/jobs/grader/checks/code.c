@@ -27,17 +27,18 @@ Mark judge_constant_memory(const Observations *seen, G_GNUC_UNUSED Check check) 
         return SKIPPED;
     g_autofree char *name = ptx_demangle(table->name);
     g_autofree char *right = exercise_table_declaration(exercise);
+    const SourceLine where = build_declaration(solution->build, ptx_unqualified(name));
     if (table->space != PTX_CONST)
-        return FAILED(NO_LINE, "%s is in %s memory, not in constant memory. Declare it as %s.",
-                      name, table->space == PTX_SHARED ? "shared" : "global", right);
+        return FAILED(where, "%s is in %s memory, not in constant memory. Declare it as %s.", name,
+                      table->space == PTX_SHARED ? "shared" : "global", right);
     if (solution->table_format.width != exercise_format(exercise).width)
-        return FAILED(NO_LINE,
+        return FAILED(where,
                       "The entries of %s have %d bits, which is another type than the exercise's. "
                       "Declare it as %s.",
                       name, solution->table_format.width, right);
     if (solution_table_fits(solution))
         return PASSED;
-    return FAILED(NO_LINE, "%s holds %zu bytes, and the exercise's table has %d. Declare it as %s.",
+    return FAILED(where, "%s holds %zu bytes, and the exercise's table has %d. Declare it as %s.",
                   name, (size_t)table->size,
                   exercise->table_size * exercise_format(exercise).width / 8, right);
 }

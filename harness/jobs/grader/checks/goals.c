@@ -59,8 +59,7 @@ static Goal goal_of(const Exercise *exercise, const Mark *marks, GoalKind kind) 
     goal.name = goal.weight ? goal.name : NULL;
     if (!made && !open) {
         goal.weight = 0;
-        goal.reason =
-            "Not judged, because of another check's failure. It is left out of the score.";
+        goal.reason = "Not judged, and left out of the score.";
     }
     return goal;
 }

@@ -23,7 +23,7 @@ Mark host_excuse(const Observation *run) {
         return UNSEEN(run->doubt);
     return run->trace->ending != HOST_ENDED || run->fault.kind != FAULT_NONE ||
                    first_event(run, HOST_ERROR)
-               ? SKIPPED
+               ? LEFT_OUT
                : DOES_NOT_APPLY;
 }
 
@@ -128,10 +128,9 @@ static Mark judge_delivery(const Observations *seen, const Observation *run,
                            const Observation *alone, const HostEvent *launch) {
     if (!run->results[TAKES_RESULTS] || !alone || !alone->results[TAKES_RESULTS])
         return PASSED;
-    const size_t missed = first_unwritten(run);
-    if (missed < run->n && missed == shape_volume(launch->grid) * shape_volume(launch->block) &&
-        (alone == run || first_unwritten(alone) > missed))
-        return blame_grid(seen, run, launch, run->n, missed);
+    const size_t threads = shape_volume(launch->grid) * shape_volume(launch->block);
+    if (alone == run && threads < run->n && first_unwritten(run) == threads)
+        return blame_grid(seen, run, launch, run->n, threads);
     const bool explained = table_is_wrong(seen) || first_event(run, HOST_UNSYNCHRONISED);
     FOR_EACH_OUTPUT(output, seen->solution->exercise) {
         for (size_t i = 0; i < run->n && !explained && !has_failed_copy(run); i++) {
@@ -140,9 +139,11 @@ static Mark judge_delivery(const Observations *seen, const Observation *run,
             const double own = alone->results[output->output][i];
             if (!(fabs(own - exact) <= run->tier.atol) || fabs(given - exact) <= run->tier.atol)
                 continue;
-            Mark mark =
-                host_failure(seen, run, run->finished ? launch : NULL,
-                             "Check the pointers and the count of each launch and each copy.");
+            if (i == threads && isnan(given))
+                return blame_grid(seen, run, launch, run->n, threads);
+            Mark mark = host_failure(seen, run, run->finished ? launch : NULL,
+                                     "Check the pointers and the count of each launch and each "
+                                     "copy, and that the results are copied back.");
             mark.evidence =
                 evidence_at(output, run->tier.angles[i], is_unwritten(given) ? NULL : &given);
             mark.example = g_strdup_printf(
@@ -210,7 +211,7 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
     }
     const Observation *run = seen->hosted[0];
     if (!seen->launch || run->fault.kind != FAULT_NONE)
-        return run->doubt ? UNSEEN(run->doubt) : seen->launch ? LEFT_OUT : SKIPPED;
+        return run->doubt ? UNSEEN(run->doubt) : LEFT_OUT;
     size_t bytes = 0;
     bool fetched = run->n > 0; /* a launcher's are compared under `launch` */
     FOR_EACH_VALUE(const HostEvent, event, run->trace->events)
@@ -223,6 +224,10 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
     if (excuse.result)
         return excuse;
     is_fetched(seen->solution, seen->launch, &bytes);
+    bool swapped = false;
+    for (unsigned i = 0; i < seen->solution->exercise->signature.count; i++)
+        swapped |= seen->solution->exercise->signature.order[i] == TAKES_ANGLES &&
+                   seen->launch->arguments[i].fetched;
     if (bytes)
         return host_failure(seen, run, seen->launch,
                             "Only %zu bytes of this launch's results are copied back to the host: "
@@ -231,7 +236,10 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
     return host_failure(
         seen, run, seen->launch,
         "The results of this launch never reach the host. After it, copy them back with "
-        "cudaMemcpy, or wait for managed memory with cudaDeviceSynchronize.");
+        "cudaMemcpy, or wait for managed memory with cudaDeviceSynchronize.%s",
+        swapped ? " The array that it is given for its angles is copied back: check the order of "
+                  "the arguments."
+                : "");
 }
 
 /* A program that checks its calls must not lose more than one that does not. So a call that another
@@ -251,8 +259,7 @@ static Mark judge_ending(const Observations *seen, const Observation *run) {
                                       fault_is_access(&event->fault) ? "a " : "", what);
         if (event->kind != HOST_ERROR)
             continue;
-        if (event == launch ||
-            (fails_to_fill(solution, event) && (!seen->given || table_is_wrong(seen))))
+        if (event == launch || (fails_to_fill(solution, event) && table_is_wrong(seen)))
             return LEFT_OUT;
         if (gave_up || is_failed_copy(event))
             return host_failure(seen, run, event, "%s fails with %s: %s.%s",

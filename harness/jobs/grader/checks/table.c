@@ -40,12 +40,6 @@ bool table_is_wrong(const Observations *seen) {
     return exercise->solve ? !holds : holds && !values_hold(exercise, seen->with_given);
 }
 
-bool fails_to_fill(const Solution *solution, const HostEvent *event) {
-    return event->kind == HOST_ERROR && solution->table &&
-           (event->symbol ? g_str_equal(event->symbol, solution->table->name)
-                          : strstr(event->call, "ToSymbol") != NULL);
-}
-
 /* What host code did to the table, before its main launch. */
 typedef struct {
     const HostEvent *last, *refused, *late;
@@ -183,7 +177,7 @@ Mark judge_table_values(const Observations *seen, G_GNUC_UNUSED Check check) {
         name, errors.first, seen->given[errors.first], seen->right[errors.first],
         known ? known : vague_cause(seen, &errors));
     if (!fills.last)
-        return FAILED(NO_LINE, "%s", reason);
+        return FAILED(build_declaration(solution->build, ptx_unqualified(name)), "%s", reason);
     return known ? FAILED(host_line(solution->build->host, &fills.last->stack), "%s", reason)
                  : host_failure(seen, run, fills.last, "%s", reason);
 }

@@ -9,6 +9,3 @@ Mark judge_table_use(const Observations *seen, Check check);
 
 /* Entries that are a little off are the student's own affair, unless they are why results miss. */
 bool table_is_wrong(const Observations *seen);
-
-/* Whether an event is a call that failed, and was meant to fill the table. */
-bool fails_to_fill(const Solution *solution, const HostEvent *event);

@@ -127,7 +127,8 @@ static Mark find_unwritten(const Observations *seen, const Observation *run,
             count = 1;
     if (!count)
         return PASSED;
-    const char *advice = "Every path through the kernel must write a result for each i < n.";
+    const char *advice = "Every path through the kernel must write a result for each i < n, "
+                         "whatever the number of blocks.";
     if (count == run->n)
         advice = "The kernel writes nothing there: each thread must store its value.";
     else if (!output->solve && first == shape_volume(run->block) && count == run->n - first)

@@ -5,7 +5,8 @@ const char *const OUTCOME_NAMES[] = {"pass", "fail", "ungraded"};
 /* The compilers' warnings that tell of a mistake, and not of style. */
 #define TELLING_WARNING                                                                            \
     "before its value is set|missing return|division by zero|out of range|pointless comparison|"   \
-    "may have been intended|has no effect|change of sign|shift count|__constant__|__device__ var|" \
+    "may have been intended|has no effect|change of sign|shift count|__constant__|constant "       \
+    "memory|__device__ var|"                                                                       \
     "static definition|function \".*\" was declared but never referenced"
 
 #define BY_HAND "This needs grading by hand"
@@ -110,10 +111,13 @@ static void put_in_words(Mark *mark, Check check, const Solution *solution, bool
     if (mark->result == MARK_FAILED)
         g_string_append(text, reason);
     const Remark *warning = with_warning ? find_warning(solution->build, mark->where) : NULL;
+    g_string_truncate(text, strlen(g_strchomp(text->str)));
     if (warning)
-        g_string_append_printf(text, " The compiler says of line %u of %s: %s", warning->where.line,
+        g_string_append_printf(text, " Line %u of %s has a %s", warning->where.line,
                                warning->where.file.text, warning->text);
-    mark->reason = g_strstrip(g_string_free(text, FALSE));
+    if (warning && !mark->where.line)
+        mark->where = warning->where;
+    mark->reason = g_string_free(text, FALSE);
 }
 
 static char *host_note(const Verdict *verdict, const Observations *seen) {
@@ -138,6 +142,10 @@ Verdict *verdict_new(const Observations *seen) {
     for (Check check = 0; check <= CHECK_COUNT; check++)
         put_in_words(&marks[check], check, seen->solution,
                      check == failed && check > CHECK_SIGNATURE && check < CHECK_COUNT);
+    /* Where there is a verdict all the same, what was not seen is left out of its score. */
+    for (Check check = 0; !doubt && check < CHECK_COUNT; check++)
+        if (marks[check].result == MARK_UNSEEN)
+            marks[check].result = MARK_SKIPPED;
     const double score = goals_score(verdict->goals, seen, marks);
     verdict->score = failed < CHECK_COUNT ? score : 1;
     verdict->first = doubt ? CHECK_UNSUPPORTED : failed;
@@ -148,11 +156,12 @@ Verdict *verdict_new(const Observations *seen) {
         return verdict;
     verdict->score = NAN;
     g_free(marks[CHECK_UNSUPPORTED].reason);
-    marks[CHECK_UNSUPPORTED] = FAILED(seen->solution->build->failure.where, "%s%s%s", doubt,
-                                      failed < CHECK_COUNT ? " What could be judged has a mistake. "
-                                      : kernel_passes      ? " The kernel by itself passes."
-                                                           : "",
-                                      marks[failed].reason);
+    marks[CHECK_UNSUPPORTED] =
+        FAILED(seen->solution->build->failure.where, "%s%s%s", doubt,
+               failed < CHECK_COUNT ? " As far as it could be run here, it fails. "
+               : kernel_passes      ? " The kernel by itself passes."
+                                    : "",
+               marks[failed].reason);
     return verdict;
 }
 

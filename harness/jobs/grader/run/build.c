@@ -127,6 +127,23 @@ char *build_unoptimised(const Build *build, const Nvcc *nvcc, GError **error) {
     return device_code(build, nvcc, "-G ", error);
 }
 
+SourceLine build_declaration(const Build *build, const char *name) {
+    g_autofree char *pattern = g_strdup_printf(
+        "(?m)^(?=(?!\\h*(//"
+        "|extern))[^\\n(]*__(constant|device|shared|managed)__[^;]*\\b\\Q%s\\E\\s*\\[)(?s:.*)",
+        name);
+    GHashTable *files = ((const Part *)build->units->pdata[0])->compilation.own_files;
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
+    for (const GList *file = names; file; file = file->next) {
+        const char *text = g_hash_table_lookup(files, file->data);
+        g_autofree char *before = text_substitute(text, pattern, "");
+        g_autofree char *breaks = text_substitute(before, "[^\\n]+", "");
+        if (strlen(before) < strlen(text))
+            return (SourceLine){text_printf("%s", (const char *)file->data), strlen(breaks) + 1};
+    }
+    return NO_LINE;
+}
+
 static bool compile(Build *build, const Context *context, unsigned ways, GError **error) {
     build->units = units_new(context, ways);
     FOR_EACH(Part, unit, build->units)

@@ -40,5 +40,8 @@ Build *build_own(const Exercise *exercise, const Nvcc *nvcc, const Source *sourc
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
+/* The line that declares a variable of the device, as far as the sources' text tells. */
+SourceLine build_declaration(const Build *build, const char *name);
+
 /* The device code again, with each function of the library left as a call. */
 char *build_unoptimised(const Build *build, const Nvcc *nvcc, GError **error);

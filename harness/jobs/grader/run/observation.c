@@ -35,6 +35,12 @@ const HostEvent *main_launch(const Observation *run, const Solution *solution) {
     return best;
 }
 
+bool fails_to_fill(const Solution *solution, const HostEvent *event) {
+    return event->kind == HOST_ERROR && solution->table &&
+           (event->symbol ? g_str_equal(event->symbol, solution->table->name)
+                          : strstr(event->call, "ToSymbol") != NULL);
+}
+
 size_t first_unwritten(const Observation *run) {
     size_t i = 0;
     while (i < run->tier.count && !is_unwritten(run->results[TAKES_RESULTS][i]))
@@ -46,8 +52,9 @@ size_t first_unwritten(const Observation *run) {
 static void place_fault(Observation *run, const Solution *solution) {
     const Exercise *exercise = solution->exercise;
     const Fault *fault = &run->fault;
-    /* Padding rewrites the text. */
-    run->where = ptx_source_line(solution->ptx, run->padded ? 0 : fault->place);
+    /* Padding rewrites the text, and nvcc gathers a kernel's traps at its end. */
+    run->where =
+        ptx_source_line(solution->ptx, run->padded || fault->kind == FAULT_TRAP ? 0 : fault->place);
     if (!fault_is_access(fault))
         return;
     if ((solution->table && ptx_is_named(solution->table->name, fault->object)) ||

@@ -49,6 +49,9 @@ int64_t launch_count(const Solution *solution, const HostEvent *launch);
  * the last of those with the most elements, so that a warm-up is passed over. */
 const HostEvent *main_launch(const Observation *run, const Solution *solution);
 
+/* Whether an event is a call that failed, and was meant to fill the table. */
+bool fails_to_fill(const Solution *solution, const HostEvent *event);
+
 static inline uint64_t shape_volume(Shape shape) {
     return (uint64_t)shape.x * shape.y * shape.z;
 }

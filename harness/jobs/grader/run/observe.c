@@ -88,17 +88,20 @@ static void observe_host(Observer *self, const Device *device) {
         seen->hosted[i] = run_once(self, &rig, &through_host, size_of(self, i));
 }
 
-/* The table is the solution's own affair if host code launched the kernel or filled the table, or
- * if it has an initialiser. */
+/* The table is the solution's own affair if it has an initialiser, or if host code launched the
+ * kernel, tried to fill the table, or came to its end with nothing in its way. */
 static void take_table(Observations *seen) {
     const Solution *solution = seen->solution;
     const PtxVariable *table = solution->table;
-    bool own = seen->launch != NULL;
+    const Observation *host = seen->hosted[0];
+    bool own =
+        seen->launch || (host && host->finished && !host->doubt && !first_event(host, HOST_ERROR));
     for (guint i = 0; i < table->initial->len; i++)
         own |= table->initial->data[i] != 0;
-    for (guint i = 0; seen->hosted[0] && i < seen->hosted[0]->trace->events->len; i++) {
-        const HostEvent *event = &g_array_index(seen->hosted[0]->trace->events, HostEvent, i);
-        own |= event->kind == HOST_FILL && g_str_equal(event->symbol, table->name);
+    for (guint i = 0; host && i < host->trace->events->len; i++) {
+        const HostEvent *event = &g_array_index(host->trace->events, HostEvent, i);
+        own |= fails_to_fill(solution, event) ||
+               (event->kind == HOST_FILL && g_str_equal(event->symbol, table->name));
     }
     GBytes *left =
         seen->setup.variables ? g_hash_table_lookup(seen->setup.variables, table->name) : NULL;
