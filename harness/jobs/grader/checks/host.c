@@ -250,7 +250,10 @@ static Mark judge_ending(const Observations *seen, const Observation *run) {
     const HostEvent *launch = main_launch(run, solution);
     const bool gave_up = !run->finished || (!launch && launches(seen));
     FOR_EACH_VALUE(const HostEvent, event, trace->events) {
-        g_autofree char *what = fault_describe(&event->fault);
+        /* A host address is another in each run. */
+        g_autofree char *what = fault_is_access(&event->fault) && !*event->fault.object
+                                    ? g_strdup("read or write outside the device's memory")
+                                    : fault_describe(&event->fault);
         if (event->fault.kind != FAULT_NONE)
             return first_fault(seen)
                        ? LEFT_OUT
