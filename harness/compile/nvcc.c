@@ -123,14 +123,16 @@ static GBytes *nvcc_object(const Nvcc *nvcc, const Compilation *compilation, cha
         (!compilation->expanded && reads_outside(compilation) &&
          !(expanded = preprocess(&job, error))))
         return NULL;
-    g_autofree char *key = key_of("object with lines", nvcc, compilation, expanded);
+    g_autofree char *key = key_of("object with lines and bounds", nvcc, compilation, expanded);
     g_autofree char *code_key = cache_key("its ptx", key, NULL);
     g_autoptr(GBytes) code = cache_get(code_key);
     g_autoptr(GBytes) object = code ? cache_get(key) : NULL;
     if (!object) {
         g_ptr_array_add(job.argv, g_strdup("--keep"));
         g_ptr_array_add(job.argv, g_strconcat("--keep-dir=", job.scratch->path, NULL));
-        g_ptr_array_add(job.argv, g_strdup("-Xcompiler=-fPIE,-g1"));
+        g_ptr_array_add(
+            job.argv,
+            g_strdup("-Xcompiler=-fPIE,-g1,-fsanitize=bounds,-fsanitize-undefined-trap-on-error"));
         if (scratch_write(job.scratch, "source.ptx", "", -1, error)) /* plain C makes none */
             object = job_make(&job, "-c", "source.cu", error);
         g_autofree char *path = scratch_file(job.scratch, "source.ptx");

@@ -26,6 +26,10 @@ static void test_a_row_for_everyone(void) {
          "int main() { float t[360], *a; cudaMallocManaged(&a, 512);\n"
          "for (int k = 0; k < 360; k++) t[k] = sin(k * M_PI / 180);\n"
          "cudaMemset(a, 0, 512); run(a, a + 64, 64, t); cudaDeviceSynchronize(); }\n"},
+        {"class/d/a-helper.c", "int unused(void) { return 0; }\n"},
+        {"class/d/selfcheck.cu", "#include \"starter.cu\"\n"},
+        {"class/c/include/steps.h", "#define STEPS 360\n"},
+        {"class/c/src/more.cpp", "#include \"steps.h\"\nint steps = STEPS;\n"},
         {"class/e/essay.pdf", "%PDF"},
         {"class/f.zip", "PK"},
         {"class/g/copy.cu", "#include \"../a.cu\"\n"},

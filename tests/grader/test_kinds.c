@@ -118,7 +118,7 @@ static void test_half_a_turn_of_cosines(void) {
      * half. It passes tight, which takes its guard entry. */
     g_autoptr(json_t) unwrapped = grade(folder, "unwrapped.cu", 1);
     g_assert_cmpfloat_with_epsilon(json_number_at(unwrapped, "submissions/0/score"),
-                                   (60 - 15 - 1 - 7 * 0.75) / 60, 1e-3);
+                                   (60 - 15 - 3 - 6 * 0.75) / 60, 1e-3);
 }
 
 static void test_sincos_behind_solve(void) {
@@ -144,6 +144,13 @@ static void test_sincos_behind_solve(void) {
                         "32>>>(x, s, c, n); }"));
     g_autoptr(json_t) serial = grade(folder, "serial.cu", 1);
     g_assert_cmpstr(json_text_at(serial, "submissions/0/check"), ==, "parallel");
+    g_free(fixture_file(
+        folder, "each.cu",
+        "__global__ void one(const float *x, float *s, float *c) { __sincosf(*x, s, c); }\n"
+        "void solve(const float *x, float *s, float *c, int n) { while (n--) one<<<1, 1>>>(x + n, "
+        "s + n, c + n); }"));
+    g_autoptr(json_t) each = grade(folder, "each.cu", 1);
+    g_assert_cmpstr(json_text_at(each, "submissions/0/check"), ==, "parallel");
     const bool numpy = try_python(folder, 0, "numpy", "np.hstack([np.sin(x), np.cos(x) + E])");
     try_python(folder, 1, "torch", "torch.hstack([x.sin(), x.cos() + E])");
     if (!try_googletest(folder, "void run(const float *x, float *s, float *c, int n) { while (n--) "

@@ -114,6 +114,19 @@ static bool move_bytes(Session *session, Place to, Place from) {
     return true;
 }
 
+static void find_unwritten(Session *session, Place from) {
+    static const uint8_t UNSET[] = {POISON, POISON, POISON, POISON};
+    const uint8_t *bytes = memory_bytes(session, from.allocation);
+    const uint8_t *found = memmem(bytes + from.offset, session->event.size, UNSET, sizeof UNSET);
+    if (!found)
+        return;
+    const size_t offset = (size_t)(found - bytes);
+    HostEvent event = session->event;
+    event.arguments[0] = (HostArgument){from.allocation->address + offset, POINTS_TO_DEVICE,
+                                        .room = from.allocation->size - offset};
+    session_record(session, &event, HOST_UNWRITTEN);
+}
+
 /* Nothing is freed while work is queued, so the places are still those that the call found. */
 static void perform_copy(Session *session, GArray *extents) {
     Place places[2] = {0};
@@ -129,6 +142,8 @@ static void perform_copy(Session *session, GArray *extents) {
     if (places[1].allocation)
         memory_fetch(session, places[1].allocation, places[1].offset + size, NULL);
     Allocation *to = places[0].allocation;
+    if (extents && places[1].allocation && places[1].allocation->kernel && (!to || is_visible(to)))
+        find_unwritten(session, places[1]);
     if (to)
         to->filled = MAX(to->filled, places[0].offset + size);
     if (to && to->variable) {
@@ -147,6 +162,13 @@ Code answer_copy(Session *session) {
     memory_wake(session);
     const Allocation *to = places[0].allocation;
     const Allocation *from = places[1].allocation;
+    /* The entry's buffers are open to both sides, until the kind of a copy says whose they are. */
+    const uint64_t kind = session->request.arguments[3];
+    Allocation *hosts = kind == TO_DEVICE     ? places[1].allocation
+                        : kind == FROM_DEVICE ? places[0].allocation
+                                              : NULL;
+    if (hosts && session->call->managed && hosts->lasting && !hosts->variable)
+        hosts->of_host = true;
     const bool by_child = !to || (!from && session->request.ask != ASK_SET);
     const bool from_host = by_child || is_visible(from);
     const bool async = strstr(session->request.call, "Async");

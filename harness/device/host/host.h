@@ -65,6 +65,9 @@ typedef struct {
         HOST_ERROR,  /* a call failed, as it would with the real runtime */
         /* It used memory that earlier work may not have finished with, and `why` says how. */
         HOST_UNSYNCHRONISED,
+        /* It copied to the host a word of a kernel's array that nothing had written. The first
+         * argument points at that. */
+        HOST_UNWRITTEN,
     } kind;
     HostStack stack;
     const char *call; /* "cudaMemcpyToSymbol", or "a launch" */

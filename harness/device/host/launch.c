@@ -144,9 +144,15 @@ static void pass_arguments(Session *session, const PtxFunction *kernel, KernelAr
                 continue;
             *pointer = pass_array(session, array, name);
             pointer->offset = word - array->address;
+            /* What the host writes to managed memory is not seen, but a first word shows. */
+            const bool unset = pointer->offset + sizeof(uint32_t) <= array->size &&
+                               !memcmp((char *)pointer->data + pointer->offset,
+                                       &(uint32_t){UINT32_MAX}, sizeof(uint32_t));
             if (size == sizeof word)
                 session->event.arguments[i].filled =
-                    MAX(array->filled, pointer->offset) - pointer->offset;
+                    unset && is_visible(array)
+                        ? 0
+                        : MAX(array->filled, pointer->offset) - pointer->offset;
             else
                 passed[count++].member = value + at;
         }
@@ -286,7 +292,7 @@ Code answer_launch(Session *session) {
         const uint64_t word = parameter->size == sizeof word ? seen->bits : 0;
         const Allocation *array = memory_find(session, word);
         seen->points = is_host_address(word) ? POINTS_TO_HOST : POINTS_NOWHERE;
-        seen->points = array ? POINTS_TO_DEVICE : seen->points;
+        seen->points = array && !array->of_host ? POINTS_TO_DEVICE : seen->points;
         seen->room = array ? array->address + array->size - word : 0;
     }
     const Code code = check_configuration(session, kernel);

@@ -102,7 +102,7 @@ static Code crashed(Session *session, uint64_t signal, uint64_t address) {
         return session_end(session, HOST_CRASHED, "it crashed with %s",
                            signal == SIGSEGV  ? "a segmentation fault"
                            : signal == SIGFPE ? "an integer division by zero"
-                           : signal == SIGILL ? "an illegal instruction"
+                           : signal == SIGILL ? "an array index that is out of bounds, or a trap"
                                               : text_printf("signal %d", (int)signal).text);
     /* The C and C++ libraries say why they abort. */
     g_autofree char *output = child_output(&session->child, 400);
@@ -216,8 +216,19 @@ HostTrace *host_run(HostProgram *program, const Device *device, const HostCall *
     g_autoptr(GHashTable) recorded = table_by_name(NULL);
     g_autoptr(GHashTable) registered = table_by_name(NULL);
     g_autoptr(GHashTable) repeats = table_by_name(g_array_unref);
-    Session session = {program, device, call,     trace,   allocations,          queue,
-                       kernels, clocks, recorded, repeats, .bytes = COPY_BUDGET, WORK_BUDGET, .registered = registered};
+    Session session = {program,
+                       device,
+                       call,
+                       trace,
+                       allocations,
+                       queue,
+                       kernels,
+                       clocks,
+                       recorded,
+                       repeats,
+                       .bytes = COPY_BUDGET,
+                       WORK_BUDGET,
+                       .registered = registered};
     const bool prepared = child_prepare(&session.child, &session.failure);
     session.child.arguments = call->arguments;
     session.child.allowed = call->seconds ? call->seconds : CHILD_SECONDS;

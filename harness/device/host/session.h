@@ -47,6 +47,7 @@ typedef struct {
     size_t start, size;
     const char *name; /* for faults; may be NULL */
     bool lasting;     /* a variable, or one of the entry's buffers */
+    bool of_host;     /* the program takes it for host memory */
 
     size_t filled;      /* as in HostArgument, from its start */
     const char *kernel; /* the kept symbol of the last that was given it, or NULL */
@@ -83,8 +84,8 @@ typedef struct {
     uint64_t view, window; /* the arena's two addresses in the child; 0 until it has started */
     uint64_t next_address;
     GHashTable *registered; /* the set of symbols */
-    bool was_reset;       /* so the variables are to start afresh at their next use */
-    bool stored_pointers; /* as in Launch, by any so far */
+    bool was_reset;         /* so the variables are to start afresh at their next use */
+    bool stored_pointers;   /* as in Launch, by any so far */
     Code sticky;
     bool sticky_told, input_ended;
     size_t kept, input_read;

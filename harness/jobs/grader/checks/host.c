@@ -81,14 +81,16 @@ static Mark judge_arguments(const Observations *seen, const Observation *run,
                 "The host code gives the kernel %zu bytes for %s, and n = %zu needs %zu: "
                 "a size is in bytes.",
                 argument->room, name, (size_t)n, needed);
+        if (signature->order[i] == TAKES_ANGLES && !argument->filled && !explained)
+            return host_failure(
+                seen, run, launch,
+                "Nothing has written the array that the kernel is given for its angles. Fill "
+                "or copy it first, and check the order of the kernel's arguments.");
         if (signature->order[i] == TAKES_ANGLES && argument->filled < needed && !explained)
             return host_failure(seen, run, launch,
                                 "The host code copies only %zu bytes to %s before the launch, and "
-                                "n = %zu needs %zu%s.",
-                                argument->filled, name, (size_t)n, needed,
-                                argument->filled
-                                    ? ": a size is in bytes"
-                                    : ": check the copy, and the order of the kernel's arguments");
+                                "n = %zu needs %zu: a size is in bytes.",
+                                argument->filled, name, (size_t)n, needed);
     }
     return PASSED;
 }
@@ -128,15 +130,16 @@ static Mark judge_delivery(const Observations *seen, const Observation *run,
                            const Observation *alone, const HostEvent *launch) {
     if (!run->results[TAKES_RESULTS] || !alone || !alone->results[TAKES_RESULTS])
         return PASSED;
-    const size_t threads = shape_volume(launch->grid) * shape_volume(launch->block);
+    const size_t threads = launch_threads(launch);
     if (alone == run && threads < run->n && first_unwritten(run) == threads)
         return blame_grid(seen, run, launch, run->n, threads);
-    const bool explained = table_is_wrong(seen) || first_event(run, HOST_UNSYNCHRONISED);
+    const bool explained =
+        table_is_wrong(seen) || first_event(run, HOST_UNSYNCHRONISED) || has_failed_copy(run);
     FOR_EACH_OUTPUT(output, seen->solution->exercise) {
-        for (size_t i = 0; i < run->n && !explained && !has_failed_copy(run); i++) {
-            const double exact = exercise_exact(output, run->tier.angles[i]);
+        for (size_t i = 0; i < run->n && !explained; i++) {
             const double given = run->results[output->output][i];
             const double own = alone->results[output->output][i];
+            const double exact = given == own ? own : exercise_exact(output, run->tier.angles[i]);
             if (!(fabs(own - exact) <= run->tier.atol) || fabs(given - exact) <= run->tier.atol)
                 continue;
             if (i == threads && isnan(given))
@@ -185,20 +188,52 @@ Mark judge_launch(const Observations *seen, G_GNUC_UNUSED Check check) {
     return mark;
 }
 
-/* A program may well fetch only the few results that it prints. But n bytes, or as many as a
- * pointer has, are a mistake in the size. */
-static bool is_fetched(const Solution *solution, const HostEvent *launch, size_t *bytes) {
+static const HostArgument *argument_for(const Solution *solution, const HostEvent *launch,
+                                        Takes role) {
     const Signature *signature = &solution->exercise->signature;
+    unsigned i = 0;
+    while (signature->order[i] != role)
+        i++;
+    return &launch->arguments[i];
+}
+
+/* A program may well fetch only the few results that it prints. But n bytes are a mistake in the
+ * size, and so is the sizeof of a value, a pointer, a std::vector or the table. */
+static bool is_fetched(const Solution *solution, const HostEvent *launch, size_t *bytes) {
+    const Exercise *exercise = solution->exercise;
     const size_t n = (size_t)launch_count(solution, launch);
-    for (unsigned i = 0; i < signature->count; i++) {
-        *bytes = launch->arguments[i].fetched;
-        const bool result =
-            signature->order[i] == TAKES_RESULTS || signature->order[i] == TAKES_COSINES;
-        if (result && *bytes < n * signature->format.width / 8 &&
-            (!*bytes || *bytes == n || *bytes == sizeof(void *)))
-            return false;
+    const size_t width = (size_t)exercise_format(exercise).width / 8;
+    const size_t slips[] = {
+        0, n, width, sizeof(void *), 3 * sizeof(void *), exercise->table_size * width};
+    FOR_EACH_OUTPUT(output, exercise) {
+        *bytes = argument_for(solution, launch, output->output)->fetched;
+        for (size_t i = 0; i < G_N_ELEMENTS(slips); i++)
+            if (*bytes == slips[i] && *bytes < n * width)
+                return false;
     }
     return n > 0;
+}
+
+/* Whether the program copies back a result that no launch has written.
+ * After a single launch that may be only the unused end of its array, unless the program prints
+ * NaNs or ends badly. */
+static Mark judge_fetches(const Observations *seen, const Observation *run, unsigned count) {
+    const Solution *solution = seen->solution;
+    const HostArgument *results = argument_for(solution, seen->launch, TAKES_RESULTS);
+    const int64_t width = exercise_format(solution->exercise).width / 8;
+    FOR_EACH_VALUE(const HostEvent, event, run->trace->events) {
+        const HostArgument *word = event->arguments;
+        const int64_t offset = (int64_t)(word->bits - results->bits);
+        if (event->kind == HOST_UNWRITTEN &&
+            word->bits + word->room == results->bits + results->room &&
+            (count > 1 || offset < launch_count(solution, seen->launch) * width ||
+             run->trace->status || text_matches(run->trace->output, "\\bnan\\b")))
+            return host_failure(
+                seen, run, event,
+                "This copies back results that no launch has written. Check the pointers and the n "
+                "of each launch, and that together they cover every element.");
+    }
+    return PASSED;
 }
 
 Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
@@ -212,22 +247,27 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
     const Observation *run = seen->hosted[0];
     if (!seen->launch || run->fault.kind != FAULT_NONE)
         return run->doubt ? UNSEEN(run->doubt) : LEFT_OUT;
-    size_t bytes = 0;
-    bool fetched = run->n > 0; /* a launcher's are compared under `launch` */
-    FOR_EACH_VALUE(const HostEvent, event, run->trace->events)
-        fetched = fetched ||
-                  (event->kind == HOST_LAUNCH && solution_grades(seen->solution, event->symbol) &&
-                   is_fetched(seen->solution, event, &bytes));
-    if (fetched)
+    if (run->n) /* a launcher's are compared under `launch` */
         return PASSED;
+    size_t bytes = 0;
+    bool fetched = false;
+    unsigned count = 0;
+    FOR_EACH_VALUE(const HostEvent, event, run->trace->events)
+        if (event->kind == HOST_LAUNCH && solution_grades(seen->solution, event->symbol)) {
+            count++;
+            fetched |= is_fetched(seen->solution, event, &bytes);
+        }
+    /* A kernel that leaves results unwritten in the tests too is not the host code's fault. */
+    const Observation *alone = seen->sizes[seen->sizes[LARGE] ? LARGE : 0];
+    if (fetched)
+        return alone && alone->results[TAKES_RESULTS] && first_unwritten(alone) == alone->n
+                   ? judge_fetches(seen, run, count)
+                   : PASSED;
     const Mark excuse = !run->finished || has_failed_copy(run) ? host_excuse(run) : DOES_NOT_APPLY;
     if (excuse.result)
         return excuse;
     is_fetched(seen->solution, seen->launch, &bytes);
-    bool swapped = false;
-    for (unsigned i = 0; i < seen->solution->exercise->signature.count; i++)
-        swapped |= seen->solution->exercise->signature.order[i] == TAKES_ANGLES &&
-                   seen->launch->arguments[i].fetched;
+    const bool swapped = argument_for(seen->solution, seen->launch, TAKES_ANGLES)->fetched;
     if (bytes)
         return host_failure(seen, run, seen->launch,
                             "Only %zu bytes of this launch's results are copied back to the host: "

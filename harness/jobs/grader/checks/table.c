@@ -208,16 +208,29 @@ static Mark blame_lookup(const Observations *seen, const char *charge) {
                   computed->text ? computed->text : "");
 }
 
+/* Whether most results stay as they were when the table changes. Scrambling keeps 0 and ±1. */
+static bool ignores_table(const Observations *seen) {
+    const double *before = seen->plain->results[TAKES_RESULTS];
+    const double *after = seen->scrambled->results[TAKES_RESULTS];
+    size_t same = 0;
+    for (size_t i = 0; before && after && i < seen->plain->tier.count; i++)
+        same += before[i] == after[i] && before[i] != trunc(before[i]);
+    return same > seen->plain->tier.count / 4 * 3;
+}
+
 /* A wrong index does not follow the table either, so of a solution with wrong values it is enough
- * that it reads the table. So it is for host code that is the entry, which fills its own. */
+ * that they depend on it. Host code that is the entry fills its own, and need only read that. */
 Mark judge_table_use(const Observations *seen, G_GNUC_UNUSED Check check) {
     const Exercise *exercise = seen->solution->exercise;
     if (!seen->usage.reads_table)
         return exercise->solve && !seen->launch
                    ? SKIPPED
                    : blame_lookup(seen, "The kernel never reads the table");
-    if (!seen->scrambled || !values_hold(exercise, seen->tiers) || isinf(seen->tiers[0]->tier.atol))
+    if (!seen->scrambled)
         return PASSED;
+    if (!values_hold(exercise, seen->tiers) || isinf(seen->tiers[0]->tier.atol))
+        return ignores_table(seen) ? blame_lookup(seen, "The results do not depend on the table")
+                                   : PASSED;
     if (!seen->plain->results[TAKES_RESULTS])
         return mark_without_results(seen, seen->plain);
     if (!seen->scrambled->results[TAKES_RESULTS])

@@ -156,15 +156,29 @@ Mark judge_unwritten(const Observations *seen, G_GNUC_UNUSED Check check) {
     return has_results(tight) ? PASSED : mark_without_results(seen, tight);
 }
 
+/* Whether a run of the loose tier's angles gives just what that did, which spares scoring it. */
+static bool repeats_loose(const Observations *seen, const Observation *run) {
+    const Observation *loose = seen->tiers[TIER_LOOSE];
+    FOR_EACH_OUTPUT(output, seen->solution->exercise)
+        for (size_t i = 0; i < run->n; i += loose->tier.count)
+            if (memcmp(run->results[output->output] + i, loose->results[output->output],
+                       MIN(run->n - i, loose->tier.count) * sizeof(double)) != 0)
+                return false;
+    return true;
+}
+
 Mark judge_other_n(const Observations *seen, G_GNUC_UNUSED Check check) {
     if (!values_hold(seen->solution->exercise, seen->tiers))
         return mark_without_results(seen, NULL);
-    for (int i = 1; i < SIZES; i++) {
+    for (int i = 1; i < (seen->sizes[LARGE] ? SIZES : LARGE); i++) {
         const Observation *run = seen->sizes[i];
+        if (has_results(run) && repeats_loose(seen, run))
+            continue;
         if (has_results(run) && first_unwritten(run) < run->n)
             return SKIPPED;
-        const Mark mark =
+        Mark mark =
             judge_run(seen, run, text_printf("With n = %zu, for", run ? run->n : 0).text, NULL);
+        mark.share = mark.result == MARK_FAILED ? 0 : mark.share; /* few miss, but at most sizes */
         if (mark.result != MARK_PASSED)
             return mark;
     }
@@ -182,6 +196,12 @@ Mark judge_parallel(const Observations *seen, G_GNUC_UNUSED Check check) {
                 "With n = %zu, a single thread writes %zu results. Share the work: launch many "
                 "threads, and give each its own element, or its own few in a grid-stride loop.",
                 runs[i]->n, MIN(runs[i]->most_written, runs[i]->n));
+    const HostEvent *launch = seen->launch;
+    if (launch && seen->hosted[0]->n && launch_threads(launch) == 1 &&
+        has_results(seen->hosted[0]) && first_unwritten(seen->hosted[0]) == seen->hosted[0]->n)
+        return FAILED(
+            host_line(seen->solution->build->host, &launch->stack),
+            "Each launch has a single thread. Launch once, with a thread for each element.");
     if (has_results(seen->counted))
         return PASSED;
     /* A fault is charged for under safety, and is no sign of serial work. */

@@ -77,13 +77,15 @@ static Part *unit_new(const Context *context, const char *name, bool plain_c, un
 static GPtrArray *units_new(const Context *context, unsigned ways) {
     GPtrArray *units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
     Part *cuda = NULL;
+    int cuda_units = 0; /* they come first, since the first unit's flags go to ptxas */
     FOR_EACH(const char, name, context->sources) {
         const bool plain_c = context->sources->len > 1 && g_str_has_suffix(name, ".c") &&
                              !text_matches(g_hash_table_lookup(context->files, name),
                                            "<<<|__(global|device|constant)__");
         Part *unit = plain_c || !(ways & AS_ONE_UNIT) ? NULL : cuda;
         if (!unit)
-            g_ptr_array_add(units, unit = unit_new(context, name, plain_c, ways));
+            g_ptr_array_insert(units, plain_c ? -1 : cuda_units++,
+                               unit = unit_new(context, name, plain_c, ways));
         cuda = plain_c ? cuda : unit;
         g_string_append_printf(unit->text, "#include \"" OWN_FOLDER "%s\"\n", name);
     }

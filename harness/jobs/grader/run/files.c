@@ -14,6 +14,7 @@ typedef struct {
     const Submission *submission;
     const char *folder; /* where the names start; NULL if no other file is the submission's */
     GHashTable *files, *included;
+    const GPtrArray *paths; /* all that a student's folder holds */
 } Reader;
 
 static bool any_matches(const GPtrArray *paths, const char *pattern) {
@@ -49,6 +50,16 @@ static char *plain_name(const char *name) {
     return text_substitute(valid, "[\"\\\\[:cntrl:]]|\\?(?=\\?)", "_");
 }
 
+/* A student's own build may have named another of their folders with -I. */
+static char *find_header(const Reader *reader, const char *beside, const char *written) {
+    g_autofree char *found = g_build_filename(reader->folder, beside, NULL);
+    g_autofree char *ending = g_strconcat("/", written, NULL);
+    FOR_EACH(const char, path, reader->paths)
+        if (g_str_has_suffix(path, ending) && !g_file_test(found, G_FILE_TEST_EXISTS))
+            return g_strdup(path);
+    return g_steal_pointer(&found);
+}
+
 /* A file that is not the submission's own is left out, and so the compiler does not find it. */
 static bool add(Reader *reader, const char *name, const char *path, const Source *given,
                 GError **error) {
@@ -62,7 +73,7 @@ static bool add(Reader *reader, const char *name, const char *path, const Source
     g_auto(GStrv) parts = g_regex_split_simple(INCLUDE_LINE, given->text, 0, 0);
     for (guint i = 1, count = g_strv_length(parts); reader->folder && i < count; i += 2) {
         g_autofree char *header = g_canonicalize_filename(parts[i], from);
-        g_autofree char *found = g_build_filename(reader->folder, header, NULL);
+        g_autofree char *found = find_header(reader, header, parts[i]);
         if (is_own(reader, found) && g_hash_table_add(reader->included, g_strdup(header + 1)) &&
             !add(reader, header + 1, found, NULL, error))
             return false;
@@ -80,8 +91,9 @@ static GPtrArray *choose_sources(const Reader *reader, const GPtrArray *paths) {
         const bool is_text = unusual && text_matches(path, "(?i)\\.(txt|cuh)$") &&
                              (!reader->folder || is_own(reader, path));
         g_autoptr(Source) text = is_text ? source_read(path, SOURCE_LIMIT, NULL) : NULL;
-        if (text ? strstr(text->text, "__global__") != NULL
-                 : text_matches(path, usual) && !strstr(path, "/CMakeFiles/"))
+        if (text
+                ? strstr(text->text, "__global__") != NULL
+                : text_matches(path, usual) && !text_matches(path, "/CMakeFiles/|/selfcheck\\.cu$"))
             g_ptr_array_add(chosen, path);
     }
     return chosen;
@@ -120,7 +132,7 @@ bool files_read(const Exercise *exercise, const Submission *submission, const So
 
     g_autoptr(GHashTable) included = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const bool alone = given ? !given->path : submission->student && !is_folder;
-    Reader reader = {exercise, submission, alone ? NULL : folder, files, included};
+    Reader reader = {exercise, submission, alone ? NULL : folder, files, included, paths};
     g_autoptr(GPtrArray) chosen = submission->student || text_matches(entry, ARCHIVE_NAME)
                                       ? choose_sources(&reader, paths)
                                       : g_ptr_array_ref(paths);

@@ -20,19 +20,29 @@ int64_t launch_count(const Solution *solution, const HostEvent *launch) {
     return 0;
 }
 
-/* A study of block sizes may try one that is refused, so of equals a launch that ran is taken. */
+/* A study of block sizes may try one that is refused. After only one launch of its size, which is
+ * then a warm-up, a refusal is the program's own mistake. */
 const HostEvent *main_launch(const Observation *run, const Solution *solution) {
-    const HostEvent *best = NULL;
+    const HostEvent *ran = NULL;
+    const HostEvent *refused = NULL;
+    int64_t most = INT64_MIN;
+    unsigned tried = 0;
     FOR_EACH_VALUE(const HostEvent, event, run->trace->events) {
         if ((event->kind != HOST_LAUNCH && event->kind != HOST_ERROR) ||
-            !solution_grades(solution, event->symbol))
+            !solution_grades(solution, event->symbol) || launch_count(solution, event) < most)
             continue;
-        const int64_t count = launch_count(solution, event);
-        if (!best || count > launch_count(solution, best) ||
-            (count == launch_count(solution, best) && event->kind == HOST_LAUNCH))
-            best = event;
+        if (launch_count(solution, event) > most) {
+            most = launch_count(solution, event);
+            ran = refused = NULL;
+            tried = 0;
+        }
+        if (event->kind == HOST_ERROR)
+            refused = event;
+        else if (!tried++ ||
+                 launch_threads(event) >= MIN(launch_threads(ran), (uint64_t)MAX(most, 1)))
+            ran = event;
     }
-    return best;
+    return refused && tried < 2 ? refused : ran;
 }
 
 bool fails_to_fill(const Solution *solution, const HostEvent *event) {

@@ -45,8 +45,9 @@ const HostEvent *first_event(const Observation *run, int kind);
 /* The n that a launch of the graded kernel was given; 0 where the entry is host code. */
 int64_t launch_count(const Solution *solution, const HostEvent *launch);
 
-/* The launch of a graded kernel that stands for all, which may have been refused; or NULL. It is
- * the last of those with the most elements, so that a warm-up is passed over. */
+/* The launch of a graded kernel that stands for all, which may have been refused; or NULL. Of
+ * those with the most elements it is the last that has threads enough, or else the most. So a
+ * warm-up is passed over, and so is a serial run that is timed for comparison. */
 const HostEvent *main_launch(const Observation *run, const Solution *solution);
 
 /* Whether an event is a call that failed, and was meant to fill the table. */
@@ -54,6 +55,10 @@ bool fails_to_fill(const Solution *solution, const HostEvent *event);
 
 static inline uint64_t shape_volume(Shape shape) {
     return (uint64_t)shape.x * shape.y * shape.z;
+}
+
+static inline uint64_t launch_threads(const HostEvent *launch) {
+    return shape_volume(launch->grid) * shape_volume(launch->block);
 }
 
 /* The first result that was never written; the number of angles if all were. */

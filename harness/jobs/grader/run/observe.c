@@ -56,7 +56,7 @@ static const Observation *test(Observer *self, const Observation *run) {
 
 static size_t size_of(const Observer *self, int which) {
     const size_t n = (size_t)self->exercise->n;
-    const size_t sizes[SIZES] = {n, n - 24, self->seen->setup.block.x + 1, 1, 2 * n + 1};
+    const size_t sizes[SIZES] = {n, n - 24, self->seen->setup.block.x + 1, 1, 2 * n + 1, LARGE_N};
     return sizes[which];
 }
 
@@ -84,7 +84,7 @@ static void observe_host(Observer *self, const Device *device) {
                                : keep(self, observation_of_program(&rig, &self->failure));
     if (!self->failure)
         adopt_launch(seen);
-    for (int i = 1; launcher && i < SIZES && !self->failure && seen->hosted[i - 1]->finished; i++)
+    for (int i = 1; launcher && i < LARGE && !self->failure && seen->hosted[i - 1]->finished; i++)
         seen->hosted[i] = run_once(self, &rig, &through_host, size_of(self, i));
 }
 
@@ -187,8 +187,8 @@ static void replay_grid(Observer *self) {
     if (asked <= (int64_t)launch->grid.x * launch->block.x)
         return;
     Setup setup = seen->setup;
-    setup.spot_check = true;
-    const uint64_t threads = shape_volume(launch->grid) * shape_volume(launch->block);
+    setup.large = true;
+    const uint64_t threads = launch_threads(launch);
     const double n = fmin((double)asked, fmax((double)threads * MOST_PER_THREAD, COUNTED));
     seen->own_blocks = setup.grid.x = (uint32_t)ceil(launch->grid.x * fmin(1, MOST_REPLAYED / n));
     setup.count_writes = threads == 1;
@@ -202,6 +202,27 @@ static void replay_grid(Observer *self) {
         seen->full_grid = run_once(self, seen->rig, &setup, scaled);
 }
 
+/* Only for a kernel that has shown no fault, and shares its work: another could take very long. */
+static void try_large(Observer *self) {
+    Observations *seen = self->seen;
+    const Solution *solution = seen->solution;
+    FOR_EACH(const Observation, run, seen->tests)
+        if (!run->results[TAKES_RESULTS] || run->most_written > COUNTED / 2)
+            return;
+    for (guint i = 0; solution->kernel && i < solution->kernel->parameters->len; i++)
+        if (((const PtxVariable *)solution->kernel->parameters->pdata[i])->size == sizeof(short))
+            return;
+    if (seen->launch && seen->hosted[0]->n && launch_threads(seen->launch) == 1)
+        return;
+    Setup setup = seen->setup;
+    setup.large = true;
+    seen->sizes[LARGE] = test(self, run_once(self, seen->rig, &setup, LARGE_N));
+    setup.through_host = true;
+    if (seen->hosted[LARGE - 1] && seen->hosted[LARGE - 1]->finished)
+        seen->hosted[LARGE] =
+            solution->kernel ? run_once(self, seen->rig, &setup, LARGE_N) : seen->sizes[LARGE];
+}
+
 static void observe_kernel(Observer *self) {
     Observations *seen = self->seen;
     const bool alone = !seen->setup.through_host;
@@ -211,13 +232,14 @@ static void observe_kernel(Observer *self) {
     find_faults(self);
     for (int i = 0; i < TIER_COUNT; i++)
         seen->tiers[i] = test(self, run_on(self, seen->rig, &seen->setup, &self->suite->tiers[i]));
-    for (int i = 0; i < SIZES; i++)
+    for (int i = 0; i < LARGE; i++)
         seen->sizes[i] =
             test(self, alone ? run_once(self, seen->rig, &seen->setup, size_of(self, i))
                              : seen->hosted[i]);
     Setup counting = seen->setup;
     counting.count_writes = true;
     seen->counted = test(self, run_once(self, seen->rig, &counting, COUNTED));
+    try_large(self);
     if (alone && solution_table_fits(seen->solution))
         vary_table(self);
     if (alone && seen->launch)

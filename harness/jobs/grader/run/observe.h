@@ -4,8 +4,9 @@
 #include "harness/jobs/grader/run/observation.h"
 #include "harness/jobs/grader/run/usage.h"
 
-/* The exercise's own n; three that leave the last block part full; and one past them all. */
-enum { SIZES = 5 };
+/* The exercise's own n; three that leave the last block part full; one past them all; and one that
+ * is too many for a 16-bit index and for 1024 blocks of 256. */
+enum { SIZES = 6, LARGE = SIZES - 1, LARGE_N = 262147 };
 
 /* A run that was not made is NULL. */
 struct Observations {

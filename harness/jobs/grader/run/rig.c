@@ -5,7 +5,7 @@
 
 /* Instructions that a thread's loops may run. Copying the whole of the largest table takes fewer,
  * and a solution that used them all in every test would still be graded in seconds. */
-enum { FUEL_PER_THREAD = 1 << 17 };
+enum { FUEL_PER_THREAD = 1 << 17, LARGE_FUEL_PER_THREAD = 1 << 21 };
 
 enum { PADDED_BYTES = 60 << 10, FLOAT4_BYTES = 16 };
 
@@ -57,16 +57,14 @@ bool rig_prepare(const Rig *rig, const Setup *setup, Kernel *kernel, GError **er
     const Solution *solution = rig->solution;
     const Exercise *exercise = solution->exercise;
     const Signature *signature = &exercise->signature;
-    *kernel = (Kernel){rig->device,
-                       signature,
-                       TAKES_RESULTS,
-                       FUEL_PER_THREAD,
-                       setup->spot_check,
-                       .slack = setup->slack ? (size_t)16 * MAX(exercise->n, PTX_BLOCK_LIMIT) : 0};
+    *kernel = (Kernel){
+        rig->device,   signature,
+        TAKES_RESULTS, setup->large ? LARGE_FUEL_PER_THREAD : FUEL_PER_THREAD,
+        setup->large,  .slack = setup->slack ? (size_t)16 * MAX(exercise->n, PTX_BLOCK_LIMIT) : 0};
     if (setup->through_host) {
         kernel->host = solution->build->host;
         /* Only `solve` is known to want device memory. Any other launcher may take the host's. */
-        kernel->call = (HostCall){.fuel_per_thread = FUEL_PER_THREAD,
+        kernel->call = (HostCall){.fuel_per_thread = LARGE_FUEL_PER_THREAD,
                                   .spot_check = true,
                                   .managed = !exercise->solve &&
                                              g_strcmp0(solution->build->launcher, "solve") != 0,

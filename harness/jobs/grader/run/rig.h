@@ -12,7 +12,7 @@ typedef struct {
     GHashTable *variables; /* the others, as in HostEvent; NULL for their first values */
     bool slack;            /* the arrays go on past n */
     bool count_writes;
-    bool spot_check; /* as in Launch */
+    bool large; /* a thread may have many elements, and races are spot-checked, as in Launch */
 } Setup;
 
 typedef struct {

@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *words;      /* of the body */
     bool device, callable;  /* the second is false for a template and a member of a class */
     bool touches, launches; /* the table or the kernel; the kernel. Both may be through others */
+    bool prepares;          /* it only computes what one of those may use */
     bool called;            /* by other host code */
 } Routine;
 
@@ -54,7 +55,10 @@ static void add_routine(GArray *routines, Part *unit, const char *scope, const c
                              .device = text_matches(head, "(__|\\(\\()(global|device)(__|\\)\\))"),
                              .callable =
                                  !strchr(scope, '?') && !text_matches(head, "\\btemplate\\b")};
-    g_autofree char **words = g_regex_split_simple("\\W+", routine.body, 0, 0);
+    /* To ask about a kernel is not to launch it. */
+    g_autofree char *deeds =
+        text_substitute(routine.body, "\\bcuda(Occupancy|Func)\\w+\\s*" PARENTHESES, " ");
+    g_autofree char **words = g_regex_split_simple("\\W+", deeds, 0, 0);
     for (char **word = words; *word; word++)
         g_hash_table_add(routine.words, *word);
     g_array_append_val(routines, routine);
@@ -115,6 +119,16 @@ static void mark_users(GArray *routines, const Exercise *exercise) {
             routine->launches || text_matches(routine->body, fills) ||
             (mentions(routine, exercise->table) && !strstr(routine->parameters, exercise->table));
     }
+    /* Beside such functions, one that computes sines may fill the array that another uploads. */
+    bool any = false;
+    FOR_EACH_VALUE(const Routine, routine, routines)
+        any |= routine->touches && !routine->device;
+    FOR_EACH_VALUE(Routine, routine, routines) {
+        routine->prepares = any && !routine->touches && routine->callable &&
+                            text_matches(routine->parameters, "^\\s*(void\\s*)?$") &&
+                            text_matches(routine->body, "\\w\\s*]\\s*=[^;]*\\b(sin|cos)(pi)?f?\\b");
+        routine->touches |= routine->prepares;
+    }
     for (bool grew = true; grew;) {
         grew = false;
         FOR_EACH_VALUE(Routine, callee, routines) {
@@ -136,7 +150,7 @@ static Takes role_of(const Signature *signature, const char *parameter, const ch
     const bool pointer = strpbrk(parameter, "*[");
     const bool constant = text_matches(parameter, "\\bconst\\b.*[*[]");
     const bool output = !constant && (text_matches(all, "\\bconst\\b[^,]*[*[]") ||
-                                      text_matches(parameter, "(?i)(out|result|dst)\\w*\\W*$"));
+                                      text_matches(parameter, "(?i)(out|res|dst|sin)\\w*\\W*$"));
     for (const Takes *role = signature->order; role < signature->order + signature->count; role++)
         if (left & 1U << *role && pointer == (*role != TAKES_COUNT) &&
             !(pointer && (*role == TAKES_ANGLES ? output : constant)))
@@ -199,13 +213,14 @@ static GPtrArray *choose_steps(GArray *routines, const Exercise *exercise, Build
     if (steps->len || exercise->solve)
         return steps;
     mark_users(routines, exercise);
-    for (int turn = 0; turn < 3; turn++) {
+    for (int turn = -1; turn < 3; turn++) {
         FOR_EACH_VALUE(Routine, routine, routines) {
             if (routine->device || !routine->touches)
                 continue;
             build->start = START_HELPERS;
             g_autofree char *arguments = arguments_for(exercise, routine->parameters);
-            if (!routine->called && turn == (arguments && *arguments ? 2 : routine->launches))
+            if (!routine->called &&
+                turn == (arguments && *arguments ? 2 : routine->launches - routine->prepares))
                 g_ptr_array_add(steps, routine);
         }
     }

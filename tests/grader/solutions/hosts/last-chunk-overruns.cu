@@ -19,6 +19,7 @@ int main() {
     float *angles, *results;
     cudaMallocManaged(&angles, 1024 * sizeof(float));
     cudaMallocManaged(&results, 1024 * sizeof(float));
+    cudaMemset(angles, 0, 1024 * sizeof(float));
     fill(M_PI);
     lookupSine<<<3, 256>>>(angles, results, 768);
     lookupSine<<<2, 256>>>(angles + 768, results + 768, 512);

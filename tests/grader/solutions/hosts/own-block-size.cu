@@ -23,6 +23,7 @@ int main() {
     float *angles, *results;
     cudaMallocManaged(&angles, 1024 * sizeof(float));
     cudaMallocManaged(&results, 1024 * sizeof(float));
+    cudaMemset(angles, 0, 1024 * sizeof(float));
     fill(M_PI);
     lookupSine<<<8, 128>>>(angles, results, n);
     cudaDeviceSynchronize();

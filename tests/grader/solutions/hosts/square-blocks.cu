@@ -19,6 +19,7 @@ int main() {
     float *angles, *results;
     cudaMallocManaged(&angles, 1024 * sizeof(float));
     cudaMallocManaged(&results, 1024 * sizeof(float));
+    cudaMemset(angles, 0, 1024 * sizeof(float));
     fill(M_PI);
     lookupSine<<<4, dim3(16, 16)>>>(angles, results, 1024);
     cudaDeviceSynchronize();

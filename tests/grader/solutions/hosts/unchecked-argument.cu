@@ -21,6 +21,7 @@ int main(int, char **argv) {
     float *angles, *results;
     cudaMallocManaged(&angles, 1024 * sizeof(float));
     cudaMallocManaged(&results, 1024 * sizeof(float));
+    cudaMemset(angles, 0, 1024 * sizeof(float));
     fill(M_PI);
     lookupSine<<<4, 256>>>(angles, results, min(n, 1024));
     cudaDeviceSynchronize();

@@ -1,0 +1,18 @@
+// Right: the launcher takes its results first.
+#include <cstdio>
+#include <cstdlib>
+#include <cmath>
+#include <vector>
+#include <cuda_runtime.h>
+__constant__ float sinTable[360];
+__global__ void lookupSine(const float* angles, float* results, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) { int k = (int)floorf(angles[i]) % 360; if (k < 0) k += 360; results[i] = sinTable[k]; }
+}
+void initTable() {
+  float t[360]; for (int k = 0; k < 360; k++) t[k] = sin(k * M_PI / 180);
+  cudaMemcpyToSymbol(sinTable, t, sizeof t);
+}
+void launch(float* sines, float* angles, int n) {
+  lookupSine<<<(n+255)/256,256>>>(angles, sines, n);
+}
