@@ -97,6 +97,12 @@ static bool add_own_files(Job *job, GHashTable *files, GError **error) {
     const char *scratch = job->scratch->path;
     g_ptr_array_add(job->argv, g_strdup("-lineinfo"));
     g_ptr_array_add(job->argv, g_strdup_printf("-Xcompiler=-ffile-prefix-map=%s=", scratch));
+    /* This spares a tenth of each of the three preprocessings. Only nvcc's usual gcc knows it. */
+    bool usual = !g_getenv("NVCC_CCBIN");
+    FOR_EACH(const char, word, job->argv)
+        usual &= !text_matches(word, "^-+(ccbin|compiler-bindir)");
+    if (usual)
+        g_ptr_array_add(job->argv, g_strdup("-Xcompiler=-ftrack-macro-expansion=0"));
     job->lists_files = !process_can_hide_files();
     if (job->lists_files)
         g_ptr_array_add(job->argv,

@@ -50,7 +50,9 @@ GBytes *nvcc_link(const Nvcc *nvcc, GBytes *const *objects, const char *flags, G
     g_auto(Job) job = {.printed = &messages};
     if (!job_start(&job, nvcc, OLDEST_ARCH, LINK_SECONDS, error) ||
         !job_add_flags(&job, flags, error) ||
-        !job_add_flags(&job, "--no-device-link -cudart=none -cudadevrt=none -Xcompiler=-static-pie",
+        !job_add_flags(&job,
+                       "--no-device-link -cudart=none -cudadevrt=none -Xcompiler=-static-pie "
+                       "-Xlinker=--gc-sections",
                        error))
         return NULL;
     Text name = {0};

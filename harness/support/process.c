@@ -114,9 +114,6 @@ static bool job_start(Job *job, int channel, GError **error) {
     g_auto(GStrv) environment = g_get_environ();
     if (process->temporary)
         environment = g_environ_setenv(environment, "TMPDIR", process->temporary, TRUE);
-    if (process->temporary) /* a compiler spends a tenth of its time on the faults of small pages */
-        environment =
-            g_environ_setenv(environment, "GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", FALSE);
     if (process->readable) {
         environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
         /* Its folder is out of reach. */
