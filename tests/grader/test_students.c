@@ -70,6 +70,7 @@ static const struct {
     {"students/fail/symbol-as-string", "table-copy", "without & or quotes", 16},
     {"solutions/hosts/drops-the-last-chunk", "results", "no launch has written", 23},
     {"solutions/hosts/chunks-without-offsets", "results", "no launch has written", 21},
+    {"solutions/hosts/clears-after-launch", "results", "before anything overwrites", 20},
     {"solutions/hosts/fetches-sizeof-vector", "results", "Only 24 bytes", 20},
     {"solutions/hosts/managed-arguments-swapped", "launch", "Nothing has written", 17},
     {"solutions/hosts/refused-after-warm-up", "launch", "2000 threads", 22},

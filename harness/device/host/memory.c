@@ -11,6 +11,8 @@ void memory_changed(Session *session) {
 }
 
 void memory_fetch(Session *session, const Allocation *allocation, size_t size, const char *except) {
+    if (!allocation->kernel)
+        return;
     FOR_EACH_VALUE(HostEvent, event, session->trace->events)
         for (int i = 0; event->kind == HOST_LAUNCH && i < ARGUMENT_LIMIT; i++) {
             HostArgument *argument = &event->arguments[i];

@@ -49,8 +49,10 @@ typedef struct {
     bool lasting;     /* a variable, or one of the entry's buffers */
     bool of_host;     /* the program takes it for host memory */
 
-    size_t filled;      /* as in HostArgument, from its start */
-    const char *kernel; /* the kept symbol of the last that was given it, or NULL */
+    size_t filled; /* as in HostArgument, from its start */
+    /* The kept symbol of the last kernel that was given it. NULL if none was, or if a copy has
+     * overwritten all of it since. */
+    const char *kernel;
 
     const PtxVariable *variable; /* or NULL */
     uint64_t shadow;             /* the address by which host code names the variable */

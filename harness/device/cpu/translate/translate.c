@@ -98,7 +98,7 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
         objects_trace(translation->objects, &codes[i]);
     objects_lay_out(translation->objects);
     translation->places = g_array_new(FALSE, FALSE, sizeof(int));
-    for (unsigned i = 0; prepared && i < codes->steps->len; i++) {
+    for (unsigned i = 0; prepared && codes->steps && i < codes->steps->len; i++) {
         const PtxInstruction *instruction = code_step(codes, i)->instruction;
         g_array_append_vals(translation->places, instruction ? &instruction->span.start : &(int){0},
                             1);

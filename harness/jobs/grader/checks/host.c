@@ -275,8 +275,9 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
                             bytes, seen->solution->exercise->target.type->cuda_name);
     return host_failure(
         seen, run, seen->launch,
-        "The results of this launch never reach the host. After it, copy them back with "
-        "cudaMemcpy, or wait for managed memory with cudaDeviceSynchronize.%s",
+        "The results of this launch never reach the host. After it, and before anything overwrites "
+        "them, copy them back with cudaMemcpy, or wait for managed memory with "
+        "cudaDeviceSynchronize.%s",
         swapped ? " The array that it is given for its angles is copied back: check the order of "
                   "the arguments."
                 : "");

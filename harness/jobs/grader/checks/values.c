@@ -115,6 +115,7 @@ Mark judge_tier(const Observations *seen, Check check) {
 static Mark find_unwritten(const Observations *seen, const Observation *run,
                            const Exercise *output) {
     const double *results = run->results[output->output];
+    g_assert(run->n > 0);
     size_t first = 0;
     size_t count = 0;
     for (size_t i = run->n; i-- > 0;)

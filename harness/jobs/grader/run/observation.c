@@ -132,7 +132,7 @@ Observation *observation_new(const Rig *rig, const Setup *setup, const Tier *tie
                              size_t n, GError **error) {
     g_autoptr(Observation) run = g_new(Observation, 1);
     *run = (Observation){
-        {count, g_new(double, count), tier->atol}, n, setup->block, .padded = rig->padding > 0};
+        {count, g_new0(double, count), tier->atol}, n, setup->block, .padded = rig->padding > 0};
     for (size_t i = 0; i < count; i++)
         run->tier.angles[i] = tier->angles[i % tier->count];
     FOR_EACH_OUTPUT(output, rig->solution->exercise)

@@ -124,10 +124,11 @@ static void load(Observer *self, const Device *device) {
     g_autoptr(GError) rejection = NULL;
     if (cause && cause->code == ERROR_UNSUPPORTED)
         g_bytes_unref(nvcc_cubin(device->nvcc, ptx->text, ptx->options, EXERCISE_ARCH, &rejection));
-    GError **found = rejection ? &rejection : &cause;
-    if (*found)
-        *((*found)->code == ERROR_MACHINE ? &self->failure : &seen->refusal) =
-            g_steal_pointer(found);
+    const GError *found = rejection ? rejection : cause;
+    if (found && found->code == ERROR_MACHINE)
+        self->failure = g_error_copy(found);
+    else if (found)
+        seen->refusal = g_error_copy(found);
 }
 
 /* Runs the loose tier until no padding or slack would let it get further. */
@@ -258,7 +259,7 @@ static GStrv list_kernels(Observations *seen) {
             if (solution_grades(solution, event->symbol))
                 g_hash_table_add(symbols, (void *)event->symbol);
         }
-        if (!solution->kernel && run->trace->caveat)
+        if (!solution->kernel && run->trace && run->trace->caveat)
             seen->caveat = run->trace->caveat;
     }
     g_autofree char **borrowed = (char **)g_hash_table_get_keys_as_array(symbols, NULL);

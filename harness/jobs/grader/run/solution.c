@@ -130,6 +130,7 @@ double *solution_read_table(const Solution *solution, const void *bytes, size_t 
 
 double *solution_right_table(const Solution *solution) {
     const int size = solution->exercise->table_size;
+    g_assert(size > 0);
     double *entries = g_new0(double, solution->table_count + 1);
     for (int k = 0; k < solution->table_count; k++)
         entries[k] = solution->exercise->entries[k == size ? k : k % size];
