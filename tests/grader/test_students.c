@@ -89,6 +89,7 @@ static const struct {
      0},
     {"solutions/hosts/registered-memory", "unsupported", "registered memory", 0},
     {"solutions/hosts/rough-table-wrong-index", "tight", "one too high", 8},
+    {"solutions/hosts/rounds-down-after-warm-up", "launch", "results[768] is never written", 22},
     {"solutions/hosts/second-half-misplaced", "launch", "solve leaves results[51", 22},
     {"solutions/hosts/square-blocks", "launch", "results[64] is never written", 24},
     {"solutions/hosts/unchecked-argument", "unsupported", "command-line arguments", 0},

@@ -38,8 +38,8 @@ const HostEvent *main_launch(const Observation *run, const Solution *solution) {
         }
         if (event->kind == HOST_ERROR)
             refused = event;
-        else if (!tried++ ||
-                 launch_threads(event) >= MIN(launch_threads(ran), (uint64_t)MAX(most, 1)))
+        else if (!tried++ || launch_threads(event) + shape_volume(event->block) >
+                                 MIN(launch_threads(ran), (uint64_t)MAX(most, 1)))
             ran = event;
     }
     return refused && tried < 2 ? refused : ran;

@@ -46,8 +46,9 @@ const HostEvent *first_event(const Observation *run, int kind);
 int64_t launch_count(const Solution *solution, const HostEvent *launch);
 
 /* The launch of a graded kernel that stands for all, which may have been refused; or NULL. Of
- * those with the most elements it is the last that has threads enough, or else the most. So a
- * warm-up is passed over, and so is a serial run that is timed for comparison. */
+ * those with the most elements it is the last that has threads enough, or else the most, to within
+ * a block. So a warm-up is passed over, and so is a serial run that is timed for comparison, but
+ * not a grid that was rounded down. */
 const HostEvent *main_launch(const Observation *run, const Solution *solution);
 
 /* Whether an event is a call that failed, and was meant to fill the table. */
