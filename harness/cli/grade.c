@@ -77,11 +77,23 @@ static void print_grades(const Gradebook *book) {
 }
 
 /* Takes the text. */
-static bool write_if_asked(const Arguments *arguments, const Option *option, char *text,
-                           GError **error) {
+static bool write_text(const char *path, char *text, GError **error) {
     g_autofree char *taken = text;
-    const char *path = option_text(arguments, option);
-    return !path || file_write(path, taken, -1, error);
+    return file_write(path, taken, -1, error);
+}
+
+static bool write_grades(const Arguments *arguments, const Gradebook *book, double points,
+                         GError **error) {
+    const char *scope = option_text(arguments, &OPTION_GRADESCOPE);
+    const char *csv = option_text(arguments, &OPTION_CSV);
+    const char *html = option_text(arguments, &OPTION_HTML);
+    const char *junit = option_text(arguments, &OPTION_JUNIT);
+    g_autoptr(json_t) json = gradebook_json(book);
+    return (!scope || write_text(scope, gradebook_gradescope(book, points), error)) &&
+           options_emit(arguments, json, error) &&
+           (!csv || write_text(csv, gradebook_csv(book), error)) &&
+           (!html || write_text(html, class_html(book), error)) &&
+           (!junit || write_text(junit, gradebook_junit(book), error));
 }
 
 /* Sets *graded once there are grades to write. */
@@ -113,12 +125,7 @@ static int grade(const Arguments *arguments, bool *graded, GError **error) {
     }
     if (!option_given(arguments, &OPTION_JSON))
         print_grades(book);
-    g_autoptr(json_t) json = gradebook_json(book);
-    if (!write_if_asked(arguments, &OPTION_GRADESCOPE, gradebook_gradescope(book, points), error) ||
-        !options_emit(arguments, json, error) ||
-        !write_if_asked(arguments, &OPTION_CSV, gradebook_csv(book), error) ||
-        !write_if_asked(arguments, &OPTION_HTML, class_html(book), error) ||
-        !write_if_asked(arguments, &OPTION_JUNIT, gradebook_junit(book), error))
+    if (!write_grades(arguments, book, points, error))
         return STATUS_FAILED;
     return gradebook_count(book, OUTCOME_PASS) == book->count ? STATUS_DONE : STATUS_FAILED;
 }
@@ -129,8 +136,9 @@ static int run(const Arguments *arguments, GError **error) {
         return STATUS_FAILED;
     bool graded = false;
     const int status = grade(arguments, &graded, error);
-    if (!graded)
-        write_if_asked(arguments, &OPTION_GRADESCOPE, gradescope_apology((*error)->message), NULL);
+    const char *scope = option_text(arguments, &OPTION_GRADESCOPE);
+    if (!graded && scope)
+        write_text(scope, gradescope_apology((*error)->message), NULL);
     return status;
 }
 
