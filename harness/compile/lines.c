@@ -32,7 +32,7 @@ static char *describe(int program, const uint64_t *frames, size_t count) {
 SourceLine line_of_stack(int program, const uint64_t *frames, size_t count) {
     g_autofree char *text = frames[0] ? describe(program, frames, count) : NULL;
     g_auto(GStrv) parts =
-        g_regex_split_simple("^(.*)\\n(.*):([\\d?]+).*$", text ? text : "", G_REGEX_MULTILINE, 0);
+        g_regex_split_simple("^(.*)\\n(.*):([\\d?]+).*$", or_empty(text), G_REGEX_MULTILINE, 0);
     bool after_stub = false;
     for (guint i = 1, end = g_strv_length(parts); i + 2 < end; i += 4) {
         const bool stub = strstr(parts[i], "__device_stub_");

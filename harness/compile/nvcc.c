@@ -38,10 +38,6 @@ char *nvcc_preprocess(const Nvcc *nvcc, const Compilation *compilation, GError *
     return job_lay_out(&job, nvcc, compilation, error) ? preprocess(&job, error) : NULL;
 }
 
-static const char *or_empty(const char *text) {
-    return text ? text : "";
-}
-
 /* Whether the compilation may read files that can change while the program and nvcc do not. */
 static bool reads_outside(const Compilation *compilation) {
     g_autofree char *text = compilation_text(compilation);

@@ -45,7 +45,7 @@ static void add_planned(GStrvBuilder *paths, const Nvcc *nvcc) {
     const char *argv[] = {nvcc->path, "--dryrun", "-E", "any.cu", NULL};
     bool succeeded;
     g_autofree char *plan = process_run(&(Process){.argv = argv, .seconds = 60}, &succeeded, NULL);
-    g_auto(GStrv) lines = g_strsplit(plan ? plan : "", "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(or_empty(plan), "\n", -1);
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) words = NULL;
         if (g_str_has_prefix(*line, "#$ _HERE_="))

@@ -222,8 +222,8 @@ static bool compiles_headers(const Job *job) {
         "^#include *(<(((thrust|cub|cuda)(/\\w+)*/)?\\w+(\\.h|\\.cuh)?|bits/stdc\\+\\+\\.h)>)",
         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(include, job->source ? job->source : "", 0, &match);
-         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(include, or_empty(job->source), 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_autofree char *header = g_match_info_fetch(match, 1);
         g_string_append_printf(probe, "#if __has_include(%s)\n#include %s\n#endif\n", header,
                                header);

@@ -66,6 +66,6 @@ GBytes *nvcc_link(const Nvcc *nvcc, GBytes *const *objects, const char *flags, G
     }
     job_confine(&job, nvcc);
     GBytes *program = job_make(&job, "-link", name.text, error);
-    *undefined = list_undefined(messages ? messages : "");
+    *undefined = list_undefined(or_empty(messages));
     return program;
 }

@@ -11,8 +11,7 @@ static uint64_t read_count(Field field, uint64_t most) {
 
 /* The field's text, or an empty one. */
 static const char *text_in(Field field) {
-    const char *text = field_text(field);
-    return text ? text : "";
+    return or_empty(field_text(field));
 }
 
 /* Passes on what a look-up of the field's name found. */

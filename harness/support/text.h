@@ -12,6 +12,10 @@ typedef struct {
 /* What does not fit is cut off. */
 Text text_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+static inline const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
 /* In a function like printf: a new string, from its `format` and the arguments after that. */
 #define FORMATTED(format)                                                                          \
     G_GNUC_EXTENSION({                                                                             \

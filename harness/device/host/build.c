@@ -117,7 +117,7 @@ static bool install(HostProgram *program, GBytes *linked, GError **error) {
 
 HostProgram *host_build(const Nvcc *nvcc, const Compilation *compilation, bool own_entry,
                         char **ptx, GError **error) {
-    const char *flags = compilation->flags ? compilation->flags : "";
+    const char *flags = or_empty(compilation->flags);
     *ptx = NULL;
     g_auto(StandIn) stand_in = {nvcc, .own_entry = own_entry};
     GThread *beside = g_thread_new("stand-in", compile_stand_in, &stand_in);

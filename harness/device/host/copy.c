@@ -144,11 +144,12 @@ static void perform_copy(Session *session, GArray *extents) {
     Allocation *to = places[0].allocation;
     if (extents && places[1].allocation && places[1].allocation->kernel && (!to || is_visible(to)))
         find_unwritten(session, places[1]);
-    if (to && changed && size == to->size)
+    if (!to)
+        return;
+    if (changed && size == to->size)
         to->kernel = NULL;
-    if (to)
-        to->filled = MAX(to->filled, places[0].offset + size);
-    if (to && to->variable) {
+    to->filled = MAX(to->filled, places[0].offset + size);
+    if (to->variable) {
         mention(session, to, places[0].offset);
         session_record(session, &session->event, HOST_FILL);
     }

@@ -96,7 +96,7 @@ Mark mark_without_results(const Observations *seen, const Observation *run) {
 Mark judge_fault(const Observations *seen, Check check) {
     const Exercise *exercise = seen->solution->exercise;
     FOR_EACH(const Observation, run, seen->tests) {
-        if (run->fault.kind == FAULT_NONE && run->doubt && !run->results[TAKES_RESULTS])
+        if (run->fault.kind == FAULT_NONE && run->doubt && !has_results(run))
             return UNSEEN(run->doubt);
         if (run->fault.kind == FAULT_NONE || check_of(run) != check)
             continue;
@@ -107,5 +107,5 @@ Mark judge_fault(const Observations *seen, Check check) {
         return mark;
     }
     const Observation *loose = seen->tiers[TIER_LOOSE];
-    return loose && loose->results[TAKES_RESULTS] ? PASSED : SKIPPED;
+    return has_results(loose) ? PASSED : SKIPPED;
 }

@@ -82,7 +82,7 @@ static bool nearly_all_wrong(const Exercise *exercise, const Mark *marks) {
 /* The starter file as it was handed out. */
 static bool writes_nothing(const Observations *seen) {
     const Observation *run = seen->tiers[TIER_LOOSE];
-    bool nothing = run && run->results[TAKES_RESULTS];
+    bool nothing = has_results(run);
     for (size_t i = 0; nothing && i < run->tier.count; i++)
         nothing = is_unwritten(run->results[TAKES_RESULTS][i]);
     return nothing;

@@ -116,7 +116,7 @@ static Mark blame_grid(const Observations *seen, const Observation *run, const H
 static Mark judge_grid(const Observations *seen) {
     const Observation *full = seen->full_grid;
     const size_t missed = full ? first_unwritten(seen->own_grid) : 0;
-    if (!full || !full->results[TAKES_RESULTS] || first_unwritten(full) <= missed)
+    if (!has_results(full) || first_unwritten(full) <= missed)
         return PASSED;
     const size_t unscaled =
         missed % seen->own_blocks ? missed : missed / seen->own_blocks * seen->launch->grid.x;
@@ -128,7 +128,7 @@ static Mark judge_grid(const Observations *seen) {
  * the launcher is the entry, `alone` is the same run, and only its grid can be blamed. */
 static Mark judge_delivery(const Observations *seen, const Observation *run,
                            const Observation *alone, const HostEvent *launch) {
-    if (!run->results[TAKES_RESULTS] || !alone || !alone->results[TAKES_RESULTS])
+    if (!has_results(run) || !has_results(alone))
         return PASSED;
     const size_t threads = launch_threads(launch);
     if (alone == run && threads < run->n && first_unwritten(run) == threads)
@@ -260,7 +260,7 @@ Mark judge_results(const Observations *seen, G_GNUC_UNUSED Check check) {
     /* A kernel that leaves results unwritten in the tests too is not the host code's fault. */
     const Observation *alone = seen->sizes[seen->sizes[LARGE] ? LARGE : 0];
     if (fetched)
-        return alone && alone->results[TAKES_RESULTS] && first_unwritten(alone) == alone->n
+        return has_results(alone) && first_unwritten(alone) == alone->n
                    ? judge_fetches(seen, run, count)
                    : PASSED;
     const Mark excuse = !run->finished || has_failed_copy(run) ? host_excuse(run) : DOES_NOT_APPLY;
@@ -314,7 +314,7 @@ static Mark judge_ending(const Observations *seen, const Observation *run) {
     if (trace->ending == HOST_ENDED && !(run->doubt && trace->status))
         return PASSED;
     return host_failure(seen, run, NULL, "The host code does not come to its end: %s.",
-                        trace->why ? trace->why : "");
+                        or_empty(trace->why));
 }
 
 Mark judge_host(const Observations *seen, G_GNUC_UNUSED Check check) {

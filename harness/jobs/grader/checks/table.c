@@ -204,8 +204,7 @@ static Mark blame_lookup(const Observations *seen, const char *charge) {
     g_autofree char *table = exercise_table_declaration(exercise);
     return FAILED(seen->usage.store, "%s %s. Look the %s up in %s%s%s.", charge, exercise->table,
                   exercise_function_text(exercise), table,
-                  computed->text ? "; do not compute it with " : "",
-                  computed->text ? computed->text : "");
+                  computed->text ? "; do not compute it with " : "", or_empty(computed->text));
 }
 
 /* Whether most results stay as they were when the table changes. Scrambling keeps 0 and ±1. */
@@ -231,9 +230,9 @@ Mark judge_table_use(const Observations *seen, G_GNUC_UNUSED Check check) {
     if (!values_hold(exercise, seen->tiers) || isinf(seen->tiers[0]->tier.atol))
         return ignores_table(seen) ? blame_lookup(seen, "The results do not depend on the table")
                                    : PASSED;
-    if (!seen->plain->results[TAKES_RESULTS])
+    if (!has_results(seen->plain))
         return mark_without_results(seen, seen->plain);
-    if (!seen->scrambled->results[TAKES_RESULTS])
+    if (!has_results(seen->scrambled))
         return blame_lookup(seen, "The kernel crashes with other numbers in the table");
     const Tier *tier = &seen->plain->tier;
     FOR_EACH_OUTPUT(output, exercise) {

@@ -12,10 +12,6 @@ Evidence evidence_at(const Exercise *output, double angle, const double *result)
                       exercise_expected(output, angle)};
 }
 
-static bool has_results(const Observation *run) {
-    return run && run->results[TAKES_RESULTS];
-}
-
 /* The results that miss a run's tolerance. */
 typedef struct {
     size_t count, of;

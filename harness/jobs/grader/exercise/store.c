@@ -32,15 +32,15 @@ static char *settings_checksum(const Exercise *exercise, const char *stored) {
         g_strdup_printf("%.14e\n%.15g\n%.*f", atol, atol, 14 - (int)log10(atol ? atol : 1), atol);
     g_autofree char *atols = text_substitute(digits, "^(.*?)\\.?0*(e.)0?|\\.?0*$", "\\1\\2");
     g_autofree char *typed = g_key_file_get_value(exercise->typed, "nvcc-flags", "value", NULL);
-    g_autofree char *flags = text_substitute(typed ? typed : "", "\\s+", " ");
+    g_autofree char *flags = text_substitute(or_empty(typed), "\\s+", " ");
     const unsigned rest = exercise->table ? (USES_LIBRARY | USES_HARDWARE) & ~exercise->require : 0;
     const Target target = exercise->target;
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(
-        texts, g_strdup_printf("%s %s %d %s %08jx %08jx %016jx %d %d", exercise->entry,
-                               exercise->table ? exercise->table : "", exercise->table_size,
-                               target.unit->name, exercise->range.lo, exercise->range.hi,
-                               double_bits(exercise->table_error), exercise->n, exercise->threads));
+    g_ptr_array_add(texts, g_strdup_printf("%s %s %d %s %08jx %08jx %016jx %d %d", exercise->entry,
+                                           or_empty(exercise->table), exercise->table_size,
+                                           target.unit->name, exercise->range.lo,
+                                           exercise->range.hi, double_bits(exercise->table_error),
+                                           exercise->n, exercise->threads));
     spell(texts, exercise, "fn", g_str_equal(exercise->fn, "sin"), exercise->fn);
     spell(texts, exercise, "type", target.type == &TYPES[TYPE_F32], target.type->name);
     spell(texts, exercise, "solve", !exercise->solve, exercise->solve ? exercise->entry : "");

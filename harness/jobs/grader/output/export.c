@@ -115,8 +115,7 @@ static json_t *fields_of(const Exercise *exercise, const Suite *suite, const Gra
     json_object_update(fields, json_object_get(tests, "exercise"));
     set(fields, "", "json", g_strchomp(json_text(tests)));
     set(fields, "", "names", text_substitute(signature, ".*\\(|\\)|(const )?\\w+ \\*|int ", ""));
-    set(fields, "", "stdin",
-        text_substitute(exercise->input ? exercise->input : "", "(?m)^(?=.)", "    "));
+    set(fields, "", "stdin", text_substitute(or_empty(exercise->input), "(?m)^(?=.)", "    "));
     set(fields, "", "arguments", g_key_file_get_value(exercise->typed, "arguments", "value", NULL));
     set(fields, "", "entries", c_values(exercise, exercise->entries, (size_t)exercise->table_size));
     set(fields, "", "table;prelude", g_strjoin(";", exercise->table, prelude, NULL));

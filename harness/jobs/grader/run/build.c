@@ -189,7 +189,7 @@ static Build *build_new(void) {
 
 /* Whether the name in an error of this form is one that the prelude or the table would declare. */
 static bool is_about_extras(const Exercise *exercise, const char *text, const char *form) {
-    g_auto(GStrv) parts = g_regex_split_simple(form, text ? text : "", 0, 0);
+    g_auto(GStrv) parts = g_regex_split_simple(form, or_empty(text), 0, 0);
     bool about = false;
     for (guint i = 1; i < g_strv_length(parts); i += 2) {
         g_autofree char *word = g_strdup_printf("(?m)^(?!//).*\\b%s\\b", parts[i]);

@@ -62,5 +62,10 @@ static inline uint64_t launch_threads(const HostEvent *launch) {
     return shape_volume(launch->grid) * shape_volume(launch->block);
 }
 
+/* Whether the run was made, and came to its end. */
+static inline bool has_results(const Observation *run) {
+    return run && run->results[TAKES_RESULTS];
+}
+
 /* The first result that was never written; the number of angles if all were. */
 size_t first_unwritten(const Observation *run);

@@ -198,8 +198,7 @@ static void replay_grid(Observer *self) {
         return;
     seen->own_grid = run_once(self, seen->rig, &setup, scaled);
     setup.grid.x = 0;
-    if (seen->own_grid && seen->own_grid->results[TAKES_RESULTS] &&
-        first_unwritten(seen->own_grid) < scaled)
+    if (has_results(seen->own_grid) && first_unwritten(seen->own_grid) < scaled)
         seen->full_grid = run_once(self, seen->rig, &setup, scaled);
 }
 
@@ -208,7 +207,7 @@ static void try_large(Observer *self) {
     Observations *seen = self->seen;
     const Solution *solution = seen->solution;
     FOR_EACH(const Observation, run, seen->tests)
-        if (!run->results[TAKES_RESULTS] || run->most_written > COUNTED / 2)
+        if (!has_results(run) || run->most_written > COUNTED / 2)
             return;
     for (guint i = 0; solution->kernel && i < solution->kernel->parameters->len; i++)
         if (((const PtxVariable *)solution->kernel->parameters->pdata[i])->size == sizeof(short))
@@ -315,7 +314,7 @@ bool observe_card(Observations *seen, const Device *device, GError **error) {
             g_propagate_error(error, self.failure);
             return false;
         }
-        if (!run->results[TAKES_RESULTS])
+        if (!has_results(run))
             return fail(error, ERROR_FAULT, "%s",
                         run->doubt ? run->doubt : "it does not end there");
     }

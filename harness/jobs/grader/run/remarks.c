@@ -15,7 +15,7 @@ enum { MOST_DIAGNOSTICS = 500 };
 static char *with_line(const char *message, GHashTable *files, const char *path, unsigned line) {
     const char *own = strstr(path, OWN_FOLDER);
     const char *text = own ? g_hash_table_lookup(files, own + strlen(OWN_FOLDER)) : NULL;
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(or_empty(text), "\n", -1);
     if (!line || line > g_strv_length(lines))
         return g_strdup(message);
     return g_strdup_printf("%s\n    %.200s", message, g_strstrip(lines[line - 1]));

@@ -97,8 +97,7 @@ Solution *solution_new(const Exercise *exercise, const Nvcc *nvcc, Build *build,
         if (solution->kernel && variable != solution->table && host_lends(variable) &&
             uses(solution, variable))
             g_ptr_array_add(solution->variables, variable);
-    solution->ptx->options =
-        nvcc_ptxas_options(nvcc, exercise->flags ? exercise->flags : "", error);
+    solution->ptx->options = nvcc_ptxas_options(nvcc, or_empty(exercise->flags), error);
     return solution->ptx->options ? g_steal_pointer(&solution) : NULL;
 }
 

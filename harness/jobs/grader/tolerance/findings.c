@@ -20,7 +20,7 @@ static void add_record(Findings *findings, const Exercise *output, const SweepRe
 
 double findings_add_tier(Findings *findings, const Observations *seen, int tier, double rtol) {
     const Observation *run = seen->tiers[tier];
-    if (!run || !run->results[TAKES_RESULTS])
+    if (!has_results(run))
         return NAN;
     double largest = 0;
     FOR_EACH_OUTPUT(output, seen->solution->exercise) {
@@ -111,7 +111,7 @@ double table_gain(const Observations *seen) {
             entries[k] = seen->setup.entries[k] + (random_bits(trial, k) & 1 ? nudge : -nudge);
         g_autoptr(Observation) after =
             observation_new(seen->rig, &setup, &before->tier, before->tier.count, before->n, NULL);
-        for (size_t i = 0; after && after->results[TAKES_RESULTS] && i < before->tier.count; i++)
+        for (size_t i = 0; has_results(after) && i < before->tier.count; i++)
             gain = fmax(gain,
                         fabs(after->results[TAKES_RESULTS][i] - before->results[TAKES_RESULTS][i]) /
                             nudge);
