@@ -49,7 +49,7 @@ ASSETS := $(sort $(shell find kernels plots reference reports harness -type f \(
 	-path 'kernels/*' -o -path 'plots/*' -o -path 'reference/*.h' -o -path 'reference/*.txt' -o \
 	-path 'reports/page/*' -o -path 'reports/recorded/*' -o -path 'harness/device/cpu/runtime/*' -o \
 	-path 'harness/jobs/grader/run/advice.ini' -o \
-	-path 'harness/device/fault_kind.h' -o -path '$(STAND_IN)/*' -o -path '$(NATIVE)/*' \)))
+	-path 'harness/compile/steps/terms.h' -o -path '$(STAND_IN)/*' -o -path '$(NATIVE)/*' \)))
 LINKED := $(LIBRARY) $(BUILD)/assets.o
 
 # Test programs lie deeper in build/ than sinescope does, so they are shown the fetched nvcc.

@@ -3,7 +3,7 @@
 
 FUZZ := $(BUILD)/tests/ptx/test_fuzz
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-SANITIZED := $(patsubst %.c,$(BUILD)/sanitized/%.o,$(shell find harness/compile/ptx harness/device/cpu -name '*.c'))
+SANITIZED := $(patsubst %.c,$(BUILD)/sanitized/%.o,$(shell find harness/compile/ptx harness/compile/steps harness/device/cpu -name '*.c'))
 
 $(BUILD)/sanitized/%.o: %.c
 	@mkdir -p $(@D)

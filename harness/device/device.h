@@ -3,7 +3,8 @@
  * while it runs. */
 #pragma once
 
-#include "harness/compile/nvcc.h"
+#include "harness/compile/steps/confirm.h"
+#include "harness/compile/steps/objects.h"
 #include "harness/device/fault.h"
 
 typedef struct Device Device;
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     const Device *device;
     const char *caveat; /* why its bits might not be a GPU's, as a lasting sentence; else NULL */
+    const MethodSteps *steps; /* of a method that is mapped; else NULL */
 } Module;
 
 /* Each byte of memory that nothing has written. It makes a NaN of every float type, and -1. */
@@ -115,9 +117,6 @@ typedef struct {
 static inline Shape shape_or_row(Shape shape, uint32_t count) {
     return shape.x ? shape : (Shape){count, 1, 1};
 }
-
-/* What becomes of the products of code for which it is not known which of them a GPU fuses. */
-typedef enum { DOUBTFUL_PREDICTED, DOUBTFUL_ROUNDED, DOUBTFUL_FUSED } Doubtful;
 
 enum { VARIANTS = 2 };
 

@@ -1,7 +1,7 @@
 /* What went wrong in code that ran on a device that checks it. */
 #pragma once
 
-#include "harness/device/fault_kind.h"
+#include "harness/compile/steps/terms.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -41,6 +41,7 @@ Program program_base(const Method *method, const Module *module) {
                      .method = method,
                      .reference = reference_for(method->target),
                      .caveat = module ? module->caveat : NULL,
+                     .steps = module ? module->steps : NULL,
                      .stride = STRETCH_POINTS};
 }
 

@@ -27,6 +27,7 @@ struct Program {
     const Method *method; /* borrowed */
     const Reference *reference;
     const char *caveat;          /* as in Module */
+    const MethodSteps *steps;    /* likewise */
     const Device *device;        /* of CUDA from program_open; else NULL */
     Program *variants[VARIANTS]; /* those that program_variant has opened */
 

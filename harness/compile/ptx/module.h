@@ -1,5 +1,5 @@
 /* A PTX module as data. It holds the syntax, with names resolved; what an instruction means is
- * left to harness/device/cpu/. */
+ * left to harness/compile/steps/. */
 #pragma once
 
 #include "harness/support/error.h"

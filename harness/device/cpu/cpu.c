@@ -16,6 +16,7 @@ typedef struct {
     PtxModule *ptx;
     Root roots[ROUTINE_LIMIT];
     Image *image;
+    MethodSteps steps;
     /* Idle machines for `map`, set up. Each host thread tries its own slot, which fills a cache
      * line. */
     struct {
@@ -33,10 +34,10 @@ static PtxModule *parse(const Device *device, const ModuleSource *source, Root *
     const PtxFunction *entry = source->entry ? ptx_function(ptx, source->entry) : NULL;
     if (!entry)
         return fail_null(error, ERROR_INPUT, "the code has no function of that name");
-    const Prover prover = {device->nvcc, device->arch, !entry->kernel, device->doubtful};
+    const Assembler assembler = {device->nvcc, device->arch, !entry->kernel, device->doubtful};
     roots[FIRST_ROUTINE] =
-        (Root){entry->kernel ? entry : ptx_function(ptx, SETUP_FUNCTION), false, prover};
-    roots[METHOD_ROUTINE] = (Root){entry->kernel ? NULL : entry, true, prover};
+        (Root){entry->kernel ? entry : ptx_function(ptx, SETUP_FUNCTION), false, assembler};
+    roots[METHOD_ROUTINE] = (Root){entry->kernel ? NULL : entry, true, assembler};
     return g_steal_pointer(&ptx);
 }
 
@@ -56,7 +57,11 @@ static Module *load(const Device *device, const ModuleSource *source, GError **e
     self->image = self->ptx ? image_open(self->ptx, self->roots, error) : NULL;
     if (!self->image)
         return NULL;
-    module->caveat = self->image->translation->caveat;
+    const Translation *translation = self->image->translation;
+    module->caveat = translation->caveat;
+    self->steps = (MethodSteps){self->ptx, &translation->codes[METHOD_ROUTINE],
+                                translation->objects, self->image->values};
+    module->steps = self->roots[METHOD_ROUTINE].function ? &self->steps : NULL;
     return g_steal_pointer(&module);
 }
 

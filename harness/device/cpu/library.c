@@ -12,8 +12,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Its assets are all that translated code includes. */
-#define INCLUDED_FOLDER "harness/device"
+/* Its assets hold all that translated code includes. */
+#define INCLUDED_FOLDER "harness"
 
 enum { COMPILE_SECONDS = 60 };
 

@@ -128,9 +128,12 @@ static bool report(const Machine *machine, const Pass *pass, Fault *fault) {
                      .thread = pass->fault.thread,
                      .other_thread = pass->fault.other_thread,
                      .offset = pass->fault.offset};
-    const GArray *places = machine->image->translation->places;
-    if (pass == &machine->runners[0]->pass && pass->fault.step < places->len)
-        fault->place = g_array_index(places, int, pass->fault.step);
+    const Code *first = machine->image->translation->codes;
+    if (pass == &machine->runners[0]->pass && first->steps &&
+        pass->fault.step < first->steps->len) {
+        const PtxInstruction *instruction = code_step(first, pass->fault.step)->instruction;
+        fault->place = instruction ? instruction->span.start : 0;
+    }
     const int64_t width = pass->fault.width;
     if (!fault_is_access(fault) && !fault_is_race(fault))
         return false;
@@ -199,7 +202,7 @@ static Shadow *shadow_for(const Machine *machine, const Runner *runner, unsigned
 /* Forgets all earlier touches, as a new launch does. */
 static void start_watching(Machine *machine, unsigned routine) {
     Runner *runner = machine->runners[routine];
-    if (!machine->image->translation->writes[routine])
+    if (!machine->image->translation->codes[routine].writes)
         return;
     races_free(runner->races);
     runner->races = races_new();
@@ -242,10 +245,10 @@ bool machine_launch(Machine *machine, unsigned routine, Grid grid, Fault *fault)
  * the first of those that would, so those before it run again without it until all get through. */
 static bool run_inputs(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                        Fault *fault) {
-    const Translation *translation = machine->image->translation;
+    const Code *code = &machine->image->translation->codes[routine];
     Runner *runner = machine->runners[routine];
-    machine->regions[translation->input].data = (uint8_t *)xs;
-    machine->regions[translation->result].data = (uint8_t *)ys;
+    machine->regions[code->input].data = (uint8_t *)xs;
+    machine->regions[code->result].data = (uint8_t *)ys;
     for (uint32_t lanes = LANES;; lanes = fault->thread) {
         runner->pass.fuel = DEFAULT_FUEL;
         if (runner_run(runner, runner->pass.block[0], lanes))
@@ -259,7 +262,7 @@ static bool run_inputs(Machine *machine, unsigned routine, const uint64_t *xs, u
 bool machine_evaluate(Machine *machine, unsigned routine, const uint64_t *xs, uint64_t *ys,
                       uint32_t count, Fault *fault) {
     Runner *runner = machine->runners[routine];
-    machine->regions[machine->image->translation->input].writable = false;
+    machine->regions[machine->image->translation->codes[routine].input].writable = false;
     if (!runner->pass.threads[0])
         lay_out(&runner->pass, (Shape){1, 1, 1}, (Shape){LANES, 1, 1});
     runner->pass.blocks[0] = (count + LANES - 1) / LANES;

@@ -2,8 +2,8 @@
  * code leaves to the host: meetings, and accesses that need care. */
 #pragma once
 
+#include "harness/compile/steps/objects.h"
 #include "harness/device/cpu/races.h"
-#include "harness/device/cpu/translate/objects.h"
 
 typedef struct {
     Pass pass;

@@ -1,7 +1,7 @@
 /* Run-time support for translated PTX. Every translation includes this file and nothing else.
  *
  * An instruction is a call of <family>_<function>(operands..., mode), where the family is int, f32,
- * f64 or half and harness/device/cpu/translate/instructions.c names the function. No operand,
+ * f64 or half and harness/compile/steps/instructions.c names the function. No operand,
  * however wild, may lead to behaviour that C leaves undefined. Most are called in loops over a
  * warp's lanes, which become vector code only if they are free of calls. */
 #pragma once

@@ -5,8 +5,8 @@
  * branch meet again at the first block that both reach. */
 #pragma once
 
-#include "harness/device/cpu/translate/flow.h"
-#include "harness/device/cpu/translate/objects.h"
+#include "harness/compile/steps/flow.h"
+#include "harness/compile/steps/objects.h"
 
 enum { NO_BLOCK = STEP_LIMIT + 1 };
 

@@ -1,7 +1,7 @@
 #include "harness/device/cpu/translate/translate.h"
 
+#include "harness/compile/steps/lower.h"
 #include "harness/device/cpu/translate/emit.h"
-#include "harness/device/cpu/translate/lower.h"
 
 static bool passes_nan_on(const Step *step) {
     return step->kind == STEP_MOVE || step->role == ROLE_SELECT;
@@ -77,7 +77,7 @@ static bool prepare(const PtxModule *module, Root root, GArray *objects, Code *c
     if (!added)
         return false;
     if (!lower(module, root.function, objects, code, error) ||
-        !fuse_and_prove(code, module, root.prover, error))
+        !fuse_and_confirm(code, module, root.assembler, error))
         return false;
     mark_visible_nans(code);
     mark_negated_fmas(code);
@@ -87,7 +87,7 @@ static bool prepare(const PtxModule *module, Root root, GArray *objects, Code *c
 Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT], GError **error) {
     g_autoptr(Translation) translation = g_new0(Translation, 1);
     translation->objects = objects_new();
-    Code codes[ROUTINE_LIMIT] = {0};
+    Code *codes = translation->codes;
     bool prepared = true;
     for (unsigned i = 0; prepared && i < ROUTINE_LIMIT && roots[i].function; i++) {
         prepared = prepare(module, roots[i], translation->objects, &codes[i], error);
@@ -97,26 +97,14 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
     for (unsigned i = 0; prepared && i < translation->routine_count; i++)
         objects_trace(translation->objects, &codes[i]);
     objects_lay_out(translation->objects);
-    translation->places = g_array_new(FALSE, FALSE, sizeof(int));
-    for (unsigned i = 0; prepared && codes->steps && i < codes->steps->len; i++) {
-        const PtxInstruction *instruction = code_step(codes, i)->instruction;
-        g_array_append_vals(translation->places, instruction ? &instruction->span.start : &(int){0},
-                            1);
-    }
     GString *source = g_string_new("#include \"" RUNTIME_FOLDER "/runtime.h\"\n");
     for (unsigned i = 0; i < translation->routine_count; i++) {
         if (prepared)
             emit_routine(source, &codes[i], translation->objects, i);
-        translation->writes[i] = codes[i].writes;
         translation->fenced |= codes[i].fenced;
         translation->stores_pointer |= codes[i].stores_pointer;
-        if (codes[i].method) {
-            translation->input = codes[i].input;
-            translation->result = codes[i].result;
-        }
         if (codes[i].caveat)
             translation->caveat = codes[i].caveat;
-        code_clear(&codes[i]);
     }
     translation->source = g_string_free(source, FALSE);
     return prepared ? g_steal_pointer(&translation) : NULL;
@@ -125,8 +113,9 @@ Translation *translate(const PtxModule *module, const Root roots[ROUTINE_LIMIT],
 void translation_free(Translation *translation) {
     if (!translation)
         return;
+    for (unsigned i = 0; i < translation->routine_count; i++)
+        code_clear(&translation->codes[i]);
     g_free(translation->source);
     g_array_unref(translation->objects);
-    g_array_unref(translation->places);
     g_free(translation);
 }

@@ -1,8 +1,8 @@
 /* Translates functions of a PTX module to C. */
 #pragma once
 
-#include "harness/device/cpu/translate/objects.h"
-#include "harness/device/cpu/translate/prove.h"
+#include "harness/compile/steps/confirm.h"
+#include "harness/compile/steps/objects.h"
 
 enum { ROUTINE_LIMIT = 2 };
 
@@ -10,16 +10,14 @@ enum { ROUTINE_LIMIT = 2 };
 typedef struct {
     const PtxFunction *function; /* NULL after the last */
     bool method;                 /* from 64 bits to 64 bits; else a kernel, or run as one */
-    Prover prover;
+    Assembler assembler;
 } Root;
 
 typedef struct {
     char *source; /* includes RUNTIME_FOLDER/runtime.h, and defines routine_<n> for root n */
     unsigned routine_count;
-    bool writes[ROUTINE_LIMIT];  /* as in Code */
-    unsigned input, result;      /* the objects of the root that is a method */
+    Code codes[ROUTINE_LIMIT];
     GArray *objects;             /* Object; they borrow the module's variables */
-    GArray *places;              /* int: where each step of the first root stands in the PTX text */
     bool stores_pointer, fenced; /* as in Code, of any root */
     const char *caveat;          /* why the bits might not be a GPU's, or NULL */
 } Translation;

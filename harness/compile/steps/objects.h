@@ -2,7 +2,7 @@
  * array, which the routines of a translation share; number 0 is no object. */
 #pragma once
 
-#include "harness/device/cpu/translate/code.h"
+#include "harness/compile/steps/code.h"
 
 typedef enum {
     STORAGE_NONE,
@@ -70,3 +70,11 @@ size_t objects_locals_size(const GArray *objects);
 
 /* Whether an access could be part of a race, within a launch or with other work. */
 bool access_is_watched(const GArray *objects, const Code *code, const Step *access);
+
+/* A method's function, as it runs. */
+typedef struct {
+    const PtxModule *ptx;
+    const Code *code;
+    const GArray *objects;
+    const GPtrArray *values; /* for each object in global or constant memory, its bytes */
+} MethodSteps;

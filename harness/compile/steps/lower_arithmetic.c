@@ -1,5 +1,5 @@
 /* Arithmetic, comparisons and conversions that take more than one step. */
-#include "harness/device/cpu/translate/lowering.h"
+#include "harness/compile/steps/lowering.h"
 #include "reference/bits.h"
 
 #include <math.h>

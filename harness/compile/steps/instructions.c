@@ -1,6 +1,6 @@
-#include "harness/device/cpu/translate/instructions.h"
+#include "harness/compile/steps/instructions.h"
 
-#include "harness/device/cpu/translate/lowering.h"
+#include "harness/compile/steps/lowering.h"
 
 #define TYPE(name) (1u << PTX_##name)
 

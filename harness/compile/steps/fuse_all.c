@@ -1,8 +1,8 @@
 /* Each register that may hold a product gets two more, which always hold its factors: those of the
  * product, or else its value and 1. A sum that reads it becomes an fma of the two. */
-#include "harness/device/cpu/translate/fuse_all.h"
+#include "harness/compile/steps/fuse_all.h"
 
-#include "harness/device/cpu/translate/fuse.h"
+#include "harness/compile/steps/fuse.h"
 
 /* In `factors`, for each register, is the first of its two; the kind is VALUE_NONE without any. */
 static Value factor(const Value *factors, Value of, unsigned which) {

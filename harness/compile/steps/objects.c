@@ -1,4 +1,4 @@
-#include "harness/device/cpu/translate/objects.h"
+#include "harness/compile/steps/objects.h"
 
 #include <inttypes.h>
 

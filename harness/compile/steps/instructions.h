@@ -1,7 +1,7 @@
 /* The PTX instructions that the CPU runs exactly. */
 #pragma once
 
-#include "harness/device/cpu/translate/opcode.h"
+#include "harness/compile/steps/opcode.h"
 
 typedef struct Lowering Lowering;
 

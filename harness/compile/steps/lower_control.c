@@ -1,5 +1,5 @@
 /* Branches and calls. */
-#include "harness/device/cpu/translate/lowering.h"
+#include "harness/compile/steps/lowering.h"
 
 static unsigned label(Lowering *lowering, const PtxOperand *operand) {
     if (operand->kind == OPERAND_LABEL)

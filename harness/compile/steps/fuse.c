@@ -1,6 +1,6 @@
-#include "harness/device/cpu/translate/fuse.h"
+#include "harness/compile/steps/fuse.h"
 
-#include "harness/device/cpu/translate/flow.h"
+#include "harness/compile/steps/flow.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
-#include "harness/device/cpu/translate/prove.h"
+#include "harness/compile/steps/confirm.h"
 
 #include "harness/compile/cubin.h"
 #include "harness/compile/join.h"
 #include "harness/compile/ptx/edit.h"
-#include "harness/device/cpu/translate/fuse_all.h"
-#include "harness/device/cpu/translate/pin.h"
+#include "harness/compile/steps/fuse_all.h"
+#include "harness/compile/steps/pin.h"
 #include "harness/support/assets.h"
 #include "reference/bits.h"
 
@@ -17,29 +17,29 @@ enum { MARK_KNOWN = 0x7f7ca5e1, MARK_UNKNOWN = 0x7f7ca5e2, MARK_EVERY = 0x7f7ca5
 typedef struct {
     const Code *code;
     const PtxModule *module;
-    Prover prover;
+    Assembler assembler;
     const Constants *constants;
     GBytes *original; /* the cubin of the module as it is */
-    GError *error;    /* the first from nvcc, which ends the proof */
-    bool doubted;     /* no fusions could be proved */
-} Proof;
+    GError *error;    /* the first from nvcc, which ends it */
+    bool doubted;     /* no fusions could be confirmed */
+} Comparison;
 
-static GBytes *assemble(Proof *proof, const char *text) {
-    const Prover prover = proof->prover;
+static GBytes *assemble(Comparison *comparison, const char *text) {
+    const Assembler assembler = comparison->assembler;
     g_autoptr(PtxModule) method =
-        prover.method && !proof->error ? ptx_parse(text, &proof->error) : NULL;
+        assembler.method && !comparison->error ? ptx_parse(text, &comparison->error) : NULL;
     g_autofree char *joined =
-        method ? join_ptx(method, asset_text("kernels/wrap/probe.ptx"), &proof->error) : NULL;
-    if (proof->error)
+        method ? join_ptx(method, asset_text("kernels/wrap/probe.ptx"), &comparison->error) : NULL;
+    if (comparison->error)
         return NULL;
-    return nvcc_cubin(prover.nvcc, joined ? joined : text, proof->module->options, prover.arch,
-                      &proof->error);
+    return nvcc_cubin(assembler.nvcc, joined ? joined : text, comparison->module->options,
+                      assembler.arch, &comparison->error);
 }
 
-static GBytes *original(Proof *proof) {
-    if (!proof->original)
-        proof->original = assemble(proof, proof->module->text);
-    return proof->original;
+static GBytes *original(Comparison *comparison) {
+    if (!comparison->original)
+        comparison->original = assemble(comparison, comparison->module->text);
+    return comparison->original;
 }
 
 static bool any_step(const Code *code, bool (*matches)(const Step *)) {
@@ -61,19 +61,19 @@ static bool may_hide_product(const Step *step) {
             (strstr(step->instruction->opcode, ".approx") && !(step->mode & MODE_FTZ)));
 }
 
-static bool fusions_hold(Proof *proof, const Fusion *fusions) {
+static bool fusions_hold(Comparison *comparison, const Fusion *fusions) {
     unsigned scaled = 0;
-    for (unsigned at = 0; at < proof->code->steps->len; at++)
+    for (unsigned at = 0; at < comparison->code->steps->len; at++)
         scaled += fusions[at].kind == FUSION_SCALED;
-    if (!original(proof) || cubin_count_scaled(proof->original) != scaled)
+    if (!original(comparison) || cubin_count_scaled(comparison->original) != scaled)
         return false;
     /* .rn also sways how ptxas shares and orders work, so each placing of it is tried. */
-    const Pins least = any_step(proof->code, may_hide_product) ? PIN_SUMS : PIN_PRODUCTS;
+    const Pins least = any_step(comparison->code, may_hide_product) ? PIN_SUMS : PIN_PRODUCTS;
     for (Pins pins = PIN_BOTH; pins >= least; pins--) {
         g_autofree char *text =
-            pinned_text(proof->module, proof->code, proof->constants, fusions, pins);
-        g_autoptr(GBytes) pinned = assemble(proof, text);
-        if (pinned && cubin_same_code(proof->original, pinned))
+            pinned_text(comparison->module, comparison->code, comparison->constants, fusions, pins);
+        g_autoptr(GBytes) pinned = assemble(comparison, text);
+        if (pinned && cubin_same_code(comparison->original, pinned))
             return true;
     }
     return false;
@@ -87,18 +87,18 @@ static bool same_fusions(const Code *code, const Fusion *first, const Fusion *se
 }
 
 /* Fusions that hold and differ from the predicted ones over one product, or NULL. */
-static Fusion *guess(Proof *proof, const Fusion *predicted) {
-    const Code *code = proof->code;
-    if (code->steps->len > GUESS_STEP_LIMIT || proof->module->span.end > GUESS_TEXT_LIMIT)
+static Fusion *guess(Comparison *comparison, const Fusion *predicted) {
+    const Code *code = comparison->code;
+    if (code->steps->len > GUESS_STEP_LIMIT || comparison->module->span.end > GUESS_TEXT_LIMIT)
         return NULL;
     for (unsigned at = 0, tried = 0; at < code->steps->len && tried < GUESS_LIMIT; at++) {
         const Step *step = code_step(code, at);
-        if (!step_is_product(proof->constants, step))
+        if (!step_is_product(comparison->constants, step))
             continue;
-        g_autofree Fusion *other = fusions_predict(code, proof->constants, step->instruction);
+        g_autofree Fusion *other = fusions_predict(code, comparison->constants, step->instruction);
         if (same_fusions(code, other, predicted))
             continue;
-        if (fusions_hold(proof, other))
+        if (fusions_hold(comparison, other))
             return g_steal_pointer(&other);
         tried++;
     }
@@ -128,10 +128,10 @@ static void mark_operand(PtxEdits *edits, const PtxModule *module, const PtxFunc
 
 /* Whether ptxas knows the operands of just those approximations that are taken to be folded, after
  * all its unrolling and inlining. */
-static bool folding_holds(Proof *proof) {
-    const PtxModule *module = proof->module;
+static bool folding_holds(Comparison *comparison) {
+    const PtxModule *module = comparison->module;
     g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);
-    FOR_EACH_VALUE(Step, step, proof->code->steps) {
+    FOR_EACH_VALUE(Step, step, comparison->code->steps) {
         if (is_approximation(step))
             g_hash_table_insert(steps, (void *)step->instruction, step);
     }
@@ -146,7 +146,7 @@ static bool folding_holds(Proof *proof) {
         }
     }
     g_autofree char *text = ptx_edited(edits, module->span);
-    g_autoptr(GBytes) cubin = assemble(proof, text);
+    g_autoptr(GBytes) cubin = assemble(comparison, text);
     return cubin && !cubin_count_constant(cubin, MARK_KNOWN) &&
            cubin_count_constant(cubin, MARK_UNKNOWN) == cubin_count_constant(cubin, MARK_EVERY);
 }
@@ -157,15 +157,15 @@ static bool is_flushing_comparison(const Step *step) {
 }
 
 /* ptxas 13.0 may drop .ftz from a comparison when it joins that with a branch's condition. */
-static bool flushing_holds(Proof *proof) {
-    return !any_step(proof->code, is_flushing_comparison) ||
-           (original(proof) && !cubin_count_joined_comparisons(proof->original));
+static bool flushing_holds(Comparison *comparison) {
+    return !any_step(comparison->code, is_flushing_comparison) ||
+           (original(comparison) && !cubin_count_joined_comparisons(comparison->original));
 }
 
 /* ptxas 13.0 makes a choice between ±1 and -0 from the condition itself, and so gives +0. */
-static bool zeros_hold(const Proof *proof) {
-    const Constants *constants = proof->constants;
-    FOR_EACH_VALUE(Step, step, proof->code->steps) {
+static bool zeros_hold(const Comparison *comparison) {
+    const Constants *constants = comparison->constants;
+    FOR_EACH_VALUE(Step, step, comparison->code->steps) {
         for (int i = 0; i < 2 && step->role == ROLE_SELECT && step->type == PTX_F32; i++)
             if (constants_may_be(constants, step->inputs[i], float_bits(-0.0f)) &&
                 (constants_may_be(constants, step->inputs[!i], float_bits(1)) ||
@@ -176,11 +176,11 @@ static bool zeros_hold(const Proof *proof) {
 }
 
 /* Gives the caveat, if there is one. It may put other fusions in place of the predicted ones. */
-static const char *prove(Proof *proof, Fusion **fusions) {
-    if (any_step(proof->code, step_is_open) && !fusions_hold(proof, *fusions)) {
-        Fusion *other = guess(proof, *fusions);
-        proof->doubted = !other;
-        if (!other && proof->prover.doubtful == DOUBTFUL_PREDICTED)
+static const char *confirm(Comparison *comparison, Fusion **fusions) {
+    if (any_step(comparison->code, step_is_open) && !fusions_hold(comparison, *fusions)) {
+        Fusion *other = guess(comparison, *fusions);
+        comparison->doubted = !other;
+        if (!other && comparison->assembler.doubtful == DOUBTFUL_PREDICTED)
             return "The machine code does not show which products ptxas fuses with sums here, so "
                    "a GPU may round otherwise. fmaf, __fmul_rn and __fadd_rn leave no doubt.";
         if (other) {
@@ -188,13 +188,13 @@ static const char *prove(Proof *proof, Fusion **fusions) {
             *fusions = other;
         }
     }
-    if (!folding_holds(proof))
+    if (!folding_holds(comparison))
         return "ptxas may compute a fast function of a constant itself, with other last bits than "
                "a GPU's special-function unit gives.";
-    if (!flushing_holds(proof))
+    if (!flushing_holds(comparison))
         return "ptxas may have dropped .ftz from a comparison, so a GPU may not take a subnormal "
                "operand for zero there.";
-    if (!zeros_hold(proof))
+    if (!zeros_hold(comparison))
         return "The code chooses between 1 or -1 and -0, for which ptxas may give a GPU +0.";
     return NULL;
 }
@@ -205,28 +205,28 @@ static bool has_option(const PtxModule *module, const char *pattern) {
     return g_regex_match_simple(whole, options, G_REGEX_RAW, 0);
 }
 
-bool fuse_and_prove(Code *code, const PtxModule *module, Prover prover, GError **error) {
+bool fuse_and_confirm(Code *code, const PtxModule *module, Assembler assembler, GError **error) {
     const bool verbatim =
         has_option(module, "g|device-debug|(O|opt-level)[ =]?0|(Ofc|Ofast-compile)[ =]max");
     g_autoptr(Constants) constants = constants_find(code, !verbatim);
     const bool fuses = !verbatim && !has_option(module, "fmad[ =]false");
     g_autofree Fusion *fusions =
         fuses ? fusions_predict(code, constants, NULL) : g_new0(Fusion, code->steps->len);
-    Proof proof = {code, module, prover, .constants = constants};
-    const char *caveat = prover.nvcc ? prove(&proof, &fusions) : NULL;
-    g_bytes_unref(proof.original);
-    if (proof.error && proof.error->code == ERROR_MACHINE) {
-        g_propagate_error(error, proof.error);
+    Comparison comparison = {code, module, assembler, .constants = constants};
+    const char *caveat = assembler.nvcc ? confirm(&comparison, &fusions) : NULL;
+    g_bytes_unref(comparison.original);
+    if (comparison.error && comparison.error->code == ERROR_MACHINE) {
+        g_propagate_error(error, comparison.error);
         return false;
     }
-    if (proof.error)
+    if (comparison.error)
         caveat = "ptxas did not assemble the code, so how it would round is not known.";
-    g_clear_error(&proof.error);
+    g_clear_error(&comparison.error);
     if (caveat)
         code->caveat = caveat;
-    if (!proof.doubted || prover.doubtful == DOUBTFUL_PREDICTED)
+    if (!comparison.doubted || assembler.doubtful == DOUBTFUL_PREDICTED)
         fusions_apply(code, fusions);
-    else if (fuses && prover.doubtful == DOUBTFUL_FUSED)
+    else if (fuses && assembler.doubtful == DOUBTFUL_FUSED)
         fuse_all(code, constants);
     return true;
 }

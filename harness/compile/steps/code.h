@@ -1,9 +1,10 @@
-/* The form between PTX and C: one routine with its calls expanded, as a list of simple steps. It
- * holds numbers and the translator's own strings only, so no text of the PTX can reach the C. */
+/* The form that the CPU backend runs and the prover reads: one routine with its calls expanded, as
+ * a list of simple steps. It holds numbers and sinescope's own strings only, so no text of the PTX
+ * can reach the C that is made of it. */
 #pragma once
 
 #include "harness/compile/ptx/module.h"
-#include "harness/device/cpu/runtime/interface.h"
+#include "harness/compile/steps/terms.h"
 
 enum { STEP_LIMIT = 16384, REGISTER_LIMIT = 16384, CALL_DEPTH_LIMIT = 64 };
 

@@ -1,9 +1,9 @@
-/* The proof against ptxas, on handwritten PTX. What ptxas does with each piece was read from its
+/* The check against ptxas, on handwritten PTX. What ptxas does with each piece was read from its
  * machine code with nvdisasm. */
 #include "harness/compile/compile.h"
 #include "harness/compile/cubin.h"
-#include "harness/device/cpu/translate/lower.h"
-#include "harness/device/cpu/translate/pin.h"
+#include "harness/compile/steps/lower.h"
+#include "harness/compile/steps/pin.h"
 #include "tests/common/devices.h"
 #include "tests/common/run.h"
 
@@ -208,11 +208,11 @@ static void test_encodings(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_set_nonfatal_assertions();
-    g_test_add_func("/cpu/prove/wrong-predictions", test_wrong_predictions);
-    g_test_add_func("/cpu/prove/caveats", test_caveats);
-    g_test_add_func("/cpu/prove/method", test_method);
-    g_test_add_func("/cpu/prove/other-prediction-is-adopted", test_other_prediction_is_adopted);
-    g_test_add_func("/cpu/prove/variants", test_variants);
-    g_test_add_func("/cpu/prove/encodings", test_encodings);
+    g_test_add_func("/cpu/confirm/wrong-predictions", test_wrong_predictions);
+    g_test_add_func("/cpu/confirm/caveats", test_caveats);
+    g_test_add_func("/cpu/confirm/method", test_method);
+    g_test_add_func("/cpu/confirm/other-prediction-is-adopted", test_other_prediction_is_adopted);
+    g_test_add_func("/cpu/confirm/variants", test_variants);
+    g_test_add_func("/cpu/confirm/encodings", test_encodings);
     return g_test_run();
 }

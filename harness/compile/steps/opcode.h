@@ -1,7 +1,7 @@
 /* An opcode such as "fma.rn.ftz.f32", taken apart. */
 #pragma once
 
-#include "harness/device/cpu/translate/code.h"
+#include "harness/compile/steps/code.h"
 
 /* The kinds of modifier. */
 enum {

@@ -1,7 +1,7 @@
 /* What ptxas knows of a routine's registers before it runs. */
 #pragma once
 
-#include "harness/device/cpu/translate/code.h"
+#include "harness/compile/steps/code.h"
 
 typedef struct Constants Constants;
 

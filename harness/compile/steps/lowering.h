@@ -2,8 +2,8 @@
  * harmless values, so that their callers need no checks. */
 #pragma once
 
-#include "harness/device/cpu/translate/instructions.h"
-#include "harness/device/cpu/translate/objects.h"
+#include "harness/compile/steps/instructions.h"
+#include "harness/compile/steps/objects.h"
 
 /* One expansion of a function. */
 typedef struct Frame {

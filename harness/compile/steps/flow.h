@@ -1,7 +1,7 @@
 /* How control and values flow between the steps of a routine. */
 #pragma once
 
-#include "harness/device/cpu/translate/code.h"
+#include "harness/compile/steps/code.h"
 
 typedef struct Flow Flow;
 

@@ -6,7 +6,7 @@
  *
  * ptxas drops the copies, and the product if nothing reads it. Of the ways to write one thing,
  * those are used that most often lead ptxas to the registers and the order that it chose before. */
-#include "harness/device/cpu/translate/pin.h"
+#include "harness/compile/steps/pin.h"
 
 #include "harness/compile/ptx/edit.h"
 

@@ -1,8 +1,8 @@
 /* Predicts the rewritings by which ptxas changes a result's bits. docs/cpu-backend.md states the
- * rules, and prove.h holds each prediction to ptxas itself. */
+ * rules, and confirm.h holds each prediction to ptxas itself. */
 #pragma once
 
-#include "harness/device/cpu/translate/constants.h"
+#include "harness/compile/steps/constants.h"
 
 /* What becomes of a step that reads a product. */
 typedef struct {

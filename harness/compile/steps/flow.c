@@ -1,4 +1,4 @@
-#include "harness/device/cpu/translate/flow.h"
+#include "harness/compile/steps/flow.h"
 
 struct Flow {
     const Code *code;

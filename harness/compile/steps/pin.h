@@ -1,7 +1,7 @@
 /* Writes a prediction out as PTX that leaves ptxas no choice. */
 #pragma once
 
-#include "harness/device/cpu/translate/fuse.h"
+#include "harness/compile/steps/fuse.h"
 
 /* Whether ptxas may change the step's rounding, as it may where the instruction names none. */
 bool step_is_open(const Step *step);

@@ -1,4 +1,4 @@
-#include "harness/device/cpu/translate/code.h"
+#include "harness/compile/steps/code.h"
 
 void code_init(Code *code) {
     *code = (Code){.steps = g_array_new(FALSE, FALSE, sizeof(Step)),

@@ -1,4 +1,4 @@
-#include "harness/device/cpu/translate/opcode.h"
+#include "harness/compile/steps/opcode.h"
 
 static const struct {
     const char *word;

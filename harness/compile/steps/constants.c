@@ -1,4 +1,4 @@
-#include "harness/device/cpu/translate/constants.h"
+#include "harness/compile/steps/constants.h"
 
 #include <math.h>
 
