@@ -31,7 +31,7 @@ PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -DSINESCOPE_VERSION='"$(VERSION)"' -I. -
 	-fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math \
 	$(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS))
 # libstdc++ is there for its demangler, which names kernels and tables as their source does.
-PROJECT_LIBS = -fopenmp $(shell pkg-config --libs $(PACKAGES)) -ldl -lm -l:libstdc++.so.6
+PROJECT_LIBS = -fopenmp $(shell pkg-config --libs $(PACKAGES)) -lmpfi -ldl -lm -l:libstdc++.so.6
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(PROJECT_LIBS)
 
 PROGRAM := $(BUILD)/sinescope
@@ -80,8 +80,9 @@ $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 	$(AR) qcs $@ $^
 
 check-libraries:
-	@pkg-config --print-errors --exists $(PACKAGES) || { echo "sinescope needs" \
-		"GLib, Jansson, libseccomp and MPFR. Run 'make deps'." >&2; exit 1; }
+	@pkg-config --print-errors --exists $(PACKAGES) && $(CC) $(CPPFLAGS) $(PACKAGE_CFLAGS) -E -include mpfi.h - \
+		</dev/null >/dev/null || { echo "sinescope needs" \
+		"GLib, Jansson, libseccomp, MPFR and MPFI. Run 'make deps'." >&2; exit 1; }
 
 $(BUILD)/%.o: %.c Makefile | check-libraries
 	@$(call SAY,compiling $(FOLDER))

@@ -21,6 +21,9 @@ Method *method_from_json(Field sweep);
 /* NULL where there is none. */
 json_t *parameter_json(Parameter parameter);
 
+json_t *range_json(Format format, Range range);
+Range range_from_json(Field field, const Type *type);
+
 /* The count is 0 where the field is absent. */
 Shard shard_from_json(Field field, unsigned most);
 

@@ -97,7 +97,7 @@ Method *method_from_json(Field sweep) {
     return method;
 }
 
-static Range read_range(Field field, const Type *type) {
+Range range_from_json(Field field, const Type *type) {
     Range range;
     range.lo = field_finite_bits(field_required(field, "lo"), type);
     range.hi = field_finite_bits(field_required(field, "hi"), type);
@@ -283,7 +283,7 @@ static void read_specials(Field specials, SweepRecord *record) {
 
 SweepRecord *record_from_json(Field sweep) {
     g_autoptr(Method) method = method_from_json(sweep);
-    const Range range = read_range(field_required(sweep, "range"), method->target.input);
+    const Range range = range_from_json(field_required(sweep, "range"), method->target.input);
     const char *backend = field_text(field_required(sweep, "backend"));
     if (*sweep.error)
         return NULL;
@@ -295,6 +295,8 @@ SweepRecord *record_from_json(Field sweep) {
     read_binades(field_optional(sweep, "binades"), record);
     for (Cause cause = 0; method->angle && cause < CAUSE_COUNT; cause++)
         read_share(sweep, CAUSE_KEYS[cause], record->tally, &record->shares[cause]);
+    record->bound = bound_from_json(field_optional(sweep, "bound"), record->tally);
+    record->unproved = field_copy(field_optional(sweep, "unproved"), NULL);
     read_envelope(field_optional(sweep, "envelope"), record->tally);
     read_limits(field_optional(sweep, "limits"), record);
     read_specials(field_optional(sweep, "special_values"), record);

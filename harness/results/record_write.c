@@ -188,10 +188,13 @@ static json_t *specials_json(Target target, const GArray *specials) {
     return json;
 }
 
+json_t *range_json(Format format, Range range) {
+    return json_pack("{so so}", "lo", json_hex(format, range.lo), "hi", json_hex(format, range.hi));
+}
+
 /* What was swept, and how. */
 static void put_conditions(json_t *json, const SweepRecord *record) {
     const Target target = record->tally->target;
-    const Range range = record->tally->range;
     method_put_json(json, record->method);
     put_text(json, "backend", record->backend);
     put_text(json, "compiler", record->compiler);
@@ -201,9 +204,7 @@ static void put_conditions(json_t *json, const SweepRecord *record) {
     put_text(json, "reference", REFERENCE_NAMES[record->mpfr]);
     put(json, "reference_bound",
         json_real(record->mpfr ? 0 : reference_bound(target.type->format)));
-    put(json, "range",
-        json_pack("{so so}", "lo", json_hex(target.input->format, range.lo), "hi",
-                  json_hex(target.input->format, range.hi)));
+    put(json, "range", range_json(target.input->format, record->tally->range));
     put(json, "exhaustive", json_boolean(record->exhaustive));
     if (!record->exhaustive) {
         put(json, "samples", json_count(record->samples));
@@ -251,6 +252,9 @@ json_t *record_to_json(const SweepRecord *record) {
     json_t *json = json_object();
     put_conditions(json, record);
     put_totals(json, record);
+    if (record->bound)
+        put(json, "bound", bound_to_json(record->bound, tally));
+    put_text(json, "unproved", record->unproved);
     const Limit *failed = sweep_record_first_failure(record);
     if (failed)
         put(json, "first_failure", put_point(json_object(), tally->target, &failed->failure));

@@ -31,6 +31,8 @@ void sweep_record_free(SweepRecord *record) {
     g_free(record->compiler);
     g_free(record->caveat);
     g_free(record->fault);
+    bound_free(record->bound);
+    g_free(record->unproved);
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
         g_free(record->shares[cause].binades);
     tally_free(record->tally);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/compile/method.h"
+#include "harness/results/bound.h"
 #include "harness/results/memory_check.h"
-#include "harness/results/tally.h"
 
 /* Part `index` of `count`, from 0. A count of 0 or 1 is the whole. */
 typedef struct {
@@ -102,6 +102,8 @@ typedef struct {
     GArray *limits;   /* of Limit */
     GArray *specials; /* of Special; empty for SCOPE_PERIOD */
     char *fault;      /* what went wrong at an infinite or NaN input; else NULL */
+    Bound *bound;     /* what a proof established; else NULL */
+    char *unproved;   /* why a proof left some or all of the range without a bound; else NULL */
 } SweepRecord;
 
 /* A record of SCOPE_RANGE with an empty tally and a copy of the method. */

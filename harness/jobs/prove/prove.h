@@ -1,0 +1,14 @@
+/* Bounds a method's error at every input of a range, without trying them all. docs/proofs.md says
+ * what is proved, assumed and refused. */
+#pragma once
+
+#include "harness/sweep/sweep.h"
+
+/* A sweep by the request, which also tries the worst inputs that the proof came upon. Its record
+ * has a bound if one holds from the range's least magnitude on, and `unproved` unless that is
+ * finite over the whole range. A refusal is no failure.
+ *
+ * The proof goes on until it settles each limit of the user's, if it can. Where `seconds` is 0 the
+ * result depends on nothing but the code and the request. */
+SweepRecord *prove_run(Program *program, const SweepRequest *request, double seconds,
+                       GError **error);
