@@ -15,7 +15,7 @@ static const double TIE = 1.05;
 typedef bool (*Query)(const Question *q);
 
 /* The catalogue's fastest lookup in a table of the default size, or NULL. */
-static const Cost *fastest_table(const Dataset *dataset, Bound bound, Pattern pattern) {
+static const Cost *fastest_table(const Dataset *dataset, Bottleneck bound, Pattern pattern) {
     const Cost *best = NULL;
     FOR_EACH(const Cost, cost, dataset->costs) {
         const Method *method = cost->record->method;
@@ -40,9 +40,10 @@ static Timing timing_of(const Dataset *dataset, const char *operand) {
     for (Pattern other = 0; other < PATTERN_COUNT; other++)
         if (g_strv_contains((const char *const *)parts + 1, PATTERN_NAMES[other]))
             pattern = other;
-    const Bound bound = g_strv_contains((const char *const *)parts + 1, BOUND_NAMES[BOUND_MEMORY])
-                            ? BOUND_MEMORY
-                            : BOUND_ARITHMETIC;
+    const Bottleneck bound =
+        g_strv_contains((const char *const *)parts + 1, BOUND_NAMES[BOUND_MEMORY])
+            ? BOUND_MEMORY
+            : BOUND_ARITHMETIC;
     const Cost *cost = g_str_equal(parts[0], "table") ? fastest_table(dataset, bound, pattern)
                                                       : cost_named(dataset, parts[0]);
     return (Timing){cost, cost ? cost_median(cost, bound, pattern) : 0};
@@ -90,7 +91,7 @@ static bool query_versus(const Question *q) {
 /* Whether any table beats the method, in any pattern and under either bound. */
 static bool query_table_wins(const Question *q) {
     const Cost *rival = cost_named(q->dataset, q->operands[0]);
-    for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
+    for (Bottleneck bound = 0; bound < BOUND_COUNT; bound++) {
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             const Cost *table = fastest_table(q->dataset, bound, pattern);
             if (!table || !rival)

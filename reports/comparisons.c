@@ -46,7 +46,7 @@ static void write_spaces(const Page *page, GString *out) {
     }
     if (costs->len < 2)
         return;
-    for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
+    for (Bottleneck bound = 0; bound < BOUND_COUNT; bound++) {
         g_autoptr(GString) data = g_string_new(NULL);
         for (guint i = 0; i < costs->len; i++)
             for (Pattern pattern = 0; pattern < PATTERN_LARGE; pattern++)
@@ -68,7 +68,7 @@ void section_cost(const Page *page, GString *out) {
     if (!page->dataset->card)
         return;
     write_spaces(page, out);
-    for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
+    for (Bottleneck bound = 0; bound < BOUND_COUNT; bound++) {
         html_printf(out, "<h3 class=\"part\">%s</h3>\n", BOUND_TITLES[bound]);
         g_autoptr(Grid) grid = grid_rates(page->dataset, bound);
         html_grid(out, grid);

@@ -37,4 +37,4 @@ Grid *grid_table_sizes(const Dataset *dataset);
 Grid *grid_fast_math(const Dataset *dataset);
 Grid *grid_documented(const Dataset *dataset);
 Grid *grid_front(const Dataset *dataset);
-Grid *grid_rates(const Dataset *dataset, Bound bound);
+Grid *grid_rates(const Dataset *dataset, Bottleneck bound);

@@ -64,7 +64,7 @@ static Cell cell_rate(Rate rate) {
                   .note = spread > 0.05 ? text_printf("spread %.0f%%", 100 * spread) : (Text){""}};
 }
 
-Grid *grid_rates(const Dataset *dataset, Bound bound) {
+Grid *grid_rates(const Dataset *dataset, Bottleneck bound) {
     const Method *empty = catalogue_comparisons()->pdata[0];
     Grid *grid = grid_new(dataset, BOUND_NAMES[bound], "Method");
     for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)

@@ -8,7 +8,7 @@ const char *card_name(const ReportRun *run) {
     return name ? name : "unnamed card";
 }
 
-double cost_median(const Cost *cost, Bound bound, Pattern pattern) {
+double cost_median(const Cost *cost, Bottleneck bound, Pattern pattern) {
     return cost->record->rates[bound][pattern].median;
 }
 

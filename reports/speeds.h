@@ -16,7 +16,7 @@ typedef struct {
 
 const char *card_name(const ReportRun *run);
 
-double cost_median(const Cost *cost, Bound bound, Pattern pattern);
+double cost_median(const Cost *cost, Bottleneck bound, Pattern pattern);
 
 /* The rate by which methods are ranked, or 0 for NULL. */
 double cost_typical(const Cost *cost);

@@ -23,7 +23,7 @@ static void add_empty_loops(GPtrArray *methods) {
     }
 }
 
-static void print_bound(const Results *results, Bound bound, const char *title) {
+static void print_bound(const Results *results, Bottleneck bound, const char *title) {
     g_autoptr(Table) table = table_new();
     g_autofree char *heads = g_strjoinv("\t", (char **)PATTERN_NAMES);
     table_row(table, "method\ttype\t%s", heads);

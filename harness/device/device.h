@@ -3,11 +3,11 @@
  * while it runs. */
 #pragma once
 
-#include "harness/compile/steps/confirm.h"
-#include "harness/compile/steps/objects.h"
+#include "harness/compile/nvcc.h"
 #include "harness/device/fault.h"
 
 typedef struct Device Device;
+typedef struct MethodSteps MethodSteps;
 
 /* What to load. Its printf prints nothing. */
 typedef struct {

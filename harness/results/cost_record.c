@@ -34,7 +34,7 @@ json_t *cost_to_json(const CostRecord *record) {
     if (record->estimated_for)
         json_object_update_new(json, json_pack("{sb so}", "estimated", true, "estimated_for",
                                                json_text_or_null(record->estimated_for)));
-    for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
+    for (Bottleneck bound = 0; bound < BOUND_COUNT; bound++) {
         json_t *rates = json_object();
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             const Rate rate = record->rates[bound][pattern];
@@ -53,7 +53,7 @@ CostRecord *cost_from_json(Field field) {
     g_autoptr(Method) method = method_from_json(field);
     CostRecord *record = cost_record_new(method);
     record->estimated_for = field_copy(field_optional(field, "estimated_for"), NULL);
-    for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
+    for (Bottleneck bound = 0; bound < BOUND_COUNT; bound++) {
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             const Field rate =
                 field_optional(field_optional(field, BOUND_NAMES[bound]), PATTERN_NAMES[pattern]);

@@ -9,7 +9,7 @@ typedef enum {
     BOUND_ARITHMETIC, /* a loop in registers */
     BOUND_MEMORY,     /* one thread for each output, reading and writing global memory */
     BOUND_COUNT
-} Bound;
+} Bottleneck;
 
 /* The angles that the 32 threads of a warp hold. */
 typedef enum {

@@ -7,7 +7,7 @@
 #define assert_lacks(text, part) g_assert_null(strstr(text, part))
 
 static void set_rate(CostRecord *record, double rate) {
-    for (Bound bound = 0; bound < BOUND_COUNT; bound++)
+    for (Bottleneck bound = 0; bound < BOUND_COUNT; bound++)
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
             record->rates[bound][pattern] = (Rate){rate, rate, rate};
 }

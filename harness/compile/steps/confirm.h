@@ -4,9 +4,6 @@
 #include "harness/compile/nvcc.h"
 #include "harness/compile/steps/code.h"
 
-/* What becomes of the products of code for which it is not known which of them a GPU fuses. */
-typedef enum { DOUBTFUL_PREDICTED, DOUBTFUL_ROUNDED, DOUBTFUL_FUSED } Doubtful;
-
 /* The ptxas to ask, and what about. */
 typedef struct {
     const Nvcc *nvcc; /* NULL: none is asked, and the rules are trusted */

@@ -72,7 +72,7 @@ size_t objects_locals_size(const GArray *objects);
 bool access_is_watched(const GArray *objects, const Code *code, const Step *access);
 
 /* A method's function, as it runs. */
-typedef struct {
+typedef struct MethodSteps {
     const PtxModule *ptx;
     const Code *code;
     const GArray *objects;

@@ -46,6 +46,10 @@ enum { NEAR_SHIFT = 20, FAR_SHIFT = 40, OBJECT_LIMIT = 1 << (32 - NEAR_SHIFT) };
 
 enum { LANES = 32, THREAD_LIMIT = 1024, AXES = 3 };
 
+/* A bit for each lane of a warp. */
+typedef uint32_t Lanes;
+#define ALL_LANES UINT32_MAX
+
 /* What lanes can wait for. The operands are the lanes to wait for, an offer, and a source lane. */
 typedef enum {
     MEET_BLOCK,   /* __syncthreads */
@@ -59,6 +63,9 @@ typedef enum {
 enum { MEET_MEMBERS, MEET_OFFER, MEET_SOURCE, MEET_OPERANDS };
 
 typedef enum { TOUCH_READ, TOUCH_WRITE, TOUCH_ATOMIC, TOUCHES } TouchKind;
+
+/* What becomes of the products of code for which it is not known which of them a GPU fuses. */
+typedef enum { DOUBTFUL_PREDICTED, DOUBTFUL_ROUNDED, DOUBTFUL_FUSED } Doubtful;
 
 /* The ways in which code can go wrong on a device that checks it. */
 typedef enum {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/device/cpu/library.h"
+#include "harness/device/cpu/runtime/interface.h"
 #include "harness/device/cpu/translate/translate.h"
 
 typedef struct Image {

@@ -6,10 +6,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A bit for each lane of a warp. */
-typedef uint32_t Lanes;
-#define ALL_LANES UINT32_MAX
-
 typedef struct Shadow Shadow;
 typedef struct Footprint Footprint;
 
