@@ -13,6 +13,7 @@ static void term_clear(void *term) {
 Bound *bound_new(Format input, Range range) {
     Bound *bound = g_new0(Bound, 1);
     bound->range = range;
+    bound->max_distance = INFINITY;
     for (Measure measure = 0; measure < MEASURE_REL; measure++)
         bound->binades[measure] = g_new0(double, binade_count(input));
     bound->terms = g_array_new(FALSE, FALSE, sizeof(BoundTerm));
@@ -33,6 +34,10 @@ void bound_free(Bound *bound) {
 
 double bound_over(const Bound *bound, const Tally *tally, Measure measure) {
     return bound && range_equal(bound->range, tally->range) ? bound->maxima[measure] : INFINITY;
+}
+
+double bound_distance_over(const Bound *bound, const Tally *tally) {
+    return bound && range_equal(bound->range, tally->range) ? bound->max_distance : INFINITY;
 }
 
 static json_t *figure_json(double figure) {
@@ -59,19 +64,21 @@ static json_t *column_json(const double *figures, const Tally *tally) {
 json_t *bound_to_json(const Bound *bound, const Tally *tally) {
     json_t *json = json_object();
     json_t *binades = json_object();
+    json_t *assumes = bound->assumes ? json_texts(bound->assumes) : json_array();
     json_t *terms = json_array();
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         json_object_set_new(json, KEYS[measure], figure_json(bound->maxima[measure]));
+    json_object_set_new(json, "max_ulp_distance", figure_json(bound->max_distance));
     for (Measure measure = 0; measure < MEASURE_REL; measure++)
         json_object_set_new(binades, KEYS[measure], column_json(bound->binades[measure], tally));
     FOR_EACH_VALUE(const BoundTerm, term, bound->terms)
         json_array_append_new(terms, json_pack("{so so}", "cause", json_text_or_null(term->cause),
                                                "ulp", json_error(term->ulps)));
-    json_object_update_new(json, json_pack("{so so so so so}", "range",
-                                           range_json(tally->target.input->format, bound->range),
-                                           "assumes", json_texts(bound->assumes), "peak",
-                                           json_text_or_null(bound->peak), "terms", terms,
-                                           "binades", binades));
+    json_object_update_new(json,
+                           json_pack("{so so so so so}", "range",
+                                     range_json(tally->target.input->format, bound->range),
+                                     "assumes", assumes, "peak", json_text_or_null(bound->peak),
+                                     "terms", terms, "binades", binades));
     return json;
 }
 
@@ -82,6 +89,7 @@ Bound *bound_from_json(Field field, const Tally *tally) {
     Bound *bound = bound_new(input->format, range_from_json(field_required(field, "range"), input));
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         bound->maxima[measure] = read_figure(field_optional(field, KEYS[measure]));
+    bound->max_distance = read_figure(field_optional(field, "max_ulp_distance"));
     for (Measure measure = 0; measure < MEASURE_REL; measure++) {
         const Field column = field_required(field_required(field, "binades"), KEYS[measure]);
         size_t next = 0;

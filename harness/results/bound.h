@@ -18,6 +18,7 @@ typedef struct {
         };
         double maxima[MEASURE_COUNT];
     };
+    double max_distance; /* the ULP distance; infinite where there is none */
     /* The first two measures in each binade of x; infinite in one that passes the range's end. A
      * file holds only those of the tally's binades that have points, each with the empty ones that
      * follow it. */
@@ -27,7 +28,7 @@ typedef struct {
     GArray *terms; /* BoundTerm, the greatest first */
 } Bound;
 
-/* With no sentences, and zeros for figures. */
+/* With no sentences, no bound on the distance, and zeros for the other figures. */
 Bound *bound_new(Format input, Range range);
 void bound_free(Bound *bound);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bound, bound_free)
@@ -35,6 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bound, bound_free)
 /* The bound on a measure over the tally's whole range; infinite if there is none. `bound` may be
  * NULL. */
 double bound_over(const Bound *bound, const Tally *tally, Measure measure);
+double bound_distance_over(const Bound *bound, const Tally *tally);
 
 json_t *bound_to_json(const Bound *bound, const Tally *tally);
 

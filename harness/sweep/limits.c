@@ -113,10 +113,9 @@ void excess_add_point(Witness *witness, Target target, double rtol, uint64_t x, 
 
 /* An error of e ULPs is at most e 2^(1 - precision) |f| where f is normal, and elsewhere at most e
  * of the least subnormal. */
-static double excess_bound_by_ulps(Format format, const Figures *figures, double rtol) {
-    const double largest = figures_max_abs(figures);
-    const double relative = ldexp(figures->max_ulps, 1 - format.precision) * (1 + 0x1p-40);
-    const double subnormal = fmin(largest, ldexp(figures->max_ulps, format_etiny(format)));
+static double excess_bound_by_ulps(Format format, double ulps, double largest, double rtol) {
+    const double relative = ldexp(ulps, 1 - format.precision) * (1 + 0x1p-40);
+    const double subnormal = fmin(largest, ldexp(ulps, format_etiny(format)));
     return fmax(relative > rtol ? largest * (1 - rtol / relative) : 0, subnormal);
 }
 
@@ -127,8 +126,27 @@ double excess_bound(const Reference *reference, uint64_t first, uint64_t last,
     const Enclosure f = reference_enclose(reference, reference->scheme, first, last);
     const double least_f = fmax(fabs(f.centre) - f.radius, 0);
     const double roundings = 1 + 0x1p-48 * (1 + rtol); /* of excess_of */
-    const double by_value = fmax(figures_max_abs(figures) * roundings - rtol * least_f, 0);
-    return fmin(by_value, excess_bound_by_ulps(format, figures, rtol));
+    const double largest = figures_max_abs(figures);
+    const double by_value = fmax(largest * roundings - rtol * least_f, 0);
+    return fmin(by_value, excess_bound_by_ulps(format, figures->max_ulps, largest, rtol));
+}
+
+bool limit_proved(const Limit *limit, const SweepRecord *record) {
+    const Tally *tally = record->tally;
+    const double ulps = bound_over(record->bound, tally, MEASURE_ULP);
+    if (limit->kind == LIMIT_ULP)
+        return ulps <= limit->value;
+    if (limit->kind == LIMIT_ULP_DISTANCE)
+        return bound_distance_over(record->bound, tally) <= limit->value;
+
+    const Limit close = as_close(limit);
+    const double absolute = bound_over(record->bound, tally, MEASURE_ABS);
+    const double relative = bound_over(record->bound, tally, MEASURE_REL);
+    const double excess =
+        excess_bound_by_ulps(tally->target.type->format, ulps, absolute, close.rtol);
+    /* The factor covers the roundings of a normal excess, and the strict test a subnormal one's. */
+    return absolute <= close.value || relative <= close.rtol ||
+           excess * (1 + 0x1p-48) < close.value;
 }
 
 bool excess_could_win(Format format, const Witness *best, const Witness *rank) {

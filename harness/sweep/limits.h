@@ -41,6 +41,9 @@ void excess_add_point(Witness *witness, Target target, double rtol, uint64_t x, 
 double excess_bound(const Reference *reference, uint64_t first, uint64_t last,
                     const Figures *figures, double rtol);
 
+/* Whether the record's bound shows that every input of its range keeps to the limit. */
+bool limit_proved(const Limit *limit, const SweepRecord *record);
+
 /* Whether points could take the place of `best`, given their first input and the key of that bound
  * as `rank`. */
 bool excess_could_win(Format format, const Witness *best, const Witness *rank);

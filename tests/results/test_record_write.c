@@ -26,6 +26,17 @@ static void test_round_trip(void) {
     }
 }
 
+static void test_bound(void) {
+    SweepRecord *record = sample_record(TYPE_F64, (Shard){0, 0});
+    record->bound = bound_new(TYPES[TYPE_F64].format, record->tally->range);
+    record->bound->max_distance = 3;
+    record->bound->max_rel = INFINITY;
+    g_autoptr(json_t) json = file_json(record);
+    g_assert_cmpfloat(json_number_at(json, "sweeps.0.bound.max_ulp_distance"), ==, 3);
+    g_assert_true(json_is_null(json_at(json, "sweeps.0.bound.max_rel")));
+    assert_round_trip(json);
+}
+
 static void test_fields(void) {
     g_autoptr(json_t) json = file_json(full_record(TYPE_F32));
     json_t *sweep = json_at(json, "sweeps.0");
@@ -114,6 +125,7 @@ static void test_shards_merge(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/write/round-trip", test_round_trip);
+    g_test_add_func("/write/bound", test_bound);
     g_test_add_func("/write/fields", test_fields);
     g_test_add_func("/write/exhaustive-pass", test_exhaustive_pass);
     g_test_add_func("/write/no-points", test_no_points);
