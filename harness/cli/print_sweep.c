@@ -2,6 +2,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/jobs/prove/prove.h"
 #include "harness/support/numbers.h"
 #include "harness/sweep/doubt.h"
 #include "harness/sweep/limits.h"
@@ -81,12 +82,46 @@ static void add_counts(Table *table, SweepSeries series) {
     table_row(table, "digest\t%s", number_digest(total.digest).text);
 }
 
+/* The figures have been rounded up already. */
+static void add_bound(Table *table, const SweepRecord *record) {
+    static const char *const TITLES[MEASURE_COUNT] = {"ULP", "abs", "rel"};
+    const Bound *bound = record->bound;
+    const Format format = record->tally->target.input->format;
+    table_row(table, "proved for\tevery input from %s to %s",
+              number_decimal(format, bound->range.lo).text,
+              number_decimal(format, bound->range.hi).text);
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        table_row(table, "  %s error\t%s", TITLES[measure],
+                  isinf(bound->maxima[measure])
+                      ? "no bound"
+                      : text_printf("at most %.7g", bound->maxima[measure]).text);
+    if (bound->max_distance < 0x1p63)
+        table_row(table, "  ULP distance\tat most %s",
+                  number_count((uint64_t)bound->max_distance).text);
+}
+
+static void print_explanation(const Bound *bound) {
+    putchar('\n');
+    if (bound->peak)
+        print_wrapped("", "The ULP bound peaks %s.%s", bound->peak,
+                      bound->terms->len ? " There, each cause adds up to:" : "");
+    g_autoptr(Table) table = table_new();
+    FOR_EACH_VALUE(const BoundTerm, term, bound->terms) {
+        g_autofree char *cause = printable(term->cause);
+        table_row(table, "%s\t%s", number_error(term->ulps, 4).text, cause);
+    }
+    table_print(table, "  ");
+    for (char **sentence = bound->assumes; *sentence; sentence++)
+        print_wrapped("", "Assumed: %s", *sentence);
+}
+
 static void add_checks(Table *table, SweepSeries series) {
-    const char *tried = record_complete(series.records[0]) ? "" : " tried";
-    for (guint i = 0; i < series.records[0]->limits->len; i++) {
+    const SweepRecord *first = series.records[0];
+    const char *tried = record_complete(first) ? "" : " tried";
+    bool passed = false;
+    for (guint i = 0; i < first->limits->len; i++) {
         const SweepRecord *failed = series_first_failure(series, i);
-        const Limit *limit =
-            &g_array_index((failed ? failed : series.records[0])->limits, Limit, i);
+        const Limit *limit = &g_array_index((failed ? failed : first)->limits, Limit, i);
         if (limit->role != LIMIT_CHECK)
             continue;
         bool undecided = false;
@@ -98,7 +133,9 @@ static void add_checks(Table *table, SweepSeries series) {
             continue;
         }
         if (!failed) {
-            table_row(table, "PASS\t%s at every input%s", limit_text(limit, "<=").text, tried);
+            passed = true;
+            table_row(table, "PASS\t%s at every input%s", limit_text(limit, "<=").text,
+                      first->bound ? ", proved" : tried);
             continue;
         }
         const Score score = exact_score(failed->tally->target, limit->failure.x, limit->failure.y);
@@ -107,6 +144,10 @@ static void add_checks(Table *table, SweepSeries series) {
                   number_error(limit_measure(limit->kind, score), 7).text, tried);
         add_witness(table, failed, &limit->failure);
     }
+    if (passed && !record_complete(first) && !first->bound && first->scope != SCOPE_DUMP &&
+        !why_unprovable(first->method))
+        table_row(table,
+                  "\tsamples prove nothing of the other inputs; 'sinescope prove' takes them all");
 }
 
 static void print_apart(const Table *table) {
@@ -227,7 +268,9 @@ void print_series(SweepSeries series, const Environment *environment, bool detai
     add_method(table, series);
     add_coverage(table, record, series_total(series).points);
     add_maxima(table, series);
-    if (record->scope != SCOPE_HUNT) /* its counts are of no fair or distinct inputs */
+    if (record->bound)
+        add_bound(table, record);
+    else if (record->scope != SCOPE_HUNT) /* its counts are of no fair or distinct inputs */
         add_counts(table, series);
     const Text nvcc = text_printf("nvcc %s", environment->nvcc ? environment->nvcc : "");
     const char *compiler =
@@ -242,6 +285,8 @@ void print_series(SweepSeries series, const Environment *environment, bool detai
         table_row(table, "memory\t%s", memory);
     add_checks(table, series);
     table_print(table, "");
+    if (record->bound)
+        print_explanation(record->bound);
     if (details && series.count > 1) {
         print_members(series);
     } else if (details) {
@@ -296,7 +341,7 @@ static void print_summary(const Results *results, const char *path) {
     }
 }
 
-int emit_results(const Arguments *arguments, const Results *results, GError **error) {
+int emit_figures(const Arguments *arguments, const Results *results, GError **error) {
     const SweepSeries series = series_at(results->sweeps, 0);
     if (!option_given(arguments, &OPTION_JSON) && results->sweeps->len == series.count)
         print_series(series, &results->environment, option_given(arguments, &OPTION_DETAILS));
@@ -308,6 +353,12 @@ int emit_results(const Arguments *arguments, const Results *results, GError **er
     FOR_EACH(const SweepRecord, record, results->sweeps)
         if (sweep_record_first_failure(record))
             return STATUS_FAILED;
+    return STATUS_DONE;
+}
+
+int emit_results(const Arguments *arguments, const Results *results, GError **error) {
+    if (emit_figures(arguments, results, error) != STATUS_DONE)
+        return STATUS_FAILED;
     FOR_EACH(const SweepRecord, record, results->sweeps) {
         const Limit *undecided = sweep_record_undecided(record);
         g_autofree char *why = undecided ? doubt_describe(record, undecided) : NULL;

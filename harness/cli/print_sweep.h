@@ -18,8 +18,10 @@ void print_series(SweepSeries series, const Environment *environment, bool detai
 bool print_faults(const GPtrArray *sweeps);
 
 /* Prints the results as text or JSON and writes the file of -o, as the options ask. Gives the exit
- * status, which is STATUS_FAILED if a sweep broke a bound of the user's, or has a fault. Short of
- * that, a bound without a verdict is an error. */
+ * status, which is STATUS_FAILED if a sweep broke a bound of the user's, or has a fault. */
+int emit_figures(const Arguments *arguments, const Results *results, GError **error);
+
+/* The same; and short of a failure, a bound without a verdict is an error. */
 int emit_results(const Arguments *arguments, const Results *results, GError **error);
 
 /* A sentence on the memory check of some code, if one applies. */

@@ -4,6 +4,9 @@
 
 #include "harness/sweep/sweep.h"
 
+/* Why no method of this kind, or with these types, gets a proof; or NULL. */
+const char *why_unprovable(const Method *method);
+
 /* A sweep by the request, which also tries the worst inputs that the proof came upon. Its record
  * has a bound if one holds from the range's least magnitude on, and `unproved` unless that is
  * finite over the whole range. A refusal is no failure.

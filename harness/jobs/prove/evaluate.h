@@ -1,0 +1,33 @@
+/* Runs the method on the inputs of a box, and scores them. */
+#pragma once
+
+#include "harness/device/program.h"
+#include "harness/jobs/prove/assess.h"
+#include "harness/results/tally.h"
+
+#define CONTRADICTION                                                                              \
+    "the error at x = %s is over the bound that the prover derived, so there is no bound. That "   \
+    "is a fault in sinescope"
+
+typedef struct Evaluator Evaluator;
+
+/* It borrows all three, and keeps in `worst` the input with the greatest error of each kind. */
+Evaluator *evaluator_new(const Domain *domain, Program *program, Witness worst[ERROR_KINDS]);
+void evaluator_free(Evaluator *evaluator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
+
+typedef struct {
+    bool whole;                 /* the inputs were few enough, and all were evaluated */
+    double errors[ERROR_KINDS]; /* upper bounds, over those whose result is finite */
+    uint64_t first_nonfinite;   /* the least magnitude of any other; else that of infinity */
+} Evaluation;
+
+/* Fails on a fault, and if an absolute error is over `bound`, which the analysis gave for the box.
+ */
+bool evaluator_try(Evaluator *evaluator, const Box *box, double bound, Evaluation *evaluation,
+                   GError **error);
+
+/* Tries some thin parts of a box that has many inputs. */
+bool evaluator_sample(Evaluator *evaluator, const Box *box, GError **error);
+
+bool evaluator_finds_empty(Evaluator *evaluator, const Box *box);
