@@ -148,11 +148,22 @@ static unsigned object_of(const Interpreter *self, uint64_t address) {
     return offset < size && step_access_width(step) <= size - offset ? number : 0;
 }
 
+#define UNSTEADY "uses shared memory, a texture or a table that changes"
+
+/* Whether the object is the thread's own, or a table that nothing writes. */
+static bool is_steady(const Interpreter *self, unsigned number) {
+    const Object *object = object_at(self->steps->objects, number);
+    return object->storage == STORAGE_THREAD ||
+           (self->steps->values->pdata[number] && !object->written);
+}
+
 /* An access that may fault ends the run, even if nothing uses its value. */
 static bool run_access(Interpreter *self, Datum *const *inputs, Datum **output) {
     const Step *step = self->path->step;
     const PtxType type = step->inputs[0].type;
     const unsigned size = step_access_width(step);
+    if (step->object && !is_steady(self, step->object))
+        return refuse(self, UNSTEADY);
     if (inputs[0]->refusal.why)
         return stop(self, inputs[0]->refusal);
     const Integer address = integer_as(
@@ -161,13 +172,11 @@ static bool run_access(Interpreter *self, Datum *const *inputs, Datum **output) 
     if (!integer_is_constant(address))
         return refuse(self, "uses an index that the angle within a turn does not settle");
     const unsigned number = object_of(self, address.offset);
-    const Object *object = object_at(self->steps->objects, number);
     const uint8_t *bytes = self->steps->values->pdata[number];
     if (!number)
         return refuse(self, "may go out of bounds");
-    if (object->storage != STORAGE_THREAD &&
-        (!bytes || object->written || step->kind == STEP_STORE))
-        return refuse(self, "uses shared memory, a texture or a table that changes");
+    if (!is_steady(self, number) || (bytes && step->kind == STEP_STORE))
+        return refuse(self, UNSTEADY);
 
     const PtxType raw = unsigned_type(8 * size);
     if (step->kind == STEP_STORE) {

@@ -37,6 +37,8 @@ static Datum *give_truth(bool truth) {
 }
 
 static Datum *float_add(const Call *call) {
+    if (call->reals[0] == call->reals[1]) /* which is then seen to be exact */
+        return give_rounded(call, form_scale(call->reals[0], 1));
     return give_fused(call, call->reals[0], form_number(1), call->reals[1]);
 }
 

@@ -104,39 +104,51 @@ const Form *real_fma(Path *path, const Form *a, const Form *b, const Form *c, Fo
     return round_within(path, exact, limit, format, mode);
 }
 
-/* What may be added to a value before floor() gives its rounding: 1/2 to the nearest, 0 downward
- * and just under 1 upward. Toward zero is one of the last two, by the value's sign. */
-static Interval lift_of(Interval value, Mode mode) {
-    if (!(mode & MODE_DIRECTED))
-        return interval_point(0.5);
-    if (mode & MODE_DOWN || (mode & MODE_TO_ZERO && mpfr_sgn(low_end(value)) >= 0))
-        return interval_point(0);
-    return mode & MODE_UP || mpfr_sgn(high_end(value)) <= 0 ? interval_point(1) : interval_of(0, 1);
+/* Rounding toward zero is downward or upward, as far as the value's sign is known. */
+static Mode resolved(Interval value, Mode mode) {
+    if (!(mode & MODE_TO_ZERO))
+        return mode & MODE_DIRECTED;
+    return (mpfr_sgn(high_end(value)) > 0 ? MODE_DOWN : 0) |
+           (mpfr_sgn(low_end(value)) < 0 ? MODE_UP : 0);
 }
 
-/* With n turns and any integer m, value = m n + rest, and its rounding is m n + j. With the lift l,
- * the error lies in [l - 1, l], so j is an integer in rest + [l - 1, l]. The code's own step
- * divides a turn, so one m leaves a short rest and few j. Failing that, the error becomes a symbol.
+/* What a rounding to an integer in those directions may add. */
+static Interval whole_error(Mode directions) {
+    return directions ? interval_of(directions & MODE_DOWN ? -1 : 0, directions & MODE_UP ? 1 : 0)
+                      : interval_of(-0.5, 0.5);
+}
+
+/* The integers that it may give. A tie may go either way, since an unknown integer was taken off.
  */
+static Interval wholes_of(Interval value, Mode directions) {
+    if (!directions)
+        return interval_whole(interval_add(value, whole_error(directions)), MPFR_RNDU, MPFR_RNDD);
+    return interval_whole(value, directions & MODE_DOWN ? MPFR_RNDD : MPFR_RNDU,
+                          directions & MODE_UP ? MPFR_RNDU : MPFR_RNDD);
+}
+
+/* With n turns and any integer m, value = m n + rest, and its rounding is m n plus that of the
+ * rest. The code's own step divides a turn, so one m leaves a short rest with few roundings.
+ * Failing that, the error becomes a symbol. */
 const Form *real_whole(Path *path, const Form *value, Mode mode) {
     if (value->quantum >= 0)
         return value;
     Interval results = interval_whole(value->range, direction_of(mode), direction_of(mode));
     if (interval_is_point(results))
         return form_constant(results);
-    Interval lift = lift_of(value->range, mode);
-    Interval error = interval_add(lift, interval_of(-1, 0));
+    const Mode directions = resolved(value->range, mode);
+    Interval error = whole_error(directions);
     Interval per_turn = interval_whole(interval_middle(form_per_turn(value)), MPFR_RNDN, MPFR_RNDN);
     const Form *multiple = form_times(path->turns, per_turn);
     const Form *rest = form_sub(value, multiple);
-    Interval wholes = interval_whole(interval_add(rest->range, error), MPFR_RNDU, MPFR_RNDD);
+    Interval wholes = wholes_of(rest->range, directions);
     const double ways = interval_size(interval_sub(wholes, wholes)) + 1;
 
     Form *result;
     if (ways <= WHOLE_WAYS) {
         Interval least = interval_between(low_end(wholes), low_end(wholes));
-        const Crossing crossing = {rest,
-                                   interval_sub(interval_add(least, interval_point(1)), lift)};
+        const Crossing crossing = {
+            rest, interval_sub(least, interval_between(low_end(error), low_end(error)))};
         Interval j = interval_add(least, interval_point(path_choose(path, (int)ways, crossing)));
         result = form_add(multiple, form_constant(j));
     } else {

@@ -212,6 +212,10 @@ static bool refine(Search *search, Leaf leaf, GError **error) {
 
 /* Whether a bound is close enough to the floor, and no limit of the user's lies between the two. */
 static bool is_settled(Search *search, double bound) {
+    const Proof *proof = search->proof;
+    const Witness *attained = &proof->worst[search->kind];
+    if (bits_magnitude(proof->domain.target.input->format, attained->x) < proof->reach)
+        search->floor = fmax(search->floor, attained->key);
     const GArray *limits = search->request->limits;
     for (guint i = 0; limits && i < limits->len; i++) {
         const Limit *limit = &g_array_index(limits, Limit, i);
@@ -225,11 +229,12 @@ static bool is_settled(Search *search, double bound) {
     return bound <= search->floor * (1 + fmin(tolerance, WIDEST_TOLERANCE));
 }
 
-/* Lowers the greatest error of a kind toward the floor, which starts as given. */
-static bool lower_peak(Search *search, int kind, double floor, GError **error) {
+/* Lowers the greatest error of a kind toward the floor, or only until it is finite. */
+static bool lower_peak(Search *search, int kind, bool until_finite, GError **error) {
     GSequence *leaves = search->proof->leaves;
     search->kind = kind;
-    search->floor = floor;
+    /* Where a probe has reached an error in ULPs, it has reached that distance. */
+    search->floor = until_finite ? G_MAXDOUBLE : kind == ERROR_DISTANCE ? round(search->floor) : 0;
     search->work = search->polished = 0;
     g_sequence_sort(leaves, worse_first, &search->kind);
     while (!g_sequence_is_empty(leaves)) {
@@ -237,7 +242,7 @@ static bool lower_peak(Search *search, int kind, double floor, GError **error) {
         const Leaf leaf = *(Leaf *)g_sequence_get(first);
         const bool within = (uint64_t)leaf.box.sides[AXIS_X].hi < search->proof->reach;
         const double bound = leaf.found.errors[kind];
-        if (within && (leaf.listed || (floor > 0 ? isfinite(bound) : is_settled(search, bound))))
+        if (within && (leaf.listed || (until_finite ? isfinite(bound) : is_settled(search, bound))))
             break;
         if (isinf(search->deadline) ? search->work > WORK_LIMIT
                                     : omp_get_wtime() > search->deadline) {
@@ -264,13 +269,13 @@ const Leaf *proof_peak(const Proof *proof, int kind) {
 
 /* First the reach is found, by lowering each infinite bound; then each kind of error is lowered. */
 static bool run_search(Search *search, GError **error) {
-    static const int ORDER[ERROR_KINDS] = {MEASURE_ULP, MEASURE_ABS, MEASURE_REL, ERROR_DISTANCE};
+    static const int ORDER[ERROR_KINDS] = {MEASURE_ULP, ERROR_DISTANCE, MEASURE_ABS, MEASURE_REL};
     Proof *proof = search->proof;
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(Box));
     boxes_cover(&proof->domain, search->request->range, boxes);
     FOR_EACH_VALUE(const Box, box, boxes)
         add_box(search, box, NULL);
-    if (!lower_peak(search, MEASURE_ABS, G_MAXDOUBLE, error))
+    if (!lower_peak(search, MEASURE_ABS, true, error))
         return false;
     const Leaf *peak = proof_peak(proof, MEASURE_ABS);
     if (peak && isinf(peak->found.errors[MEASURE_ABS]))
@@ -278,7 +283,7 @@ static bool run_search(Search *search, GError **error) {
                   (Refusal){.why = "was not bounded in the time or the work allowed"});
 
     for (int i = 0; i < ERROR_KINDS; i++) {
-        if (!lower_peak(search, ORDER[i], 0, error))
+        if (!lower_peak(search, ORDER[i], false, error))
             return false;
         peak = proof_peak(proof, ORDER[i]);
         if (peak && !peak->listed && omp_get_wtime() < search->deadline &&
