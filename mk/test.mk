@@ -4,7 +4,8 @@
 
 SLOW_TESTS := choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
 	cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_build grader/test_kinds grader/test_kit \
-	grader/test_students host/test_calls host/test_streams programs/test_kernels sweep/test_doubt
+	grader/test_students host/test_calls host/test_streams programs/test_kernels \
+	prove/test_boxes prove/test_lemma prove/test_soundness sweep/test_doubt
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)
 LEFT_OUT := $(SLOW_TESTS)

@@ -27,7 +27,14 @@ static const KnownInput KNOWN_INPUTS[] = {
     {FN_COS, UNIT_RAD, TYPE_F32, 0x1.3170fp+63},
     {FN_COS, UNIT_RAD, TYPE_F32, 0x1.2b9622p+67},
 
-    /* The largest ULP errors that `sinescope hunt` has found for its sin, cos, sinpi and cospi. */
+    /* The largest known ULP errors of its sin, cos, sinpi and cospi, and of cos under 2^31. */
+    {FN_SIN, UNIT_RAD, TYPE_F64, 0x1.3df2c25965c43p+140},
+    {FN_COS, UNIT_RAD, TYPE_F64, 0x1.9088b46fc14b8p+122},
+    {FN_SIN, UNIT_HALFTURN, TYPE_F64, 0x1.46d15da05ffe5p-4},
+    {FN_COS, UNIT_HALFTURN, TYPE_F64, 0x1.ae624c5bf5fa5p-2},
+    {FN_COS, UNIT_RAD, TYPE_F64, 0x1.97fc0bd3c15f9p+29},
+
+    /* The largest that `sinescope hunt` has found for the four. */
     {FN_SIN, UNIT_RAD, TYPE_F64, 0x1.f0137d8e333f6p+16},
     {FN_COS, UNIT_RAD, TYPE_F64, 0x1.6a16d44bc08acp+14},
     {FN_SIN, UNIT_HALFTURN, TYPE_F64, 0x1.3ae634da8e6cfp+2},

@@ -60,3 +60,22 @@ Module *fixture_module(const char *ptx, const char *symbol, GError **error) {
     const Device *cpu = fixture_device("cpu");
     return cpu->load(cpu, &(ModuleSource){ptx, .entry = symbol}, error);
 }
+
+Device *fixture_toolkit(const char *name, int arch) {
+    const char *folder = g_getenv("SINESCOPE_TOOLKITS");
+    g_autofree char *path = g_build_filename(folder ? folder : "", name, "bin/nvcc", NULL);
+    if (!folder || !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_test_skip("needs the compilers of 'make test-toolkits'");
+        return NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Device) device = device_open(&(DeviceChoice){"cpu", path, .arch = arch}, &error);
+    g_assert_no_error(error);
+    g_free(nvcc_ptx(device->nvcc, &(Compilation){.source = "", .arch = arch}, &error));
+    if (g_error_matches(error, SINESCOPE_ERROR, ERROR_MACHINE)) {
+        g_test_skip("this nvcc cannot work on this machine");
+        return NULL;
+    }
+    g_assert_no_error(error);
+    return g_steal_pointer(&device);
+}

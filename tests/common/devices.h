@@ -9,6 +9,10 @@
  * where `make test-gpu` finds it. */
 const Device *fixture_device(const char *name);
 
+/* The CPU with a compiler of the folder $SINESCOPE_TOOLKITS. Skips the test, and gives NULL, unless
+ * that is there and takes this machine's g++. */
+Device *fixture_toolkit(const char *name, int arch);
+
 /* The range that `text` stands for in this type. */
 Range fixture_range(const char *text, const Type *type);
 

@@ -36,26 +36,6 @@ typedef struct {
     int failures;
 } Trial;
 
-/* Skips the test, and gives NULL, unless the toolkit is there and takes this machine's g++. */
-static Device *open_toolkit(const Toolkit *toolkit, int arch) {
-    const char *folder = g_getenv("SINESCOPE_TOOLKITS");
-    g_autofree char *path = g_build_filename(folder ? folder : "", toolkit->name, "bin/nvcc", NULL);
-    if (!folder || !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_test_skip("needs the compilers of 'make test-toolkits'");
-        return NULL;
-    }
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Device) device = device_open(&(DeviceChoice){"cpu", path, .arch = arch}, &error);
-    g_assert_no_error(error);
-    g_free(nvcc_ptx(device->nvcc, &(Compilation){.source = "", .arch = arch}, &error));
-    if (g_error_matches(error, SINESCOPE_ERROR, ERROR_MACHINE)) {
-        g_test_skip("this nvcc cannot work on this machine");
-        return NULL;
-    }
-    g_assert_no_error(error);
-    return g_steal_pointer(&device);
-}
-
 static bool assembles(const Device *device, const char *ptx, GStrv options, GError **error) {
     g_autoptr(GBytes) cubin =
         ptx ? nvcc_cubin(device->nvcc, ptx, options, device->arch, error) : NULL;
@@ -157,7 +137,7 @@ static bool try_method(size_t index, void *data, G_GNUC_UNUSED GError **unused) 
 }
 
 static void try_methods(const Trial *setting, GPtrArray *methods) {
-    g_autoptr(Device) device = open_toolkit(setting->toolkit, setting->arch);
+    g_autoptr(Device) device = fixture_toolkit(setting->toolkit->name, setting->arch);
     if (!device)
         return;
     g_assert_nonnull(fixture_device("cpu")); /* before the threads ask for it */
@@ -229,7 +209,7 @@ static void test_users_code(const void *setting) {
 
 /* The stand-in for the runtime must link and run, and Thrust must compile. */
 static void test_grade(const void *toolkit) {
-    g_autoptr(Device) device = open_toolkit(toolkit, OLDEST_ARCH);
+    g_autoptr(Device) device = fixture_toolkit(((const Toolkit *)toolkit)->name, OLDEST_ARCH);
     if (!device)
         return;
     g_autoptr(json_t) json =

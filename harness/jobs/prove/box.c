@@ -101,9 +101,9 @@ bool box_fit(const Domain *domain, Box *box) {
  * others keep to one side of t = 0. Where that can be hit, it has boxes of its own. */
 void boxes_cover(const Domain *domain, Range range, GArray *boxes) {
     const Format format = domain->target.input->format;
-    const double eighth = interval_size(interval_scale(domain->quarter, -1));
-    const int64_t last = (int64_t)exact_round_double(format, eighth, MPFR_RNDD);
-    const int64_t far = offset_ordinal(eighth);
+    Interval eighth = interval_scale(domain->quarter, -1);
+    const int64_t last = (int64_t)exact_round(format, low_end(eighth), MPFR_RNDD);
+    const int64_t far = offset_ordinal(interval_size(eighth));
     const Run offsets[] = {{-far, -domain->exact}, {domain->exact, far}, {0, 0}};
     for (int negative = 0; negative < 2; negative++) {
         const Span span = range_side(format, range, negative);
