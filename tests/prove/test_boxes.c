@@ -40,7 +40,7 @@ static void add_files(void) {
     g_auto(GStrv) paths = g_strsplit(or_empty(g_getenv("SINESCOPE_HARD_CASES")), ":", -1);
     for (char **path = paths; *path; path++) {
         g_autofree char *text = fixture_read(*path);
-        g_auto(GStrv) parts = g_regex_split_simple("(?m)^[^#\n]*?(0x\\S+)", text, 0, 0);
+        g_auto(GStrv) parts = g_regex_split_simple("(?m)^[^#\n]*?(0x\\S+)", text, G_REGEX_RAW, 0);
         for (guint i = 1, count = g_strv_length(parts); i < count; i += 2) {
             const double x = g_ascii_strtod(parts[i], NULL);
             g_array_append_vals(tried, (double[]){x, -x}, 2);
