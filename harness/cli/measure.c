@@ -98,7 +98,8 @@ const Command MEASURE_COMMAND = {
                "GPU also\n"
                "times it. Without METHOD or --expr it takes the whole catalogue, and tables of "
                "other sizes.\n"
-               "With --range, it sweeps that range alone.",
+               "With --range, it sweeps that range alone. For float64 it also proves bounds, as "
+               "prove does.",
     .examples = "sinescope measure -o results.json\n"
                 "sinescope measure sinf __sinf --expr 'my_sin(x)' --include my.cuh -o mine.json\n",
     .options =

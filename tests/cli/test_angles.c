@@ -168,6 +168,20 @@ static void test_measure_range(void) {
     g_assert_cmpfloat(json_number_at(results, "sweeps/1/points"), ==, (1 << 7) + 1);
 }
 
+/* NVIDIA documents 2 steps for sin. The proof must leave the digest as that of the samples. */
+static void test_measure_proves(void) {
+    g_autoptr(json_t) measured =
+        run_for_json(0, ARGS("measure", "sin", "sinf", "--range", "0.5:0.6", "--samples", "999"));
+    g_autoptr(json_t) swept =
+        run_for_json(0, ARGS("sweep", "sin", "--range", "0.5:0.6", "--samples", "999"));
+    g_assert_cmpfloat(json_number_at(measured, "sweeps/0/bound/max_ulp_distance"), <=, 2);
+    g_assert_cmpfloat(json_number_at(measured, "sweeps/0/bound/max_ulp"), >=,
+                      json_number_at(measured, "sweeps/0/max_ulp/value"));
+    g_assert_cmpstr(json_text_at(measured, "sweeps/0/digest"), ==,
+                    json_text_at(swept, "sweeps/0/digest"));
+    g_assert_null(json_at(measured, "sweeps/1/bound"));
+}
+
 static void test_fixed_point(void) {
     g_autoptr(json_t) json =
         run_for_json(1, ARGS("check", "tests/check/pasted/q15.csv", "--input", "u16", "--period",
@@ -333,6 +347,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/angles/relative-bounds", test_relative_bounds);
     g_test_add_func("/angles/fault-at-infinity", test_fault_at_infinity);
     g_test_add_func("/angles/measure-range", test_measure_range);
+    g_test_add_func("/angles/measure-proves", test_measure_proves);
     g_test_add_func("/angles/fixed-point", test_fixed_point);
     g_test_add_func("/angles/wide-integers", test_wide_integers);
     g_test_add_func("/angles/cached-table", test_cached_table);

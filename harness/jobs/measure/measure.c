@@ -3,6 +3,7 @@
 #include "harness/compile/catalogue.h"
 #include "harness/device/expression.h"
 #include "harness/jobs/cost/timing.h"
+#include "harness/jobs/prove/prove.h"
 #include "harness/results/recorded.h"
 
 /* Binades stand alone within these exponents of 1: see tally_fold. 128 takes in every normal
@@ -54,6 +55,31 @@ static GArray *limits_for(const Method *method, Range range, Scope scope,
     return limits;
 }
 
+/* Gives the record a proof's bound, and the worst inputs and failures that the proof came upon.
+ * Those inputs depend on the code, so they stay out of the counts and the digest, which must be
+ * equal for any two methods that give the same bits. */
+static bool add_proof(Program *program, SweepRequest request, SweepRecord *record, GError **error) {
+    Tally *tally = record->tally;
+    g_autoptr(GArray) worst = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        witness_append(worst, &tally->worst[measure]);
+    request.inputs = worst; /* the bound is checked against them */
+    request.samples = 1;
+    request.progress = NULL;
+    g_autoptr(SweepRecord) proof = prove_run(program, &request, 0, error);
+    if (!proof)
+        return false;
+    record->bound = g_steal_pointer(&proof->bound);
+    record->unproved = g_steal_pointer(&proof->unproved);
+    const Format format = tally->target.input->format;
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        witness_merge(format, &tally->worst[measure], &proof->tally->worst[measure]);
+    tally->total.max_distance = MAX(tally->total.max_distance, proof->tally->total.max_distance);
+    limits_merge(format, record->limits, proof->limits);
+    sweep_record_certify(record);
+    return true;
+}
+
 /* Appends a sweep of one period; or, given that sweep, one of the whole type. SCOPE_RANGE keeps the
  * request's range. */
 static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scope,
@@ -73,7 +99,8 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
     if (scope != SCOPE_WHOLE && scope != SCOPE_RANGE)
         g_array_set_size(record->specials, 0);
     g_ptr_array_add(results->sweeps, record);
-    return record;
+    const bool provable = target.input == &TYPES[TYPE_F64] && !record->exhaustive && !record->fault;
+    return !provable || add_proof(program, request, record, error) ? record : NULL;
 }
 
 /* Appends two sweeps: one period around zero, and the whole type; or one, of the job's range. */
