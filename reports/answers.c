@@ -123,7 +123,7 @@ static bool query_fails(const Question *q) {
     const Limit *limit =
         entry ? record_budget(entry->best->wide, g_ascii_strtod(q->operands[1], NULL)) : NULL;
     if (limit && !limit->failure.found)
-        return put(q, record_complete(entry->best->wide) ? "no input" : "no sample");
+        return put(q, record_settles(entry->best->wide, limit) ? "no input" : "no sample");
     return limit && put(q, cell_first_failure(entry->best, limit).text.text);
 }
 

@@ -4,16 +4,19 @@
 #include "reports/speeds.h"
 
 /* Steps of "EXPONENT:ABS:ULPS", each of which holds from that power of two up to the next step's.
- * Errors are rounded up, and a step that repeats the one before is left out. */
+ * Errors are the proved bounds, if there are any. They are rounded up, and a step that repeats the
+ * one before is left out. */
 static char *binades_text(const SweepRecord *record) {
     const Format format = record->tally->target.input->format;
     GString *text = g_string_new(NULL);
     Text last = {""};
     for (int binade = 0; binade < binade_count(format); binade++) {
         const Figures *figures = &record->tally->binades[binade];
-        const Text errors = text_printf(
-            "%.3g:%.4g", number_round(CLAMP(figures_max_abs(figures), 1e-20, 1e99), 3, MPFR_RNDU),
-            number_round(CLAMP(figures->max_ulps, 0.01, 1e99), 4, MPFR_RNDU));
+        const double absolute = record_binade(record, binade, MEASURE_ABS, record_proved(record));
+        const double ulps = record_binade(record, binade, MEASURE_ULP, record_proved(record));
+        const Text errors =
+            text_printf("%.3g:%.4g", number_round(CLAMP(absolute, 1e-20, 1e99), 3, MPFR_RNDU),
+                        number_round(CLAMP(ulps, 0.01, 1e99), 4, MPFR_RNDU));
         if (figures->points && !g_str_equal(errors.text, last.text))
             g_string_append_printf(text, "%d:%s ", format_etiny(format) + binade, errors.text);
         last = figures->points ? errors : last;
@@ -57,7 +60,7 @@ void section_ask(const Page *page, GString *out) {
             "binades", binades, "name", name->str, "summary",
             entry->method->summary ? entry->method->summary : "", "rate",
             rate > 0 ? text_rate(rate).text : "not timed", "coverage",
-            text_coverage(entry->best->wide).text);
+            record_proved(entry->best->wide) ? "proved" : text_coverage(entry->best->wide).text);
     }
     html_template(out, "ask", "rows", rows->str);
 }

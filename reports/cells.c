@@ -10,33 +10,56 @@ void row_head(TableRow *row, const char *title, const char *note) {
     row_add(row, (TableCell){.text = title, .note = note});
 }
 
-static Text text_maximum(const SweepRecord *record, double error, int digits) {
+static Text text_rounded(double error, int digits, mpfr_rnd_t direction) {
+    MPFR_DECL_INIT(value, DBL_MANT_DIG);
+    mpfr_set_d(value, error, MPFR_RNDN);
+    Text rounded;
+    mpfr_snprintf(rounded.text, sizeof rounded.text, "%.*R*g", digits, direction, value);
+    return rounded;
+}
+
+static Text text_bracket(Text attained, Text proved) {
+    if (g_str_equal(attained.text, proved.text))
+        return attained;
+    return text_printf("%s to\u00a0%s", attained.text, proved.text);
+}
+
+/* Each end is rounded outward, or it would be no bound. */
+static Text text_maximum(const SweepRecord *record, Measure measure, double error) {
+    const int digits = measure == MEASURE_ULP && error < 1e4 ? 4 : 3;
     if (record->tally->total.points == 0)
         return (Text){"no inputs"};
     if (record_complete(record) || error >= DBL_MAX)
         return number_error(error, digits);
-    /* Rounded down, or it would be no lower bound. */
-    MPFR_DECL_INIT(value, DBL_MANT_DIG);
-    mpfr_set_d(value, error, MPFR_RNDN);
-    Text bound;
-    mpfr_snprintf(bound.text, sizeof bound.text, "%.*RDg", digits, value);
-    return text_printf("≥\u00a0%s", bound.text);
+    const Text attained = text_rounded(error, digits, MPFR_RNDD);
+    const double bound = record_bound(record, measure);
+    return isfinite(bound) ? text_bracket(attained, text_rounded(bound, digits, MPFR_RNDU))
+                           : text_printf("≥\u00a0%s", attained.text);
 }
 
 Text text_max_ulp(const SweepRecord *record) {
-    return text_maximum(record, record->max_ulp, record->max_ulp < 1e4 ? 4 : 3);
+    return text_maximum(record, MEASURE_ULP, record->max_ulp);
 }
 
 Text text_max_abs(const SweepRecord *record) {
-    return text_maximum(record, record->max_abs, 3);
+    return text_maximum(record, MEASURE_ABS, record->max_abs);
 }
 
 Text text_max_distance(const SweepRecord *record) {
     const Figures *total = &record->tally->total;
     if (total->nonfinite > 0)
         return (Text){"unbounded"};
-    return text_printf("%s%s", record_complete(record) ? "" : "≥\u00a0",
-                       number_count(total->max_distance).text);
+    const Text attained = number_count(total->max_distance);
+    if (record_complete(record))
+        return attained;
+    const double bound = bound_distance_over(record->bound, record->tally);
+    return bound < 0x1p63 ? text_bracket(attained, number_count((uint64_t)bound))
+                          : text_printf("≥\u00a0%s", attained.text);
+}
+
+/* The period's samples are not among the whole type's, so either sweep may hold the worst. */
+Text text_overall_ulp(const View *view) {
+    return text_maximum(view->wide, MEASURE_ULP, fmax(view->near->max_ulp, view->wide->max_ulp));
 }
 
 Text text_digest(const SweepRecord *record) {
@@ -85,6 +108,10 @@ Text text_coverage(const SweepRecord *record) {
                                                            : "sampled");
 }
 
+Text text_evidence(const SweepRecord *record) {
+    return text_printf("%s%s", text_coverage(record).text, record_proved(record) ? ", proved" : "");
+}
+
 Text text_rate(double rate) {
     return rate > 0 ? text_printf("%g", number_round(rate, 3, MPFR_RNDN)) : (Text){"–"};
 }
@@ -130,7 +157,8 @@ Cell cell_first_failure(const View *view, const Limit *limit) {
     if (!limit)
         return (Cell){.text = {"not measured"}, .tone = TONE_FAINT};
     if (!limit->failure.found)
-        return (Cell){.text = text_printf("%s", complete ? "every input" : "every sample")};
+        return (Cell){.text = text_printf("every %s",
+                                          record_settles(view->wide, limit) ? "input" : "sample")};
     const Target target = view->wide->method->target;
     const double radians = fabs(bits_value(target.input->format, limit->failure.x)) *
                            (2 * G_PI / unit_turn(target.unit));
@@ -148,7 +176,9 @@ Cell cell_verdict(const SweepRecord *record, const Limit *limit) {
         return (Cell){{"no verdict"}, text_limit(limit), TONE_FAINT};
     if (limit->failure.found)
         return (Cell){{"exceeded"}, text_limit(limit), TONE_BAD};
-    return (Cell){text_printf("%s", record_complete(record) ? "met" : "met in samples"),
+    if (record_complete(record))
+        return (Cell){{"met"}, text_limit(limit), TONE_GOOD};
+    return (Cell){text_printf("%s", record_settles(record, limit) ? "proved" : "met in samples"),
                   text_limit(limit), TONE_GOOD};
 }
 
@@ -160,6 +190,9 @@ Cell cell_documented(const View *view) {
 Cell cell_check(const View *view) {
     const Limit *failed = sweep_record_first_failure(view->near);
     const Limit *first = failed ? failed : sweep_record_undecided(view->near);
+    FOR_EACH_VALUE(const Limit, other, view->near->limits)
+        if (!first && other->role == LIMIT_CHECK && !record_settles(view->near, other))
+            first = other;
     const Limit *limit = first ? first : record_limit(view->near, LIMIT_CHECK);
     return limit ? cell_verdict(view->near, limit) : cell_documented(view);
 }

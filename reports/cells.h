@@ -14,10 +14,14 @@ typedef struct {
 void row_cell(TableRow *row, Cell cell);
 void row_head(TableRow *row, const char *title, const char *note);
 
-/* The sweep's largest errors: "1.449", or "≥ 1.449" where that is a lower bound. */
+/* The sweep's largest errors: "1.449"; "≥ 1.449" where that is a lower bound; or "1.513 to 1.516",
+ * from what an input attains to what is proved. */
 Text text_max_ulp(const SweepRecord *record);
 Text text_max_abs(const SweepRecord *record);
 Text text_max_distance(const SweepRecord *record);
+
+/* The same over the whole type, from both of the view's sweeps. */
+Text text_overall_ulp(const View *view);
 
 Text text_digest(const SweepRecord *record);
 
@@ -32,6 +36,9 @@ Text text_range(const SweepRecord *record);
 
 /* "exhaustive", "sampled", "shard 0/4". */
 Text text_coverage(const SweepRecord *record);
+
+/* The same, or "sampled, proved". */
+Text text_evidence(const SweepRecord *record);
 
 /* Billions of evaluations a second, to three digits: "4020", "67.3"; a dash if not timed. */
 Text text_rate(double rate);

@@ -30,6 +30,11 @@ static void add_error(Table *table, const char *name, double error) {
                                  : "inf");
 }
 
+/* Rounded up, and empty where there is none. */
+static void add_bound(Table *table, const char *name, double bound) {
+    add_error(table, name, isfinite(bound) ? number_round(bound, 9, MPFR_RNDU) : NAN);
+}
+
 /* In decimal, which reads back exactly: a spreadsheet takes -0x1p+0 for a formula. */
 static void add_input(Table *table, const char *name, Format format, const Witness *witness) {
     add_number(table, name,
@@ -92,6 +97,10 @@ static void add_sweep(Table *table, const ReportRun *run, const SweepRecord *rec
     add_error(table, "angle_abs", method->angle ? record->shares[CAUSE_ANGLE].value : NAN);
     add_error(table, "function_abs", method->angle ? record->shares[CAUSE_FUNCTION].value : NAN);
     add_text(table, "compiler", record->compiler);
+    add_bound(table, "proved_ulp", bound_over(record->bound, tally, MEASURE_ULP));
+    add_bound(table, "proved_abs", bound_over(record->bound, tally, MEASURE_ABS));
+    add_bound(table, "proved_rel", bound_over(record->bound, tally, MEASURE_REL));
+    add_bound(table, "proved_ulp_distance", bound_distance_over(record->bound, tally));
 }
 
 char *report_csv(const ReportRun *runs, size_t count) {

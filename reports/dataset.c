@@ -74,9 +74,13 @@ static Entry *entry_for(Dataset *dataset, const View *view) {
     return entry;
 }
 
+static int certainty(const SweepRecord *record) {
+    return record_complete(record) ? 2 : record_proved(record);
+}
+
 static bool saw_more(const View *a, const View *b) {
-    const int lead = record_complete(a->near) + record_complete(a->wide) -
-                     record_complete(b->near) - record_complete(b->wide);
+    const int lead =
+        certainty(a->near) + certainty(a->wide) - certainty(b->near) - certainty(b->wide);
     return lead ? lead > 0 : a->wide->tally->total.points > b->wide->tally->total.points;
 }
 

@@ -31,7 +31,7 @@ typedef struct Entry {
     char *qualifier;  /* what tells it from others of its name: "float32, degrees" */
     Pen pen;
     GPtrArray *views;                 /* of View, in the order of the runs */
-    const View *best;                 /* the one that saw most inputs, exhaustive before sampled */
+    const View *best;                 /* exhaustive, else proved; of those, that of most inputs */
     const struct Entry *same_bits_as; /* the first earlier entry that gives the same bits */
 } Entry;
 
@@ -110,6 +110,19 @@ const char *family_title(const Method *method);
 /* Whether its range is every finite value. Then the RMS error means nothing: the largest binades
  * have all the weight. */
 bool record_spans_type(const SweepRecord *record);
+
+/* The bound of a proof that covers the whole range of a sweep from samples; or else infinity. */
+double record_bound(const SweepRecord *record, Measure measure);
+
+/* Whether it has such a bound, on the absolute error at least. */
+bool record_proved(const SweepRecord *record);
+
+/* The ULP or absolute error in a binade that has points, or a folded run: as swept, or its bound.
+ */
+double record_binade(const SweepRecord *record, int binade, Measure measure, bool proved);
+
+/* Whether a limit that no input was seen to break is known to hold at every input. */
+bool record_settles(const SweepRecord *record, const Limit *limit);
 
 /* The sweep's first limit that has the role, or NULL. */
 const Limit *record_limit(const SweepRecord *record, unsigned role);

@@ -13,7 +13,7 @@ static void add_figures(Table *table, const char *head, const SweepRecord *recor
     } figures[] = {
         {"", text_printf("%s", head)},
         {"Inputs", number_count(total->points)},
-        {"Coverage", text_coverage(record)},
+        {"Coverage", text_evidence(record)},
         {"Max ULP error", text_max_ulp(record)},
         {"Max ULP distance", text_max_distance(record)},
         {"Max absolute error", text_max_abs(record)},
@@ -137,7 +137,7 @@ static void write_notes(GString *out, const Dataset *dataset, const Entry *entry
         g_string_append(out, "<p>All that follows is from");
         html_run_tag(out, dataset, entry->best);
         html_printf(out, "%s.</p>\n",
-                    entry->views->len > 1 ? ", as no other run tried more inputs" : "");
+                    entry->views->len > 1 ? ", as no other run covered more inputs" : "");
     }
     if (entry->same_bits_as) {
         g_string_append(out, "<p>On every input swept it gives the same bits as ");
@@ -148,6 +148,29 @@ static void write_notes(GString *out, const Dataset *dataset, const Entry *entry
         html_printf(out, "<p>Host code, compiled by %s.</p>\n", entry->best->wide->compiler);
     if (entry->best->wide->caveat)
         html_printf(out, "<p class=\"notice\">%s</p>\n", entry->best->wide->caveat);
+}
+
+static void write_proof(GString *out, const SweepRecord *record) {
+    if (record->unproved)
+        html_printf(out, "<p class=\"aside\">Not proved: %s</p>\n", record->unproved);
+    if (!record_proved(record))
+        return;
+    const Bound *bound = record->bound;
+    g_autoptr(Table) table = table_headed("Cause\tULPs");
+    FOR_EACH_VALUE(const BoundTerm, term, bound->terms) {
+        TableRow *row = table_add(table);
+        row_add(row, (TableCell){.text = term->cause});
+        row_cell(row, (Cell){.text = number_error(term->ulps, 4)});
+    }
+    g_autoptr(GString) peak = g_string_new(NULL);
+    if (bound->peak)
+        html_printf(peak, "<p>The bound in ULPs peaks %s.</p>\n", bound->peak);
+    html_table(peak, "facts", table);
+    g_autoptr(GString) assumes = g_string_new(NULL);
+    for (char **sentence = bound->assumes; sentence && *sentence; sentence++)
+        html_printf(assumes, "<li>%s</li>\n", *sentence);
+    html_template(out, "proof", "range", text_range(record).text, "peak", peak->str, "assumes",
+                  assumes->str);
 }
 
 void method_details(const Page *page, GString *out, const Entry *entry) {
@@ -171,6 +194,7 @@ void method_details(const Page *page, GString *out, const Entry *entry) {
     if (entry->lead || !entry->same_bits_as)
         html_template(body, "method_body", "charts", charts->str, "figures", figures->str,
                       "witnesses", witnesses->str, "specials", specials->str);
+    write_proof(body, view->wide);
     html_template(out, "method", "number", text_printf("%d", entry->number).text, "line",
                   text_printf("%u", pick_colour(entry) & 0xff).text, "open",
                   entry->lead ? " open" : "", "swatch", swatch->str, "name", method->name,

@@ -85,7 +85,9 @@ static void say_ranking(const Sentence *s) {
                            least == most ? "is" : "runs from", near_abs(least->best).text);
     s->markup.name(s->out, least);
     if (least != most) {
-        g_string_append_printf(s->out, " to %s for ", near_abs(most->best).text);
+        g_string_append_printf(s->out, "%s to %s for ",
+                               record_proved(least->best->near) ? ", up" : "",
+                               near_abs(most->best).text);
         s->markup.name(s->out, most);
     }
     full_stop(s);
@@ -95,11 +97,10 @@ static bool is_tight(const View *view) {
     return is_paired(view) && fmax(view->near->max_ulp, view->wide->max_ulp) <= FEW_ULPS;
 }
 
-/* The period's samples are not among the whole type's, so either sweep may hold the worst. */
 static Text worst_ulp(const View *view) {
-    const SweepRecord *worse = view->near->max_ulp > view->wide->max_ulp ? view->near : view->wide;
-    return text_printf("%s ULP%s", text_max_ulp(worse).text,
-                       record_complete(view->wide) ? "" : ", sampled");
+    const bool known =
+        record_complete(view->wide) || isfinite(record_bound(view->wide, MEASURE_ULP));
+    return text_printf("%s ULP%s", text_overall_ulp(view).text, known ? "" : ", sampled");
 }
 
 static void say_tight(const Sentence *s) {

@@ -28,7 +28,7 @@ typedef struct {
     double left, right, bottom, top;
 } Window;
 
-static GArray *steps_of(const Entry *entry, const Quantity *measure) {
+static GArray *steps_of(const Entry *entry, const Quantity *measure, bool proved) {
     const SweepRecord *record = entry->best->wide;
     const Tally *tally = record->tally;
     const Format format = tally->target.input->format;
@@ -43,7 +43,7 @@ static GArray *steps_of(const Entry *entry, const Quantity *measure) {
         const double from = fmax(least, (format_etiny(format) + binade) * log10(2));
         const double to = fmax(from, fmin(most, (format_etiny(format) + end) * log10(2)));
         const Step step = {from + to_radians, to + to_radians,
-                           log10(figures_max(&tally->binades[binade], measure->error))};
+                           log10(record_binade(record, binade, measure->error, proved))};
         g_array_append_val(steps, step);
     }
     return steps;
@@ -116,21 +116,42 @@ static void write_line(GString *data, const GArray *steps, Window window, double
     g_string_append(data, "\nNaN NaN\n\n\n");
 }
 
-/* Draws the leads in their pens, and on a page, a hidden line for each entry that can be picked. */
+static bool has_bound(const Entry *entry, const Quantity *measure) {
+    return isfinite(record_bound(entry->best->wide, measure->error));
+}
+
+/* For a proved bound: the entry's pen, with its colour mixed half and half with white. */
+static Pen pale_pen(const Entry *entry) {
+    const Pen pen = entry->pen;
+    return (Pen){((pen.colour >> 1) & 0x7f7f7f) + 0x808080, pen.dash, pen.gap};
+}
+
+/* Draws the leads in their pens, over their bounds; and on a page, hidden lines for each entry that
+ * can be picked. */
 static void add_chart(const Page *page, GString *out, const Quantity *measure, Size size) {
     const bool wide = size != SIZE_NARROW;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GString) variables = g_string_new(NULL);
     FOR_EACH(const Entry, entry, page->dataset->leads) {
-        g_ptr_array_add(lines, steps_of(entry, measure));
+        if (!has_bound(entry, measure))
+            continue;
+        g_ptr_array_add(lines, steps_of(entry, measure, true));
+        chart_pen(variables, lines->len, pale_pen(entry), wide ? 6 : 4.5);
+    }
+    FOR_EACH(const Entry, entry, page->dataset->leads) {
+        g_ptr_array_add(lines, steps_of(entry, measure, false));
         chart_pen(variables, lines->len, entry->pen, wide ? 2.4 : 1.8);
     }
     FOR_EACH(const Entry, entry, page->dataset->entries) {
         if (size == SIZE_FILE || !page->dataset->families->len || entry->same_bits_as ||
             !pick_colour(entry))
             continue;
-        g_ptr_array_add(lines, steps_of(entry, measure));
+        g_ptr_array_add(lines, steps_of(entry, measure, false));
         chart_pen(variables, lines->len, (Pen){.colour = pick_colour(entry)}, 1);
+        if (!has_bound(entry, measure))
+            continue;
+        g_ptr_array_add(lines, steps_of(entry, measure, true));
+        chart_pen(variables, lines->len, (Pen){pick_colour(entry), 2, 3}, 1);
     }
     const Window window = window_of(lines, measure);
     const double margin = (window.right - window.left) * (wide ? 0.055 : 0.09);
@@ -152,7 +173,7 @@ static void add_chart(const Page *page, GString *out, const Quantity *measure, S
                         variables->str, data->str, size == SIZE_FILE ? NULL : label.text});
 }
 
-static void write_legend(GString *out, const Dataset *dataset) {
+static void write_legend(GString *out, const Dataset *dataset, const Quantity *measure) {
     g_string_append(out, "<ul class=\"legend\">");
     FOR_EACH(const Entry, entry, dataset->leads) {
         g_string_append(out, "<li>");
@@ -160,6 +181,11 @@ static void write_legend(GString *out, const Dataset *dataset) {
         html_distinct_name(out, entry);
         if (!record_complete(entry->best->wide))
             html_printf(out, " <small>%s</small>", text_coverage(entry->best->wide).text);
+        if (has_bound(entry, measure)) {
+            g_string_append_c(out, ' ');
+            html_swatch(out, pale_pen(entry));
+            g_string_append(out, "<small>proved bound</small>");
+        }
         g_string_append(out, "</li>");
     }
     g_string_append(out, "</ul>\n");
@@ -170,7 +196,7 @@ void magnitude_figure(const Page *page, GString *out, bool in_ulps) {
     g_autoptr(GString) chart = g_string_new(NULL);
     g_autoptr(GString) caption = g_string_new(NULL);
     html_picker(chart, page->dataset);
-    write_legend(chart, page->dataset);
+    write_legend(chart, page->dataset, measure);
     add_chart(page, chart, measure, SIZE_WIDE);
     add_chart(page, chart, measure, SIZE_NARROW);
     html_template(caption, measure->remark);
@@ -189,7 +215,7 @@ void magnitude_standalone(const Page *page, GString *out) {
         g_autofree char *name = text_one_line(entry->method->name);
         y = TOP + ROW_HEIGHT * (int)(i / PER_ROW);
         const Text note = text_printf("%s, %s", entry->method->target.type->title,
-                                      text_coverage(entry->best->wide).text);
+                                      text_evidence(entry->best->wide).text);
         html_template(legend, "standalone_key.svg", "place",
                       text_printf("%u %d", LEFT + COLUMN_WIDTH * (i % PER_ROW), y).text, "colour",
                       text_printf("#%06x", entry->pen.colour).text, "dashes",

@@ -25,6 +25,11 @@ void section_summary(const Page *page, GString *out) {
     if (dataset->entries->len == 0)
         return;
     write_tables(dataset, out, dataset->leads, dataset_has_catalogue(dataset));
+    bool brackets = false;
+    FOR_EACH(const Entry, entry, dataset->leads)
+        brackets |= record_proved(entry->best->near);
+    if (brackets)
+        html_template(out, "summary_brackets");
     g_autoptr(GString) agreement = g_string_new(NULL);
     summary_agreement(dataset, HTML_MARKUP, agreement);
     if (agreement->len)

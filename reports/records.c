@@ -2,9 +2,27 @@
 #include "reports/dataset.h"
 
 #include "harness/compile/catalogue.h"
+#include "harness/sweep/limits.h"
 
 bool record_spans_type(const SweepRecord *record) {
     return range_is_all(record->method->target.input->format, record->tally->range);
+}
+
+double record_bound(const SweepRecord *record, Measure measure) {
+    return record_complete(record) ? INFINITY : bound_over(record->bound, record->tally, measure);
+}
+
+bool record_proved(const SweepRecord *record) {
+    return isfinite(record_bound(record, MEASURE_ABS));
+}
+
+double record_binade(const SweepRecord *record, int binade, Measure measure, bool proved) {
+    return proved ? record->bound->binades[measure][binade]
+                  : figures_max(&record->tally->binades[binade], measure);
+}
+
+bool record_settles(const SweepRecord *record, const Limit *limit) {
+    return record_complete(record) || limit_proved(limit, record);
 }
 
 const Limit *record_limit(const SweepRecord *record, unsigned role) {

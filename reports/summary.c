@@ -31,11 +31,9 @@ static Cell cell_ulps(const View *view) {
         return (Cell){.text = text_max_ulp(view->near)};
     if (view->near->max_ulp > MEANINGFUL_ULPS)
         return (Cell){{"–"}, {"huge near zeros"}, TONE_FAINT};
-    const bool throughout = view->wide->max_ulp <= MEANINGFUL_ULPS;
-    return (Cell){.text = text_max_ulp(throughout && view->wide->max_ulp > view->near->max_ulp
-                                           ? view->wide
-                                           : view->near),
-                  .note = text_printf("%s", throughout ? "at any angle" : "one period")};
+    if (view->wide->max_ulp > MEANINGFUL_ULPS)
+        return (Cell){.text = text_max_ulp(view->near), .note = {"one period"}};
+    return (Cell){.text = text_overall_ulp(view), .note = {"at any angle"}};
 }
 
 static Cell cell_reach(const View *view) {
@@ -63,7 +61,7 @@ static Cell cell_speed(const Dataset *dataset, const Entry *entry) {
 
 static Cell cell_coverage(const Dataset *dataset, const Entry *entry, const View *view) {
     const SweepRecord *weaker = record_complete(view->wide) ? view->near : view->wide;
-    Cell cell = {.text = text_coverage(weaker)};
+    Cell cell = {.text = text_evidence(weaker)};
     if (view->wide->caveat)
         cell.note = (Text){"see its caveat"};
     else if (view == entry->best && view_that(entry, AGREES))

@@ -64,6 +64,19 @@ static void add_limit(SweepRecord *record, unsigned role, double failing_x) {
     g_array_append_val(record->limits, limit);
 }
 
+/* As a proof over the whole range leaves it, with the same figures in each binade. */
+static Bound *add_bound(SweepRecord *record, double ulps, double absolute) {
+    Bound *bound = record->bound = bound_new(BINARY32, record->tally->range);
+    bound->max_ulp = ulps;
+    bound->max_abs = absolute;
+    bound->max_rel = INFINITY;
+    for (int binade = 0; binade < binade_count(BINARY32); binade++) {
+        bound->binades[MEASURE_ULP][binade] = ulps;
+        bound->binades[MEASURE_ABS][binade] = absolute;
+    }
+    return bound;
+}
+
 static unsigned occurrences(const char *text, const char *part) {
     unsigned count = 0;
     for (const char *at = strstr(text, part); at; at = strstr(at + 1, part))
@@ -224,6 +237,12 @@ static Results *hostile_results(void) {
     SweepRecord *record = add_sweep(results, HOSTILE, zero, SCOPE_RANGE, "1:2", true);
     method_add_flags(record->method, HOSTILE);
     record->caveat = g_strdup(HOSTILE);
+    record->exhaustive = false;
+    record->unproved = g_strdup(HOSTILE);
+    Bound *bound = add_bound(record, INFINITY, 1);
+    bound->peak = g_strdup(HOSTILE);
+    bound->assumes = g_strdupv((char **)(const char *[]){HOSTILE, NULL});
+    g_array_append_vals(bound->terms, &(BoundTerm){g_strdup(HOSTILE), 1}, 1);
     return results;
 }
 
@@ -232,6 +251,9 @@ static void test_text_stays_text(void) {
     g_autofree char *page = page_of(&(ReportRun){results, "<script>\xff", false}, 1);
     assert_has(page, "=1+1&lt;/td&gt;&lt;script&gt;`touch pwned`&quot;a&quot;");
     assert_has(page, "{{name}}&lt;!--chart 0--&gt;");
+    assert_has(page, "Not proved: =1+1&lt;");
+    assert_has(page, "peaks =1+1&lt;");
+    assert_has(page, "<li>=1+1&lt;");
     g_autoptr(GPtrArray) charts = captures("(?s)(<svg.*?</svg>)", page);
     g_assert_cmpuint(charts->len, >, 4);
     for (guint i = 0; i < charts->len; i++)
@@ -241,6 +263,7 @@ static void test_text_stays_text(void) {
 static void test_csv(void) {
     g_autoptr(Results) plain = results_new();
     add_pair(plain, "bad", zero, true);
+    add_bound(plain->sweeps->pdata[0], INFINITY, 1.000000001);
     g_autoptr(Results) hostile = hostile_results();
     const ReportRun runs[] = {{plain, " @run", false}, {hostile, "b", false}};
     g_autofree char *csv = report_csv(runs, 2);
@@ -258,6 +281,8 @@ static void test_csv(void) {
     g_assert_cmpstr(g_hash_table_lookup(row, "max_abs"), ==, "1");
     g_assert_cmpstr(g_hash_table_lookup(row, "max_abs_x"), ==, "1.5707964");
     g_assert_cmpstr(g_hash_table_lookup(row, "run"), ==, "' @run");
+    g_assert_cmpstr(g_hash_table_lookup(row, "proved_abs"), ==, "1.00000001");
+    g_assert_cmpstr(g_hash_table_lookup(row, "proved_ulp"), ==, "");
 }
 
 /* The worst input of sinf is the one that V. Innocente published for a V100. */
@@ -291,6 +316,72 @@ static void test_lower_bound_is_rounded_down(void) {
     g_autofree char *page = page_alone(results);
     /* sin 0.75 = 0.68164. */
     assert_has(page, ">≥\u00a00.681<");
+}
+
+/* The error is sin 0.75 = 0.68164. A bound on part of the range says nothing of the rest. */
+static void test_bracket_is_rounded_outward(void) {
+    g_autoptr(Results) results = results_new();
+    SweepRecord *record = add_sweep(results, "bad", zero, SCOPE_RANGE, "0.7:0.8", false);
+    Bound *bound = add_bound(record, INFINITY, 0.7171);
+    g_autofree char *page = page_alone(results);
+    assert_has(page, ">0.681 to\u00a00.718<");
+    assert_has(page, ">≥\u00a01.14e+07<");
+    g_assert_cmpuint(occurrences(page, "<small>proved bound"), ==, 1);
+
+    bound->range.hi--;
+    g_autofree char *partial = page_alone(results);
+    assert_has(partial, ">≥\u00a00.681<");
+    assert_lacks(partial, "0.718");
+    assert_lacks(partial, "<small>proved bound");
+    assert_has(page, "stroke-width=\"6.00\"");
+    assert_lacks(partial, "stroke-width=\"6.00\"");
+}
+
+/* The period holds the worst input, but only the whole type's bound holds at any angle. */
+static void test_bracket_at_any_angle(void) {
+    g_autoptr(Results) results = results_new();
+    SweepRecord *whole = add_pair(results, "f", rounded, false);
+    SweepRecord *period = results->sweeps->pdata[0];
+    period->max_ulp = 0.75;
+    add_bound(period, 1, 0.5);
+    add_bound(whole, 3, 0.5);
+    g_autofree char *page = page_alone(results);
+    assert_has(page, ">0.75 to\u00a03 <small>at any angle");
+}
+
+/* 1.5 ULP below a power of two is 3 steps, so a bound in ULPs does not settle the distance. */
+static void test_proved_only_where_it_follows(void) {
+    static const struct {
+        LimitKind kind;
+        double limit, distance;
+        const char *verdict;
+    } CASES[] = {
+        {LIMIT_ULP_DISTANCE, 2, 2, ">proved <"},
+        {LIMIT_ULP_DISTANCE, 2, 3, ">met in samples <"},
+        {LIMIT_ULP_DISTANCE, 2, INFINITY, ">met in samples <"},
+        {LIMIT_ABS, 0.25, 2, ">proved <"},
+        {LIMIT_ABS, 0.24, 2, ">met in samples <"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Results) results = results_new();
+        SweepRecord *record = add_sweep(results, "f", rounded, SCOPE_RANGE, "1:2", false);
+        add_bound(record, 1.5, 0.25)->max_distance = CASES[i].distance;
+        const Limit limits[] = {{LIMIT_ULP, 1.5, .role = LIMIT_CHECK},
+                                {CASES[i].kind, CASES[i].limit, .role = LIMIT_CHECK}};
+        g_array_append_vals(record->limits, limits, G_N_ELEMENTS(limits));
+        g_autofree char *page = page_alone(results);
+        assert_has(page, CASES[i].verdict);
+    }
+}
+
+static void test_proved_run_is_drawn(void) {
+    g_autoptr(Results) sampled = results_new();
+    g_autoptr(Results) proved = results_new();
+    add_sweep(sampled, "bad", zero, SCOPE_RANGE, "0.7:0.8", false)->tally->total.points++;
+    add_bound(add_sweep(proved, "bad", zero, SCOPE_RANGE, "0.7:0.8", false), INFINITY, 0.75);
+    g_autofree char *page =
+        page_of((ReportRun[]){{sampled, "a.json", false}, {proved, "b.json", false}}, 2);
+    assert_has(page, ">0.681 to\u00a00.75<");
 }
 
 static void test_no_sweeps(void) {
@@ -329,6 +420,12 @@ int main(int argc, char **argv) {
     fixture_add_needing("gnuplot", "/report/recording", test_recording);
     fixture_add_needing("gnuplot", "/report/lower-bound-is-rounded-down",
                         test_lower_bound_is_rounded_down);
+    fixture_add_needing("gnuplot", "/report/bracket-is-rounded-outward",
+                        test_bracket_is_rounded_outward);
+    fixture_add_needing("gnuplot", "/report/bracket-at-any-angle", test_bracket_at_any_angle);
+    fixture_add_needing("gnuplot", "/report/proved-only-where-it-follows",
+                        test_proved_only_where_it_follows);
+    fixture_add_needing("gnuplot", "/report/proved-run-is-drawn", test_proved_run_is_drawn);
     g_test_add_func("/report/no-sweeps", test_no_sweeps);
     g_test_add_func("/report/missing-gnuplot", test_missing_gnuplot);
     return g_test_run();
