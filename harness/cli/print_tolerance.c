@@ -122,6 +122,38 @@ void print_audit(const Exercise *exercise, const Audit *audit) {
     table_print(passes, "    ");
 }
 
+/* Says for which inputs the thresholds hold. */
+static void print_validity(SweepSeries series, const Thresholds *thresholds) {
+    const SweepRecord *record = series.records[0];
+    printf("Any one of these passes it against correctly rounded expected values");
+    if (record->exhaustive)
+        puts(".");
+    else if (isfinite(thresholds->proved_abs) && isfinite(thresholds->proved_ulp))
+        puts(",\nand they hold for every input: they come from the bounds of 'sinescope prove'.");
+    else if (isfinite(thresholds->proved_abs))
+        puts(".\nThe first is proved for every input. The others hold only at the samples tried.");
+    else
+        puts(",\n" ONLY_SAMPLES);
+    if (record->exhaustive)
+        return;
+    if (record->unproved) {
+        g_autofree char *reason = printable(record->unproved);
+        print_wrapped("", "Not proved: %s", reason);
+    } else if (series.count > 1 && record->method->target.input == &TYPES[TYPE_F64]) {
+        puts("Not proved: that takes a run for each value of --for.");
+    }
+}
+
+/* What a threshold comes from: the proved bound, or else the sweep's worst input. */
+static char *basis(const SweepRecord *record, Measure measure, double proved, int digits) {
+    const Text attained = number_error(record->maxima[measure], digits);
+    if (isfinite(proved))
+        return g_strdup_printf("error %s attained, %.*g proved", attained.text, digits,
+                               number_round(proved, digits, MPFR_RNDU));
+    return g_strdup_printf("largest%s %s %s", measure == MEASURE_ABS ? " error" : "", attained.text,
+                           place_text(record, record->tally->worst[measure].x).text);
+}
+
 void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
     const SweepRecord *record = series_worst(series, MEASURE_ABS);
     const SweepRecord *by_ulp = series_worst(series, MEASURE_ULP);
@@ -140,12 +172,13 @@ void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
                number_count(total.nonfinite).text);
         return;
     }
-    printf("Any one of these passes it against correctly rounded expected values%s\n\n",
-           record->exhaustive ? "." : ",\n" ONLY_SAMPLES);
+    print_validity(series, thresholds);
+    putchar('\n');
+    g_autofree char *absolute = basis(record, MEASURE_ABS, thresholds->proved_abs, 6);
+    g_autofree char *in_ulps = basis(by_ulp, MEASURE_ULP, thresholds->proved_ulp, 7);
     g_autoptr(Table) table = table_new();
-    table_row(table, "absolute\tatol %g, rtol 0\tlargest error %s %s, plus half an ULP of rounding",
-              thresholds->atol, number_error(record->max_abs, 6).text,
-              place_text(record, tally->max_abs.x).text);
+    table_row(table, "absolute\tatol %g, rtol 0\t%s, plus half an ULP of rounding",
+              thresholds->atol, absolute);
     if (thresholds->rtol > 0)
         table_row(table, "relative\trtol %g, atol %g\tthat atol is for subnormal results",
                   thresholds->rtol, thresholds->rtol_floor);
@@ -153,15 +186,18 @@ void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
         table_row(table, "relative\tnone\tnear a zero the error is as large as the value");
     table_row(table, "ULP distance\t%s\tgoogletest's FLOAT_EQ and DOUBLE_EQ allow 4",
               number_count(thresholds->ulp_distance).text);
-    table_row(table, "ULP error\t%s\tagainst exact values: largest %s %s",
-              number_error(thresholds->ulp, 2).text, number_error(by_ulp->max_ulp, 7).text,
-              place_text(by_ulp, by_ulp->tally->max_ulp.x).text);
+    table_row(table, "ULP error\t%s\tagainst exact values: %s",
+              number_error(thresholds->ulp, 2).text, in_ulps);
     table_print(table, "  ");
 }
 
 void print_method_audit(const MethodAudit *audit) {
     printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol,
            audit->holds ? "it passes the method" : "FAIL");
+    if (audit->holds && !audit->record->exhaustive)
+        puts(audit->proved
+                 ? "  That is proved for every input."
+                 : "  That holds at the samples tried, and is not proved for other inputs.");
     if (isfinite(audit->needed_atol))
         print_wrapped("  ", "Beside this rtol the method needs atol %s, %s.",
                       number_error(audit->needed_atol, 3).text,

@@ -5,6 +5,7 @@
 #include "harness/jobs/grader/exercise/store.h"
 #include "harness/jobs/grader/output/export.h"
 #include "harness/jobs/grader/tolerance/threshold.h"
+#include "harness/jobs/prove/prove.h"
 #include "harness/results/recorded.h"
 #include "harness/support/files.h"
 
@@ -30,6 +31,17 @@ static bool read_request(const Arguments *arguments, const Type *type, SweepRequ
     return options_request(arguments, type, request, error) &&
            option_real(arguments, &OPTION_ATOL, atol, error) &&
            option_real(arguments, &OPTION_RTOL, &request->rtol, error);
+}
+
+/* A sweep for each method, with a proof if there is only one and it takes float64. */
+static bool sweep_or_prove(Program *program, const GPtrArray *methods, const SweepRequest *request,
+                           GPtrArray *records, GError **error) {
+    if (methods->len > 1 || program->method->target.input != &TYPES[TYPE_F64])
+        return sweep_series(program, methods, request, records, error);
+    SweepRecord *record = prove_run(program, request, 0, error);
+    if (record)
+        g_ptr_array_add(records, record);
+    return record != NULL;
 }
 
 static int run_method(const Arguments *arguments, GError **error) {
@@ -58,7 +70,7 @@ static int run_method(const Arguments *arguments, GError **error) {
     g_autoptr(Program) program = device ? options_load(device, method, error) : NULL;
     g_autoptr(GPtrArray) records =
         g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
-    if (!program || !sweep_series(program, methods, &request, records, error))
+    if (!program || !sweep_or_prove(program, methods, &request, records, error))
         return STATUS_FAILED;
 
     const SweepSeries series = series_at(records, 0);
@@ -187,7 +199,8 @@ const Command TOLERANCE_COMMAND = {
         "tightest tolerance that they all meet, and builds tests that expose the rejected ones.\n"
         "Status 1 if a solution is misjudged. Without a GPU the sweep takes a minute, and\n"
         "--samples is quick.\n"
-        "With a METHOD, gives the atol, rtol and ULP thresholds that it meets over --range.",
+        "With a METHOD, gives the atol, rtol and ULP thresholds that it meets over --range.\n"
+        "For float64 they come from a proof, where there is one, and then hold for every input.",
     .examples = "sinescope tolerance --samples 4000000 -o hidden-tests\n"
                 "sinescope tolerance --copy-exercise my-exercise\n"
                 "sinescope tolerance --exercise my-exercise --save\n"

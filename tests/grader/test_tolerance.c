@@ -1,5 +1,6 @@
 /* `tolerance`. Expected errors are closed forms: a step of h radians gives sin h for rounding down,
  * sin(h / 2) for the nearest entry and 1 - cos(h / 2) for a chord. */
+#include "harness/jobs/grader/tolerance/threshold.h"
 #include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
 #include "tests/common/run.h"
@@ -269,6 +270,67 @@ static void test_sampled_method(void) {
     assert_contains(whole->out, "expected values.\n");
 }
 
+/* For tiny x, the result x errs by x - sin x: at most 2^-60 / 6 = 1.45e-19, or 4096 / 3 ULP just
+ * under 2^-20. With half an ULP of rounding, which is 5.551e-17, atol is 5.6e-17. */
+static void test_proved_method(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autofree char *path = scratch_file(folder, "thresholds.json");
+    g_autoptr(Run) run =
+        run_sinescope("tolerance", "--expr", "x", "--type", "f64", "--range", "0x1.8p-21:0x1p-20",
+                      "--samples", "99", "--atol", "2e-19", "-o", path);
+    assert_status(run, 0);
+    assert_contains(run->out, "they hold for every input");
+    assert_contains(run->out, "That is proved for every input");
+    g_autoptr(json_t) json = json_load_file(path, 0, NULL);
+    g_assert_true(json_is_true(json_at(json, "proved")));
+    g_assert_true(json_is_true(json_at(json, "audit/proved")));
+    g_assert_cmpfloat(json_number_at(json, "atol"), ==, 5.6e-17);
+    g_assert_cmpfloat(json_number_at(json, "ulp"), ==, 1400);
+}
+
+static void test_refused_method(void) {
+    g_autoptr(Run) run = run_sinescope("tolerance", "--expr", "__sinf(x)", "--type", "f64",
+                                       "--range", "0.5:0.6", "--samples", "99", "--atol", "1e-5");
+    assert_status(run, 0);
+    assert_contains(run->out, "only at the samples tried");
+    assert_contains(run->out, "Not proved: ");
+    assert_contains(run->out, "is not proved for other inputs");
+}
+
+/* A sweep that saw no error, with a bound of 2.4 ULP. That is 2.4 * 2^-52 = 5.33e-16 of a normal
+ * value, and 2.9 * 2^-52 = 6.44e-16 with the rounding of the expected one. */
+static void test_thresholds_from_bound(void) {
+    g_autoptr(Method) method = method_new("f(x)");
+    method->target = target_of(&FUNCTIONS[FN_SIN], &TYPES[TYPE_F64], &UNITS[UNIT_RAD]);
+    g_autoptr(SweepRecord) record = sweep_record_new(method, range_period(method->target), "cpu");
+    const SweepSeries series = {(const SweepRecord *[]){record}, 1};
+    Bound *bound = record->bound = bound_new(TYPES[TYPE_F64].format, record->tally->range);
+    bound->max_ulp = 2.4;
+    bound->max_abs = 3e-16;
+    bound->max_rel = INFINITY;
+    bound->max_distance = 5;
+    const Thresholds proved = thresholds_of(series);
+    g_assert_cmpfloat(proved.atol, ==, 3.6e-16);
+    g_assert_cmpfloat(proved.rtol, ==, 6.5e-16);
+    g_assert_cmpuint(proved.ulp_distance, ==, 5);
+
+    g_assert_true(method_audit(series, 3e-16).proved);
+    g_assert_false(method_audit(series, 2.9e-16).proved);
+    record->rtol = 5.4e-16;
+    g_assert_true(method_audit(series, 1e-300).proved);
+    g_assert_false(method_audit(series, 0).proved);
+    record->rtol = 5.3e-16;
+    g_assert_false(method_audit(series, 1e-300).proved);
+
+    bound->max_ulp = INFINITY;
+    const Thresholds absolute = thresholds_of(series);
+    g_autoptr(json_t) json = thresholds_json(series, &absolute);
+    g_assert_true(json_is_true(json_at(json, "atol_proved")));
+    g_assert_true(json_is_false(json_at(json, "proved")));
+    bound->range.hi--;
+    g_assert_cmpfloat(thresholds_of(series).atol, ==, 5.6e-17);
+}
+
 static void test_bad_usage(void) {
     const struct {
         const char *const *args;
@@ -299,6 +361,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/tolerance/method", test_method);
     g_test_add_func("/tolerance/method-audit", test_method_audit);
     g_test_add_func("/tolerance/sampled-method", test_sampled_method);
+    g_test_add_func("/tolerance/proved-method", test_proved_method);
+    g_test_add_func("/tolerance/refused-method", test_refused_method);
+    g_test_add_func("/tolerance/thresholds-from-bound", test_thresholds_from_bound);
     g_test_add_func("/tolerance/hints-when-strict", test_hints_when_strict);
     g_test_add_func("/tolerance/bad-usage", test_bad_usage);
     return g_test_run();

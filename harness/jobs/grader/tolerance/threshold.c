@@ -12,12 +12,30 @@ double threshold_ceiling(double measured) {
     return measured * (1 + 0x1p-21);
 }
 
+/* The bound that a proof gives for all inputs of a sweep from samples; or else infinity. */
+static double proved_maximum(SweepSeries series, Measure measure) {
+    const SweepRecord *record = series.records[0];
+    if (series.count > 1 || record->exhaustive)
+        return INFINITY;
+    /* A bound in ULPs is of use only with one on the distance that a threshold can hold. */
+    if (measure == MEASURE_ULP && bound_distance_over(record->bound, record->tally) >= 0x1p63)
+        return INFINITY;
+    return bound_over(record->bound, record->tally, measure);
+}
+
+static double greatest_error(SweepSeries series, Measure measure) {
+    const double proved = proved_maximum(series, measure);
+    return threshold_ceiling(isfinite(proved) ? proved
+                                              : series_worst(series, measure)->maxima[measure]);
+}
+
 /* Rounding moves an expected value by half an ULP at most, which is 2^-(p+1) below 1. An ULP is at
  * most 2^(1-p) of a normal value, and below those it is the smallest subnormal. */
 Thresholds thresholds_of(SweepSeries series) {
     const Format format = series.records[0]->method->target.type->format;
-    const double max_ulp = threshold_ceiling(series_worst(series, MEASURE_ULP)->max_ulp);
-    const double max_abs = threshold_ceiling(series_worst(series, MEASURE_ABS)->max_abs);
+    const double max_ulp = greatest_error(series, MEASURE_ULP);
+    const double max_abs = greatest_error(series, MEASURE_ABS);
+    const double proved_ulp = proved_maximum(series, MEASURE_ULP);
     const double ulps = max_ulp + 0.5;
     const double rtol = threshold_round_up(ldexp(ulps, 1 - format.precision));
     const bool relative = rtol < 0.5;
@@ -26,7 +44,10 @@ Thresholds thresholds_of(SweepSeries series) {
         .rtol = relative ? rtol : 0,
         .rtol_floor = relative ? threshold_round_up(ldexp(ceil(ulps), format_etiny(format))) : 0,
         .ulp = threshold_round_up(max_ulp),
-        .ulp_distance = series_total(series).max_distance,
+        .ulp_distance = isfinite(proved_ulp) ? (uint64_t)series.records[0]->bound->max_distance
+                                             : series_total(series).max_distance,
+        .proved_abs = proved_maximum(series, MEASURE_ABS),
+        .proved_ulp = proved_ulp,
     };
 }
 
@@ -38,16 +59,18 @@ json_t *thresholds_json(SweepSeries series, const Thresholds *thresholds) {
     g_autoptr(json_t) name = json_text_or_null(record->method->name);
     g_autoptr(json_t) atol = t ? json_error(t->atol) : json_null();
     g_autoptr(json_t) max_abs = json_error(record->max_abs);
-    return json_pack("{sO s{ss ss} sI sb sO so so so so sO so s[{ss sO}] s[{sO sb sO s[]}]}",
-                     "method", name, "range", "lo", number_hex(format, tally->range.lo).text, "hi",
-                     number_hex(format, tally->range.hi).text, "points",
-                     (json_int_t)series_total(series).points, "exhaustive", record->exhaustive,
-                     "atol", atol, "rtol", json_error(t ? t->rtol : 0), "rtol_floor",
-                     json_error(t ? t->rtol_floor : 0), "ulp", t ? json_error(t->ulp) : json_null(),
-                     "ulp_distance", t ? json_count(t->ulp_distance) : json_null(), "max_abs",
-                     max_abs, "max_ulp", json_error(series_worst(series, MEASURE_ULP)->max_ulp),
-                     "tiers", "name", "range", "atol", atol, "solutions", "name", name, "valid",
-                     true, "max_abs", max_abs, "caught_by");
+    const bool atol_proved = t && isfinite(t->proved_abs);
+    return json_pack(
+        "{sO s{ss ss} sI sb sb sb so sO so so so so sO so s[{ss sO}] s[{sO sb sO s[]}]}", "method",
+        name, "range", "lo", number_hex(format, tally->range.lo).text, "hi",
+        number_hex(format, tally->range.hi).text, "points", (json_int_t)series_total(series).points,
+        "exhaustive", record->exhaustive, "proved", atol_proved && isfinite(t->proved_ulp),
+        "atol_proved", atol_proved, "unproved", json_text_or_null(record->unproved), "atol", atol,
+        "rtol", json_error(t ? t->rtol : 0), "rtol_floor", json_error(t ? t->rtol_floor : 0), "ulp",
+        t ? json_error(t->ulp) : json_null(), "ulp_distance",
+        t ? json_count(t->ulp_distance) : json_null(), "max_abs", max_abs, "max_ulp",
+        json_error(series_worst(series, MEASURE_ULP)->max_ulp), "tiers", "name", "range", "atol",
+        atol, "solutions", "name", name, "valid", true, "max_abs", max_abs, "caught_by");
 }
 
 /* The greatest |f| over the range: 1 if that holds a peak, and otherwise at one of its ends. */
@@ -82,13 +105,16 @@ MethodAudit method_audit(SweepSeries series, double atol) {
         audit.zeros_pass &= largest_value(target, record->tally->range) * (1 - audit.rtol) <= atol;
     }
     audit.holds = audit.needed_atol <= atol;
+    const Limit limit = {LIMIT_CLOSE, atol, .rtol = audit.rtol};
+    audit.proved = audit.holds && series.count == 1 && limit_proved(&limit, audit.record);
     return audit;
 }
 
 json_t *method_audit_json(const MethodAudit *audit) {
     const Method *method = audit->record->method;
-    return json_pack("{sf sf sb so so so* sb}", "atol", audit->atol, "rtol", audit->rtol, "holds",
-                     audit->holds, "needed_atol", json_error(audit->needed_atol), "x",
+    return json_pack("{sf sf sb sb so so so* sb}", "atol", audit->atol, "rtol", audit->rtol,
+                     "holds", audit->holds, "proved", audit->proved, "needed_atol",
+                     json_error(audit->needed_atol), "x",
                      json_hex(method->target.input->format, audit->x), "parameter",
                      parameter_json(method->parameter), "zeros_pass", audit->zeros_pass);
 }

@@ -17,6 +17,9 @@ typedef struct {
     double rtol_floor; /* the atol that goes with it, for subnormal results */
     double ulp;        /* of the error, against exact values */
     uint64_t ulp_distance;
+    /* The bounds of a proof from which they come: atol from the first, and the others from the
+     * second. Infinite where they come from the sweep's maxima. */
+    double proved_abs, proved_ulp;
 } Thresholds;
 
 /* For sweeps whose results are all finite. */
@@ -28,7 +31,8 @@ json_t *thresholds_json(SweepSeries series, const Thresholds *thresholds);
 /* What |y - f| <= atol + rtol |f| makes of a method. */
 typedef struct {
     double atol, rtol;
-    bool holds;
+    bool holds;         /* at the inputs tried */
+    bool proved;        /* and by a proof, at all others */
     double needed_atol; /* beside that rtol, at x of the record; infinite if a result is NaN or
                            infinite */
     const SweepRecord *record;
