@@ -231,6 +231,16 @@ static void bench_angles(Table *table, const char *program, bool whole) {
               phases / floats);
 }
 
+static void bench_proofs(Table *table, const char *program) {
+    static const char *const NAMES[] = {"sin", "cos", "sincos", "sinpi", "cospi", "sincospi"};
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        const double seconds = time_warm((const char *[]){
+            "env", "OMP_NUM_THREADS=1", program, "prove", NAMES[i], "--backend=cpu", NULL});
+        table_row(table, "%ssinescope prove %s, one core\t%.2f s\tthe whole process; warm cache",
+                  i ? "" : "\n", NAMES[i], seconds);
+    }
+}
+
 static void bench_processes(Table *table, const char *program) {
     const char *sweep[] = {program, "sweep", "sinf", NULL};
     double seconds[REPEATS];
@@ -300,6 +310,7 @@ int main(int argc, char **argv) {
     } else {
         table_row(table, "\nNo GPU figures: %s", error->message);
     }
+    bench_proofs(table, argv[1]);
     bench_angles(table, argv[1], gpu || is_long);
     if (is_long) /* last, so that its memory does not count as that of `measure` */
         bench_tolerance(table, argv[1]);

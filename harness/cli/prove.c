@@ -68,7 +68,7 @@ const Command PROVE_COMMAND = {
                 "sinescope prove --expr 'my_sin(x)' --include my.cuh --type f64 --range -1e6:1e6 "
                 "--max-ulp 1\n",
     .options =
-        OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_RANGE, LIMIT_OPTIONS, &OPTION_MAX_REL,
+        OPTIONS(METHOD_OPTIONS, ANGLE_OPTIONS, &OPTION_RANGE, LIMIT_OPTIONS, RELATIVE_LIMIT_OPTIONS,
                 &OPTION_SECONDS, SAMPLE_OPTIONS, BACKEND_OPTIONS, &OPTION_DETAILS, OUTPUT_OPTIONS),
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "harness/jobs/prove/evaluate.h"
 #include "harness/jobs/prove/explain.h"
 #include "harness/jobs/prove/lemma.h"
+#include "harness/sweep/limits.h"
 
 #include <omp.h>
 
@@ -30,11 +31,9 @@ static char *why_refused(const Program *program, const Program *cpu) {
     return NULL;
 }
 
-/* The decimal must not be under the figure, and nor may the double that it is read as. */
+/* The double nearest a decimal that is not under the figure is not under it either. */
 static double round_up(double figure, int digits) {
-    if (figure == 0 || isinf(figure))
-        return figure;
-    return number_round(nextafter(figure, INFINITY), digits, MPFR_RNDU);
+    return isinf(figure) ? figure : number_round(figure, digits, MPFR_RNDU);
 }
 
 /* The part of the range under the reach. False if there is none. */
@@ -111,14 +110,10 @@ static bool check_attained(const SweepRecord *record, GError **error) {
     return true;
 }
 
-/* The figure of the proof itself decides, which is under the one that is rounded for print. */
-static void settle_limits(SweepRecord *record, const Proof *proof) {
-    FOR_EACH_VALUE(Limit, limit, record->limits) {
-        const int kind = limit_error_kind(limit);
-        const bool proved = !record->unproved && kind >= 0 && greatest(proof, kind) <= limit->value;
-        if (limit->role == LIMIT_CHECK && !limit->failure.found && !proved)
+static void settle_limits(SweepRecord *record) {
+    FOR_EACH_VALUE(Limit, limit, record->limits)
+        if (limit->role == LIMIT_CHECK && !limit->failure.found && !limit_proved(limit, record))
             limit->dissent = DISSENT_UNTESTED;
-    }
 }
 
 /* On a card, the catalogue's code has no checker. */
@@ -159,6 +154,6 @@ SweepRecord *prove_run(Program *program, const SweepRequest *request, double sec
         record->bound = bound_of(proof, cpu, request->range, range);
     if (proof && !(record->bound && range_equal(range, request->range)))
         record->unproved = explain_reach(proof, cpu->steps);
-    settle_limits(record, proof);
+    settle_limits(record);
     return check_attained(record, error) ? g_steal_pointer(&record) : NULL;
 }

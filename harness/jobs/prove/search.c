@@ -30,7 +30,8 @@ typedef struct {
     unsigned work, polished;
 } Search;
 
-int limit_error_kind(const Limit *limit) {
+/* -1 for a limit on none of them. */
+static int limit_error_kind(const Limit *limit) {
     static const int kinds[LIMIT_KINDS] = {[LIMIT_ULP] = MEASURE_ULP,
                                            [LIMIT_ULP_DISTANCE] = ERROR_DISTANCE,
                                            [LIMIT_ABS] = MEASURE_ABS,

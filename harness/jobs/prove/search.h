@@ -32,6 +32,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 /* Of those that start under the reach, the leaf with the greatest error of a kind; or NULL. */
 const Leaf *proof_peak(const Proof *proof, int kind);
-
-/* The kind of error that a limit is on; -1 for none of them. */
-int limit_error_kind(const Limit *limit);
