@@ -154,6 +154,21 @@ static void test_fusing(void) {
             g_error("%s gave %#x", statements[i], (unsigned)record.results[i]);
 }
 
+/* In a method's loop over the lanes, which the C compiler puts in vectors. */
+static void test_high_product(void) {
+    enum { COUNT = 256 };
+    g_autoptr(Method) method = method_new("high_product((short)(int)x)");
+    method->includes = g_strdupv((char *[]){"tests/cpu/high_product.cuh", NULL});
+    g_autoptr(Program) program = expression_program(fixture_device("cpu"), method, NULL);
+    uint64_t xs[COUNT];
+    uint64_t ys[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        xs[i] = float_bits((float)(i - COUNT / 2) * 255);
+    g_assert_true(program->evaluate(program, xs, ys, COUNT, NULL));
+    for (int i = 0; i < COUNT; i++)
+        g_assert_cmpfloat(bits_float(ys[i]), ==, floor(bits_float(xs[i]) * 23302.0 / 65536));
+}
+
 int main(int argc, char **argv) {
     static const Real reals[] = {{"f16", "b16", 16, 11, 3, 1},
                                  {"bf16", "b16", 16, 8, 3, 1},
@@ -165,5 +180,6 @@ int main(int argc, char **argv) {
         g_test_add_data_func(path, &reals[i], test_rounding);
     }
     g_test_add_func("/cpu/arithmetic/fusing", test_fusing);
+    g_test_add_func("/cpu/arithmetic/high-product", test_high_product);
     return g_test_run();
 }

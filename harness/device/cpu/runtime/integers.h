@@ -100,7 +100,11 @@ BINARY(min, int_select(a, b, int_compare(a, b, mode | MODE_LESS), mode))
 BINARY(max, int_select(b, a, int_compare(a, b, mode | MODE_LESS), mode))
 TERNARY(sad, int_max(a, b, mode) - int_min(a, b, mode) + c)
 
+/* gcc 12 makes an unsigned vector instruction of a signed 16-bit product that is taken in 64 bits.
+ */
 INLINE u64 int_mul_hi(u64 a, u64 b, Mode mode) {
+    if (width_of(mode) == 16 && mode & MODE_SIGNED)
+        return (u64)((s32)(s16)a * (s16)b >> 16);
     if (width_of(mode) < 64)
         return int_mul_wide(a, b, mode) >> width_of(mode);
     if (mode & MODE_SIGNED)
