@@ -102,6 +102,10 @@ static void add_bound(Table *table, const SweepRecord *record) {
 
 static void print_explanation(const Bound *bound) {
     putchar('\n');
+    if (bound->stopped_early)
+        print_wrapped(
+            "",
+            "The proof stopped early. Its bounds hold, and a greater --seconds may lower them.");
     if (bound->peak)
         print_wrapped("", "The ULP bound peaks %s.%s", bound->peak,
                       bound->terms->len ? " There, each cause adds up to:" : "");

@@ -68,6 +68,7 @@ json_t *bound_to_json(const Bound *bound, const Tally *tally) {
     json_t *terms = json_array();
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         json_object_set_new(json, KEYS[measure], figure_json(bound->maxima[measure]));
+    json_object_set_new(json, "stopped_early", json_boolean(bound->stopped_early));
     json_object_set_new(json, "max_ulp_distance", figure_json(bound->max_distance));
     for (Measure measure = 0; measure < MEASURE_REL; measure++)
         json_object_set_new(binades, KEYS[measure], column_json(bound->binades[measure], tally));
@@ -98,6 +99,7 @@ Bound *bound_from_json(Field field, const Tally *tally) {
                 bound->binades[measure][binade] = read_figure(field_optional_item(column, next++));
         field_length(column, next, next);
     }
+    bound->stopped_early = field_flag(field_optional(field, "stopped_early"));
     bound->assumes = field_texts(field_required(field, "assumes"), LIST_LIMIT);
     bound->peak = field_copy(field_optional(field, "peak"), NULL);
     const Field terms = field_optional(field, "terms");

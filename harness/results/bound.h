@@ -23,6 +23,7 @@ typedef struct {
      * file holds only those of the tally's binades that have points, each with the empty ones that
      * follow it. */
     double *binades[MEASURE_REL];
+    bool stopped_early; /* more time might have lowered it */
     GStrv assumes;
     char *peak;    /* the inputs at which max_ulp is reached; may be NULL */
     GArray *terms; /* BoundTerm, the greatest first */

@@ -38,7 +38,7 @@ static bool step_is_right(Integer *a, uint64_t *bits, PtxType type, const Atom *
                                 value / divisor - (value % divisor < 0), value + at};
     const Integer given = integer_as(*a, type);
     *bits = value_as(results[operation], type);
-    Path path = {0};
+    Path path = {.turns = atom->form};
     do {
         *a = integer_as(operation == 0   ? integer_add(given, integer_constant(operand))
                         : operation == 1 ? integer_times(given, operand)

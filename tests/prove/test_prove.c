@@ -88,6 +88,9 @@ static void assert_refused(const char *const *args, const char *cause, double re
 static void test_refusals(void) {
     assert_refused(ARGS("prove", "__sinf", "--max-abs=2"), "sin.approx.f32", 0);
     assert_refused(ARGS("prove", "lut-nearest-shared"), "shared memory", 0);
+    assert_refused(ARGS("prove", "--type=f64", "--expr=x > 1.5 ? 1.7976931348623157e308 : sin(x)",
+                        "--range=1:2"),
+                   "huge", 1.5);
     assert_refused(ARGS("prove", "hsin"), "only float32 and float64", 0);
     assert_refused(ARGS("prove", "--host", "sin"), "only a CUDA expression", 0);
     assert_refused(ARGS("prove", "sinf"), "from |x| = 105615", 105615);
@@ -96,8 +99,7 @@ static void test_refusals(void) {
     assert_refused(ARGS(REFUSED("by_counting_bits(x)"), "--range=1:2"), "popc", 0);
     assert_refused(ARGS(REFUSED("by_its_thread(x)"), "--range=0:2", "--backend=cpu"), "in doubt",
                    0);
-    assert_refused(ARGS(REFUSED("with_a_hole(x)")), "123456.75 the result is not finite",
-                   123456.75);
+    assert_refused(ARGS(REFUSED("with_a_hole(x)")), "123456.75 the result is a NaN", 123456.75);
 }
 
 /* The true maxima are those of exhaustive sweeps on a card. */
@@ -123,6 +125,7 @@ static void test_seconds(void) {
     g_autoptr(json_t) json =
         run_for_json(0, ARGS("prove", "sin", "--range=0.1:0.7", "--seconds=1e-9"));
     g_assert_cmpfloat(json_number_at(json, "sweeps/0/bound/max_ulp"), >, 2);
+    g_assert_true(json_is_true(json_at(json, "sweeps/0/bound/stopped_early")));
     assert_refused(ARGS("prove", "sin", "--seconds=1e-9"), "in the time", M_PI / 4);
     g_autoptr(Run) none = run_sinescope("prove", "sin", "--seconds=0");
     assert_status(none, 2);

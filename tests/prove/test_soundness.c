@@ -55,10 +55,12 @@ static void compare(const json_t *bound, const json_t *sweep, GString *faults) {
         const json_t *worst = json_at(sweep, MEASURES[i]);
         const double limit = number_or_nan(bound, MEASURES[i]);
         const double truth = number_or_nan(worst, "value");
-        if (limit < truth)
+        if (isfinite(limit) && !(truth <= limit))
             g_string_append_printf(faults, "UNSOUND: %s is bounded by %.17g, but is %.17g at %s\n",
                                    MEASURES[i], limit, truth, json_text_at(worst, "x"));
     }
+    if (number_or_nan(bound, "max_ulp_distance") < json_number_at(sweep, "max_ulp_distance"))
+        g_string_append(faults, "UNSOUND: the ULP distance is over its bound\n");
 }
 
 static bool try_seed(size_t index, void *data, G_GNUC_UNUSED GError **error) {

@@ -5,6 +5,9 @@ enum { PATH_LIMIT = 256 };
 /* Paths whose bounds differ by less than this factor are not worth parting. */
 #define ALIKE 1.02
 
+static const Refusal TOO_MANY_PATHS = {.why = "has too many branches that depend on x"};
+static const Refusal TOO_LARGE = {.why = "may give a result over " G_STRINGIFY(LARGEST_RESULT)};
+
 static int least_ulp(const Domain *domain, const Form *value) {
     return ulp_exponent(domain->target.type->format, least_exponent(value->range));
 }
@@ -94,7 +97,7 @@ Assessment box_assess(const Domain *domain, Interpreter *interpreter, const Box 
                       GArray *shares) {
     g_auto(PoolMark) mark = pool_mark();
     const BoxForms forms = box_forms(domain, box);
-    Assessment all = {0};
+    Assessment all = {.least = INFINITY, .greatest = -INFINITY};
     Cut parting = {0};
     double worst = -1;
     double best = INFINITY;
@@ -102,16 +105,18 @@ Assessment box_assess(const Domain *domain, Interpreter *interpreter, const Box 
     for (int count = 1; count == 1 || path_next(&path); count++) {
         g_auto(PoolMark) path_mark = pool_mark();
         Ending ending = interpret(interpreter, &path, forms.x);
-        const bool abandoned = count == PATH_LIMIT || path.made > CHOICE_LIMIT;
-        if (abandoned && ending.result)
-            ending = (Ending){.refusal =
-                                  ending.refusal.why
-                                      ? ending.refusal
-                                      : (Refusal){"has too many branches that depend on x", NULL}};
+        if (ending.result && (count == PATH_LIMIT || path.made > CHOICE_LIMIT))
+            ending = (Ending){.refusal = ending.refusal.why ? ending.refusal : TOO_MANY_PATHS};
+        if (ending.result && interval_size(ending.result->range) > LARGEST_RESULT)
+            ending = (Ending){.refusal = TOO_LARGE};
         const Form *error = ending.result ? form_sub(ending.result, forms.f) : NULL;
         double errors[ERROR_KINDS] = {INFINITY, INFINITY, INFINITY, INFINITY};
         if (error)
             measure(domain, ending.result, forms.f, error->range, errors);
+        all.least = fmin(all.least,
+                         error ? mpfr_get_d(low_end(ending.result->range), MPFR_RNDD) : -INFINITY);
+        all.greatest = fmax(
+            all.greatest, error ? mpfr_get_d(high_end(ending.result->range), MPFR_RNDU) : INFINITY);
         for (int kind = 0; kind < ERROR_KINDS; kind++)
             all.errors[kind] = fmax(all.errors[kind], errors[kind]);
         all.used_lemma |= ending.used_lemma;

@@ -8,8 +8,12 @@
 /* The errors that are bounded: each Measure, and the ULP distance. */
 enum { ERROR_DISTANCE = MEASURE_COUNT, ERROR_KINDS };
 
+/* A result over this counts as infinite, so that the error of any other can be rounded up. */
+#define LARGEST_RESULT 1e300
+
 typedef struct {
     double errors[ERROR_KINDS]; /* all are infinite after a refusal */
+    double least, greatest;     /* of the results */
     Refusal refusal;
     bool used_lemma;
     Cut cut; /* where parting the box is likely to help */

@@ -74,6 +74,7 @@ static bool is_crossed(Interval a) {
     return mpfr_greater_p(low_end(a), high_end(a));
 }
 
+/* exact_round gives infinity past the finite values, which narrows nothing. */
 bool box_fit(const Domain *domain, Box *box) {
     g_auto(PoolMark) mark = pool_mark();
     const Format format = domain->target.input->format;
@@ -140,7 +141,8 @@ static const Form *exact_target(const Domain *domain, const Box *box) {
 }
 
 /* Taylor's series at the middle, in s. Term i is a derivative times w^i / i!, where w is half the
- * box in radians. No derivative passes 1, so the terms from i on sum to at most w^i / i!. */
+ * box in radians. No derivative passes 1, so by Lagrange's remainder, leaving out the terms from i
+ * on errs by at most w^i / i!. */
 static const Form *target_form(const Domain *domain, const Box *box, const BoxForms *forms) {
     Interval ahead[4];
     interval_sines(interval_mul(forms->middle, domain->radians), ahead);

@@ -58,6 +58,11 @@ static Run zone_of_magnitudes(const Domain *domain, const BoxForms *forms, Cross
                  bits_ordinal(format, exact_round(format, high_end(zone), MPFR_RNDU))};
 }
 
+/* Offsets that are not exact lie between doubles too, so such parts share their ends. */
+static int gap_between_parts(const Domain *domain, Axis axis) {
+    return axis == AXIS_X || domain->exact;
+}
+
 Cut cut_at(const Domain *domain, const Box *box, const BoxForms *forms, Crossing crossing) {
     const Form *value = crossing.value;
     Interval by_turns =
@@ -72,12 +77,9 @@ Cut cut_at(const Domain *domain, const Box *box, const BoxForms *forms, Crossing
     Run zone = axis == AXIS_X ? zone_of_magnitudes(domain, forms, crossing)
                               : zone_of_offsets(domain, box, forms, crossing);
     zone = (Run){MAX(zone.lo, side.lo), MIN(zone.hi, side.hi)};
-    return (Cut){zone.lo <= zone.hi && zone.hi - zone.lo < (side.hi - side.lo) / 4 * 3, axis, zone};
-}
-
-/* Offsets that are not exact lie between doubles too, so such parts share their ends. */
-static int gap_between_parts(const Domain *domain, Axis axis) {
-    return axis == AXIS_X || domain->exact;
+    return (Cut){zone.lo < zone.hi + gap_between_parts(domain, axis) &&
+                     zone.hi - zone.lo < (side.hi - side.lo) / 4 * 3,
+                 axis, zone};
 }
 
 Cut cut_in_half(const Domain *domain, const Box *box, Axis axis) {

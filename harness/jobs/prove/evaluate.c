@@ -43,33 +43,50 @@ static void find_margins(Format format, uint64_t y, const double *errors, double
             margins[kind] += 0x1p-46 * (errors[kind] + margins[kind]);
 }
 
-bool evaluator_try(Evaluator *self, const Box *box, double bound, Evaluation *evaluation,
+/* In an unnamed unit, inputs may lie exactly on a quarter turn, and so be listed with a box that
+ * only comes very close to it. */
+static bool may_list_others(const Domain *domain, const Box *box) {
+    const Run t = box->sides[AXIS_T];
+    return domain->target.unit->other && fmin(fabs(offset_at(t.lo)), fabs(offset_at(t.hi))) <
+                                             0x1p-64 * unit_turn(domain->target.unit);
+}
+
+static bool agrees(const Assessment *found, double y, double least_error) {
+    return isinf(found->errors[MEASURE_ABS]) ||
+           (y >= found->least && y <= found->greatest && least_error <= found->errors[MEASURE_ABS]);
+}
+
+bool evaluator_try(Evaluator *self, const Box *box, const Assessment *found, Evaluation *evaluation,
                    GError **error) {
     const Format input = self->domain->target.input->format;
     const Format format = self->domain->target.type->format;
-    *evaluation = (Evaluation){box_list(self->lister, box, LISTING_LIMIT, self->inputs),
-                               .first_nonfinite = format_infinity(input)};
+    const bool whole = box_list(self->lister, box, LISTING_LIMIT, self->inputs);
+    const bool checked = found && !may_list_others(self->domain, box);
     const uint64_t *xs = (const uint64_t *)self->inputs->data;
-    if (self->inputs->len &&
-        !self->program->evaluate(self->program, xs, self->results, self->inputs->len, error))
+    *evaluation = (Evaluation){self->inputs->len, whole, .first_unbounded = format_infinity(input)};
+    if (evaluation->count &&
+        !self->program->evaluate(self->program, xs, self->results, evaluation->count, error))
         return false;
-    for (guint i = 0; i < self->inputs->len; i++) {
+    for (guint i = 0; i < evaluation->count; i++) {
         const uint64_t y = self->results[i];
+        const double value = bits_value(format, y);
         const Score score = reference_score(self->program->reference, xs[i], y);
         double errors[ERROR_KINDS] = {[ERROR_DISTANCE] = (double)score.distance};
         double margins[ERROR_KINDS];
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             errors[measure] = score_measure(score, measure);
         find_margins(format, y, errors, margins);
-        if (errors[MEASURE_ABS] > bound + (bits_finite(format, y) ? margins[MEASURE_ABS] : 0))
-            return fail(error, ERROR_INPUT, CONTRADICTION, number_hex(input, xs[i]).text);
-        if (!bits_finite(format, y))
-            evaluation->first_nonfinite =
-                MIN(evaluation->first_nonfinite, bits_magnitude(input, xs[i]));
+        if (checked && !agrees(found, value, errors[MEASURE_ABS] - margins[MEASURE_ABS]))
+            return fail(error, ERROR_INPUT, CONTRADICTION,
+                        text_printf("at x = %s", number_hex(input, xs[i]).text).text);
+        const bool bounded = fabs(value) <= LARGEST_RESULT;
+        if (!bounded)
+            evaluation->first_unbounded =
+                MIN(evaluation->first_unbounded, bits_magnitude(input, xs[i]));
         for (int kind = 0; kind < ERROR_KINDS; kind++) {
             if (errors[kind] >= self->worst[kind].key)
                 witness_merge(input, &self->worst[kind], &(Witness){true, xs[i], y, errors[kind]});
-            if (bits_finite(format, y))
+            if (bounded)
                 evaluation->errors[kind] =
                     fmax(evaluation->errors[kind], errors[kind] + margins[kind]);
         }
@@ -87,7 +104,7 @@ bool evaluator_sample(Evaluator *self, const Box *box, GError **error) {
         Box part = *box;
         part.sides[AXIS_T] = (Run){offset_ordinal(start), offset_ordinal(start + width * share)};
         Evaluation unused;
-        if (box_fit(self->domain, &part) && !evaluator_try(self, &part, INFINITY, &unused, error))
+        if (box_fit(self->domain, &part) && !evaluator_try(self, &part, NULL, &unused, error))
             return false;
     }
     return true;

@@ -6,8 +6,8 @@
 #include "harness/results/tally.h"
 
 #define CONTRADICTION                                                                              \
-    "the error at x = %s is over the bound that the prover derived, so there is no bound. That "   \
-    "is a fault in sinescope"
+    "a result %s contradicts what the prover derived, so there is no bound. That is a fault in "   \
+    "sinescope"
 
 typedef struct Evaluator Evaluator;
 
@@ -17,15 +17,15 @@ void evaluator_free(Evaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
 typedef struct {
+    unsigned count;
     bool whole;                 /* the inputs were few enough, and all were evaluated */
-    double errors[ERROR_KINDS]; /* upper bounds, over those whose result is finite */
-    uint64_t first_nonfinite;   /* the least magnitude of any other; else that of infinity */
+    double errors[ERROR_KINDS]; /* upper bounds, over those whose result is within LARGEST_RESULT */
+    uint64_t first_unbounded;   /* the least magnitude of any other; else that of infinity */
 } Evaluation;
 
-/* Fails on a fault, and if an absolute error is over `bound`, which the analysis gave for the box.
- */
-bool evaluator_try(Evaluator *evaluator, const Box *box, double bound, Evaluation *evaluation,
-                   GError **error);
+/* Fails on a fault, and if a result is not as the analysis of the box says. `found` may be NULL. */
+bool evaluator_try(Evaluator *evaluator, const Box *box, const Assessment *found,
+                   Evaluation *evaluation, GError **error);
 
 /* Tries some thin parts of a box that has many inputs. */
 bool evaluator_sample(Evaluator *evaluator, const Box *box, GError **error);

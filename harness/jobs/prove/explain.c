@@ -101,7 +101,7 @@ char *explain_reach(const Proof *proof, const MethodSteps *steps) {
     const Refusal refusal = proof->refusal;
     const Text from = number_decimal(proof->domain.target.input->format, proof->reach);
     if (!refusal.why)
-        return g_strdup_printf("at |x| = %s the result is not finite", from.text);
+        return g_strdup_printf("at |x| = %s the result is a NaN, infinite or huge", from.text);
     const bool named = refusal.step && refusal.step->kind != STEP_EXIT;
     g_autofree char *instruction = named ? instruction_text(steps, refusal.step) : NULL;
     g_autofree char *subject = named ? g_strdup_printf("'%s'", instruction) : g_strdup("the code");

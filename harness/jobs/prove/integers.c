@@ -14,6 +14,10 @@ static int trailing_zeros(uint64_t value) {
     return value ? __builtin_ctzll(value) : 64;
 }
 
+static int bit_length(uint64_t value) {
+    return value ? 64 - __builtin_clzll(value) : 0;
+}
+
 static Wide floor_quotient(Wide a, Wide divisor) {
     return a / divisor - (a % divisor < 0);
 }
@@ -34,7 +38,8 @@ bool integer_is_constant(Integer a) {
     return !a.scale && a.valid == 64;
 }
 
-/* Of scale * atom + offset as it stands. Both factors are within 2^63, so nothing overflows. */
+/* Of scale * atom + offset as it stands. Both factors are within 2^63, so the product is within
+ * 2^126; the offset must be under that. */
 static View unwrapped(const Atom *atom, int64_t scale, Wide offset) {
     const Wide first = scale ? (Wide)scale * atom->lo + offset : offset;
     const Wide last = scale ? (Wide)scale * atom->hi + offset : offset;
@@ -48,11 +53,12 @@ View integer_view(Integer a, PtxType type) {
     const Wide modulus = (Wide)1 << width;
     const Wide least = type_is_signed(type) ? -modulus / 2 : 0;
     const int64_t scale = (int64_t)(a.scale << (64 - width)) >> (64 - width);
-    const Wide wraps = (unwrapped(a.atom, scale, a.offset).lo - least) >> width;
-    const View view = unwrapped(a.atom, scale, a.offset - wraps * modulus);
-    return a.valid >= width && view.hi < least + modulus
-               ? view
-               : (View){.lo = least, .hi = least + modulus - 1};
+    const View whole = {.lo = least, .hi = least + modulus - 1};
+    const View view = unwrapped(a.atom, scale, a.offset);
+    if (a.valid < width || (view.lo - least) >> width != (view.hi - least) >> width)
+        return whole;
+    const Wide wrapped = ((view.lo - least) >> width) * modulus;
+    return (View){view.lo - wrapped, view.hi - wrapped, true, scale, view.offset - wrapped};
 }
 
 Integer integer_as(Integer a, PtxType type) {
@@ -124,14 +130,20 @@ Integer integer_and(Path *path, Integer a, uint64_t mask, PtxType type) {
     const int width = (int)ptx_type_width(type);
     const PtxType bits = type_is_signed(type) ? type - PTX_S8 + PTX_U8 : type;
     const View view = integer_view(a, bits);
-    const uint64_t differing = (uint64_t)(view.lo ^ view.hi);
     const uint64_t low = ones(MIN(trailing_zeros(a.scale), a.valid));
-    const uint64_t high = ~ones(differing ? 64 - __builtin_clzll(differing) : 0);
+    const uint64_t high = ~ones(bit_length((uint64_t)(view.lo ^ view.hi)));
     const uint64_t fixed = ((a.offset & low) | ((uint64_t)view.lo & high)) & ones(width);
     const uint64_t varying = ~low & ~high;
     const uint64_t chosen = mask & varying;
     if (!chosen)
         return integer_constant(fixed & mask);
+    /* Code whose period is a few turns reads the low bits of n. With z trailing zeros in the scale,
+     * n modulo 2^b gives z + b bits. */
+    const int needed = bit_length(chosen) - trailing_zeros(a.scale);
+    if (a.scale && a.atom->form == path->turns && !a.atom->format.width &&
+        bit_length(chosen) <= a.valid && needed <= CHOSEN_BITS)
+        return integer_constant(((a.scale * path_turn_residue(path, needed) + a.offset) & chosen) |
+                                (fixed & mask));
     const int shift = trailing_zeros(chosen);
     const uint64_t unit = (uint64_t)1 << shift;
     if (view.exact && a.atom->form && chosen == (varying & ~ones(shift))) {

@@ -1,11 +1,13 @@
-/* The routine, __internal_trig_reduction_slowpathd, for |x| = m 2^(E - 62), with 2^63 <= m < 2^64:
+/* The routine, __internal_trig_reduction_slowpathd, takes |x| = m 2^(E - 62), where 2^63 <= m <
+ * 2^64 and E is the exponent field less 1024.
  *
- * 1. Its table is 2/pi, cut after 1152 bits. It multiplies m by the four words that matter, and
- *    keeps 128 bits of the product: two of the quadrant, and 126 of the fraction. Higher words add
- *    whole turns. Lower ones would add under 2^-127, and the bits that are cut, under 2^-126.
- * 2. It takes off the nearest integer k. The f that is left is within 1.5 * 2^-126 of 2x/pi - k, so
- *    a = |f| pi/2 is within 2^-124 of the true |x - k pi/2|. No double comes within 2^-62 of a
- *    multiple of pi/2, so the upper 64 bits of |f| are not all 0.
+ * 1. Its table is 2/pi, cut after 1152 bits. It multiplies m by the three or four words that
+ *    matter, and keeps 128 bits of the product: two of the quadrant, and 126 of the fraction.
+ *    Higher words add whole turns. Lower ones would add under 2^-127, and the bits that are cut,
+ *    under 2^-126.
+ * 2. It takes off the nearest integer k. The f that is left is within 1.5 * 2^-126 of 2x/pi - k.
+ *    So a = |f| pi/2 is within 1.5 * 2^-126 pi/2 < 2^-124 of the true |x - k pi/2|. No double
+ *    comes within 2^-62 of a multiple of pi/2, so the upper 64 bits of |f| are not all 0.
  * 3. It shifts |f| up, and cuts it to an F in [2^63, 2^64), which loses a part u in [0, 1). It
  *    multiplies that by C = 2^64 pi/4 + g, where 0.2313 < g < 0.2314. If F C < 2^127, so that
  *    F < 0.6367 * 2^64, it doubles the product: d is 2, and else 1. It cuts that to its upper word
@@ -138,7 +140,7 @@ const Form *lemma_apply(Path *path, const Form *argument, bool radians, Integer 
         exact = path_add_error(path, form_number(0), most);
         steps.valid = 0;
     }
-    /* From -4 to 4, and so k modulo 4 less 0 to 7, or plus 4. */
+    /* It lies from -4 to 4, so it is k modulo 4, plus -4, 0 or 4. */
     *quadrant =
         integer_add(integer_and(path, steps, 3, PTX_S64), integer_times(integer_between(-1, 1), 4));
     return with_error(path, form_within(exact, most));

@@ -14,6 +14,12 @@ int path_choose(Path *path, int ways, Crossing crossing) {
     return path->choices[at].taken;
 }
 
+unsigned path_turn_residue(Path *path, unsigned bits) {
+    for (; path->turn_bits < bits; path->turn_bits++)
+        path->turn_residue |= (unsigned)path_choose(path, 2, (Crossing){0}) << path->turn_bits;
+    return path->turn_residue;
+}
+
 /* As a counter does, whose last digit is the last choice. */
 bool path_next(Path *path) {
     int at = MIN(path->made, CHOICE_LIMIT) - 1;
@@ -21,6 +27,7 @@ bool path_next(Path *path) {
         at--;
     path->planned = at + 1;
     path->made = path->symbols = path->crossing_count = 0;
+    path->turn_bits = path->turn_residue = 0;
     return at >= 0;
 }
 

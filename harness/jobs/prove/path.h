@@ -16,6 +16,8 @@ typedef struct {
     const Form *turns; /* the whole turns in the input: a symbol alone, or a constant */
     const Step *step;  /* the one at hand */
     int symbols;
+    unsigned turn_bits,
+        turn_residue; /* so many low bits of the turns have been chosen, and their value */
 
     struct {
         int taken, ways;
@@ -28,6 +30,9 @@ typedef struct {
 
 /* Takes one of so many ways, from 0. The crossing's value may be NULL. */
 int path_choose(Path *path, int ways, Crossing crossing);
+
+/* The turns modulo 2^bits, or modulo a higher power of two. Each bit is chosen once on a path. */
+unsigned path_turn_residue(Path *path, unsigned bits);
 
 /* Makes it the next path, from the start; false if it was the last. */
 bool path_next(Path *path);

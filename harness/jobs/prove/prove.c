@@ -69,6 +69,7 @@ static Bound *bound_of(const Proof *proof, const Program *cpu, Range whole, Rang
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         bound->maxima[measure] = round_up(greatest(proof, measure), BOUND_DIGITS);
     bound->max_distance = greatest(proof, ERROR_DISTANCE);
+    bound->stopped_early = proof->cut_short;
     bool used_lemma = false;
     for (GSequenceIter *at = g_sequence_get_begin_iter(proof->leaves); !g_sequence_iter_is_end(at);
          at = g_sequence_iter_next(at)) {
@@ -97,17 +98,26 @@ static Bound *bound_of(const Proof *proof, const Program *cpu, Range whole, Rang
     return bound;
 }
 
-/* The sweep is an independent check, and on a card it checks the model too. */
+/* The sweep is an independent check, and on a card it checks the model too. A binade's figure is
+ * from the fast reference, which is good to 2^-25 ULP. */
 static bool check_attained(const SweepRecord *record, GError **error) {
     const Tally *tally = record->tally;
+    const Bound *bound = record->bound;
     const Format format = tally->target.input->format;
-    for (Measure measure = 0; record->bound && measure < MEASURE_COUNT; measure++) {
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         const Witness *worst = &tally->worst[measure];
-        if (worst->found && range_contains(format, record->bound->range, worst->x) &&
-            record->maxima[measure] * (1 - 0x1p-50) > record->bound->maxima[measure])
-            return fail(error, ERROR_INPUT, CONTRADICTION, number_hex(format, worst->x).text);
+        if (worst->found && range_contains(format, bound->range, worst->x) &&
+            record->maxima[measure] * (1 - 0x1p-50) > bound->maxima[measure])
+            return fail(error, ERROR_INPUT, CONTRADICTION,
+                        text_printf("at x = %s", number_hex(format, worst->x).text).text);
     }
-    return true;
+    for (int binade = 0; binade < binade_count(format); binade++)
+        if (tally->binades[binade].max_ulps * (1 - 0x1p-40) - 0x1p-24 >
+            bound->binades[MEASURE_ULP][binade])
+            return fail(error, ERROR_INPUT, CONTRADICTION,
+                        text_printf("in the binade of 2^%d", format_etiny(format) + binade).text);
+    return (double)tally->total.max_distance <= bound_distance_over(bound, tally) ||
+           fail(error, ERROR_INPUT, CONTRADICTION, "with the greatest ULP distance");
 }
 
 static void settle_limits(SweepRecord *record) {
@@ -155,5 +165,5 @@ SweepRecord *prove_run(Program *program, const SweepRequest *request, double sec
     if (proof && !(record->bound && range_equal(range, request->range)))
         record->unproved = explain_reach(proof, cpu->steps);
     settle_limits(record);
-    return check_attained(record, error) ? g_steal_pointer(&record) : NULL;
+    return !record->bound || check_attained(record, error) ? g_steal_pointer(&record) : NULL;
 }

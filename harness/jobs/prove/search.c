@@ -9,8 +9,9 @@
 #include <omp.h>
 
 enum {
-    WORK_LIMIT = 1 << 17,  /* analyses of boxes, for each kind of error, unless time is the limit */
-    POLISH_SPLITS = 1 << 9 /* so many close to the floor double the tolerance */
+    WORK_LIMIT = 1 << 17, /* analyses of boxes, for each kind of error, unless time is the limit */
+    LISTING_WORK = 1 << 21, /* inputs, after which the search no longer counts on listing more */
+    POLISH_SPLITS = 1 << 9  /* so many close to the floor double the tolerance */
 };
 
 /* How far over the floor the search may stop, at first and at most. */
@@ -28,6 +29,7 @@ typedef struct {
     int kind; /* this and the rest are of the kind of error at hand */
     double floor;
     unsigned work, polished;
+    uint64_t listed;
 } Search;
 
 /* -1 for a limit on none of them. */
@@ -110,9 +112,13 @@ static double probe(Search *search, Box box, double place) {
     const double lo = offset_at(box.sides[AXIS_T].lo);
     const double width = offset_at(box.sides[AXIS_T].hi) - lo;
     const double start = lo + place * width;
-    const double size = box.one_turn ? bits_value(format, box.sides[AXIS_X].hi) : fabs(start);
-    const double thin = fmax(fmax(0x1p-20 * width, ldexp(size, 8 - format.precision)),
-                             64 * box_grain(domain, &box));
+    const double ulps = ldexp(1, 8 - format.precision);
+    /* The code may add the offset to an angle as large as a quarter turn. */
+    const double rounded =
+        box.one_turn
+            ? ulps * bits_value(format, box.sides[AXIS_X].hi)
+            : fmax(ulps * fabs(start), fmin(ulps * interval_size(domain->quarter), width / 16));
+    const double thin = fmax(fmax(0x1p-20 * width, rounded), 64 * box_grain(domain, &box));
     if (cut_in_half(domain, &box, AXIS_T).useful) {
         if (thin > width / 4)
             return 0;
@@ -128,9 +134,11 @@ static double probe(Search *search, Box box, double place) {
 #define SECOND_PLACE 0.71
 
 /* Whether the inputs are too many to list after some more splitting. */
-static bool is_crowded(const Domain *domain, const Box *box) {
+static bool is_crowded(const Search *search, const Box *box) {
+    const Domain *domain = &search->proof->domain;
     const double most = format_is_wide(domain->target.input->format) ? 1 << 20 : 1 << 16;
-    return box_population(domain, box) > most || !cut_in_half(domain, box, AXIS_T).useful;
+    return box_population(domain, box) > most || search->listed > LISTING_WORK ||
+           !cut_in_half(domain, box, AXIS_T).useful;
 }
 
 /* Probes a leaf, to raise the floor or to end the reach. Gives the side whose narrowing gains more.
@@ -148,7 +156,7 @@ static Axis probe_leaf(Search *search, const Leaf *leaf) {
         const Box slice = slice_of(domain, box, highest);
         const double own = box->one_turn ? across : probe(search, slice, FIRST_PLACE);
         narrowest = fmax(narrowest, own);
-        if (own <= search->floor || !is_crowded(domain, box))
+        if (own <= search->floor || !is_crowded(search, box))
             continue;
         const double confirmed = fmin(own, probe(search, slice, SECOND_PLACE));
         if (!refused)
@@ -191,10 +199,11 @@ static bool refine(Search *search, Leaf leaf, GError **error) {
     }
     Evaluation listing = {0};
     if (box_population(&proof->domain, box) <= LISTED_INPUTS &&
-        !evaluator_try(search->evaluator, box, leaf.found.errors[MEASURE_ABS], &listing, error))
+        !evaluator_try(search->evaluator, box, &leaf.found, &listing, error))
         return false;
+    search->listed += listing.count;
     if (listing.whole) {
-        end_reach(proof, listing.first_nonfinite, (Refusal){0});
+        end_reach(proof, listing.first_unbounded, (Refusal){0});
         leaf.found = (Assessment){0};
         memcpy(leaf.found.errors, listing.errors, sizeof listing.errors);
         leaf.listed = true;
@@ -236,7 +245,7 @@ static bool lower_peak(Search *search, int kind, bool until_finite, GError **err
     search->kind = kind;
     /* Where a probe has reached an error in ULPs, it has reached that distance. */
     search->floor = until_finite ? G_MAXDOUBLE : kind == ERROR_DISTANCE ? round(search->floor) : 0;
-    search->work = search->polished = 0;
+    search->listed = search->work = search->polished = 0;
     g_sequence_sort(leaves, worse_first, &search->kind);
     while (!g_sequence_is_empty(leaves)) {
         GSequenceIter *first = g_sequence_get_begin_iter(leaves);

@@ -18,8 +18,9 @@ typedef struct {
     GSequence *leaves; /* they hold every input of the range whose magnitude is under `reach` */
     uint64_t
         reach; /* as a bit pattern; no leaf that starts under it is infinite in absolute terms */
-    Refusal refusal; /* what ended it there; `why` is NULL for a result that is not finite */
-    bool cut_short;  /* by the time, or by the limit on work */
+    Refusal
+        refusal; /* what ended it there; `why` is NULL for a result that was seen to be too large */
+    bool cut_short;             /* by the time, or by the limit on work */
     Witness worst[ERROR_KINDS]; /* of the inputs that were evaluated */
 } Proof;
 
