@@ -108,7 +108,7 @@ static void print_explanation(const Bound *bound) {
             "The proof stopped early. Its bounds hold, and a greater --seconds may lower them.");
     if (bound->peak)
         print_wrapped("", "The ULP bound peaks %s.%s", bound->peak,
-                      bound->terms->len ? " There, each cause adds up to:" : "");
+                      bound->terms->len ? " There, each cause can add so many ULP:" : "");
     g_autoptr(Table) table = table_new();
     FOR_EACH_VALUE(const BoundTerm, term, bound->terms) {
         g_autofree char *cause = printable(term->cause);
@@ -318,6 +318,17 @@ bool print_faults(const GPtrArray *sweeps) {
     return any;
 }
 
+/* "1.499388", ">= 1.513524" or "1.513524 to 1.515461". */
+static Text maximum_text(const SweepRecord *record, Measure measure, int digits) {
+    const Text attained = number_error(record->maxima[measure], digits);
+    const double bound = bound_over(record->bound, record->tally, measure);
+    if (record_complete(record))
+        return attained;
+    return isinf(bound) ? text_printf(">= %s", attained.text)
+                        : text_printf("%s to %.*g", attained.text, digits,
+                                      number_round(bound, digits, MPFR_RNDU));
+}
+
 /* A line for each sweep. Where a file gets them all, and they are many, the main ones will do. */
 static void print_summary(const Results *results, const char *path) {
     enum { MANY = 24 };
@@ -327,10 +338,9 @@ static void print_summary(const Results *results, const char *path) {
         if (record->scope == SCOPE_TABLE_SIZE ||
             (brief && !record->method->main && !method_is_users(record->method)))
             continue;
-        const char *at_least = record_complete(record) ? "" : ">= ";
-        table_row(table, "%s\t%s\t%s%s\t%s%s\t%s\t%s%s", record->method->name,
-                  SCOPE_NAMES[record->scope], at_least, number_error(record->max_ulp, 7).text,
-                  at_least, number_error(record->max_abs, 6).text,
+        table_row(table, "%s\t%s\t%s\t%s\t%s\t%s%s", record->method->name,
+                  SCOPE_NAMES[record->scope], maximum_text(record, MEASURE_ULP, 7).text,
+                  maximum_text(record, MEASURE_ABS, 6).text,
                   number_count(record->tally->total.misrounded).text,
                   number_count(record->tally->total.points).text,
                   record_complete(record) ? "" : " sampled");

@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nvcc, nvcc_free)
 /* What the compilers call the folder that holds a submission's own files. */
 #define OWN_FOLDER "submission/"
 
+/* And how they begin the name of each user file's folder, which its number ends. */
+#define USER_FOLDER "user-folder-"
+
 /* A line of one of those files, which is named from that folder. Line 0 stands for none. */
 typedef struct {
     Text file;
@@ -29,11 +32,16 @@ typedef struct {
 
 #define NO_LINE ((SourceLine){.line = 0})
 
-/* From a path and a line as a compiler or its debug information gives them. */
-static inline SourceLine source_line(const char *path, unsigned line) {
-    const char *own = strstr(path, OWN_FOLDER);
-    g_autofree char *name = own ? g_strcompress(own + strlen(OWN_FOLDER)) : NULL; /* PTX escapes */
+/* From a path and a line as a compiler or its debug information gives them; none outside the
+ * folder. */
+static inline SourceLine source_line_in(const char *folder, const char *path, unsigned line) {
+    const char *own = strstr(path, folder);
+    g_autofree char *name = own ? g_strcompress(own + strlen(folder)) : NULL; /* PTX escapes */
     return own ? (SourceLine){text_printf("%s", name), line} : (SourceLine){0};
+}
+
+static inline SourceLine source_line(const char *path, unsigned line) {
+    return source_line_in(OWN_FOLDER, path, line);
 }
 
 typedef struct Compilation {

@@ -65,7 +65,7 @@ static bool add_user_file(Job *job, int number, GError **error) {
     g_autofree char *file = g_canonicalize_filename(job->user_files[number], NULL);
     g_autofree char *folder = g_path_get_dirname(file);
     g_autofree char *base = g_path_get_basename(file);
-    g_autofree char *link = g_strdup_printf("%s/user-folder-%d", job->scratch->path, number);
+    g_autofree char *link = g_strdup_printf("%s/" USER_FOLDER "%d", job->scratch->path, number);
     g_autofree char *name = g_strdup_printf("user-file-%d", number);
     if (!text)
         return false;
@@ -75,7 +75,8 @@ static bool add_user_file(Job *job, int number, GError **error) {
 
     if (g_file_test(file, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix(file, "/dev/") &&
         !strpbrk(base, "\"\\\r\n")) {
-        g_autofree char *line = g_strdup_printf("#include \"user-folder-%d/%s\"\n", number, base);
+        g_autofree char *line =
+            g_strdup_printf("#include \"" USER_FOLDER "%d/%s\"\n", number, base);
         return scratch_write(job->scratch, name, line, -1, error);
     }
     return scratch_write(job->scratch, name, g_bytes_get_data(text, NULL),
@@ -148,7 +149,7 @@ static char *tidy_messages(const Job *job, const char *output) {
     g_string_replace(text, prefix, "", 0);
     for (int i = job->user_files ? (int)g_strv_length((char **)job->user_files) : 0; i-- > 0;) {
         g_autofree char *file = g_strdup_printf("user-file-%d", i);
-        g_autofree char *link = g_strdup_printf("user-folder-%d", i);
+        g_autofree char *link = g_strdup_printf(USER_FOLDER "%d", i);
         g_autofree char *folder = g_path_get_dirname(job->user_files[i]);
         g_autofree char *base = g_path_get_basename(job->user_files[i]);
         g_autofree char *linked = g_build_filename(link, base, NULL);

@@ -25,6 +25,7 @@ static const Case CASES[] = {
     {"eval", ARGS("eval", LOOKUP, "30", "359.5"), 1, OVERRUN},
     {"measure", ARGS("measure", LOOKUP, "--range", "0:359.9"), 1, OVERRUN},
     {"hunt", ARGS("hunt", LOOKUP, "--range", "0:359.9", "--samples", "999"), 1, OVERRUN},
+    {"prove", ARGS("prove", LOOKUP, "--range", "0:359.9"), 1, OVERRUN},
     {"tolerance", ARGS("tolerance", LOOKUP, "--range", "0:359.9"), 1, OVERRUN},
     {"choose", ARGS("choose", LOOKUP, "--range", "359:359.9", "--max-abs", "0.01"), 1, OVERRUN},
     {"kernel", ARGS("sweep", KERNEL, "--range", "1:70"), 1,
@@ -40,6 +41,7 @@ static const Case CASES[] = {
     {"sweep-counts", ARGS("sweep", LOOKUP, FEW), 0, "checked on the CPU at 8,193 inputs"},
     {"eval-counts", ARGS("eval", LOOKUP, "30", "60"), 0, "checked on the CPU at 2 inputs"},
     {"tolerance-counts", ARGS("tolerance", LOOKUP, FEW), 0, "checked on the CPU at 8,193 inputs"},
+    {"prove-counts", ARGS("prove", LOOKUP, FEW), 0, "checked on the CPU at 8,193 inputs"},
     {"json-counts", ARGS("sweep", LOOKUP, FEW, "--json"), 0,
      "\"memory_check\": {\"inputs\": 8193, \"why_not\": null}"},
 };

@@ -65,7 +65,7 @@ static void test_finds_inputs(void) {
         1, ARGS(OWN("leaky_sin(x)", "tests/hunt/leaky.cuh"), "--range=1e-4:1e6", "--max-ulp=1"));
     g_assert_cmpstr(json_text_at(leaky, "sweeps/0/max_ulp/x"), ==, "0x1.39c6fd67805a7p+19");
     g_assert_cmpfloat_with_epsilon(json_number_at(leaky, "sweeps/0/bound/max_ulp"), 47714, 1);
-    assert_contains(json_text_at(leaky, "sweeps/0/bound/terms/0/cause"), "sub.f64");
+    assert_contains(json_text_at(leaky, "sweeps/0/bound/terms/0/cause"), "leaky.cuh:7 (sub.f64");
 
     /* No sample or hard input is this one. */
     g_autoptr(json_t) needle = run_for_json(1, ARGS(REFUSED("with_a_needle(x)"), "--max-ulp=2"));
@@ -149,6 +149,29 @@ static void test_sweep_points_here(void) {
     g_assert_null(strstr(whole->out, "sinescope prove"));
 }
 
+/* Four get a bound close to what a hunt finds, but for the loose one. fmod is refused. */
+static void test_styles(void) {
+    static const struct {
+        const char *name, *range;
+        double hunted, slack;
+    } STYLES[] = {{"fdlibm", "-1e6:1e6", 0.789058, 0.01},
+                  {"cephes", "-1e6:1e6", 3.349783, 0.01},
+                  {"table", "-1e5:1e5", 0.751715, 0.01},
+                  {"estrin", "-2^23:2^23", 2.582518, 0.7}};
+    for (size_t i = 0; i < G_N_ELEMENTS(STYLES); i++) {
+        const Text call = text_printf("%s_sin(x)", STYLES[i].name);
+        const Text file = text_printf("tests/prove/styles/%s.cuh", STYLES[i].name);
+        g_autoptr(json_t) json =
+            run_for_json(0, ARGS(OWN(call.text, file.text), "--range", STYLES[i].range));
+        const double bound = json_number_at(json, "sweeps/0/bound/max_ulp");
+        g_assert_cmpfloat(bound, >=, STYLES[i].hunted);
+        g_assert_cmpfloat(bound, <=, STYLES[i].hunted + STYLES[i].slack);
+    }
+#define DEGREES OWN("degrees_sin(x)", "tests/prove/styles/degrees.cuh"), "--unit=deg"
+    assert_refused(ARGS(DEGREES), "degrees.cuh:6", 360);
+    assert_refused(ARGS(DEGREES, "--range=400:401"), "fmod", 0);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/prove/catalogue", "cpu", test_catalogue);
@@ -157,6 +180,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/prove/limits", test_limits);
     g_test_add_func("/prove/finds-inputs", test_finds_inputs);
     g_test_add_func("/prove/refusals", test_refusals);
+    g_test_add_func("/prove/styles", test_styles);
     g_test_add_func("/prove/float32", test_float32);
     g_test_add_func("/prove/other-unit", test_other_unit);
     g_test_add_func("/prove/seconds", test_seconds);

@@ -73,7 +73,7 @@ static bool try_seed(size_t index, void *data, G_GNUC_UNUSED GError **error) {
 
     const Text asked = text_printf("%a:%a", sine->lo, sine->hi);
     g_autoptr(GTimer) timer = g_timer_new();
-    g_autoptr(Run) proof = run_on_sine(ARGS("prove"), sine, file, asked.text);
+    g_autoptr(Run) proof = run_on_sine(ARGS("prove", "--backend=cpu"), sine, file, asked.text);
     const double seconds = g_timer_elapsed(timer, NULL);
     g_autoptr(json_t) proved = json_loads(proof->out, 0, NULL);
     /* No limit is given and every index is masked, so status 1 would be a false alarm. */

@@ -100,14 +100,17 @@ static const Form *truncated(Path *path, const Atom *atom) {
     return cut;
 }
 
-/* Adding j to the exponent field multiplies by 2^j, if the value is normal before and after. */
+/* Adding j to the exponent field multiplies by 2^j, if the value is normal before and after.
+ * Otherwise only the range is known, which is enough where the code goes on to round so small a
+ * number to 0. */
 static const Form *magnitude_of_bits(Path *path, const Atom *atom, View view, Format format) {
     const int64_t binade = (int64_t)format_min_normal(format);
+    if (atom->shift >= format.precision || view.scale != (int64_t)1 << atom->shift ||
+        view.offset % binade)
+        return NULL;
     Interval range =
         interval_of(bits_value(format, (uint64_t)view.lo), bits_value(format, (uint64_t)view.hi));
-    if (atom->shift >= format.precision || view.scale != (int64_t)1 << atom->shift ||
-        view.offset % binade ||
-        (view.offset && (view.lo < binade || view.lo - view.offset < binade)))
+    if (view.offset && (view.lo < binade || view.lo - view.offset < binade))
         return real_in_format(any_in(path, range), format);
     const Form *kept = truncated(path, atom);
     return form_within(view.offset ? form_scale(kept, (int)(view.offset / binade)) : kept, range);
@@ -124,5 +127,5 @@ const Form *real_of_bits(Path *path, Integer bits, Format format) {
     if (bits.atom->format.width != format.width)
         return NULL;
     const Form *magnitude = magnitude_of_bits(path, bits.atom, view, format);
-    return sign ? form_negate(magnitude) : magnitude;
+    return magnitude && sign ? form_negate(magnitude) : magnitude;
 }

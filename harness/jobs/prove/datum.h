@@ -9,6 +9,10 @@ typedef struct {
     const Step *step;
 } Refusal;
 
+#define UNREADABLE(verb)                                                                           \
+    verb " a float that is built from bits in a way that the prover does not know, as in fmod, "   \
+         "remainder and remquo"
+
 /* Either view is made from the other when it is first needed, and then kept, so that all readers
  * agree. */
 typedef struct {

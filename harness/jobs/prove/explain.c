@@ -1,28 +1,48 @@
 #include "harness/jobs/prove/explain.h"
 
+#include "harness/compile/compile.h"
+#include "harness/compile/ptx/lines.h"
 #include "harness/jobs/prove/listing.h"
 #include "harness/support/order.h"
 
 /* Causes that add less than this share of the greatest are summed as one. */
 #define LISTED_SHARE 0.002
 
-/* "fma.rn.f64 %fd9, %fd7, %fd2, %fd2". */
-static char *instruction_text(const MethodSteps *steps, const Step *step) {
-    const PtxSpan span = step->instruction->span;
-    g_autofree char *raw =
-        g_utf8_make_valid(steps->ptx->text + span.start, MIN(span.end - span.start, 200));
-    return g_strstrip(text_substitute(raw, "[\\s;]+", " "));
+void wording_start(Wording *wording, const Program *program, const MethodSteps *steps) {
+    g_autoptr(Method) method = method_copy(program->method);
+    method_add_flags(method, "-lineinfo");
+    const Device *device = program->device;
+    *wording = (Wording){steps, method->includes
+                                    ? method_compile(method, device->nvcc, device->arch, NULL, NULL)
+                                    : NULL};
 }
 
-static char *cause_text(const MethodSteps *steps, const ErrorShare *share) {
+void wording_clear(Wording *wording) {
+    ptx_module_free(wording->lined);
+}
+
+/* "my.cuh:12 (fma.rn.f64 %fd9, %fd7, %fd2, %fd2)", or the instruction alone. */
+static char *step_text(const Wording *wording, const Step *step) {
+    const PtxModule *ptx = wording->steps->ptx;
+    const PtxSpan span = step->instruction->span;
+    g_autofree char *raw =
+        g_utf8_make_valid(ptx->text + span.start, MIN(span.end - span.start, 200));
+    g_autofree char *instruction = g_strstrip(text_substitute(raw, "[\\s;]+", " "));
+    const SourceLine line =
+        wording->lined ? ptx_user_line(ptx, step->instruction, wording->lined) : NO_LINE;
+    return line.line ? g_strdup_printf("%s:%u (%s)", line.file.text, line.line, instruction)
+                     : g_steal_pointer(&instruction);
+}
+
+static char *cause_text(const Wording *wording, const ErrorShare *share) {
     if (share->kind == SHARE_APPROXIMATION)
         return g_strdup("the approximation itself, with exact arithmetic");
     if (share->kind == SHARE_TURNS)
         return g_strdup("the error in the period that the code takes off, times the turns");
     if (share->step->kind == STEP_CALL)
-        return g_strdup_printf("CUDA's reduction of a large angle, to %.6g", share->value);
-    g_autofree char *instruction = instruction_text(steps, share->step);
-    return g_strdup_printf("rounding %.6g in %s", share->value, instruction);
+        return g_strdup("CUDA's reduction of a large angle");
+    g_autofree char *step = step_text(wording, share->step);
+    return g_strdup_printf("rounding in %s, whose result is about %.4g", step, share->value);
 }
 
 static int greater_first(const void *a, const void *b) {
@@ -57,7 +77,7 @@ static Box box_around(const Domain *domain, Box box, uint64_t x) {
     return box;
 }
 
-/* "0.5236 past a multiple of a half turn, for |x| from 1.5 to 2e+09". */
+/* "where |x| is 0.5236 past a whole number of half turns, from 3.7 to 2e+09". */
 static char *box_text(const Domain *domain, const Box *box) {
     const Format format = domain->target.input->format;
     const double lo = bits_value(format, box->sides[AXIS_X].lo);
@@ -65,14 +85,14 @@ static char *box_text(const Domain *domain, const Box *box) {
     const double offset = (offset_at(box->sides[AXIS_T].lo) + offset_at(box->sides[AXIS_T].hi)) / 2;
     if (box->one_turn)
         return g_strdup_printf("near x = %.7g", box->negative ? -hi : hi);
-    return g_strdup_printf("where |x| is %.7g %s %s, from %.6g to %.6g", fabs(offset),
+    return g_strdup_printf("where |x| is %.4g %s %s, from %.6g to %.6g", fabs(offset),
                            offset < 0 ? "short of" : "past",
                            box->quadrant % 2 ? "an odd number of quarter turns"
                                              : "a whole number of half turns",
                            lo, hi);
 }
 
-void explain_peak(const Proof *proof, const MethodSteps *steps, Bound *bound) {
+void explain_peak(const Proof *proof, const Wording *wording, Bound *bound) {
     const Leaf *peak = proof_peak(proof, MEASURE_ULP);
     const Witness *worst = &proof->worst[MEASURE_ULP];
     if (!peak || isinf(bound->max_ulp))
@@ -80,7 +100,8 @@ void explain_peak(const Proof *proof, const MethodSteps *steps, Bound *bound) {
     const Box box = peak->listed && worst->key <= bound->max_ulp
                         ? box_around(&proof->domain, peak->box, worst->x)
                         : peak->box;
-    bound->peak = box_text(&proof->domain, &box);
+    g_autofree char *place = box_text(&proof->domain, &box);
+    bound->peak = g_strconcat(place, peak->listed ? ", at an input that attains it" : NULL, NULL);
     g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(ErrorShare));
     box_assess(&proof->domain, proof->interpreter, &box, shares);
     g_array_sort(shares, greater_first);
@@ -90,20 +111,19 @@ void explain_peak(const Proof *proof, const MethodSteps *steps, Bound *bound) {
             share_index >= 32)
             rest += share->ulps;
         else
-            g_array_append_vals(bound->terms, &(BoundTerm){cause_text(steps, share), share->ulps},
+            g_array_append_vals(bound->terms, &(BoundTerm){cause_text(wording, share), share->ulps},
                                 1);
     }
     if (rest > 0)
         g_array_append_vals(bound->terms, &(BoundTerm){g_strdup("all other causes"), rest}, 1);
 }
 
-char *explain_reach(const Proof *proof, const MethodSteps *steps) {
+char *explain_reach(const Proof *proof, const Wording *wording) {
     const Refusal refusal = proof->refusal;
     const Text from = number_decimal(proof->domain.target.input->format, proof->reach);
     if (!refusal.why)
         return g_strdup_printf("at |x| = %s the result is a NaN, infinite or huge", from.text);
-    const bool named = refusal.step && refusal.step->kind != STEP_EXIT;
-    g_autofree char *instruction = named ? instruction_text(steps, refusal.step) : NULL;
-    g_autofree char *subject = named ? g_strdup_printf("'%s'", instruction) : g_strdup("the code");
+    g_autofree char *subject =
+        refusal.step ? step_text(wording, refusal.step) : g_strdup("the code");
     return g_strdup_printf("from |x| = %s on, %s %s", from.text, subject, refusal.why);
 }

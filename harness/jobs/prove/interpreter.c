@@ -314,8 +314,8 @@ Ending interpret(Interpreter *self, Path *path, const Form *x) {
     self->ending.result = datum_real(path, y, result);
     if (!self->ending.result)
         stop(self, y->refusal.why ? y->refusal
-                                  : (Refusal){"may give an infinity, a NaN, or bits that the "
-                                              "prover cannot read as a number",
-                                              path->step});
+                                  : (Refusal){.why = integer_is_constant(y->integer)
+                                                         ? "gives an infinity or a NaN"
+                                                         : UNREADABLE("gives")});
     return self->ending;
 }

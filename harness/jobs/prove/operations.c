@@ -408,9 +408,9 @@ Datum *operation_apply(const Operation *operation, Path *path, Datum *const inpu
     Call call = {path, step, .data = inputs};
     for (int i = 0; i < STEP_INPUTS && inputs[i]; i++)
         if (!read_input(&call, i, operation->on_floats == float_compare))
-            return datum_refused(
-                path,
-                "may get an infinity, a NaN, or bits that the prover cannot read as a number");
+            return datum_refused(path, integer_is_constant(inputs[i]->integer)
+                                           ? "gets an infinity or a NaN"
+                                           : UNREADABLE("gets"));
     if (type_is_c_float(step->type))
         return operation->on_floats(&call);
     if (operation->needs == EITHER_CONSTANT && integer_is_constant(call.integers[0])) {

@@ -63,7 +63,7 @@ static double greatest(const Proof *proof, int kind) {
     return peak ? peak->found.errors[kind] : 0;
 }
 
-static Bound *bound_of(const Proof *proof, const Program *cpu, Range whole, Range range) {
+static Bound *bound_of(const Proof *proof, const Device *device, Range whole, Range range) {
     const Format format = proof->domain.target.input->format;
     Bound *bound = bound_new(format, range);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
@@ -88,14 +88,26 @@ static Bound *bound_of(const Proof *proof, const Program *cpu, Range whole, Rang
                 open ? INFINITY : fmin(round_up(*figure, BINADE_DIGITS), bound->maxima[measure]);
         }
     }
-    const Device *device = cpu->device;
     bound->assumes = g_new0(char *, 3);
     bound->assumes[0] = g_strdup_printf("A GPU runs the PTX of nvcc %s for sm_%d as the CPU "
                                         "backend does, with the products fused that ptxas fuses.",
                                         device->nvcc->version, device->arch);
     bound->assumes[1] = used_lemma ? g_strdup(LEMMA_SENTENCE) : NULL;
-    explain_peak(proof, cpu->steps, bound);
     return bound;
+}
+
+static void add_findings(SweepRecord *record, const Proof *proof, const Program *program,
+                         const MethodSteps *steps) {
+    g_auto(Wording) wording;
+    wording_start(&wording, program, steps);
+    const Range whole = record->tally->range;
+    Range range = whole;
+    if (range_reached(program->method->target.input->format, proof->reach, &range)) {
+        record->bound = bound_of(proof, program->device, whole, range);
+        explain_peak(proof, &wording, record->bound);
+    }
+    if (!record->bound || !range_equal(range, whole))
+        record->unproved = explain_reach(proof, &wording);
 }
 
 /* The sweep is an independent check, and on a card it checks the model too. A binade's figure is
@@ -159,11 +171,8 @@ SweepRecord *prove_run(Program *program, const SweepRequest *request, double sec
         return NULL;
     record->seconds += spent;
     record->unproved = g_steal_pointer(&refusal);
-    Range range = request->range;
-    if (proof && range_reached(program->method->target.input->format, proof->reach, &range))
-        record->bound = bound_of(proof, cpu, request->range, range);
-    if (proof && !(record->bound && range_equal(range, request->range)))
-        record->unproved = explain_reach(proof, cpu->steps);
+    if (proof)
+        add_findings(record, proof, program, cpu->steps);
     settle_limits(record);
     return !record->bound || check_attained(record, error) ? g_steal_pointer(&record) : NULL;
 }
