@@ -163,7 +163,7 @@ static void test_high_product(void) {
     uint64_t xs[COUNT];
     uint64_t ys[COUNT];
     for (int i = 0; i < COUNT; i++)
-        xs[i] = float_bits((float)(i - COUNT / 2) * 255);
+        xs[i] = float_bits((float)i * 255 - 32640);
     g_assert_true(program->evaluate(program, xs, ys, COUNT, NULL));
     for (int i = 0; i < COUNT; i++)
         g_assert_cmpfloat(bits_float(ys[i]), ==, floor(bits_float(xs[i]) * 23302.0 / 65536));

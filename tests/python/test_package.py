@@ -201,7 +201,7 @@ def test_wheel_carries_its_libraries(tmp_path):
     output(python, "-m", "pip", "install", "--quiet", "--no-deps", wheel)
     (package,) = tmp_path.glob("lib/*/site-packages/sinescope")
     loaded = output("ldd", package / "bin" / "sinescope").splitlines()
-    for name in ("libmpfr", "libgmp", "libglib", "libgobject", "libjansson", "libgomp"):
+    for name in ("libmpfr", "libmpfi", "libgmp", "libglib", "libgobject", "libjansson", "libgomp"):
         (line,) = (line for line in loaded if line.split()[0].startswith(name))
         assert str(package) in line
         assert name in (package / "licenses" / "README.txt").read_text()

@@ -6,6 +6,8 @@
  */
 #define SOLVED_SPAN ((int64_t)8 << 52)
 
+enum { SOLVED_BITS = 64 };
+
 static long double value_at(const long double *c, int degree, long double s) {
     long double sum = 0;
     for (int i = degree; i >= 0; i--)
@@ -25,8 +27,8 @@ static long double solve(const Form *form, Interval value) {
     if ((at_start < 0) == (at_end < 0) && at_start != 0 && at_end != 0)
         return fabsl(at_start) < fabsl(at_end) ? -2 : 2;
     long double s = 0;
-    for (long double step = 0.5L; step > 0x1p-66L; step /= 2)
-        s += (value_at(c, form->degree, s) < 0) == (at_start < at_end) ? step : -step;
+    for (int bit = 1; bit <= SOLVED_BITS; bit++)
+        s += ldexpl((value_at(c, form->degree, s) < 0) == (at_start < at_end) ? 1 : -1, -bit);
     return s;
 }
 

@@ -13,7 +13,7 @@ typedef struct Evaluator Evaluator;
 
 /* It borrows all three, and keeps in `worst` the input with the greatest error of each kind. */
 Evaluator *evaluator_new(const Domain *domain, Program *program, Witness worst[ERROR_KINDS]);
-void evaluator_free(Evaluator *evaluator);
+void evaluator_free(Evaluator *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
 typedef struct {
@@ -24,10 +24,10 @@ typedef struct {
 } Evaluation;
 
 /* Fails on a fault, and if a result is not as the analysis of the box says. `found` may be NULL. */
-bool evaluator_try(Evaluator *evaluator, const Box *box, const Assessment *found,
-                   Evaluation *evaluation, GError **error);
+bool evaluator_try(Evaluator *self, const Box *box, const Assessment *found, Evaluation *evaluation,
+                   GError **error);
 
 /* Tries some thin parts of a box that has many inputs. */
-bool evaluator_sample(Evaluator *evaluator, const Box *box, GError **error);
+bool evaluator_sample(Evaluator *self, const Box *box, GError **error);
 
-bool evaluator_finds_empty(Evaluator *evaluator, const Box *box);
+bool evaluator_finds_empty(Evaluator *self, const Box *box);

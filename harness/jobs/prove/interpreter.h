@@ -9,7 +9,7 @@ typedef struct Interpreter Interpreter;
 
 /* It borrows the steps. The target's types must be float32 or float64. */
 Interpreter *interpreter_new(const MethodSteps *steps, Target target);
-void interpreter_free(Interpreter *interpreter);
+void interpreter_free(Interpreter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interpreter, interpreter_free)
 
 typedef struct {
@@ -18,4 +18,4 @@ typedef struct {
     bool used_lemma;
 } Ending;
 
-Ending interpret(Interpreter *interpreter, Path *path, const Form *x);
+Ending interpret(Interpreter *self, Path *path, const Form *x);

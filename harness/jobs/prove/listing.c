@@ -73,7 +73,7 @@ static Convergent convergent_of(Phase a, uint64_t count) {
     Phase miss = a;
     Phase miss_before = WHOLE_TURN;
     int sign = 1;
-    while (miss && miss_before / miss <= (count - q_before) / q) {
+    while (miss && miss_before / miss <= count && miss_before / miss * q + q_before <= count) {
         const uint64_t q_next = (uint64_t)(miss_before / miss) * q + q_before;
         const Phase miss_next = miss_before % miss;
         q_before = q;
