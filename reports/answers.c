@@ -123,7 +123,10 @@ static bool query_fails(const Question *q) {
     const Limit *limit =
         entry ? record_budget(entry->best->wide, g_ascii_strtod(q->operands[1], NULL)) : NULL;
     if (limit && !limit->failure.found)
-        return put(q, record_settles(entry->best->wide, limit) ? "no input" : "no sample");
+        return put(q, text_printf("no %s%s",
+                                  record_settles(entry->best->wide, limit) ? "input" : "sample",
+                                  range_words(entry->best->wide))
+                          .text);
     return limit && put(q, cell_first_failure(entry->best, limit).text.text);
 }
 

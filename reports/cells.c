@@ -47,7 +47,7 @@ Text text_max_abs(const SweepRecord *record) {
 
 Text text_max_distance(const SweepRecord *record) {
     const Figures *total = &record->tally->total;
-    if (total->nonfinite > 0)
+    if (total->nonfinite > 0 || isinf(record->max_abs))
         return (Text){"unbounded"};
     const Text attained = number_count(total->max_distance);
     if (record_complete(record))
@@ -152,13 +152,18 @@ char *text_source(const Dataset *dataset, const ReportRun *run) {
                            run->recorded ? "Recorded" : "Measured", where);
 }
 
+const char *range_words(const SweepRecord *record) {
+    return record_spans_type(record) ? "" : " in range";
+}
+
 Cell cell_first_failure(const View *view, const Limit *limit) {
     const bool complete = record_complete(view->wide);
     if (!limit)
         return (Cell){.text = {"not measured"}, .tone = TONE_FAINT};
     if (!limit->failure.found)
-        return (Cell){.text = text_printf("every %s",
-                                          record_settles(view->wide, limit) ? "input" : "sample")};
+        return (Cell){.text = text_printf("every %s%s",
+                                          record_settles(view->wide, limit) ? "input" : "sample",
+                                          range_words(view->wide))};
     const Target target = view->wide->method->target;
     const double radians = fabs(bits_value(target.input->format, limit->failure.x)) *
                            (2 * G_PI / unit_turn(target.unit));

@@ -105,3 +105,6 @@ bool recorded_toolkits(const Question *q);
 
 /* A few sentences on the whole, computed from each method's best run. */
 GStrv findings(const Dataset *dataset, Markup markup);
+
+/* What must follow "every input" for this sweep: nothing, or " in range". */
+const char *range_words(const SweepRecord *record);

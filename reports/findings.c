@@ -99,7 +99,7 @@ static bool is_tight(const View *view) {
 
 static Text worst_ulp(const View *view) {
     const bool known =
-        record_complete(view->wide) || isfinite(record_bound(view->wide, MEASURE_ULP));
+        record_complete(view->wide) || record_bound(view->wide, MEASURE_ULP) <= FEW_ULPS;
     return text_printf("%s ULP%s", text_overall_ulp(view).text, known ? "" : ", sampled");
 }
 

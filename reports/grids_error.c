@@ -7,7 +7,8 @@ static Cell cell_budget(const View *view, const Limit *limit) {
     Cell cell = cell_first_failure(view, limit);
     if (limit && !limit->failure.found)
         cell =
-            (Cell){.text = text_printf("all%s", record_settles(view->wide, limit) ? "" : " tried"),
+            (Cell){.text = text_printf("all%s%s", record_settles(view->wide, limit) ? "" : " tried",
+                                       range_words(view->wide)),
                    .tone = TONE_GOOD};
     else if (limit && view->near->max_abs > limit->value)
         cell = (Cell){.text = cell.text, .tone = TONE_FAINT};

@@ -22,6 +22,7 @@ typedef enum { SIZE_NARROW, SIZE_WIDE, SIZE_FILE } Size;
 /* A binade, or a folded run of them. */
 typedef struct {
     double from, to, error;
+    bool proved;
 } Step;
 
 typedef struct {
@@ -43,7 +44,7 @@ static GArray *steps_of(const Entry *entry, const Quantity *measure, bool proved
         const double from = fmax(least, (format_etiny(format) + binade) * log10(2));
         const double to = fmax(from, fmin(most, (format_etiny(format) + end) * log10(2)));
         const Step step = {from + to_radians, to + to_radians,
-                           log10(record_binade(record, binade, measure->error, proved))};
+                           log10(record_binade(record, binade, measure->error, proved)), proved};
         g_array_append_val(steps, step);
     }
     return steps;
@@ -96,12 +97,14 @@ static void write_line(GString *data, const GArray *steps, Window window, double
         const double from = fmax(step->from, window.left), to = fmin(step->to, window.right);
         if (from > to)
             continue;
-        /* A lone binade is a point at its middle, which is easier to follow than stairs. */
-        const bool folded = step->to - step->from > 0.5;
-        if (folded || i == 0 || from == window.left)
+        /* A lone binade is a point at its middle, which is easier to follow than stairs. A slope
+         * would pass under a bound. */
+        const bool level = step->proved || step->to - step->from > 0.5;
+        if (level || i == 0 || from == window.left)
             write_point(data, window, from, step->error);
-        write_point(data, window, (from + to) / 2, step->error);
-        if (folded || i + 1 == steps->len || to == window.right)
+        if (!level)
+            write_point(data, window, (from + to) / 2, step->error);
+        if (level || i + 1 == steps->len || to == window.right)
             write_point(data, window, to, step->error);
     }
     for (int side = 0; side < 2; side++) {

@@ -192,8 +192,8 @@ void print_thresholds(SweepSeries series, const Thresholds *thresholds) {
 }
 
 void print_method_audit(const MethodAudit *audit) {
-    printf("\nAudit of atol %g, rtol %g: %s\n", audit->atol, audit->rtol,
-           audit->holds ? "it passes the method" : "FAIL");
+    printf("\nAudit of atol %g, rtol %g against exact values, not rounded ones: %s\n", audit->atol,
+           audit->rtol, audit->holds ? "it passes the method" : "FAIL");
     if (audit->holds && !audit->record->exhaustive)
         puts(audit->proved
                  ? "  That is proved for every input."

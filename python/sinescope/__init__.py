@@ -10,7 +10,7 @@ program's options, with `_` for `-`, and `for_` for `--for`. A pair stands for `
 switch, and a list for an option that is repeated or for the words of `program`.
 """
 
-from ._api import assert_accurate, check, evaluate, sweep
+from ._api import assert_accurate, check, evaluate, prove, sweep
 from ._process import Error, FaultError, InputError, MachineError, SinescopeWarning
 from ._result import Record, Result
 
@@ -25,5 +25,6 @@ __all__ = [
     "assert_accurate",
     "check",
     "evaluate",
+    "prove",
     "sweep",
 ]

@@ -92,6 +92,13 @@ def evaluate(method: Method = None, x: Any = None, **options: Any) -> Array:
     return results[: inputs.size].reshape(inputs.shape + results.shape[1:])
 
 
+def _measure(command: str, method: Method, options: dict[str, Any]) -> Result:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "results.json")
+        outcome = _run_method(command, method, _listed(options, folder), "-o", str(path))
+        return _result(outcome, path)
+
+
 def sweep(method: Method = None, **options: Any) -> Result:
     """A method's error at every float of `range=(a, b)`, by default all, or at `samples=` of them.
 
@@ -99,10 +106,16 @@ def sweep(method: Method = None, **options: Any) -> Result:
     `type=` or `input=` says otherwise, and with `for_` the parameter too. It returns an array or a
     tensor. A broken bound, such as `max_ulp=2`, shows in `passed` and `first_failure`.
     """
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "results.json")
-        outcome = _run_method("sweep", method, _listed(options, folder), "-o", str(path))
-        return _result(outcome, path)
+    return _measure("sweep", method, options)
+
+
+def prove(method: str | None = None, **options: Any) -> Result:
+    """A bound on a CUDA method's error at every double of `range=(a, b)`, by default all.
+
+    `bound.max_ulp` is that bound, and `max_ulp.value` an error that some input attains. A broken
+    limit shows in `passed`. With neither a proof nor a failing input, it raises `InputError`.
+    """
+    return _measure("prove", method, options)
 
 
 def _outputs(y: Any, inputs: Array, table: bool) -> Array:

@@ -67,6 +67,13 @@ def test_sweep_of_a_function(tmp_path):
     assert "mine" in (tmp_path / "report.md").read_text()
 
 
+def test_proof():
+    result = sinescope.prove("cospi", max_ulp=1.516)
+    assert result.passed and 1.5131 < result.max_ulp.value < result.bound.max_ulp <= 1.516
+    with pytest.raises(sinescope.InputError, match="approximate instruction"):
+        sinescope.prove("__sinf")
+
+
 def test_range_keeps_its_ends():
     ends = 1 + 2**-23, numpy.float32(1 + 2**-22)  # both have shortest decimals between them
     assert sinescope.sweep(nearest, range=ends).points == 2

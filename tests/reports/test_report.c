@@ -294,6 +294,8 @@ static void test_recording(void) {
     assert_has(page, "<pre>sinescope eval sinf 0x1.8f5c76p+21</pre>");
     assert_has(page, "<code>sinf</code></a> (1.499 ULP)");
     assert_has(page, "426,015,576");
+    assert_has(page, "1.513 to\u00a01.516");
+    assert_lacks(page, "met in samples");
     g_assert_cmpuint(occurrences(page, " open>"), ==, 6);
     g_assert_cmpuint(strlen(page), <, 1400000);
     assert_has(page, "3.59e-07 for the hardware cosine, which is exceeded by");

@@ -60,10 +60,6 @@ static GArray *limits_for(const Method *method, Range range, Scope scope,
  * equal for any two methods that give the same bits. */
 static bool add_proof(Program *program, SweepRequest request, SweepRecord *record, GError **error) {
     Tally *tally = record->tally;
-    g_autoptr(GArray) worst = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        witness_append(worst, &tally->worst[measure]);
-    request.inputs = worst; /* the bound is checked against them */
     request.samples = 1;
     request.progress = NULL;
     g_autoptr(SweepRecord) proof = prove_run(program, &request, 0, error);
@@ -77,7 +73,7 @@ static bool add_proof(Program *program, SweepRequest request, SweepRecord *recor
     tally->total.max_distance = MAX(tally->total.max_distance, proof->tally->total.max_distance);
     limits_merge(format, record->limits, proof->limits);
     sweep_record_certify(record);
-    return true;
+    return prove_check(record, error);
 }
 
 /* Appends a sweep of one period; or, given that sweep, one of the whole type. SCOPE_RANGE keeps the
@@ -93,14 +89,16 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
     SweepRecord *record = sweep_run(program, &request, error);
     if (!record)
         return NULL;
+    g_ptr_array_add(results->sweeps, record);
+    const bool provable = target.input == &TYPES[TYPE_F64] && !record->exhaustive && !record->fault;
+    if (provable && !add_proof(program, request, record, error))
+        return NULL;
     record->scope = scope;
     record->detail = DETAILS[scope];
     tally_fold(record->tally, record->detail);
     if (scope != SCOPE_WHOLE && scope != SCOPE_RANGE)
         g_array_set_size(record->specials, 0);
-    g_ptr_array_add(results->sweeps, record);
-    const bool provable = target.input == &TYPES[TYPE_F64] && !record->exhaustive && !record->fault;
-    return !provable || add_proof(program, request, record, error) ? record : NULL;
+    return record;
 }
 
 /* Appends two sweeps: one period around zero, and the whole type; or one, of the job's range. */

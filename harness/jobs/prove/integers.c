@@ -39,7 +39,8 @@ bool integer_is_constant(Integer a) {
 }
 
 /* Of scale * atom + offset as it stands. Both factors are within 2^63, so the product is within
- * 2^126; the offset must be under that. */
+ * 2^126. The offset is within 2^64, or is a view's, and then the product cancels all but 2^65 of
+ * it. */
 static View unwrapped(const Atom *atom, int64_t scale, Wide offset) {
     const Wide first = scale ? (Wide)scale * atom->lo + offset : offset;
     const Wide last = scale ? (Wide)scale * atom->hi + offset : offset;

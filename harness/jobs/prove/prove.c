@@ -31,8 +31,11 @@ static char *why_refused(const Program *program, const Program *cpu) {
     return NULL;
 }
 
-/* The double nearest a decimal that is not under the figure is not under it either. */
+/* The double nearest a decimal that is not under the figure is not under it either. A subnormal is
+ * too coarse to print as that decimal again, and so goes one step further. */
 static double round_up(double figure, int digits) {
+    if (fpclassify(figure) == FP_SUBNORMAL)
+        figure = nextafter(figure, INFINITY);
     return isinf(figure) ? figure : number_round(figure, digits, MPFR_RNDU);
 }
 
@@ -112,7 +115,9 @@ static void add_findings(SweepRecord *record, const Proof *proof, const Program 
 
 /* The sweep is an independent check, and on a card it checks the model too. A binade's figure is
  * from the fast reference, which is good to 2^-25 ULP. */
-static bool check_attained(const SweepRecord *record, GError **error) {
+bool prove_check(const SweepRecord *record, GError **error) {
+    if (!record->bound)
+        return true;
     const Tally *tally = record->tally;
     const Bound *bound = record->bound;
     const Format format = tally->target.input->format;
@@ -174,5 +179,5 @@ SweepRecord *prove_run(Program *program, const SweepRequest *request, double sec
     if (proof)
         add_findings(record, proof, program, cpu->steps);
     settle_limits(record);
-    return !record->bound || check_attained(record, error) ? g_steal_pointer(&record) : NULL;
+    return prove_check(record, error) ? g_steal_pointer(&record) : NULL;
 }

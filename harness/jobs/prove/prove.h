@@ -15,3 +15,6 @@ const char *why_unprovable(const Method *method);
  * result depends on nothing but the code and the request. */
 SweepRecord *prove_run(Program *program, const SweepRequest *request, double seconds,
                        GError **error);
+
+/* Fails if a figure of the record is over its bound. Its binades must not have been folded. */
+bool prove_check(const SweepRecord *record, GError **error);
