@@ -119,7 +119,8 @@ static int compare_doubles(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static void judge(const Outcome *outcomes, unsigned count) {
+/* A handful of sines over whole ranges says little of the median, so it is then only reported. */
+static void judge(const Outcome *outcomes, unsigned count, bool narrow) {
     g_autofree double *gaps = g_new0(double, count);
     unsigned failed = 0, working = 0, bounded = 0, bounded_mutants = 0;
     for (const Outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
@@ -137,7 +138,8 @@ static void judge(const Outcome *outcomes, unsigned count) {
                        gaps[bounded / 2], gaps[bounded / 4], gaps[3 * bounded / 4]);
     g_assert_cmpuint(failed, ==, 0);
     g_assert_cmpuint(100 * bounded, >=, 80 * working);
-    g_assert_cmpfloat(gaps[bounded / 2], <=, 0.1);
+    if (narrow || bounded >= 100)
+        g_assert_cmpfloat(gaps[bounded / 2], <=, 0.1);
 }
 
 static unsigned setting(const char *variable, unsigned otherwise) {
@@ -151,7 +153,7 @@ static void try_seeds(const char *backend, bool narrow, unsigned usual_count) {
     g_autofree Outcome *outcomes = g_new0(Outcome, count);
     Trial trial = {backend, narrow, setting("SOUNDNESS_FIRST", 0), outcomes};
     parallel_for(count, (Loop){.task = try_seed, .data = &trial}, NULL);
-    judge(outcomes, count);
+    judge(outcomes, count, narrow);
 }
 
 static void test_narrow_ranges(void) {

@@ -80,6 +80,12 @@ static bool is_shift(const Form *sum, const Form *constant, Format format) {
 
 const Form *real_fma(Path *path, const Form *a, const Form *b, const Form *c, Format format,
                      Mode mode) {
+    /* The values next to c are at least half its ULP away, so less than a quarter changes nothing.
+     */
+    Interval product = interval_mul(a->range, b->range);
+    if (!(mode & MODE_DIRECTED) &&
+        greatest_exponent(product) < ulp_exponent(format, least_exponent(c->range)) - 2)
+        return c;
     const Form *exact = form_fma(a, b, c);
     if (is_shift(exact, c, format) || (b->digits == 1 && is_shift(exact, a, format))) {
         const int grid = ulp_exponent(format, least_exponent(exact->range));
@@ -90,11 +96,6 @@ const Form *real_fma(Path *path, const Form *a, const Form *b, const Form *c, Fo
     }
     if (mode & MODE_DIRECTED)
         return real_round(path, exact, format, mode);
-    /* The values next to c are at least half its ULP away, so less than a quarter changes nothing.
-     */
-    Interval product = interval_mul(a->range, b->range);
-    if (greatest_exponent(product) < ulp_exponent(format, least_exponent(c->range)) - 2)
-        return c;
     /* The nearest value is no further off than c is; nor than a b, where that is one too. */
     Interval limit = interval_symmetric(product);
     if (b->digits == 1 && interval_is_point(b->range) &&
