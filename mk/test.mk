@@ -1,11 +1,12 @@
-# `make test` builds and runs the test programs, but for those that spend most time in nvcc. ALL=1
+# `make test` builds and runs the test programs, but for the slowest. ALL=1
 # adds them, as CI does. TESTS=tests/support takes just those whose path begins so.
 # `make test-gpu` runs the cases that need a card, and no others. `make test-programs` only builds them.
 
-SLOW_TESTS := choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions cpu/test_recorded \
-	cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_build grader/test_kinds grader/test_kit \
-	grader/test_students host/test_calls host/test_streams programs/test_kernels \
-	prove/test_boxes prove/test_lemma prove/test_soundness sweep/test_doubt
+SLOW_TESTS := check/test_damage choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions \
+	cpu/test_recorded cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_build \
+	grader/test_kinds grader/test_kit grader/test_scores grader/test_students host/test_calls \
+	host/test_streams programs/test_host programs/test_kernels prove/test_boxes prove/test_lemma \
+	prove/test_prove prove/test_soundness sweep/test_doubt
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)
 LEFT_OUT := $(SLOW_TESTS)
