@@ -17,13 +17,13 @@ static bool check_proved(const SweepRecord *record, GError **error) {
     if (why)
         return fail(error, ERROR_INPUT, "no bound%s: %s",
                     record->bound ? " over the whole range" : "", why);
-    return !open ||
-           fail(
-               error, ERROR_INPUT,
-               "no verdict on %s: no input that was tried breaks it, but the bound is above it%s%s",
-               limit_text(open, "<=").text,
-               open->kind == LIMIT_ULP && record->bound->peak ? " " : "",
-               open->kind == LIMIT_ULP ? or_empty(record->bound->peak) : "");
+    if (!open)
+        return true;
+    const char *peak = open->kind == LIMIT_ULP ? record->bound->peak : NULL;
+    return fail(
+        error, ERROR_INPUT,
+        "no verdict on %s: no input that was tried breaks it, but the bound is above it%s%s",
+        limit_text(open, "<=").text, peak ? " " : "", or_empty(peak));
 }
 
 static int run(const Arguments *arguments, GError **error) {

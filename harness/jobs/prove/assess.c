@@ -65,8 +65,10 @@ static Cut cut_at_power(const Domain *domain, const Box *box, const BoxForms *fo
 static Cut cut_for_roundings(const Domain *domain, const Box *box, const BoxForms *forms,
                              const Form *error) {
     Cut cut = cut_at_power(domain, box, forms, forms->f);
+    if (cut.useful)
+        return cut;
     int most = greatest_exponent(error->range) - 3;
-    for (int i = 0; i < error->term_count && !(cut.useful && i == 0); i++) {
+    for (int i = 0; i < error->term_count; i++) {
         const Term *term = &error->terms[i];
         const int exponent = greatest_exponent(share_of(term));
         const Cut own = term->symbol->number && exponent > most
