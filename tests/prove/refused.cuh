@@ -14,6 +14,17 @@ __device__ double by_its_thread(double x) {
     return sin(x + threadIdx.y);
 }
 
+// An input outside the range may change the table.
+__device__ double gain[2] = {1, 1};
+__device__ __noinline__ void put(double *place, double value) {
+    *place = value;
+}
+__device__ double with_a_changing_table(double x) {
+    if (x > 1e9)
+        put(gain, x);
+    return sin(x) * gain[x > 1];
+}
+
 __device__ double with_a_hole(double x) {
     return x == 123456.75 ? __longlong_as_double(-1) : sin(x);
 }

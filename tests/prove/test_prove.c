@@ -99,6 +99,8 @@ static void test_refusals(void) {
     assert_refused(ARGS(REFUSED("by_counting_bits(x)"), "--range=1:2"), "popc", 0);
     assert_refused(ARGS(REFUSED("by_its_thread(x)"), "--range=0:2", "--backend=cpu"), "in doubt",
                    0);
+    assert_refused(ARGS(REFUSED("with_a_changing_table(x)"), "--range=0:2"), "table that changes",
+                   0);
     assert_refused(ARGS(REFUSED("with_a_hole(x)")), "123456.75 the result is a NaN", 123456.75);
 }
 

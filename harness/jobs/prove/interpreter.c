@@ -150,11 +150,14 @@ static unsigned object_of(const Interpreter *self, uint64_t address) {
 
 #define UNSTEADY "uses shared memory, a texture or a table that changes"
 
-/* Whether the object is the thread's own, or a table that nothing writes. */
+/* Whether the object is the thread's own, or a table that nothing writes. A store through an
+ * unknown pointer counts as a write to every table, but none can reach constant memory, and a load
+ * with .nc is the compiler's word that none reaches its table. */
 static bool is_steady(const Interpreter *self, unsigned number) {
     const Object *object = object_at(self->steps->objects, number);
-    return object->storage == STORAGE_THREAD ||
-           (self->steps->values->pdata[number] && !object->written);
+    const bool unwritten = !object->written || object->storage == STORAGE_CONSTANT ||
+                           strstr(self->path->step->instruction->opcode, ".nc.");
+    return object->storage == STORAGE_THREAD || (self->steps->values->pdata[number] && unwritten);
 }
 
 /* An access that may fault ends the run, even if nothing uses its value. */
