@@ -20,10 +20,8 @@ static int run(const Arguments *arguments, GError **error) {
     g_autoptr(Method) method = options_method(arguments, NULL, error);
     g_autoptr(GArray) limits = method ? options_limits(arguments, error) : NULL;
     if (!limits || !options_request(arguments, method->target.input, &request.sweep, error) ||
-        !option_real(arguments, &OPTION_SECONDS, &request.seconds, error))
+        !options_seconds(arguments, &OPTION_SECONDS, &request.seconds, error))
         return STATUS_FAILED;
-    if (request.seconds == 0 && option_given(arguments, &OPTION_SECONDS))
-        return fail(error, ERROR_INPUT, "--seconds must be more than 0");
     if (request.search_only && limits->len)
         return fail(error, ERROR_INPUT,
                     "--search-only leaves out the hard inputs, so it cannot decide a bound");

@@ -128,6 +128,14 @@ bool options_request(const Arguments *arguments, const Type *type, SweepRequest 
            option_count(arguments, &OPTION_SEED, 0, INT64_MAX, &request->seed, error);
 }
 
+bool options_seconds(const Arguments *arguments, const Option *option, double *seconds,
+                     GError **error) {
+    if (!option_real(arguments, option, seconds, error))
+        return false;
+    return *seconds != 0 || !option_given(arguments, option) ||
+           fail(error, ERROR_INPUT, "--seconds must be more than 0");
+}
+
 GArray *options_limits(const Arguments *arguments, GError **error) {
     static const Option *const BOUNDS[LIMIT_KINDS] = {
         [LIMIT_ULP] = &OPTION_MAX_ULP,      [LIMIT_ULP_DISTANCE] = &OPTION_MAX_ULP_DISTANCE,

@@ -72,6 +72,10 @@ bool options_pattern(const char *text, const Type *type, uint64_t *bits);
 bool options_request(const Arguments *arguments, const Type *type, SweepRequest *request,
                      GError **error);
 
+/* Reads a command's own --seconds, which must be more than 0 if it is given. */
+bool options_seconds(const Arguments *arguments, const Option *option, double *seconds,
+                     GError **error);
+
 /* A LIMIT_CHECK for each bound that was given. */
 GArray *options_limits(const Arguments *arguments, GError **error);
 

@@ -34,10 +34,8 @@ static int run(const Arguments *arguments, GError **error) {
     const Method *method = series ? series->pdata[0] : NULL;
     g_autoptr(GArray) limits = method ? options_limits(arguments, error) : NULL;
     if (!limits || !options_request(arguments, method->target.input, &request, error) ||
-        !option_real(arguments, &OPTION_SECONDS, &seconds, error))
+        !options_seconds(arguments, &OPTION_SECONDS, &seconds, error))
         return STATUS_FAILED;
-    if (seconds == 0 && option_given(arguments, &OPTION_SECONDS))
-        return fail(error, ERROR_INPUT, "--seconds must be more than 0");
     if (series->len > 1)
         return fail(error, ERROR_INPUT, "a proof is for one value of --for at a time");
     request.limits = limits;

@@ -2,6 +2,7 @@
  * and their mutants; and most working sines get a bound that is close to it.
  *
  * SOUNDNESS_FIRST and SOUNDNESS_COUNT choose the seeds. --verbose shows each one's source. */
+#include "harness/support/order.h"
 #include "harness/support/parallel.h"
 #include "harness/support/text.h"
 #include "tests/common/devices.h"
@@ -114,11 +115,6 @@ static bool try_seed(size_t index, void *data, G_GNUC_UNUSED GError **error) {
     return true;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 /* A handful of sines over whole ranges says little of the median, so it is then only reported. */
 static void judge(const Outcome *outcomes, unsigned count, bool narrow) {
     g_autofree double *gaps = g_new0(double, count);
@@ -130,7 +126,7 @@ static void judge(const Outcome *outcomes, unsigned count, bool narrow) {
         if (outcome->bounded && !outcome->mutated)
             gaps[bounded++] = outcome->bound - outcome->truth;
     }
-    qsort(gaps, bounded, sizeof *gaps, compare_doubles);
+    qsort(gaps, bounded, sizeof *gaps, order_doubles);
     g_test_message("%u of %u failed; %u of %u unmutated sines and %u of %u mutants have a bound",
                    failed, count, bounded, working, bounded_mutants, count - working);
     if (bounded > 0)

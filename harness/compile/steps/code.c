@@ -42,6 +42,14 @@ bool type_is_signed(PtxType type) {
     return type >= PTX_S8 && type <= PTX_S64;
 }
 
+PtxType unsigned_type(unsigned width) {
+    return PTX_U8 + g_bit_nth_lsf(width / 8, -1);
+}
+
+PtxType type_without_sign(PtxType type) {
+    return type_is_signed(type) ? type - PTX_S8 + PTX_U8 : type;
+}
+
 Mode type_mode(PtxType type) {
     return ptx_type_width(type) << MODE_WIDTH_SHIFT | (type_is_signed(type) ? MODE_SIGNED : 0) |
            (type == PTX_BF16 || type == PTX_BF16X2 ? MODE_BFLOAT : 0) |

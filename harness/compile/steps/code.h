@@ -124,5 +124,8 @@ bool type_is_c_float(PtxType type);
 bool type_is_half(PtxType type);
 bool type_is_signed(PtxType type);
 
+PtxType unsigned_type(unsigned width);   /* of so many bits, from 8 to 64 */
+PtxType type_without_sign(PtxType type); /* any but a signed one is left as it is */
+
 /* The part of a Mode that describes a type. */
 Mode type_mode(PtxType type);

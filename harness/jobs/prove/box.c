@@ -29,7 +29,7 @@ int64_t offset_ordinal(double offset) {
     return bits_ordinal(TYPES[TYPE_F64].format, double_bits(offset));
 }
 
-static Interval offsets_of(const Box *box) {
+Interval box_offsets(const Box *box) {
     return interval_of(offset_at(box->sides[AXIS_T].lo), offset_at(box->sides[AXIS_T].hi));
 }
 
@@ -45,7 +45,7 @@ static Interval start_of(const Domain *domain, const Box *box) {
 
 /* Its ends cross if there is no such n. */
 static Interval turns_of(const Domain *domain, const Box *box) {
-    Interval within = interval_add(start_of(domain, box), offsets_of(box));
+    Interval within = interval_add(start_of(domain, box), box_offsets(box));
     return interval_whole(
         interval_div(interval_sub(magnitudes_of(domain, box), within), domain->turn), MPFR_RNDU,
         MPFR_RNDD);
@@ -83,7 +83,8 @@ bool box_fit(const Domain *domain, Box *box) {
         return false;
     if (domain->exact) {
         Interval grain = interval_point(box_grain(domain, box));
-        Interval steps = interval_whole(interval_div(offsets_of(box), grain), MPFR_RNDU, MPFR_RNDD);
+        Interval steps =
+            interval_whole(interval_div(box_offsets(box), grain), MPFR_RNDU, MPFR_RNDD);
         if (is_crossed(steps) || !narrow_offsets(box, interval_mul(steps, grain)))
             return false;
     }
@@ -91,7 +92,7 @@ bool box_fit(const Domain *domain, Box *box) {
     if (is_crossed(turns))
         return false;
     Interval origin = interval_add(interval_mul(turns, domain->turn), start_of(domain, box));
-    Interval reached = interval_add(origin, offsets_of(box));
+    Interval reached = interval_add(origin, box_offsets(box));
     box->one_turn = interval_is_point(turns);
     return narrow(x, bits_ordinal(format, exact_round(format, low_end(reached), MPFR_RNDU)),
                   bits_ordinal(format, exact_round(format, high_end(reached), MPFR_RNDD))) &&
@@ -133,7 +134,7 @@ double box_population(const Domain *domain, const Box *box) {
 static const Form *exact_target(const Domain *domain, const Box *box) {
     const Unit *unit = domain->target.unit;
     MPFR_DECL_INIT(value, 64);
-    Interval angle = interval_add(start_of(domain, box), offsets_of(box));
+    Interval angle = interval_add(start_of(domain, box), box_offsets(box));
     return unit->period && interval_is_point(angle) &&
                    turns_evaluate(value, domain->target.fn, low_end(angle), unit->period)
                ? form_number(mpfr_get_d(value, MPFR_RNDN))

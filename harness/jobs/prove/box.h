@@ -41,6 +41,7 @@ bool box_fit(const Domain *domain, Box *box);
 
 double offset_at(int64_t ordinal);
 int64_t offset_ordinal(double offset);
+Interval box_offsets(const Box *box);
 
 /* The spacing of the offsets that can occur; 0 unless the domain is exact. */
 double box_grain(const Domain *domain, const Box *box);

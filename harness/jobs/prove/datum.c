@@ -7,10 +7,6 @@ Format format_of(PtxType type) {
     return TYPES[type == PTX_F64 ? TYPE_F64 : TYPE_F32].format;
 }
 
-PtxType unsigned_type(unsigned width) {
-    return PTX_U8 + g_bit_nth_lsf(width / 8, -1);
-}
-
 Datum *datum_of_real(const Path *path, const Form *real, Format format) {
     return real ? POOLED(Datum, real, .format = format)
                 : datum_refused(path, "may give an infinity or a NaN");

@@ -40,6 +40,3 @@ Datum *datum_moved(Path *path, Datum *datum, PtxType from, PtxType to);
 
 /* Of PTX_F32 or PTX_F64. */
 Format format_of(PtxType type);
-
-/* The unsigned type that is as wide. */
-PtxType unsigned_type(unsigned width);

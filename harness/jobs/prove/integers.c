@@ -129,7 +129,7 @@ Integer integer_floor_divide(Integer a, PtxType type, Wide divisor) {
  * differ are theirs. Only the bits between can vary. */
 Integer integer_and(Path *path, Integer a, uint64_t mask, PtxType type) {
     const int width = (int)ptx_type_width(type);
-    const PtxType bits = type_is_signed(type) ? type - PTX_S8 + PTX_U8 : type;
+    const PtxType bits = type_without_sign(type);
     const View view = integer_view(a, bits);
     const uint64_t low = ones(MIN(trailing_zeros(a.scale), a.valid));
     const uint64_t high = ~ones(bit_length((uint64_t)(view.lo ^ view.hi)));

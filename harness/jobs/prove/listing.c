@@ -162,10 +162,8 @@ bool box_list(Lister *lister, const Box *box, size_t limit, GArray *inputs) {
     if (box->one_turn)
         return append_run(inputs, limit, &(Window){.first = sign | x.lo}, 0, 1, x.hi - x.lo + 1);
 
-    Interval offsets =
-        interval_of(offset_at(box->sides[AXIS_T].lo), offset_at(box->sides[AXIS_T].hi));
-    Interval phases =
-        interval_add(interval_div(offsets, domain->turn), interval_point(box->quadrant / 4.0));
+    Interval phases = interval_add(interval_div(box_offsets(box), domain->turn),
+                                   interval_point(box->quadrant / 4.0));
     const Phase start = phase_of(low_end(phases), 0) - PHASE_SLACK;
     const Phase width = (phase_of(high_end(phases), 0) + PHASE_SLACK - start) % WHOLE_TURN;
     for (uint64_t first = x.lo, end; first <= (uint64_t)x.hi; first = end) {

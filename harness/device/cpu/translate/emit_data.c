@@ -41,7 +41,7 @@ static void put_compute(Writer *writer, const Step *step) {
 
 /* The unsigned integer as wide as an access. Memory is read and written as that. */
 static PtxType access_type(const Step *step) {
-    return PTX_U8 + g_bit_nth_lsf(step_access_width(step), -1);
+    return unsigned_type(8 * step_access_width(step));
 }
 
 /* The offset into the step's object. A 32-bit address wraps, and its offset is signed. */

@@ -44,8 +44,7 @@ const char *c_type(PtxType type) {
 }
 
 PtxType held_type(const Code *code, unsigned reg) {
-    const PtxType type = g_array_index(code->registers, PtxType, reg);
-    return type_is_signed(type) ? type - PTX_S8 + PTX_U8 : type;
+    return type_without_sign(g_array_index(code->registers, PtxType, reg));
 }
 
 const char *view(Writer *writer, PtxType to, const char *expression, PtxType from) {

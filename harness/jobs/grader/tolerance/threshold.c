@@ -60,17 +60,17 @@ json_t *thresholds_json(SweepSeries series, const Thresholds *thresholds) {
     g_autoptr(json_t) atol = t ? json_error(t->atol) : json_null();
     g_autoptr(json_t) max_abs = json_error(record->max_abs);
     const bool atol_proved = t && isfinite(t->proved_abs);
-    return json_pack(
-        "{sO s{ss ss} sI sb sb sb so sO so so so so sO so s[{ss sO}] s[{sO sb sO s[]}]}", "method",
-        name, "range", "lo", number_hex(format, tally->range.lo).text, "hi",
-        number_hex(format, tally->range.hi).text, "points", (json_int_t)series_total(series).points,
-        "exhaustive", record->exhaustive, "proved", atol_proved && isfinite(t->proved_ulp),
-        "atol_proved", atol_proved, "unproved", json_text_or_null(record->unproved), "atol", atol,
-        "rtol", json_error(t ? t->rtol : 0), "rtol_floor", json_error(t ? t->rtol_floor : 0), "ulp",
-        t ? json_error(t->ulp) : json_null(), "ulp_distance",
-        t ? json_count(t->ulp_distance) : json_null(), "max_abs", max_abs, "max_ulp",
-        json_error(series_worst(series, MEASURE_ULP)->max_ulp), "tiers", "name", "range", "atol",
-        atol, "solutions", "name", name, "valid", true, "max_abs", max_abs, "caught_by");
+    return json_pack("{sO so sI sb sb sb so sO so so so so sO so s[{ss sO}] s[{sO sb sO s[]}]}",
+                     "method", name, "range", range_json(format, tally->range), "points",
+                     (json_int_t)series_total(series).points, "exhaustive", record->exhaustive,
+                     "proved", atol_proved && isfinite(t->proved_ulp), "atol_proved", atol_proved,
+                     "unproved", json_text_or_null(record->unproved), "atol", atol, "rtol",
+                     json_error(t ? t->rtol : 0), "rtol_floor", json_error(t ? t->rtol_floor : 0),
+                     "ulp", t ? json_error(t->ulp) : json_null(), "ulp_distance",
+                     t ? json_count(t->ulp_distance) : json_null(), "max_abs", max_abs, "max_ulp",
+                     json_error(series_worst(series, MEASURE_ULP)->max_ulp), "tiers", "name",
+                     "range", "atol", atol, "solutions", "name", name, "valid", true, "max_abs",
+                     max_abs, "caught_by");
 }
 
 /* The greatest |f| over the range: 1 if that holds a peak, and otherwise at one of its ends. */
