@@ -23,10 +23,8 @@ def main(folder: Path) -> None:
     sinescope.sweep("sinf", host=True, name=f"{glibc} sinf").save(folder / "glibc.json")
     sinescope.sweep(numpy.sin, name=f"NumPy {numpy.__version__} sin").save(folder / "numpy.json")
     for device in ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]:
-        sinescope.sweep(
-            lambda x, device=device: torch.sin(torch.from_numpy(x).to(device)),
-            name=f"PyTorch {torch.__version__} sin, {device}",
-        ).save(folder / f"torch-{device}.json")
+        name = f"PyTorch {torch.__version__} sin, {device}"
+        sinescope.sweep(torch.sin, device=device, name=name).save(folder / f"torch-{device}.json")
 
 
 if __name__ == "__main__":

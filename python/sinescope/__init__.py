@@ -7,14 +7,16 @@
 
 This package drives the `sinescope` program, which does all the arithmetic. Keywords are the
 program's options, with `_` for `-`, and `for_` for `--for`. A pair stands for `A:B`, True for a
-switch, and a list for an option that is repeated or for the words of `program`.
+switch, and a list for an option that is repeated or for the words of `program`. `type` and `input`
+also take NumPy's and PyTorch's dtypes. Only `device` is the package's own: see `sweep`.
 """
 
-from ._api import assert_accurate, check, evaluate, prove, sweep
+from ._api import assert_accurate, check, choose, evaluate, prove, sweep
 from ._process import Error, FaultError, InputError, MachineError, SinescopeWarning
-from ._result import Record, Result
+from ._result import Choice, Record, Result
 
 __all__ = [
+    "Choice",
     "Error",
     "FaultError",
     "InputError",
@@ -24,6 +26,7 @@ __all__ = [
     "SinescopeWarning",
     "assert_accurate",
     "check",
+    "choose",
     "evaluate",
     "prove",
     "sweep",

@@ -1,17 +1,18 @@
-"""The four functions."""
+"""The package's functions."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from numbers import Number
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Union
 
 import numpy
 
-from ._arrays import Array, Server, to_array, type_of
+from ._arrays import Array, Server, to_array, type_of, with_type_names
 from ._process import InputError, Outcome, option_words, run
-from ._result import Result
+from ._result import Choice, Result
 
 Method = Union[str, Callable[..., Any], None]
 
@@ -20,8 +21,10 @@ BOUNDS = ("max_ulp", "max_ulp_distance", "max_abs", "max_rel", "atol", "rtol")
 
 def _run_method(command: str, method: Method, options: dict[str, Any], *more: str) -> Outcome:
     if callable(method):
-        name = getattr(method, "__name__", None) or repr(method)
-        words = option_words({"name": name, "timeout": 0, **options, "program": "-"})
+        name = getattr(method, "__name__", None) or " ".join(repr(method).split())
+        words = option_words(
+            {"name": name, "timeout": 0, **options, "program": "-", "device": None}
+        )
         server = Server(method, options)
         outcome = run([command, *words, *more], server)
         outcome.messages[:0] = server.warnings
@@ -31,11 +34,15 @@ def _run_method(command: str, method: Method, options: dict[str, Any], *more: st
     return run([command, *([] if method is None else [method]), *option_words(options), *more])
 
 
-def _result(outcome: Outcome, path: Path) -> Result:
+def _json(outcome: Outcome, path: Path) -> str:
     if outcome.status not in (0, 1) or not path.exists():
         raise outcome.error()
     outcome.warn()
-    return Result(path.read_text(encoding="utf-8"), outcome.text, outcome.status == 0)
+    return path.read_text(encoding="utf-8")
+
+
+def _result(outcome: Outcome, path: Path) -> Result:
+    return Result(_json(outcome, path), outcome.text, outcome.status == 0)
 
 
 def _load(outcome: Outcome, path: Path) -> Array:
@@ -63,23 +70,26 @@ def _save(folder: str, name: str, values: Array) -> str:
 def _listed(options: dict[str, Any], folder: str) -> dict[str, Any]:
     """The options, with an array of frequencies as a file."""
     frequency = options.get("frequency")
-    if not isinstance(frequency, (list, tuple)) and not getattr(frequency, "ndim", 0):
+    listed = isinstance(frequency, (list, tuple)) or hasattr(frequency, "ndim")
+    if not listed or isinstance(frequency, (Number, str)):  # NumPy's scalars have an ndim too
         return options
-    return {**options, "frequency": "@" + _save(folder, "frequency.npy", to_array(frequency))}
+    values = numpy.atleast_1d(to_array(frequency))
+    return {**options, "frequency": "@" + _save(folder, "frequency.npy", values)}
 
 
 def evaluate(method: Method = None, x: Any = None, **options: Any) -> Array:
     """The results of a method at `x`, with a GPU's bits, as an array of the shape of `x`.
 
-    `method` is a name such as "__sinf"; or leave it out, and give `expr=`, `kernel=` or
-    `program=`. Such code has the float type of `x` unless `type=` names another, and inputs that
-    the method's type does not hold are rounded. bfloat16 results come as float32. With `for_`, the
-    result has one more axis, for its values.
+    `method` is a name such as "__sinf", or a function as for `sweep`; or leave it out, and give
+    `expr=`, `kernel=` or `program=`. Your own code has the float type of `x` unless `type=` names
+    another, and inputs that the method's type does not hold are rounded. bfloat16 results come as
+    float32. With `for_`, the result has one more axis, for its values.
     """
     if x is None and not isinstance(method, str) and not callable(method):
         method, x = None, method
     if x is None:
         raise InputError("evaluate needs the inputs, x")
+    options = with_type_names(options)
     if not isinstance(method, str) and not options.get("input"):
         options["type"] = options.get("type") or type_of(x)
     inputs = _inputs(x)
@@ -95,8 +105,9 @@ def evaluate(method: Method = None, x: Any = None, **options: Any) -> Array:
 def _measure(command: str, method: Method, options: dict[str, Any]) -> Result:
     with TemporaryDirectory() as folder:
         path = Path(folder, "results.json")
-        outcome = _run_method(command, method, _listed(options, folder), "-o", str(path))
-        return _result(outcome, path)
+        options = _listed(with_type_names(options), folder)
+        outcome = _run_method(command, method, options, "-o", str(path))
+        return _result(outcome.without(folder), path)
 
 
 def sweep(method: Method = None, **options: Any) -> Result:
@@ -105,6 +116,9 @@ def sweep(method: Method = None, **options: Any) -> Result:
     `method` is as for `evaluate`, or a function. That gets a NumPy array of inputs, float32 unless
     `type=` or `input=` says otherwise, and with `for_` the parameter too. It returns an array or a
     tensor. A broken bound, such as `max_ulp=2`, shows in `passed` and `first_failure`.
+
+    PyTorch's own functions and any `torch.nn.Module` get a tensor on the CPU instead. With
+    `device=`, such as "cuda", every function gets a tensor on that device.
     """
     return _measure("sweep", method, options)
 
@@ -116,6 +130,19 @@ def prove(method: str | None = None, **options: Any) -> Result:
     limit shows in `passed`. With neither a proof nor a failing input, it raises `InputError`.
     """
     return _measure("prove", method, options)
+
+
+def choose(**options: Any) -> Choice:
+    """The cheapest CUDA code that keeps a budget, such as `max_ulp=2`, over `range=(a, b)`.
+
+    The result is false if nothing qualifies. Otherwise `save` writes the header, and `expression`
+    calls it.
+    """
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "choice.json")
+        words = option_words(_listed(with_type_names(options), folder))
+        outcome = run(["choose", *words, "-o", str(path)]).without(folder)
+        return Choice(_json(outcome, path), outcome.text)
 
 
 def _outputs(y: Any, inputs: Array, table: bool) -> Array:
@@ -135,6 +162,7 @@ def check(x: Any, y: Any, **options: Any) -> Result:
     compared. `no_match=True` skips the search for a method with the same bits, which compiles the
     catalogue once. With `for_`, `y` has a row for each of `x`.
     """
+    options = with_type_names(options)
     named = dict(y) if isinstance(y, Mapping) else {"y": y}
     if not named or not all(isinstance(name, str) and "/" not in name for name in named):
         raise InputError("y needs at least one output, and names that are text without a /")

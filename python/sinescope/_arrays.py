@@ -11,6 +11,7 @@ import numpy
 from numpy.typing import NDArray
 
 from ._process import InputError
+from ._torch import is_torch, on_tensors
 
 Array = NDArray[Any]
 
@@ -26,14 +27,42 @@ DTYPES = {
     "i32": "int32",
     "u32": "uint32",
 }
+FLOATS = [key for key in DTYPES if "f" in key]
 HEAD = struct.Struct("=Ii")
+
+
+def _dtype_name(dtype: Any) -> str:
+    """Such as "float32", for a dtype of NumPy or PyTorch, a type of scalars, or such a name."""
+    if isinstance(dtype, type):
+        try:
+            dtype = numpy.dtype(dtype)
+        except (TypeError, ValueError):  # such as numpy.floating or torch.FloatTensor
+            return str(dtype)
+    return str(getattr(dtype, "name", None) or dtype).removeprefix("torch.")
+
+
+def with_type_names(options: dict[str, Any]) -> dict[str, Any]:
+    """The options, with sinescope's names for the dtypes of `type` and `input`.
+
+    Text is never given to NumPy, for which "f16" and "u8" count bytes.
+    """
+    named = dict(options)
+    for keyword, keys in (("type", FLOATS), ("input", list(DTYPES))):
+        value = options.get(keyword)
+        if value is None or value is False:
+            continue
+        name = _dtype_name(value)
+        named[keyword] = next((key for key in keys if name in (key, DTYPES[key])), None)
+        if named[keyword] is None:
+            known = ", ".join(f"{DTYPES[key]} ({key})" for key in keys)
+            raise InputError(f"{keyword}= cannot be {name:.80}: it takes {known}")
+    return named
 
 
 def type_of(value: Any) -> str | None:
     """sinescope's name for the float type of an array or tensor."""
-    dtype = getattr(value, "dtype", None)
-    name = getattr(dtype, "name", str(dtype).removeprefix("torch."))
-    return next((key for key in DTYPES if DTYPES[key] == name and "f" in key), None)
+    name = _dtype_name(getattr(value, "dtype", None))
+    return next((key for key in FLOATS if DTYPES[key] == name), None)
 
 
 def to_array(value: Any) -> Array:
@@ -83,9 +112,12 @@ class Server:
     """Answers the program's batches with a function, which is called in this thread."""
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
-        self.function = function
         self.result_type = options.get("type") or "f32"
         self.input_type = options.get("input") or self.result_type
+        device = options.get("device")
+        if device is not None or is_torch(function):
+            function = on_tensors(function, device, self.input_type == "bf16")
+        self.function = function
         self.takes_parameter = options.get("for_") is not None
         self.warnings: set[str] = set()
 

@@ -18,7 +18,7 @@ from typing import Any
 
 PACKAGE = Path(__file__).parent
 PREFIX = "sinescope: "
-REPEATABLE = ("--include", "--host-flags", "--nvcc-flags", "--inputs-from")
+REPEATABLE = ("--include", "--host-flags", "--nvcc-flags", "--inputs-from", "--require")
 
 
 class Error(Exception):
@@ -90,9 +90,11 @@ def option_words(options: Mapping[str, Any]) -> list[str]:
     for keyword, value in options.items():
         option = "--" + keyword.rstrip("_").replace("_", "-")
         if option in ("--json", "--output", "--help"):
-            raise InputError(f"{keyword} is for the command line; a Result can save itself")
+            raise InputError(f"{keyword} is for the command line; a result can save itself")
         if value is None or value is False:
             continue
+        if option == "--device":
+            raise InputError("device= is for a Python function; backend= says where CUDA code runs")
         if value is True:
             words.append(option)
         elif option == "--range":
@@ -135,9 +137,12 @@ class Outcome:
 
     def warn(self) -> None:
         """Passes on the messages of a run that gave a result, in the name of the API's caller."""
+        level, frame = 1, sys._getframe()
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            level, frame = level + 1, frame.f_back
         for message in self.messages:
             if not message.startswith(("running on the ", "wrote ")):
-                warnings.warn(message.removeprefix("warning: "), SinescopeWarning, stacklevel=4)
+                warnings.warn(message.removeprefix("warning: "), SinescopeWarning, stacklevel=level)
 
 
 def run(words: Sequence[str], serve: Callable[[socket.socket], None] | None = None) -> Outcome:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ._process import run
+from ._process import InputError, run
 
 HEX_FLOATS = {"x", "y", "exact", "rounded", "lo", "hi", "angle"}
 MAXIMA = {"max_ulp", "max_abs", "max_rel", "angle_abs", "function_abs"}
@@ -18,6 +18,7 @@ COUNTS = {"points", "misrounded", "nonfinite", "outside"}
 SHARED = {"method", "fn", "type", "backend", "range", "exhaustive"}
 # A results file leaves out a field that does not apply.
 OPTIONAL = MAXIMA | {"first_failure", "caveat", "compiler", "fault", "parameter", "lower_bound"}
+OPTIONAL |= {"table_size", "memory_check"}
 
 
 def _convert(key: str, value: Any) -> Any:
@@ -34,6 +35,8 @@ def _convert(key: str, value: Any) -> Any:
 class Record(Mapping[str, Any]):
     """An object of sinescope's JSON, with fields as attributes and hex floats as floats."""
 
+    _optional = OPTIONAL
+
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = fields
 
@@ -47,7 +50,7 @@ class Record(Mapping[str, Any]):
         return len(self._fields)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or (name not in self and name not in OPTIONAL):
+        if name.startswith("_") or (name not in self and name not in self._optional):
             raise AttributeError(f"there is no field {name!r}")
         return self.get(name)
 
@@ -139,3 +142,30 @@ class Result(Record):
             outcome = run(["report", *map(str, files), *extra, "-o", os.fspath(path)])
         if outcome.status:
             raise outcome.error()
+
+
+class Choice(Record):
+    """What `choose` found: the fields of its JSON. It is false if nothing qualifies.
+
+    Such are `method`, the header `cuda`, the `expression` that calls it, `max_ulp`, `max_abs` and
+    `candidates`. One that does not apply is None, and `str()` gives what the command prints.
+    """
+
+    _optional = OPTIONAL | {"cuda", "expression", "cosine_expression", "composed"}
+    _optional |= {"exhaustive", "points", "left_out"}
+
+    def __init__(self, source: str, summary: str) -> None:
+        super().__init__(json.loads(source))
+        self._summary = summary.rstrip()
+
+    def __bool__(self) -> bool:
+        return self.method is not None
+
+    def __repr__(self) -> str:
+        return self._summary
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the header. If nothing qualifies, it raises `InputError` and writes no file."""
+        if not self:
+            raise InputError(f"nothing qualifies, so there is no header to save\n\n{self}")
+        Path(path).write_text(self.cuda, encoding="utf-8")

@@ -74,6 +74,93 @@ def test_proof():
         sinescope.prove("__sinf")
 
 
+def test_choose(tmp_path):
+    budget = {"range": (1, 2), "max_abs": 1e-5}
+    choice = sinescope.choose(type=numpy.float32, **budget)
+    assert choice and choice.exhaustive and choice.points == 2**23 + 1
+    assert [one.method for one in choice.candidates if one.verdict == "chosen"] == [choice.method]
+    assert str(choice).startswith(f"Use {choice.method}") and choice.cuda.strip() in str(choice)
+    assert choice.cosine_expression is None and "cosine_expression" not in choice
+    choice.save(tmp_path / "mine.cuh")
+    assert (tmp_path / "mine.cuh").read_text() == choice.cuda
+    again = sinescope.sweep(expr=choice.expression, include=tmp_path / "mine.cuh", **budget)
+    assert again.passed and again.max_abs.value == choice.max_abs
+
+
+def test_choose_finds_nothing(tmp_path):
+    choice = sinescope.choose(range=(1, 2), max_ulp=0.1, family="hardware")
+    assert not choice and "meets this budget" in str(choice)
+    assert (choice.method, choice.cuda, choice.expression, choice.points) == (None,) * 4
+    assert choice.candidates[0].first_failure.x == 1
+    with pytest.raises(sinescope.InputError, match="nothing qualifies"):
+        choice.save(tmp_path / "mine.cuh")
+    assert not list(tmp_path.iterdir())
+    with pytest.raises(sinescope.InputError, match="nonesuch"):
+        sinescope.choose(range=(1, 2), max_ulp=2, family="nonesuch")
+    with pytest.raises(sinescope.MachineError, match="no nvcc"):
+        sinescope.choose(range=(1, 2), max_ulp=2, nvcc="/none/nvcc")
+
+
+def test_choose_a_named_pair(tmp_path):
+    budget = {"range": (1, 2), "max_abs": 1e-5}
+    choice = sinescope.choose(
+        fn="sincos", name="twiddle", portable=True, require=("bounded", "exact"), **budget
+    )
+    header = tmp_path / "twiddle.cuh"
+    choice.save(header)
+    assert "void twiddle(" in header.read_text()
+    for fn, expression in (("sin", choice.expression), ("cos", choice.cosine_expression)):
+        assert sinescope.sweep(expr=expression, include=header, fn=fn, **budget).passed
+
+
+def test_dtypes():
+    for name, dtypes in {
+        "f16": (numpy.float16, numpy.dtype("f2"), "float16", "f16"),
+        "f32": (numpy.float32, numpy.dtype(">f4"), "float32"),
+        "f64": (float, numpy.double, "torch.float64"),
+    }.items():
+        for dtype in dtypes:
+            assert sinescope.sweep(nearest, type=dtype, range=(1, 1)).type == name
+    x = numpy.float32([1, 2])
+    assert sinescope.evaluate(nearest, x, type=numpy.dtype("f2")).dtype == "f2"
+    assert sinescope.check(x, nearest(x), type=float, no_match=True).type == "f64"
+    assert sinescope.prove(expr="sin(x)", type=float, range=(1, 2)).type == "f64"
+    for dtype, points in ((numpy.uint16, 2**16), ("u8", 2**8)):
+        assert sinescope.sweep(lambda x: nearest(x.astype("f4")), input=dtype).points == points
+
+
+def test_unsupported_dtypes():
+    for dtype in (numpy.int16, numpy.complex64, numpy.dtype("i8"), int, list, "f8", 32, True):
+        with pytest.raises(sinescope.InputError, match=r"type= cannot be .*float32 \(f32\)"):
+            sinescope.sweep(nearest, type=dtype)
+    with pytest.raises(sinescope.InputError, match="input= cannot be int64: .*uint16"):
+        sinescope.choose(input=numpy.int64, max_ulp=1)
+
+
+def test_torch_is_never_imported(tmp_path, monkeypatch):
+    (tmp_path / "torch.py").write_text("raise SystemExit('imported')")
+    script = "import numpy, sinescope; print(sinescope.sweep(numpy.sin, range=(1, 1)).points)"
+    package = os.path.dirname(os.path.dirname(sinescope.__file__))
+    env = {**os.environ, "PYTHONPATH": f"{tmp_path}{os.pathsep}{package}"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=env) == b"1\n"
+    monkeypatch.delitem(sys.modules, "torch", raising=False)
+    with pytest.raises(sinescope.InputError, match="import torch first"):
+        sinescope.sweep(nearest, device="cpu")
+
+
+def test_device_needs_a_function():
+    with pytest.raises(sinescope.InputError, match="for a Python function"):
+        sinescope.sweep("sinf", device="cuda")
+    with pytest.raises(sinescope.InputError, match="for a Python function"):
+        sinescope.check([0.0], [0.0], device="cuda")
+
+
+def test_warnings_name_the_caller():
+    with pytest.warns(sinescope.SinescopeWarning) as caught:
+        sinescope.assert_accurate(lambda x: nearest(x).astype("f8"), range=(1, 1), max_ulp=1)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
 def test_range_keeps_its_ends():
     ends = 1 + 2**-23, numpy.float32(1 + 2**-22)  # both have shortest decimals between them
     assert sinescope.sweep(nearest, range=ends).points == 2
@@ -139,6 +226,18 @@ def test_listed_frequencies():
     y = numpy.sin(numpy.outer(x, frequencies.astype(float)))
     assert sinescope.check(x, y, for_="k=0:2", frequency=frequencies, max_abs=1e-15).passed
     assert not sinescope.check(x, y, for_="k=0:2", frequency=[0.1, 0.3, 0.1], max_abs=1e-15).passed
+
+
+def test_one_listed_frequency():
+    for frequency in (numpy.array(0.1), numpy.array([0.1])):
+        proof = sinescope.prove(expr="sin(0.1 * x)", type="f64", range=(1, 2), frequency=frequency)
+        assert float.fromhex(proof.frequency) == 0.1 and proof.bound.max_ulp < 1.6
+    budget = {"range": (1, 1.01), "max_abs": 1e-5, "family": "hardware"}
+    for frequency in (numpy.array(0.5), numpy.float32([0.5])):
+        choice = sinescope.choose(frequency=frequency, **budget)
+        assert "frequency 0x1p-1," in choice.cuda and ".npy" not in choice.cuda
+    with pytest.raises(sinescope.InputError, match="^frequency.npy must list one"):
+        sinescope.prove("sin", frequency=[1, 2])
 
 
 def test_check_of_positions():
