@@ -21,7 +21,8 @@ enum {
 /* One turn, in a unit that has no name. */
 typedef struct Period {
     mpfr_t turn;
-    int numerator_bits; /* if it is rational; else 0 */
+    mpq_t ratio;        /* the same, if it is rational */
+    int numerator_bits; /* if it is; else 0 */
     int frequency_bits; /* if 2 pi / turn is: of its numerator or denominator, whichever has more */
 } Period;
 

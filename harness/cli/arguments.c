@@ -99,6 +99,10 @@ void arguments_free(Arguments *arguments) {
     g_free(arguments);
 }
 
+const Command *arguments_command(const Arguments *arguments) {
+    return arguments->command;
+}
+
 char **arguments_operands(const Arguments *arguments) {
     return arguments->operands;
 }

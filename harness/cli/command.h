@@ -32,6 +32,7 @@ typedef struct {
     const char *examples;         /* command lines, each ending in a newline */
     const Option *const *options; /* ends with NULL */
     bool other_formats;           /* -o may get something other than JSON */
+    bool pairs;                   /* --fn may be sincos, which counts as sin in a Target */
     /* Gives the exit status. If it sets *error, the error's code is the status instead. */
     int (*run)(const Arguments *arguments, GError **error);
 } Command;
@@ -43,6 +44,8 @@ extern const Command *const COMMANDS[];
 Arguments *arguments_parse(const Command *command, char **argv, GError **error);
 void arguments_free(Arguments *arguments);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
+
+const Command *arguments_command(const Arguments *arguments);
 
 /* What is not an option, in order. Never NULL; ends with NULL. */
 char **arguments_operands(const Arguments *arguments);

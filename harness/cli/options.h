@@ -38,6 +38,9 @@ extern const Option OPTION_JSON, OPTION_OUTPUT;
 
 extern const Option OPTION_SHARD, OPTION_EXERCISE;
 
+/* Whether --fn asks for both functions. */
+bool options_pair(const Arguments *arguments);
+
 /* Changes what --type, --unit and --fn name, and leaves the rest of *target. */
 bool options_target(const Arguments *arguments, Target *target, GError **error);
 
@@ -90,7 +93,10 @@ bool options_claim_output(const char *path, GError **error);
  */
 bool options_check_json_name(const char *path, GError **error);
 
-/* Writes the value to the file of -o, if given, and prints it if --json was given. */
+/* Prints the value if --json was given. */
+void options_print_json(const Arguments *arguments, const json_t *value);
+
+/* Does that, and writes it to the file of -o, if given. */
 bool options_emit(const Arguments *arguments, const json_t *value, GError **error);
 
 /* Which part of a job this process does. */

@@ -7,10 +7,15 @@
 
 const Option OPTION_TYPE = {"type", 0, "TYPE", "f32 (the default), f64, f16 or bf16"};
 const Option OPTION_UNIT = {"unit", 0, "UNIT", "what x is in: rad, deg, halfturn or turn"};
-const Option OPTION_FN = {"fn", 0, "FN", "what is meant to be computed: sin or cos"};
+const Option OPTION_FN = {"fn", 0, "FN",
+                          "what is meant to be computed: sin or cos; for choose, also sincos"};
 const Option OPTION_TABLE_SIZE = {"table-size", 0, "N", "entries in a table (default 360)"};
 const Option OPTION_FAST_MATH = {"fast-math", 0, NULL, "compile the method with --use_fast_math"};
 const Option OPTION_NVCC_FLAGS = {"nvcc-flags", 0, "FLAGS", "more flags for compiling the method"};
+
+bool options_pair(const Arguments *arguments) {
+    return g_strcmp0(option_text(arguments, &OPTION_FN), "sincos") == 0;
+}
 
 bool options_target(const Arguments *arguments, Target *target, GError **error) {
     const char *type = option_text(arguments, &OPTION_TYPE);
@@ -18,13 +23,15 @@ bool options_target(const Arguments *arguments, Target *target, GError **error) 
     const char *fn = option_text(arguments, &OPTION_FN);
     target->input = target->type = type ? type_named(type) : target->type;
     target->unit = unit ? unit_named(unit) : target->unit;
-    target->fn = fn ? function_named(fn) : target->fn;
+    const bool pairs = arguments_command(arguments)->pairs;
+    target->fn = !fn ? target->fn : function_named(pairs && options_pair(arguments) ? "sin" : fn);
     if (type && !target->type)
         return fail(error, ERROR_INPUT, "--type is f32, f64, f16 or bf16, not '%s'", type);
     if (unit && !target->unit)
         return fail(error, ERROR_INPUT, "--unit is rad, deg, halfturn or turn, not '%s'", unit);
     if (fn && !target->fn)
-        return fail(error, ERROR_INPUT, "--fn is sin or cos, not '%s'", fn);
+        return fail(error, ERROR_INPUT, "--fn is %s, not '%s'",
+                    pairs ? "sin, cos or sincos" : "sin or cos", fn);
     return true;
 }
 

@@ -67,11 +67,15 @@ bool options_claim_files(const Command *command, const Arguments *arguments, GEr
     return command->other_formats || options_check_json_name(output, error);
 }
 
+void options_print_json(const Arguments *arguments, const json_t *value) {
+    g_autofree char *text = option_given(arguments, &OPTION_JSON) ? json_text(value) : NULL;
+    progress_clear();
+    fputs(or_empty(text), stdout);
+}
+
 bool options_emit(const Arguments *arguments, const json_t *value, GError **error) {
     g_autofree char *path = output_path(arguments);
-    g_autofree char *text = json_text(value);
-    progress_clear();
-    if (option_given(arguments, &OPTION_JSON))
-        fputs(text, stdout);
+    g_autofree char *text = path ? json_text(value) : NULL;
+    options_print_json(arguments, value);
     return !path || file_write(path, text, -1, error);
 }

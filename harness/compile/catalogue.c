@@ -118,6 +118,14 @@ const Method *catalogue_find(const char *name, GError **error) {
                      name, near->str, near->len ? ")" : "");
 }
 
+char *catalogue_header(const Method *entry) {
+    GString *text = g_string_new(NULL);
+    g_auto(GStrv) names = g_strsplit(or_empty(entry->header), " ", -1);
+    for (char **name = names; *name; name++)
+        g_string_append(text, asset_text(text_printf("kernels/methods/%s", *name).text));
+    return g_string_free(text, FALSE);
+}
+
 json_t *catalogue_json(void) {
     json_t *list = json_array();
     FOR_EACH(const Method, method, catalogue()) {

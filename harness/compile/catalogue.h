@@ -13,5 +13,8 @@ const GPtrArray *catalogue_comparisons(void);
 /* The entry of that name. The error suggests near names. */
 const Method *catalogue_find(const char *name, GError **error);
 
+/* The text of the entry's headers; empty if it has none. */
+char *catalogue_header(const Method *entry);
+
 /* What `methods --json` prints. */
 json_t *catalogue_json(void);

@@ -56,8 +56,9 @@ static GString *source_begin(const Method *method) {
         target.type->cuda_name, target.input->cuda_name, method->setup ? method->setup : "");
     if (method->header && method->table)
         g_string_append_printf(source, "#define TABLE_SIZE %d\n", method->table_size);
-    if (method->header)
-        g_string_append_printf(source, "#include \"kernels/methods/%s\"\n", method->header);
+    g_auto(GStrv) headers = g_strsplit(or_empty(method->header), " ", -1);
+    for (char **header = headers; *header; header++)
+        g_string_append_printf(source, "#include \"kernels/methods/%s\"\n", *header);
     for (int i = 0; method->includes && method->includes[i]; i++)
         if (include_is_system(method->includes[i]))
             g_string_append_printf(source, "#include %s\n", method->includes[i]);

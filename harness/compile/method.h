@@ -54,8 +54,8 @@ typedef struct {
     char *expression;
     char *host_setup; /* a statement of host code that runs once, before all else */
     char *setup;      /* a statement that every thread of a block runs first */
-    char *source;     /* CUDA that sinescope wrote for `expression`; results files lack it */
-    char *header;     /* a file of kernels/methods/ */
+    char *source;     /* code that sinescope wrote for `expression`; results files lack it */
+    char *header;     /* files of kernels/methods/, with a space between them */
     GStrv includes;   /* the user's headers, as typed */
     char *flags;      /* for its compiler, split as a shell would; "" for none */
     int block_size;   /* of a kernel; else 0 */

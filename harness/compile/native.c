@@ -91,6 +91,7 @@ static char *source_of(const Build *build, GError **error) {
         if (!append_include(
                 source, g_strcmp0(*include, build->without) ? *include : stand_in(*include), error))
             return NULL;
+    g_string_append(source, or_empty(method->source));
     if (method->angle)
         append_function(source, method, "angle", target.input, "--angle", method->angle);
     append_function(source, method, "expression", method->angle ? target.type : target.input,
@@ -197,9 +198,11 @@ static guint distance(const Build *build, const Dialect *first) {
  * and not one that a header of sinescope's choosing caused. */
 static GBytes *compile_as_written(Build *build, GError **error) {
     const Dialect *first = DIALECTS;
+    bool is_c = text_matches(build->method->flags, "-std=(c|gnu)\\d");
     for (char **include = build->method->includes; include && *include; include++)
-        while (g_str_has_suffix(*include, ".c") && !g_str_equal(first->language, "c"))
-            first++;
+        is_c |= g_str_has_suffix(*include, ".c");
+    while (is_c && !g_str_equal(first->language, "c"))
+        first++;
     g_autoptr(GError) nearest = NULL;
     guint least = G_MAXUINT;
     for (build->dialect = first; build->dialect < DIALECTS + G_N_ELEMENTS(DIALECTS);

@@ -109,6 +109,9 @@ bool range_contains(Format format, Range range, uint64_t x) {
 char *range_text(Format format, Range range) {
     if (range_is_all(format, range))
         return g_strdup("all");
+    if (format_is_integer(format))
+        return g_strdup_printf("%.0f:%.0f", bits_value(format, range.lo),
+                               bits_value(format, range.hi));
     /* "-0" would read back as the real number 0, which leaves -0 out. */
     return g_strdup_printf(
         "%s:%s", range.lo == format_sign(format) ? "-0x1p-1100" : number_hex(format, range.lo).text,

@@ -38,5 +38,5 @@ Span range_side(Format format, Range range, bool negative);
 uint64_t range_count(Format format, Range range);
 bool range_contains(Format format, Range range, uint64_t x);
 
-/* Text that range_parse reads back as this range: "all", or the ends as hex floats. */
+/* Text that range_parse reads back as this range: "all", or the ends as integers or hex floats. */
 char *range_text(Format format, Range range);

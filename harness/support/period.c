@@ -158,6 +158,8 @@ static Unit *unit_new(const Real *turn) {
     Period *period = g_new0(Period, 1);
     mpfr_init2(period->turn, PERIOD_BITS);
     mpfr_set(period->turn, turn->value, MPFR_RNDN);
+    mpq_init(period->ratio);
+    mpq_set(period->ratio, turn->ratio);
     const int above = (int)mpz_sizeinbase(mpq_numref(turn->ratio), 2);
     const int below = (int)mpz_sizeinbase(mpq_denref(turn->ratio), 2);
     period->numerator_bits = turn->exact && turn->pi_power == 0 ? above : 0;

@@ -1,55 +1,7 @@
-/* The chosen code as a header that stands alone, and says what was proved of it. */
-#include "harness/jobs/choose/choice.h"
+#include "harness/jobs/choose/header.h"
 
-#include "harness/compile/compile.h"
-#include "harness/support/assets.h"
+#include "harness/jobs/choose/compose/words.h"
 #include "harness/support/numbers.h"
-
-Text chosen_name(Target target) {
-    return text_printf("chosen_%s", target.fn->name);
-}
-
-/* Appends a header of kernels/methods/, with those that it includes written out in place. */
-static void append_header(GString *source, const char *name) {
-    g_autofree char *path = g_strconcat("kernels/methods/", name, NULL);
-    g_auto(GStrv) lines = g_strsplit(asset_text(path), "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_auto(GStrv) quoted = g_strsplit(*line, "\"", 3);
-        if (g_str_has_prefix(*line, "#include \""))
-            append_header(source, quoted[1]);
-        else if (!g_str_equal(*line, "#pragma once") &&
-                 (**line || !g_str_has_suffix(source->str, "\n\n")))
-            g_string_append_printf(source, "%s\n", *line);
-    }
-}
-
-char *listed_code(const Method *method) {
-    const Target target = method->target;
-    const char *real = target.type->cuda_name;
-    const bool as_given = target.input == target.type && !method_converts(method);
-    GString *source = g_string_new(NULL);
-    if (method->header)
-        append_header(source, method->header);
-    g_string_append_printf(
-        source,
-        "// Compile without " FAST_MATH_FLAG ".\n__device__ __forceinline__ %s %s(%s %s) {\n", real,
-        chosen_name(target).text, target.input->cuda_name, as_given ? "x" : "angle");
-    if (method_converts(method))
-        g_string_append_printf(
-            source, "    const %s x = (%s)angle * (%s)%s; // in %s\n", real, real, real,
-            number_hex(target.type->format, method_settings(method, false).conversion).text,
-            method->native_unit->title);
-    else if (!as_given)
-        g_string_append_printf(source, "    const %s x = (%s)angle;\n", real, real);
-    g_string_append_printf(source, "    return %s;\n}\n", method->expression);
-    return g_string_free(source, FALSE);
-}
-
-char *choice_expression(const Choice *choice) {
-    const Method *method = choice->chosen->method;
-    return choice->chosen->own ? g_strdup(method->expression)
-                               : g_strdup_printf("%s(x)", chosen_name(method->target).text);
-}
 
 /* Appends a paragraph of comment. Whatever the text holds, it stays in the comment. */
 static void comment(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -62,90 +14,185 @@ static void comment(GString *out, const char *format, ...) {
     g_string_append(out, lines);
 }
 
-static void describe_error(GString *out, const SweepRecord *proof) {
-    const Format input = proof->method->target.input->format;
-    const Tally *tally = proof->tally;
-    const Text points = number_count(tally->total.points);
-    const double ulps = number_round(proof->max_ulp, 4, MPFR_RNDU);
-    const Text in_ulps =
-        text_printf("%g ULP (x = %s)", ulps, number_decimal(input, tally->max_ulp.x).text);
-    comment(out, "Largest error: %g absolute (x = %s)%s%s. %s%s%s",
-            number_round(proof->max_abs, 3, MPFR_RNDU),
-            number_decimal(input, tally->max_abs.x).text,
-            ulps < 1e4 ? ", and " : "; near a zero its relative error is large",
-            ulps < 1e4 ? in_ulps.text : "",
-            proof->exhaustive ? "Proved at all " : "The proof is sampled: ", points.text,
-            proof->exhaustive ? " inputs of the range."
-                              : " inputs of the range were tried, so a larger error may exist.");
+/* "all 65,536 inputs", or "the 4,194,304 inputs that were tried". */
+static Text inputs_text(uint64_t points, bool all) {
+    return text_printf(all ? "all %s inputs" : "the %s inputs that were tried",
+                       number_count(points).text);
 }
 
-/* The command is on one line, however long, so that it can be pasted. */
-static void describe_check(GString *out, const Choice *choice, const Question *question) {
-    static const char *const OPTIONS[LIMIT_KINDS] = {[LIMIT_ULP] = "max-ulp",
-                                                     [LIMIT_ULP_DISTANCE] = "max-ulp-distance",
-                                                     [LIMIT_ABS] = "max-abs",
-                                                     [LIMIT_REL] = "max-rel",
-                                                     [LIMIT_CLOSE] = "atol"};
-    const Target target = question->meant->target;
-    const Format input = target.input->format;
-    const Range range = question->sweep.range;
-    g_autofree char *expression = choice_expression(choice);
-    g_autoptr(Method) saved = composed_method(question, NULL, expression);
-    Text file = text_printf("%s.cuh", chosen_name(target).text);
-    saved->includes = g_strdupv((char *[]){file.text, NULL});
-    g_autofree char *arguments =
-        method_arguments(choice->chosen->own ? choice->chosen->method : saved);
-    if (choice->chosen->own)
-        comment(out, "To check it again:");
-    else
-        comment(out, "To check it again, save it as %s, and run:", file.text);
-    g_string_append_printf(out, "//   sinescope sweep %s", g_strdelimit(arguments, "\r\n", ' '));
-    g_autofree char *ends = range_text(input, range);
-    if (!range_is_all(input, range))
-        g_string_append_printf(out, " --range %s", ends);
-    FOR_EACH_VALUE(const Limit, limit, question->sweep.limits) {
-        g_string_append_printf(
-            out, " --%s %s", OPTIONS[limit->kind],
-            number_decimal(TYPES[TYPE_F64].format, double_bits(limit->value)).text);
-        if (limit->kind == LIMIT_CLOSE)
-            g_string_append_printf(
-                out, " --rtol %s",
-                number_decimal(TYPES[TYPE_F64].format, double_bits(limit->rtol)).text);
-    }
-    if (!choice->proof->exhaustive)
-        g_string_append_printf(out, " --samples %" G_GUINT64_FORMAT, choice->proof->samples);
-    g_string_append_c(out, '\n');
-}
-
-static void describe(GString *out, const Choice *choice, const Question *question) {
-    const Candidate *chosen = choice->chosen;
+static void describe_job(GString *out, const Candidate *chosen, const Question *question) {
     const Method *meant = question->meant;
     const Format input = meant->target.input->format;
     const Range range = question->sweep.range;
-    const bool all = range_is_all(input, range);
     g_autofree char *unit =
         meant->period ? g_strdup_printf("with the %s %s", meant->frequency ? "frequency" : "period",
                                         meant->period)
                       : g_strdup_printf("in %s", meant->target.unit->title);
     g_autofree char *ends =
-        all ? g_strdup("for every finite x")
-            : g_strdup_printf("for x from %s to %s", number_decimal(input, range.lo).text,
+        range_is_all(input, range)
+            ? g_strdup_printf("for every %sx", format_is_integer(input) ? "" : "finite ")
+            : g_strdup_printf("for x from %s to %s. Nothing is promised of any other x",
+                              number_decimal(input, range.lo).text,
                               number_decimal(input, range.hi).text);
-    g_autofree char *how = chosen->recipe ? recipe_summary(chosen->recipe)
-                           : chosen->own  ? g_strdup("It is your own code.")
-                                          : g_strdup_printf("It is %s.", chosen->method->summary);
-    comment(out, "The %s of x %s, %s. %s", meant->target.fn->odd ? "sine" : "cosine", unit, ends,
+    g_autofree char *how =
+        chosen->recipe ? recipe_summary(chosen->recipe) : g_strdup("It is your own code.");
+    comment(out, "The %s of x %s, %s. %s",
+            question->pair ? "sine and the cosine" : function_title(meant->target.fn), unit, ends,
             how);
-    describe_error(out, choice->proof);
-    if (!all)
-        comment(out, "Outside the range, %s",
-                chosen->recipe ? recipe_outside(chosen->recipe)
-                               : "it runs as it does within, but was not held to this budget.");
-    describe_check(out, choice, question);
+}
+
+/* "1.2e-07 absolute, 1.5 ULP and 1.3e-07 relative", each rounded up. */
+static char *errors_text(const double errors[MEASURE_COUNT], const Tally *where) {
+    static const struct {
+        Measure measure;
+        const char *title;
+    } ROWS[] = {{MEASURE_ABS, "absolute"}, {MEASURE_ULP, "ULP"}, {MEASURE_REL, "relative"}};
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        const double error = errors[ROWS[i].measure];
+        const Witness *worst = where ? &where->worst[ROWS[i].measure] : NULL;
+        list_printf(
+            text, "%s %s",
+            number_error(error < DBL_MAX ? number_round(error, 4, MPFR_RNDU) : error, 4).text,
+            ROWS[i].title);
+        if (worst && worst->found)
+            g_string_append_printf(text, " (x = %s)",
+                                   number_decimal(where->target.input->format, worst->x).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void describe_errors(GString *out, const SweepRecord *record) {
+    const Tally *tally = record->tally;
+    const char *title = function_title(tally->target.fn);
+    g_autofree char *seen = errors_text(record->maxima, tally);
+    g_autofree char *bounds = record->bound ? errors_text(record->bound->maxima, NULL) : NULL;
+    if (record->exhaustive)
+        comment(out, "The %s's largest errors, over %s: %s.%s", title,
+                inputs_text(tally->total.points, true).text, seen,
+                tally->total.misrounded ? "" : " Every result is correctly rounded.");
+    else if (bounds)
+        comment(out,
+                "The %s's errors are proved to be at most: %s. The largest that were seen: %s.",
+                title, bounds, seen);
+    else
+        comment(out,
+                "The %s's largest errors, over %s: %s. That is evidence, not proof: a larger "
+                "error may exist.",
+                title, inputs_text(tally->total.points, false).text, seen);
+}
+
+static void describe_circle(GString *out, const Evidence *evidence, const Question *question) {
+    const bool all = evidence->circle_points == question_inputs(question);
+    const double bound = evidence_circle_bound(evidence);
+    comment(out, "s^2 + c^2 lies within %g of 1 at %s%s.",
+            number_round(evidence->circle, 3, MPFR_RNDU),
+            inputs_text(evidence->circle_points, all).text,
+            all || isinf(bound)
+                ? ""
+                : text_printf(", and within %g at any", number_round(bound, 3, MPFR_RNDU)).text);
+}
+
+static void describe_values(GString *out, const Evidence *evidence, Target target) {
+    const Quarters *quarters = &evidence->quarters;
+    if (evidence_bounded(evidence))
+        comment(out, "Every result lies within [-1, 1].");
+    else if (evidence_outside(evidence))
+        comment(out, "Some results lie outside [-1, 1].");
+    else
+        comment(out, "No result that was tried lies outside [-1, 1].");
+    g_autofree char *value = quarters->value.fn ? miss_describe(&quarters->value, target) : NULL;
+    g_autofree char *sign = quarters->sign.fn ? miss_describe(&quarters->sign, target) : NULL;
+    if (value)
+        comment(out, "Quarter turns are not exact: %s.", value);
+    else if (quarters->points)
+        comment(out,
+                "Quarter turns are exact: it gives 0, 1 or -1 at %s whole number of them (%s%s).",
+                quarters->all ? "each x that is a" : "each x that was tried of those that are a",
+                number_count(quarters->points).text, quarters->all ? " in the range" : " inputs");
+    else
+        comment(out, "No x of the range is a whole number of quarter turns.");
+    if (sign)
+        comment(out, "A zero can have the wrong sign: %s.", sign);
+    else if (quarters->has_zeros)
+        comment(out, "Where it gives the true 0, the sign is right.");
+}
+
+static void describe_fast_math(GString *out, const FastMath *fast, Format input) {
+    const Text inputs = inputs_text(fast->points, fast->all);
+    if (fast->effect == FAST_MATH_BREAKS)
+        comment(out,
+                "Compile without " FAST_MATH_FLAG ", under which it breaks the budget at x = %s.",
+                number_decimal(input, fast->x).text);
+    else if (fast->effect == FAST_MATH_CHANGES)
+        comment(out, FAST_MATH_FLAG " changes some results, but they keep the budget at %s.",
+                inputs.text);
+    else if (fast->effect == FAST_MATH_SAME)
+        comment(out, FAST_MATH_FLAG " gives the same bits at %s.", inputs.text);
+}
+
+static void describe_host(GString *out, const HostBits *host) {
+    comment(out,
+            "It gives the same bits in CUDA, C99 and C++. They were compared at %s with %s, which "
+            "was free to fuse, and at %s with %s, which was not. Do not give the host's compiler "
+            "-ffast-math.",
+            inputs_text(host->points[0], host->all[0]).text, host->compilers[0],
+            inputs_text(host->points[1], host->all[1]).text, host->compilers[1]);
+}
+
+/* The command is on one line, however long, so that it can be pasted. */
+static void describe_check(GString *out, const SweepRecord *record, const Question *question) {
+    static const char *const OPTIONS[LIMIT_KINDS] = {[LIMIT_ULP] = "max-ulp",
+                                                     [LIMIT_ULP_DISTANCE] = "max-ulp-distance",
+                                                     [LIMIT_ABS] = "max-abs",
+                                                     [LIMIT_REL] = "max-rel",
+                                                     [LIMIT_CLOSE] = "atol"};
+    const Format input = record->tally->target.input->format, wide = TYPES[TYPE_F64].format;
+    g_autoptr(Method) saved = method_copy(record->method);
+    if (saved->source)
+        saved->includes = g_strdupv((char *[]){(char *)question->file, NULL});
+    g_autofree char *arguments = method_arguments(saved);
+    g_string_append_printf(out, "//   sinescope %s %s", record->bound ? "prove" : "sweep",
+                           g_strdelimit(arguments, "\r\n", ' '));
+    g_autofree char *ends = range_text(input, question->sweep.range);
+    if (!range_is_all(input, question->sweep.range))
+        g_string_append_printf(out, " --range %s", ends);
+    FOR_EACH_VALUE(const Limit, limit, question->sweep.limits) {
+        g_string_append_printf(out, " --%s %s", OPTIONS[limit->kind],
+                               number_decimal(wide, double_bits(limit->value)).text);
+        if (limit->kind == LIMIT_CLOSE)
+            g_string_append_printf(out, " --rtol %s",
+                                   number_decimal(wide, double_bits(limit->rtol)).text);
+    }
+    if (!record->exhaustive && !record->bound)
+        g_string_append_printf(out, " --samples %" G_GUINT64_FORMAT, record->samples);
+    g_string_append_c(out, '\n');
+}
+
+static void describe(GString *out, const Choice *choice, const Question *question) {
+    const Evidence *evidence = choice->evidence;
+    const Target target = question->meant->target;
+    describe_job(out, choice->chosen, question);
+    g_string_append(out, "//\n");
+    for (int i = 0; i < evidence->count; i++)
+        describe_errors(out, evidence->records[i]);
+    if (question->pair)
+        describe_circle(out, evidence, question);
+    describe_values(out, evidence, target);
+    describe_fast_math(out, &evidence->fast_math, target.input->format);
+    if (question->portable)
+        describe_host(out, &evidence->host);
+    g_string_append(out, "//\n");
+    if (choice->chosen->recipe)
+        comment(out, "To check it again, save it as %s, and run:", question->file);
+    else
+        comment(out, "To check it again:");
+    for (int i = 0; i < evidence->count; i++)
+        describe_check(out, evidence->records[i], question);
 }
 
 char *choice_header(const Choice *choice, const Question *question) {
-    const Method *method = choice->chosen->method;
+    const Method *method = choice->evidence->records[0]->method;
     GString *out = g_string_new(NULL);
     describe(out, choice, question);
     g_string_append(out, "#pragma once\n\n");
@@ -160,8 +207,5 @@ char *choice_header(const Choice *choice, const Question *question) {
                                include_is_system(*include) ? "#include %s\n" : "#include \"%s\"\n",
                                include_is_system(*include) ? *include : path);
     }
-    g_autofree char *code = choice->chosen->own ? g_strdup("")
-                            : method->source    ? g_strdup(method->source)
-                                                : listed_code(method);
-    return g_string_free(g_string_append(out, code), FALSE);
+    return g_string_free(g_string_append(out, or_empty(method->source)), FALSE);
 }

@@ -1,5 +1,6 @@
-/* A recipe in words. */
-#include "harness/jobs/choose/recipe.h"
+#include "harness/jobs/choose/compose/words.h"
+
+#include "harness/jobs/choose/compose/code.h"
 
 static const char *const STEPS[] = {
     [STEP_TURN] = "turns", [STEP_HALF] = "half-turns", [STEP_QUARTER] = "quarter-turns"};
@@ -16,16 +17,13 @@ static const char *if_other_type(const Recipe *recipe, const Type *stage, const 
                                                                                         : narrow;
 }
 
-char *recipe_name(const Recipe *recipe) {
+static void append_core(GString *name, const Recipe *recipe) {
     const Polynomial *polynomials = recipe->polynomials;
-    GString *name = g_string_new(NULL);
-    if (recipe->step)
-        g_string_printf(name, "%s-%s%s%s%s+", STEPS[recipe->step],
-                        recipe->exact ? "exact" : text_printf("%d", recipe->parts).text,
-                        recipe->split ? "-hilo" : "", recipe->shifted ? "-shifted" : "",
-                        if_other_type(recipe, recipe->reducing, "-f64", "-f32"));
-    if (recipe->core == CORE_HARDWARE)
-        g_string_append_printf(name, "__%sf", recipe->target.fn->name);
+    if (recipe->call)
+        g_string_append(name, recipe->call->name);
+    else if (recipe->core == CORE_HARDWARE)
+        g_string_append_printf(name, "%s__%sf", recipe->step ? "" : "direct+",
+                               recipe->pair ? "sincos" : recipe->target.fn->name);
     else if (recipe->entries)
         g_string_append(name, recipe->core == CORE_LINEAR ? "linear-table" : "nearest-table");
     else
@@ -35,16 +33,32 @@ char *recipe_name(const Recipe *recipe) {
     if (polynomials->lead == LEAD_SPLIT ||
         (polynomials->lead == LEAD_ONE && !polynomials->relative))
         g_string_append(name, "-lead");
-    g_string_append(name, if_other_type(recipe, recipe->computing, "-f64", "-f32"));
-    if (!recipe->step && recipe->core == CORE_HARDWARE)
-        g_string_prepend(name, "direct+");
+    if (!recipe->call)
+        g_string_append(name, if_other_type(recipe, recipe->computing, "-f64", "-f32"));
+    else if (recipe->computing != recipe->target.type)
+        g_string_append_printf(name, "+to-%s", recipe->target.type->name);
+}
+
+char *recipe_name(const Recipe *recipe) {
+    GString *name = g_string_new(NULL);
+    if (recipe->step)
+        g_string_printf(name, "%s-%s%s%s%s+", STEPS[recipe->step],
+                        recipe->far     ? "far"
+                        : recipe->exact ? "exact"
+                                        : text_printf("%d", recipe->parts).text,
+                        recipe->split ? "-hilo" : "", recipe->shifted ? "-shifted" : "",
+                        if_other_type(recipe, recipe->reducing, "-f64", "-f32"));
+    append_core(name, recipe);
+    g_string_append_printf(name, "%s%s", recipe->clamped ? "+clamp" : "",
+                           recipe->signed_zeros ? "+zeros" : "");
     return g_string_free(name, FALSE);
 }
 
 const char *recipe_family(const Recipe *recipe) {
-    return recipe->core == CORE_POLYNOMIAL ? FAMILY_POLYNOMIALS
-           : recipe->core == CORE_HARDWARE ? FAMILY_HARDWARE
-                                           : FAMILY_TABLES;
+    return recipe->call                      ? recipe->call->family
+           : recipe->core == CORE_POLYNOMIAL ? FAMILY_POLYNOMIALS
+           : recipe->core == CORE_HARDWARE   ? FAMILY_HARDWARE
+                                             : FAMILY_TABLES;
 }
 
 char *recipe_summary(const Recipe *recipe) {
@@ -56,7 +70,9 @@ char *recipe_summary(const Recipe *recipe) {
         g_string_append_printf(text, "takes off whole %s%s%s, and then ", steps,
                                recipe->exact ? " exactly" : "",
                                if_other_type(recipe, recipe->reducing, " in double", " in float"));
-    if (recipe->core == CORE_HARDWARE)
+    if (recipe->call)
+        g_string_append_printf(text, "is %s, from sinescope's catalogue", recipe->call->name);
+    else if (recipe->core == CORE_HARDWARE)
         g_string_append(text, "uses the special function unit");
     else if (recipe->entries)
         g_string_append_printf(text, "%s a table of %d entries",
@@ -64,7 +80,7 @@ char *recipe_summary(const Recipe *recipe) {
                                                            : "reads the nearest entry in",
                                recipe->entries);
     else if (polynomials[1].terms)
-        g_string_append_printf(text, "uses a polynomial of degree %d or %d", degree_of(polynomials),
+        g_string_append_printf(text, "uses polynomials of degree %d and %d", degree_of(polynomials),
                                degree_of(&polynomials[1]));
     else if (polynomials->terms > 1)
         g_string_append_printf(text, "uses a polynomial of degree %d", degree_of(polynomials));
@@ -72,21 +88,9 @@ char *recipe_summary(const Recipe *recipe) {
         g_string_append(text, "needs only the first term of the series");
     g_string_append_printf(text, "%s.",
                            if_other_type(recipe, recipe->computing, ", in double", ", in float"));
-    if (!format_is_wide(recipe->target.type->format) && format_is_wide(recipe->reducing->format))
+    g_autofree char *code = recipe_code(recipe, "f", false);
+    if (!format_is_wide(recipe->target.type->format) && text_matches(code, "(?m)^ [^/\n]*double"))
         g_string_append(text, " Doubles are far slower on cards such as the T4 and GeForce: choose "
                               "again on one of those.");
     return g_string_free(text, FALSE);
-}
-
-const char *recipe_outside(const Recipe *recipe) {
-    if (recipe->guarded)
-        return "the angle is still reduced exactly.";
-    if (recipe->step)
-        return format_is_wide(recipe->reducing->format)
-                   ? "the error grows with |x|, and past 2^51 steps the result means nothing."
-                   : "the error grows with |x|, and past 2^22 steps the result means nothing.";
-    if (recipe->entries)
-        return "it reads a wrong entry of the table.";
-    return recipe->core == CORE_HARDWARE ? "the error grows in proportion to |x|."
-                                         : "the error grows quickly, and without bound.";
 }

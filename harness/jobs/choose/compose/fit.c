@@ -1,19 +1,25 @@
-#include "harness/jobs/choose/fit.h"
+#include "harness/jobs/choose/compose/fit.h"
 
 #include "harness/support/cache.h"
+#include "harness/support/each.h"
 #include "harness/support/files.h"
 #include "harness/support/process.h"
 #include "reference/exact.h"
 
-enum { FIT_SECONDS = 5 };
+enum { FIT_SECONDS = 5, SHORT_BITS = 21 };
 
 /* Sollya is given numbers only. It fits in t = r / 2^scale, which lies near 1 in any unit. */
 static char *script_for(const Polynomial *polynomial, mpfr_srcptr radians, int scale) {
     const Lead lead = polynomial->lead;
     g_autoptr(GString) powers = g_string_new(NULL);
+    g_autoptr(GString) precisions = g_string_new(NULL);
     g_autoptr(GString) printed = g_string_new(NULL);
     for (int term = lead == LEAD_ONE; term < polynomial->terms; term++) {
         list_printf(powers, "%d", 2 * term + polynomial->odd);
+        list_printf(precisions, "%d",
+                    polynomial_term_is_short(polynomial, term)
+                        ? SHORT_BITS
+                        : polynomial->type->format.precision);
         g_string_append_printf(printed, ", coeff(p - known, %d)", 2 * term + polynomial->odd);
     }
     char factor[128];
@@ -21,12 +27,12 @@ static char *script_for(const Polynomial *polynomial, mpfr_srcptr radians, int s
     const double known = lead == LEAD_SPLIT ? polynomial->head : lead == LEAD_ONE;
     return g_strdup_printf("display = hexadecimal!; verbosity = 0!; roundingwarnings = off!;\n"
                            "f = %s(%s * 2^(%d) * x); I = [%a; %a]; known = %a * (2^(%d) * x)^%d;\n"
-                           "p = fpminimax(f, [|%s|], [|%d...|], I, floating, %s, known);\n"
+                           "p = fpminimax(f, [|%s|], [|%s|], I, floating, %s, known);\n"
                            "print(\"fit\", dirtyinfnorm(%s, I)%s);\nquit;\n",
                            polynomial->odd ? "sin" : "cos", factor, scale,
                            ldexp(fmax(polynomial->from, 0x1p-20 * polynomial->to), -scale),
                            ldexp(polynomial->to, -scale), known, scale, polynomial->odd,
-                           powers->str, polynomial->type->format.precision,
+                           powers->str, precisions->str,
                            polynomial->relative ? "relative" : "absolute",
                            polynomial->relative ? "p / f - 1" : "p - f", printed->str);
 }
@@ -79,11 +85,12 @@ static void read_fit(Polynomial *polynomial, const char *output, int scale) {
     polynomial->error = error;
 }
 
-bool polynomial_fit(Polynomial *polynomial, const Unit *unit, GError **error) {
+static bool fit(Polynomial *polynomial, GError **error) {
     const Format format = polynomial->type->format;
     MPFR_DECL_INIT(radians, 160);
     MPFR_DECL_INIT(turn, 160);
-    exact_turn(turn, unit);
+    exact_turn(turn, polynomial->unit);
+    mpfr_mul_2si(turn, turn, polynomial->scale, MPFR_RNDN);
     exact_turn(radians, &UNITS[UNIT_RAD]);
     mpfr_div(radians, radians, turn, MPFR_RNDN);
     polynomial->head =
@@ -102,4 +109,40 @@ bool polynomial_fit(Polynomial *polynomial, const Unit *unit, GError **error) {
     if (output)
         read_fit(polynomial, output, scale);
     return output != NULL;
+}
+
+static gboolean same_fit(const void *left, const void *right) {
+    const Polynomial *a = left, *b = right;
+    return a->type == b->type && a->unit == b->unit && a->scale == b->scale && a->odd == b->odd &&
+           a->lead == b->lead && a->terms == b->terms && a->from == b->from && a->to == b->to;
+}
+
+typedef struct {
+    GPtrArray *distinct;
+    GError *failure;
+} Fits;
+
+static bool fit_one(size_t index, void *data, G_GNUC_UNUSED GError **error) {
+    Fits *fits = data;
+    g_autoptr(GError) cause = NULL;
+    fit(fits->distinct->pdata[index], &cause);
+#pragma omp critical(fit_one)
+    fits->failure = fits->failure ? fits->failure : g_steal_pointer(&cause);
+    return true;
+}
+
+bool polynomials_fit(GPtrArray *polynomials, Progress progress, GError **error) {
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+    FOR_EACH(Polynomial, polynomial, polynomials)
+        if (!g_ptr_array_find_with_equal_func(distinct, polynomial, same_fit, NULL))
+            g_ptr_array_add(distinct, polynomial);
+    Fits fits = {distinct, NULL};
+    parallel_for(distinct->len, (Loop){fit_one, &fits, progress, "fitting"}, NULL);
+    FOR_EACH(Polynomial, polynomial, polynomials) {
+        guint place;
+        g_ptr_array_find_with_equal_func(distinct, polynomial, same_fit, &place);
+        *polynomial = *(Polynomial *)distinct->pdata[place];
+    }
+    g_autoptr(GError) failure = fits.failure;
+    return !failure || fail(error, failure->code, "%s", failure->message);
 }

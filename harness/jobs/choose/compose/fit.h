@@ -1,7 +1,7 @@
 /* Polynomials with coefficients of a float type, from Sollya's fpminimax. */
 #pragma once
 
-#include "harness/support/error.h"
+#include "harness/support/parallel.h"
 #include "reference/target.h"
 
 enum { MOST_TERMS = 13 };
@@ -17,6 +17,8 @@ typedef enum {
 /* Of sin or cos of r in some unit: the sum of coefficients[i] r^(2i + 1), or r^2i. */
 typedef struct {
     const Type *type;
+    const Unit *unit;
+    int scale; /* its argument is r 2^scale, and `from` and `to` are scaled likewise */
     bool odd, relative;
     Lead lead;
     int terms;       /* the first included */
@@ -27,6 +29,13 @@ typedef struct {
     double error; /* of the polynomial itself; infinite if there is none */
 } Polynomial;
 
-/* Sets the last three members. Fails, with ERROR_MACHINE, only if Sollya is needed and cannot be
- * run. Fits are cached. May be called from several threads. */
-bool polynomial_fit(Polynomial *polynomial, const Unit *unit, GError **error);
+/* Whether the coefficient has only the 21 bits that fit in an instruction on doubles. The last two
+ * of a long polynomial need no more. */
+static inline bool polynomial_term_is_short(const Polynomial *polynomial, int term) {
+    return format_is_wide(polynomial->type->format) && polynomial->terms >= 6 &&
+           term >= polynomial->terms - 2;
+}
+
+/* Sets the last three members of each Polynomial, working on all cores. Fits are cached. Fails,
+ * with ERROR_MACHINE, only if Sollya is needed and cannot be run; the others are set even so. */
+bool polynomials_fit(GPtrArray *polynomials, Progress progress, GError **error);

@@ -1,7 +1,9 @@
-/* Lists the recipes that are worth trying. The bounds here only rule out what cannot do; sweeps
- * decide the rest. */
-#include "harness/jobs/choose/recipe.h"
+/* The bounds here only rule out what cannot do; sweeps decide the rest. */
+#include "harness/jobs/choose/compose/recipes.h"
 
+#include "harness/compile/catalogue.h"
+#include "harness/jobs/choose/compose/call.h"
+#include "harness/jobs/choose/compose/words.h"
 #include "reference/exact.h"
 
 /* The hardware's error is this at the least, over any stretch of angles. */
@@ -17,35 +19,56 @@ typedef struct {
     double lo, hi;      /* the range */
     double least, most; /* of |x| */
     double allowed;     /* the most error that the budget can allow, where the result is near 1 */
+    double room;        /* what the rounding of the result leaves of that */
     bool relative;      /* it allows less where the result is less */
+    double peak;        /* a power of two that no result passes */
     GArray *recipes;
+    GHashTable *names; /* of those */
 } Planner;
 
-double most_steps(const Type *type) {
-    return ldexp(1, type->format.precision - 2);
+/* An error of 1 / n ULP misrounds about one result in n. So with n inputs, even a budget that
+ * leaves no room may be kept by a few times that. Some 64 binades of x have results of their own.
+ */
+static double least_room(const Planner *planner, double ulp) {
+    const int precision = planner->target.input->format.precision;
+    return 4 * ulp / fmin((double)question_inputs(planner->question), ldexp(64, precision));
 }
 
 static void read_budget(Planner *planner) {
     const double ulp = ldexp(1, 1 - planner->target.type->format.precision);
-    planner->allowed = 1;
+    const double reach =
+        planner->target.fn->odd && !planner->question->pair ? planner->most * planner->radians : 1;
+    planner->peak = exp2(ceil(log2(CLAMP(reach, DBL_MIN, 1))));
+    planner->allowed = planner->room = 1;
     FOR_EACH_VALUE(const Limit, limit, planner->question->sweep.limits) {
         const double allowed = limit->kind == LIMIT_ULP            ? limit->value * ulp
                                : limit->kind == LIMIT_ULP_DISTANCE ? (limit->value + 0.5) * ulp
                                                                    : limit->value + limit->rtol;
+        const bool relative = limit->kind != LIMIT_ABS &&
+                              (limit->kind != LIMIT_CLOSE || limit->value < limit->rtol / 16);
+        const double rounding = relative ? ulp / 2 : ulp / 4 * planner->peak;
         planner->allowed = fmin(planner->allowed, allowed);
-        planner->relative |= limit->kind != LIMIT_ABS &&
-                             (limit->kind != LIMIT_CLOSE || limit->value < limit->rtol / 16);
+        planner->room =
+            fmin(planner->room, fmax(allowed - rounding, least_room(planner, 2 * rounding)));
+        planner->relative |= relative;
     }
 }
 
+/* Tables have one name for all sizes. */
 static void add(Planner *planner, Recipe recipe) {
-    if (question_admits(planner->question, recipe_family(&recipe)))
+    g_autofree char *name = recipe_name(&recipe);
+    if (question_admits(planner->question, recipe_family(&recipe)) &&
+        (recipe.entries || g_hash_table_add(planner->names, g_steal_pointer(&name))))
         g_array_append_val(planner->recipes, recipe);
 }
 
+static double radians_in(const Unit *unit) {
+    return 2 * G_PI / unit_turn(unit);
+}
+
 /* Near enough the error of the best polynomial: the next term of Chebyshev's series. */
-static double fit_error(const Planner *planner, const Polynomial *polynomial) {
-    const double reach = polynomial->to * planner->radians;
+static double fit_error(const Polynomial *polynomial) {
+    const double reach = polynomial->to * radians_in(polynomial->unit);
     const int power = 2 * polynomial->terms + polynomial->odd;
     const double error = 2 * pow(reach / 2, power) / tgamma(power + 1);
     return polynomial->relative && polynomial->odd ? error * power / reach : error;
@@ -54,16 +77,32 @@ static double fit_error(const Planner *planner, const Polynomial *polynomial) {
 /* The one with the fewest terms that might keep the budget, and `spare` more. */
 static Polynomial polynomial_for(const Planner *planner, const Recipe *recipe, bool odd,
                                  bool split_lead, double from, double to, int spare) {
-    Polynomial polynomial = {recipe->computing, odd, planner->relative, .terms = 1, from, to};
-    if (!odd || planner->target.unit == &UNITS[UNIT_RAD])
-        polynomial.lead = planner->relative || split_lead ? LEAD_ONE : LEAD_FITTED;
+    Polynomial polynomial = {recipe->computing, recipe_unit(recipe),        0,    odd,
+                             planner->relative, .terms = 1 + recipe->split, from, to};
+    if (!odd || polynomial.unit == &UNITS[UNIT_RAD])
+        polynomial.lead = planner->relative || split_lead || (!odd && planner->question->exact)
+                              ? LEAD_ONE
+                              : LEAD_FITTED;
     else
         polynomial.lead = split_lead ? LEAD_SPLIT : LEAD_FITTED;
-    while (polynomial.terms < MOST_TERMS - spare &&
-           fit_error(planner, &polynomial) > 2 * planner->allowed)
+    while (polynomial.terms < MOST_TERMS - spare && fit_error(&polynomial) > 2 * planner->room)
         polynomial.terms++;
     polynomial.terms += spare;
     return polynomial;
+}
+
+/* In a unit far from the radian, the high coefficients would overflow or underflow. Each degree
+ * takes up to three more bits, through the factorial. */
+static void scale_if_needed(Polynomial polynomials[2]) {
+    const int exponent = ilogb(radians_in(polynomials->unit));
+    const int degree = 2 * MAX(polynomials[0].terms, polynomials[1].terms) - 1;
+    if ((ABS(exponent) + 3) * degree < format_emax(polynomials->type->format) || ABS(exponent) < 4)
+        return;
+    for (Polynomial *each = polynomials; each < polynomials + 2; each++) {
+        each->scale = exponent;
+        each->from = ldexp(each->from, exponent);
+        each->to = ldexp(each->to, exponent);
+    }
 }
 
 /* Whether the budget is within a few dozen roundings of this type. */
@@ -74,10 +113,10 @@ static bool is_tight(const Planner *planner, const Type *type, double roundings)
 /* With |r| from `from` to `to`: at the least degree, and at more while the fit is not negligible.
  */
 static void add_polynomials(Planner *planner, Recipe recipe, double from, double to) {
-    const bool both = recipe.step == STEP_QUARTER;
+    const bool both = recipe.step == STEP_QUARTER || recipe.pair;
     const bool odd = both || planner->target.fn->odd || recipe.shifted;
     const bool may_split = is_tight(planner, recipe.computing, 8) &&
-                           (!planner->relative || planner->target.unit != &UNITS[UNIT_RAD]);
+                           (!planner->relative || recipe_unit(&recipe) != &UNITS[UNIT_RAD]);
     recipe.core = CORE_POLYNOMIAL;
     for (int split_lead = recipe.split; split_lead <= (may_split || recipe.split); split_lead++) {
         for (int spare = 0; spare < (both ? 4 : 3); spare++) {
@@ -86,14 +125,15 @@ static void add_polynomials(Planner *planner, Recipe recipe, double from, double
                 polynomial_for(planner, &recipe, odd, split_lead, from, to, own - 1);
             const Polynomial fewer_even =
                 polynomial_for(planner, &recipe, false, split_lead, from, to, 0);
-            if ((own && fit_error(planner, &fewer) < planner->allowed / 16) ||
-                (both && spare % 2 && fit_error(planner, &fewer_even) < planner->allowed / 16))
+            if ((own && fit_error(&fewer) < planner->room / 16) ||
+                (both && spare % 2 && fit_error(&fewer_even) < planner->room / 16))
                 continue;
             recipe.polynomials[0] =
                 polynomial_for(planner, &recipe, odd, split_lead, from, to, own);
             if (both)
                 recipe.polynomials[1] =
                     polynomial_for(planner, &recipe, false, split_lead, from, to, spare % 2);
+            scale_if_needed(recipe.polynomials);
             if (recipe.polynomials[0].terms > 1 || !split_lead)
                 add(planner, recipe);
         }
@@ -105,16 +145,17 @@ static void add_polynomials(Planner *planner, Recipe recipe, double from, double
 static void add_tables(Planner *planner, Recipe recipe, double lo, double hi, double lost) {
     static const double ROUNDINGS[] = {3e-8, 4.5e-8, 6e-8, 1.3e-7, 4e-7};
     const int most = planner->question->family ? MOST_ENTRIES_ASKED : MOST_ENTRIES;
-    recipe.in_constant = planner->question->pattern == PATTERN_EQUAL;
+    const double share = question_is_swept_whole(planner->question) ? 1 : SAMPLED_SHARE;
     for (recipe.core = CORE_NEAREST; recipe.core <= CORE_LINEAR; recipe.core++) {
         recipe.entries = 0;
         for (size_t i = 0; i < G_N_ELEMENTS(ROUNDINGS); i++) {
             const Format format = planner->target.type->format;
-            const double room =
-                planner->allowed - lost - fmax(ROUNDINGS[i], ldexp(1, -1 - format.precision));
+            const double room = share * planner->allowed - lost -
+                                fmax(ROUNDINGS[i], ldexp(1, -1 - format.precision));
             const double step =
                 recipe.core == CORE_NEAREST ? 2 * room : sqrt(8 * room / CHORD_LIFT);
-            const float per_unit = nextafterf((float)(planner->radians / step), INFINITY);
+            const float per_unit =
+                nextafterf((float)(radians_in(recipe_unit(&recipe)) / step), INFINITY);
             const double first = floor(lo * per_unit);
             const double entries = floor(hi * per_unit) + 2 - first;
             if (!(room > 0 && entries <= most &&
@@ -123,6 +164,8 @@ static void add_tables(Planner *planner, Recipe recipe, double lo, double hi, do
             if (entries == recipe.entries)
                 g_array_set_size(planner->recipes, planner->recipes->len - 1);
             recipe.per_unit = per_unit;
+            recipe.in_constant = planner->question->pattern == PATTERN_EQUAL && !recipe.portable &&
+                                 entries * (1 + recipe.pair) <= CONSTANT_TABLE_LIMIT;
             recipe.first = (int)first;
             recipe.entries = (int)entries;
             add(planner, recipe);
@@ -138,7 +181,8 @@ static void add_whole_cores(Planner *planner, Recipe recipe, double lo, double h
     recipe.core = CORE_HARDWARE;
     const bool listed = !recipe.step && target.type == &TYPES[TYPE_F32] &&
                         target.input == target.type && !target.unit->other;
-    if (!listed && fmax(-lo, hi) * planner->radians * 0x1p-25 < planner->allowed)
+    if (!listed && !recipe.portable &&
+        fmax(-lo, hi) * radians_in(recipe_unit(&recipe)) * 0x1p-25 < planner->allowed)
         add(planner, recipe);
     if (!planner->relative && question_admits(planner->question, FAMILY_TABLES) &&
         (recipe.step || (hi - lo) * planner->radians < 4 * G_PI))
@@ -147,10 +191,17 @@ static void add_whole_cores(Planner *planner, Recipe recipe, double lo, double h
 
 static void add_unreduced(Planner *planner, Recipe recipe) {
     add_whole_cores(planner, recipe, planner->lo, planner->hi, 0);
-    const double first_zero = planner->target.fn->odd ? G_PI : G_PI / 2;
+    const double first_zero = planner->target.fn->odd && !recipe.pair ? G_PI : G_PI / 2;
     const double to = fmax(planner->most, 0x1p-100);
-    if (to * planner->radians < (planner->relative ? 0.97 * first_zero : 2 * G_PI))
-        add_polynomials(planner, recipe, fmin(planner->least, to / 2), to);
+    if (to * planner->radians >= (planner->relative ? 0.97 * first_zero : 2 * G_PI))
+        return;
+    const double from = fmin(planner->least, to / 2);
+    add_polynomials(planner, recipe, from, to);
+    /* A first term that is exact needs no room for its rounding. */
+    Planner roomy = *planner;
+    roomy.room = planner->allowed;
+    if (polynomial_for(&roomy, &recipe, planner->target.fn->odd, false, from, to, 0).terms == 1)
+        add_polynomials(&roomy, recipe, from, to);
 }
 
 /* Sets the parts of the step's length, and gives what they leave of it. */
@@ -173,10 +224,13 @@ static void add_cores(Planner *planner, Recipe recipe, double reach, double lost
         return;
     }
     const bool cosine = recipe.step == STEP_HALF && !planner->target.fn->odd;
+    if (recipe.step == STEP_HALF && recipe.pair && planner->relative)
+        return;
     if (!cosine || !planner->relative)
         add_polynomials(planner, recipe, 0, reach);
     recipe.shifted = cosine;
-    if (cosine && (planner->relative || is_tight(planner, recipe.computing, 8)))
+    if (cosine &&
+        (planner->relative || planner->question->exact || is_tight(planner, recipe.computing, 8)))
         add_polynomials(planner, recipe, 0, reach);
     recipe.split =
         recipe.step == STEP_QUARTER && recipe.parts > 1 && recipe.reducing == recipe.computing &&
@@ -185,88 +239,100 @@ static void add_cores(Planner *planner, Recipe recipe, double reach, double lost
         add_polynomials(planner, recipe, 0, reach);
 }
 
+/* The second part of the factor, and a cosine's rounded quotient, each move r by up to 2^-13. For
+ * correct rounding in radians the catalogue has this very recipe, already tuned. */
+static void add_far(Planner *planner, Recipe recipe) {
+    const Target target = planner->target;
+    const bool listed = !planner->question->family && target.unit == &UNITS[UNIT_RAD] &&
+                        target.type == &TYPES[TYPE_F32] && planner->room < 0x1p-45;
+    recipe.far = true;
+    recipe.guarded = false;
+    recipe.steps = FAR_STEPS;
+    if (!listed)
+        add_cores(planner, recipe, 1.0 / recipe.step + 0x1p-12, 0);
+}
+
 /* From as few parts as might do to as many as could matter. Under a relative budget that is all,
  * since x can lie very close to a zero. */
 static void add_reduced(Planner *planner, Recipe recipe) {
     const double length = unit_turn(planner->target.unit) / recipe.step;
     const double counted = most_steps(recipe.reducing);
     const double steps = fmin(planner->most / length + 1, counted);
+    recipe.steps = steps;
     recipe.guarded = steps == counted;
+    recipe.parts = 1;
+    cut_step(&recipe);
+    if (steps > FAR_STEPS && !recipe.exact && !format_is_wide(planner->target.input->format) &&
+        !format_is_integer(planner->target.input->format)) {
+        add_far(planner, recipe);
+        return;
+    }
     /* The quotient's factor is rounded, so the nearest step is missed by a little. */
     const double reach = length * (0.5 + 0x1p-12 + (recipe.guarded ? 0x1p-9 : steps / counted / 2));
     for (recipe.parts = 1; recipe.parts <= MOST_PARTS; recipe.parts++) {
         const double lost = cut_step(&recipe) * steps * planner->radians;
-        if (lost < planner->allowed && (recipe.exact || !recipe.guarded))
+        if (lost < planner->room && (recipe.exact || !recipe.guarded))
             add_cores(planner, recipe, reach, lost);
-        if (lost <= planner->allowed * (planner->relative
-                                            ? ldexp(1, -8 - planner->target.input->format.precision)
-                                            : 1.0 / 16))
+        if (lost <= planner->room * (planner->relative
+                                         ? ldexp(1, -8 - planner->target.input->format.precision)
+                                         : 1.0 / 16))
             break;
     }
 }
 
 static void add_recipes(Planner *planner, const Type *reducing, const Type *computing) {
-    Recipe recipe = {planner->target, reducing, .computing = computing};
-    if (planner->allowed < ldexp(1, -2 - computing->format.precision))
+    const Question *question = planner->question;
+    Recipe recipe = {planner->target, question->pair, question->portable, reducing,
+                     .computing = computing};
+    if (planner->allowed <
+        ldexp(planner->relative ? 1 : planner->peak, -2 - computing->format.precision))
         return;
     if (reducing == computing)
         add_unreduced(planner, recipe);
+    /* Quarter turns take two polynomials: for a pair, for exact peaks, and for the last bit. */
+    const bool quarters = question->pair || question->exact || is_tight(planner, computing, 16);
     for (recipe.step = STEP_TURN; recipe.step <= STEP_QUARTER; recipe.step *= 2)
         if (planner->most * planner->radians > G_PI / recipe.step &&
-            (recipe.step != STEP_QUARTER || is_tight(planner, computing, 16)))
+            (recipe.step != STEP_QUARTER || quarters) &&
+            planner->room > ldexp(1, -4 - computing->format.precision))
             add_reduced(planner, recipe);
 }
 
-static bool same_fit(const Polynomial *a, const Polynomial *b) {
-    return a->type == b->type && a->odd == b->odd && a->lead == b->lead && a->terms == b->terms &&
-           a->from == b->from && a->to == b->to;
+/* Those of the result's type; and CUDA's own of any other that may be accurate enough, which leaves
+ * no budget unmet that a call of its library would meet. */
+static void add_calls(Planner *planner) {
+    const Question *question = planner->question;
+    FOR_EACH(const Method, entry, catalogue()) {
+        const Type *type = entry->target.type;
+        const bool converted = entry->documented.kind == DOCUMENTED_ULP_DISTANCE &&
+                               type->format.width > 16 &&
+                               !is_tight(planner, type, 0.5 * planner->peak);
+        if (call_suits(entry, question) && (type == planner->target.type || converted))
+            add(planner, (Recipe){planner->target, question->pair, question->portable, type, type,
+                                  .core = CORE_CALL, .call = entry});
+    }
 }
 
-typedef struct {
-    const Unit *unit;
-    GArray *distinct; /* of Polynomial */
-    GError *failure;
-} Fits;
-
-static bool fit_one(size_t index, void *data, G_GNUC_UNUSED GError **error) {
-    Fits *fits = data;
-    g_autoptr(GError) cause = NULL;
-    polynomial_fit(&g_array_index(fits->distinct, Polynomial, index), fits->unit, &cause);
-#pragma omp critical(fit_one)
-    fits->failure = fits->failure ? fits->failure : g_steal_pointer(&cause);
-    return true;
-}
-
-static const Polynomial *find_fit(GArray *distinct, const Polynomial *wanted) {
-    FOR_EACH_VALUE(const Polynomial, known, distinct)
-        if (same_fit(known, wanted))
-            return known;
-    g_array_append_vals(distinct, wanted, 1);
-    return wanted;
-}
-
-/* Gives the recipes whose polynomials came out well enough. Many share theirs. */
+/* Gives the recipes whose polynomials came out well enough. */
 static GArray *fit_all(const Planner *planner, char **left_out) {
-    g_autoptr(GArray) distinct = g_array_new(FALSE, FALSE, sizeof(Polynomial));
-    FOR_EACH_VALUE(const Recipe, recipe, planner->recipes)
+    g_autoptr(GPtrArray) polynomials = g_ptr_array_new();
+    FOR_EACH_VALUE(Recipe, recipe, planner->recipes)
         for (int i = 0; i < 2 && recipe->polynomials[i].terms; i++)
-            find_fit(distinct, &recipe->polynomials[i]);
-    Fits fits = {planner->target.unit, distinct, NULL};
-    parallel_for(distinct->len,
-                 (Loop){fit_one, &fits, planner->question->sweep.progress, "fitting"}, NULL);
-    g_autoptr(GError) failure = fits.failure;
+            g_ptr_array_add(polynomials, &recipe->polynomials[i]);
+    g_autoptr(GError) failure = NULL;
+    polynomials_fit(polynomials, planner->question->sweep.progress, &failure);
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(Recipe));
     g_autoptr(GString) names = g_string_new(NULL);
-    FOR_EACH_VALUE(Recipe, recipe, planner->recipes) {
-        double worst = 0;
-        for (int i = 0; i < 2 && recipe->polynomials[i].terms; i++) {
-            recipe->polynomials[i] = *find_fit(distinct, &recipe->polynomials[i]);
-            worst = fmax(worst, recipe->polynomials[i].error);
+    FOR_EACH_VALUE(const Recipe, recipe, planner->recipes) {
+        bool good = true, missing = false;
+        for (const Polynomial *each = recipe->polynomials; each < recipe->polynomials + 2; each++) {
+            good &= each->error <= (each->terms == 1 ? planner->allowed : planner->room);
+            missing |= isinf(each->error);
         }
         g_autofree char *name = recipe_name(recipe);
-        if (worst <= planner->allowed)
+        if (good)
             g_array_append_vals(kept, recipe, 1);
-        else if (failure && isinf(worst))
+        else if (missing)
             list_printf(names, "%s", name);
     }
     *left_out = failure ? g_strdup_printf("%s. So the fitted polynomials were left out: %s",
@@ -282,15 +348,18 @@ GArray *recipes_for(const Question *question, char **left_out) {
     const double lo = bits_value(target.input->format, question->sweep.range.lo);
     const double hi = bits_value(target.input->format, question->sweep.range.hi);
     g_autoptr(GArray) recipes = g_array_new(FALSE, FALSE, sizeof(Recipe));
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Planner planner = {question,
                        target,
-                       2 * G_PI / unit_turn(target.unit),
+                       radians_in(target.unit),
                        lo,
                        hi,
                        fmax(0, fmax(lo, -hi)),
                        fmax(-lo, hi),
-                       .recipes = recipes};
+                       .recipes = recipes,
+                       .names = names};
     read_budget(&planner);
+    add_calls(&planner);
 
     /* Doubles are for an x that a float would round, for many steps, and for the last bit. */
     const bool rounds = target.input->format.precision > single->format.precision &&
@@ -301,7 +370,9 @@ GArray *recipes_for(const Question *question, char **left_out) {
         add_recipes(&planner, single, single);
     if (rounds || far)
         add_recipes(&planner, wide, single);
-    if (is_tight(&planner, single, 4) || (target.type == wide && planner.relative))
+    if (is_tight(&planner, single, 4) ||
+        planner.room < 0x1p-20 * (target.type->format.width == 16) ||
+        (target.type == wide && planner.relative))
         add_recipes(&planner, wide, wide);
     return fit_all(&planner, left_out);
 }

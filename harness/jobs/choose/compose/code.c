@@ -1,0 +1,169 @@
+/* Such as:
+ *
+ *     __device__ __forceinline__ float chosen_sin(float x) {
+ *         // x = k turns + r. Adding `rounder` counts turns in the low bits.
+ *         const float rounder = 0x1.8p+23f;
+ *         const float shifted = fmaf(x, 0x1.6c16c2p-9f, rounder);
+ *         const float k = shifted - rounder;
+ *         float r = fmaf(k, -360.0f, x);
+ *         return __sinf(r * 0x1.1df46ap-6f);
+ *     }
+ */
+#include "harness/jobs/choose/compose/code.h"
+
+#include "harness/jobs/choose/compose/call.h"
+#include "harness/jobs/choose/compose/horner.h"
+#include "harness/jobs/choose/compose/lookup.h"
+#include "harness/jobs/choose/compose/reduction.h"
+
+static void write_head(const Writer *writer, const char *name) {
+    const Recipe *recipe = writer->recipe;
+    const char *result = recipe->target.type->cuda_name;
+    g_string_append_printf(writer->out, "%s %s %s(%s x",
+                           recipe->portable ? "#include <math.h>\n#include <string.h>\n\n"
+                                              "#ifdef __CUDACC__\n__host__ __device__\n#endif\n"
+                                              "static inline"
+                                            : "__device__ __forceinline__",
+                           recipe->pair ? "void" : result, name, recipe->target.input->cuda_name);
+    if (recipe->pair)
+        g_string_append_printf(writer->out, ", %s *s, %s *c", result, result);
+    g_string_append(writer->out, writer->tunable ? ", int nudges) {\n" : ") {\n");
+}
+
+static void write_hardware(const Writer *writer, char *values[2]) {
+    const Recipe *recipe = writer->recipe;
+    const Unit *unit = recipe_unit(recipe);
+    const Text radians = unit == &UNITS[UNIT_RAD]
+                             ? text_printf("%s", writer->angle)
+                             : text_printf("%s * %s", writer->angle,
+                                           writer_literal(writer, 2 * G_PI / unit_turn(unit)).text);
+    for (int output = 0; output <= recipe->pair; output++)
+        values[output] = g_strdup_printf("__%sf(%s)", recipe->target.fn[output].name, radians.text);
+}
+
+/* `value`, which has the type `from`, as one of the type `to`. Takes it. */
+static char *cast(char *value, const Type *from, const Type *to) {
+    if (from == to)
+        return value;
+    g_autofree char *taken = value;
+    return g_strdup_printf(text_matches(value, "^\\w+\\z") ? "(%s)%s" : "(%s)(%s)", to->cuda_name,
+                           value);
+}
+
+/* Puts the value in a variable, and makes it that variable. */
+static void declare(const Writer *writer, const char *name, char **value) {
+    g_autofree char *taken = *value;
+    write_line(writer, "%s %s = %s;", writer->real, name, taken);
+    *value = g_strdup(name);
+}
+
+/* Makes the values of the sine's and the cosine's polynomials those of the outputs, but for the
+ * sign that half turns give them. */
+static void write_quadrant(const Writer *writer, char *values[2]) {
+    declare(writer, "sine", &values[0]);
+    declare(writer, "cosine", &values[1]);
+    const char *odd = write_odd_test(writer);
+    for (int output = 0; output < 2; output++) {
+        g_free(values[output]);
+        values[output] =
+            g_strdup_printf(output ? "%s ? -sine : cosine" : "%s ? cosine : sine", odd);
+    }
+}
+
+/* Each form is the one that takes the fewest instructions. */
+static void write_signs(const Writer *writer, char *values[2]) {
+    const Recipe *recipe = writer->recipe;
+    const int shift = recipe->step == STEP_QUARTER ? 30 : 31;
+    write_line(writer, "// Each half turn reverses the sign.");
+    const bool quarters = recipe->step == STEP_QUARTER;
+    const bool by_product = quarters && recipe->pair && *writer->f;
+    if (by_product) {
+        write_line(writer, "steps <<= %d;", shift);
+        write_line(writer, "float sign;");
+        write_line(writer, "memcpy(&sign, &steps, sizeof sign);");
+        write_line(writer, "sign = copysignf(1.0f, sign);");
+    }
+    for (int output = 0; output <= recipe->pair; output++) {
+        const char *y = values[output];
+        if (by_product) {
+            write_line(writer, "%s *= sign;", y);
+            continue;
+        }
+        const Text bits = text_printf("%s_bits", y);
+        write_bits(writer, bits.text, y);
+        if (!*writer->f)
+            write_line(writer, "%s ^= (unsigned long long)(steps << %d & 0x80000000) << 32;",
+                       bits.text, shift);
+        else
+            write_line(writer, quarters ? "%s ^= steps << %d & 0x80000000;" : "%s += steps << %d;",
+                       bits.text, shift);
+        write_line(writer, "memcpy(&%s, &%s, sizeof %s);", y, bits.text, y);
+    }
+}
+
+/* Both leave a NaN as it is. */
+static void write_mends(const Writer *writer, const Function *fn, const char *y) {
+    const char *f = writer->f;
+    if (writer->recipe->clamped)
+        write_line(writer, "%s = fabs%s(%s) > 1.0%s ? copysign%s(1.0%s, %s) : %s;", y, f, y, f, f,
+                   f, y, y);
+    if (writer->recipe->signed_zeros)
+        write_line(writer, "%s = %s == 0.0%s ? %s : %s;", y, y, f,
+                   (fn->odd ? text_printf("copysign%s(0.0%s, (%s)x)", f, f, writer->real)
+                            : text_printf("0.0%s", f))
+                       .text,
+                   y);
+}
+
+/* From the core's values to the results. That is in float if they are to be floats. */
+static void write_ending(Writer *writer, char *values[2]) {
+    static const char *const NAMES[][2] = {{"y"}, {"ys", "yc"}};
+    const Recipe *recipe = writer->recipe;
+    const Type *result = recipe->target.type;
+    const bool has_signs = recipe->step > STEP_TURN;
+    if (recipe->step == STEP_QUARTER && !recipe->pair)
+        write_quadrant(writer, values);
+    if (result == &TYPES[TYPE_F32]) {
+        for (int output = 0; output <= recipe->pair; output++)
+            values[output] = cast(values[output], writer->type, result);
+        writer_set_type(writer, result);
+    }
+    if (recipe->step == STEP_QUARTER && recipe->pair)
+        write_quadrant(writer, values);
+    for (int output = 0; output <= recipe->pair; output++)
+        if (has_signs || recipe->clamped || recipe->signed_zeros)
+            declare(writer, NAMES[recipe->pair][output], &values[output]);
+    if (has_signs)
+        write_signs(writer, values);
+    for (int output = 0; output <= recipe->pair; output++)
+        write_mends(writer, recipe->target.fn + output, values[output]);
+    for (int output = 0; output <= recipe->pair; output++) {
+        values[output] = cast(values[output], writer->type, result);
+        write_line(writer, "%s %s;",
+                   !recipe->pair ? "return"
+                   : output      ? "*c ="
+                                 : "*s =",
+                   values[output]);
+    }
+}
+
+char *recipe_code(const Recipe *recipe, const char *name, bool tunable) {
+    Writer writer = {recipe, g_string_new(NULL), tunable, "x", .type = recipe->target.input};
+    if (recipe->call && call_append_header(writer.out, recipe, name))
+        return g_string_free(writer.out, FALSE);
+    write_head(&writer, name);
+    if (recipe->step)
+        write_reduction(&writer);
+    write_conversion(&writer, recipe->computing, recipe->step ? "rest" : "angle");
+    g_auto(GStrv) values = g_new0(char *, 3);
+    if (recipe->core == CORE_POLYNOMIAL)
+        write_polynomials(&writer, values);
+    else if (recipe->core == CORE_HARDWARE)
+        write_hardware(&writer, values);
+    else if (recipe->core == CORE_CALL)
+        write_call(&writer, name, values);
+    else
+        write_lookup(&writer, values);
+    write_ending(&writer, values);
+    return g_string_free(g_string_append(writer.out, "}\n"), FALSE);
+}

@@ -1,0 +1,32 @@
+/* Code that answers a question, as one method for each of its outputs. */
+#pragma once
+
+#include "harness/jobs/choose/question.h"
+
+typedef struct {
+    int count;
+    Method *methods[MOST_OUTPUTS];
+    Program *programs[MOST_OUTPUTS]; /* NULL until they are opened */
+} Outputs;
+
+/* Of the user's own code. */
+Outputs outputs_of_own(const Question *question);
+
+/* Of the function `name` that `code` defines. If `parameter` is not NULL, the function takes an int
+ * last, which outputs_select sets. */
+Outputs outputs_of_code(const Question *question, const char *code, const char *name,
+                        const char *parameter);
+
+Outputs outputs_copy(const Outputs *outputs);
+void outputs_clear(Outputs *outputs);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
+
+/* The method to time: for a pair, the sum of both results. */
+Method *outputs_timed(const Outputs *outputs);
+
+/* Compiles the CUDA of each of these Outputs on all cores. Failures are left for outputs_open. */
+void outputs_build_all(const Device *device, const GPtrArray *all, Progress progress);
+
+bool outputs_open(Outputs *outputs, const Device *device, GError **error);
+
+bool outputs_select(Outputs *outputs, int parameter, GError **error);

@@ -1,0 +1,88 @@
+#include "harness/jobs/choose/tune.h"
+
+#include "harness/jobs/choose/compose/code.h"
+#include "harness/jobs/choose/compose/horner.h"
+
+enum { TUNING_SAMPLES = 1 << 21, ROUNDS = 3 };
+
+/* Tuning gains a fifth of the budget at most, and at most a few last places of the type that the
+ * polynomial is worked in. */
+bool candidate_is_tunable(const Candidate *candidate) {
+    const Recipe *recipe = candidate->recipe;
+    if (candidate->verdict != CANDIDATE_FAILS || candidate->reason || candidate->untunable ||
+        !recipe || recipe->polynomials[0].terms < 2)
+        return false;
+    const int wider = recipe->computing->format.precision - recipe->target.type->format.precision;
+    return wider >= 0 && candidate->usage < 1 + fmin(0.2, ldexp(32, -wider));
+}
+
+typedef struct {
+    Outputs *outputs;
+    SweepRequest request;
+    GArray *hard; /* the worst inputs of all tries so far, which every later one meets too */
+    int best;
+    double least; /* the usage at `best` */
+} Tuner;
+
+static bool try_nudges(Tuner *tuner, int nudges, GError **error) {
+    if (!outputs_select(tuner->outputs, nudges, error))
+        return false;
+    double usage = 0;
+    for (int i = 0; i < tuner->outputs->count && usage < tuner->least; i++) {
+        g_autoptr(SweepRecord) record =
+            sweep_run(tuner->outputs->programs[i], &tuner->request, error);
+        if (!record)
+            return false;
+        witness_append(tuner->hard, &record->tally->max_ulp);
+        witness_append(tuner->hard, &record->tally->max_abs);
+        usage = fmax(usage, budget_usage(record));
+    }
+    tuner->best = usage < tuner->least ? nudges : tuner->best;
+    tuner->least = fmin(tuner->least, usage);
+    return true;
+}
+
+/* Moves one coefficient at a time, and each neighbouring pair against each other, while that helps.
+ * Once every input has passed, there is no more to gain. */
+static bool descend(Tuner *tuner, int count, GError **error) {
+    if (!try_nudges(tuner, NO_NUDGES, error))
+        return false;
+    for (int round = 0, before = 0; round < ROUNDS && before != tuner->best; round++) {
+        before = tuner->best;
+        for (int place = 0; place < count; place++) {
+            const int alone = 1 << 4 * place;
+            const int against_next = place + 1 < count ? alone - 16 * alone : 2 * alone;
+            const int moves[] = {-alone, alone, -against_next, against_next};
+            for (size_t i = 0;
+                 i < G_N_ELEMENTS(moves) && (tuner->request.samples || tuner->least > 1); i++)
+                if (!try_nudges(tuner, tuner->best + moves[i], error))
+                    return false;
+        }
+    }
+    return true;
+}
+
+/* A card scores each try on every input, and the CPU on samples of the far part. */
+bool candidate_tune(Candidate *candidate, const Trial *trial, GError **error) {
+    const Question *question = trial->question;
+    g_autofree char *code = recipe_code(candidate->recipe, "sinescope_tuned", true);
+    g_auto(Outputs) outputs = outputs_of_code(question, code, "sinescope_tuned", "nudges");
+    const bool whole = trial->device->can_score && question_is_swept_whole(question);
+    Tuner tuner = {&outputs, trial_request(trial, whole ? 0 : TUNING_SAMPLES), trial->hard,
+                   NO_NUDGES, INFINITY};
+    tuner.request.progress = NULL;
+    const Range far = far_part(question->meant->target, tuner.request.range);
+    if (!whole &&
+        range_contains(question->meant->target.input->format, far, candidate->broken.failure.x))
+        tuner.request.range = far;
+    if (!outputs_open(&outputs, trial->device, error) ||
+        !descend(&tuner, recipe_nudge_count(candidate->recipe), error))
+        return false;
+    candidate->untunable = tuner.least > 1 || tuner.best == NO_NUDGES;
+    if (candidate->untunable)
+        return true;
+    recipe_nudge(candidate->recipe, tuner.best);
+    candidate->verdict = CANDIDATE_PROMISING;
+    candidate->usage = tuner.least;
+    return true;
+}

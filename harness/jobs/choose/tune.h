@@ -1,0 +1,10 @@
+/* Adjusts the last bits of a failed candidate's coefficients. */
+#pragma once
+
+#include "harness/jobs/choose/trial.h"
+
+/* Whether it has failed so narrowly that this may help. */
+bool candidate_is_tunable(const Candidate *candidate);
+
+/* If it then keeps the budget on what was tried, it is promising again. */
+bool candidate_tune(Candidate *candidate, const Trial *trial, GError **error);
