@@ -4,6 +4,8 @@
 
 #include "reference/score.h"
 
+#include "reference/digest.h"
+
 typedef struct {
     uint64_t points;
     uint64_t misrounded;
@@ -21,17 +23,9 @@ PORTABLE Figures figures_empty(void) {
     return figures;
 }
 
-/* What an input is multiplied by in the digest. */
-#define DIGEST_FACTOR ((uint64_t)0x9E3779B97F4A7C15)
-
-PORTABLE uint64_t digest_mix(uint64_t w) {
-    const uint64_t z = (w ^ w >> 32) * 0xD6E8FEB86659FD93;
-    return z ^ z >> 32;
-}
-
-/* One point's term of the digest, which is their sum modulo 2^64. */
+/* One point's term of the digest. */
 PORTABLE uint64_t digest_term(Format format, uint64_t x, uint64_t y) {
-    return digest_mix(x * DIGEST_FACTOR + (bits_nan(format, y) ? format_ones(format) : y));
+    return digest_number(x, bits_nan(format, y) ? format_ones(format) : y);
 }
 
 PORTABLE void figures_merge(Figures *into, const Figures *from) {

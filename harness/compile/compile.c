@@ -64,7 +64,11 @@ static GString *source_begin(const Method *method) {
             g_string_append_printf(source, "#include %s\n", method->includes[i]);
         else
             g_string_append_printf(source, "#include \"user-file-%d\"\n", i);
-    return g_string_append(source, method->source ? method->source : "");
+    /* nvcc has C's own headers already, and a source that names them is slower to find in the
+     * cache. */
+    g_autofree char *code =
+        text_substitute(or_empty(method->source), "(?m)^#include <\\w+\\.h>$", "");
+    return g_string_append(source, code);
 }
 
 static char *kernel_source(const Method *method) {

@@ -20,6 +20,7 @@ typedef struct {
      * shows at an ordinary angle. Of the tally, only `points`, `nonfinite` and `max_abs` are right.
      */
     bool plain;
+    bool hasty;        /* a proof does little more work than its limits need, and less for those */
     double rtol;       /* see SweepRecord */
     Progress progress; /* may be NULL */
 } SweepRequest;

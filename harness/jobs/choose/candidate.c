@@ -91,18 +91,19 @@ static void add_call(GPtrArray *candidates, const Recipe *recipe, const Results 
 
 /* All that runs for an ordinary angle, as a function of its own. */
 static void append_for_counting(GString *source, Recipe recipe, unsigned number) {
-    recipe.guarded = false;
+    recipe.guarded = recipe.portable = false;
     recipe.entries = MIN(recipe.entries, 8);
     const Text name = text_printf("sinescope_%u", number);
+    const char *part = recipe.far ? "_near" : "";
     const char *real = recipe.target.type->cuda_name;
     g_autofree char *code = recipe_code(&recipe, name.text, false);
     g_string_append_printf(source, "%sextern \"C\" __device__ %s %s_counted(%s x) {", code, real,
                            name.text, recipe.target.input->cuda_name);
     if (recipe.pair)
-        g_string_append_printf(source, "%s s, c; %s(x, &s, &c); return s + c; }\n", real,
-                               name.text);
+        g_string_append_printf(source, "%s s, c; %s%s(x, &s, &c); return s + c; }\n", real,
+                               name.text, part);
     else
-        g_string_append_printf(source, "return %s(x); }\n", name.text);
+        g_string_append_printf(source, "return %s%s(x); }\n", name.text, part);
 }
 
 /* The name is declared too, as a variable, which clashes with anything else that has it. */
@@ -125,11 +126,14 @@ static PtxModule *compile_for_counting(const GArray *recipes, const Device *devi
     return text ? ptx_parse(text, error) : fail_null(error, cause->code, "%s", cause->message);
 }
 
-/* A guard adds a comparison and a branch. A table that the threads of a warp read at different
- * places is taken to be as slow as the catalogue's, whose conflicts the estimate leaves out. */
+/* A guard adds a comparison and a branch, and a far angle takes both paths. A table that the
+ * threads of a warp read at different places is taken to be as slow as the catalogue's, whose
+ * conflicts the estimate leaves out. */
 static double estimate_recipe(const Recipe *recipe, const PtxFunction *function,
                               const Results *recorded, Pattern pattern) {
-    const double rate = estimate_straight(recorded, function, recipe->guarded, pattern);
+    const double rate =
+        estimate_straight(recorded, function, recipe->guarded || recipe->far, pattern) /
+        (recipe->far && pattern == PATTERN_LARGE ? 2 : 1);
     if (!recipe->entries || recipe->in_constant)
         return rate;
     const char *like = recipe->core == CORE_LINEAR ? "lut-linear-global" : "lut-nearest-global";

@@ -2,6 +2,7 @@
  * code do samples stand in for that. */
 #include "harness/jobs/choose/establish.h"
 
+#include "harness/jobs/choose/host_bits.h"
 #include "harness/jobs/choose/traits.h"
 #include "harness/jobs/prove/prove.h"
 #include "harness/support/numbers.h"
@@ -18,7 +19,8 @@ static bool is_promising(const Candidate *candidate) {
  * input can be tried instead, the candidate stays promising. */
 static bool try_proof(Candidate *candidate, Program *program, const Trial *trial,
                       SweepRecord **record, GError **error) {
-    const SweepRequest request = trial_request(trial, PROOF_SAMPLES);
+    SweepRequest request = trial_request(trial, PROOF_SAMPLES);
+    request.hasty = true;
     g_autoptr(SweepRecord) proof = prove_run(program, &request, 0, error);
     if (!proof)
         return false;

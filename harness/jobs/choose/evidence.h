@@ -11,11 +11,11 @@ typedef struct {
     uint64_t x; /* at which it breaks the budget */
 } FastMath;
 
-/* The host's compilers gave the device's bits: as C, and on samples as C++. */
+/* A compiler of the host's gave the device's bits. */
 typedef struct {
-    const char *compilers[2]; /* interned */
-    uint64_t points[2];
-    bool all[2];
+    const char *compiler; /* interned */
+    uint64_t points;
+    bool all;
 } HostBits;
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     bool clamped;
     Quarters quarters;
     FastMath fast_math;
-    HostBits host;          /* if portable code was asked for */
+    HostBits hosts[2];      /* as C and as C++, if portable code was asked for */
     double circle;          /* of a pair: the greatest |s^2 + c^2 - 1| that was seen */
     uint64_t circle_points; /* and at how many inputs */
 } Evidence;

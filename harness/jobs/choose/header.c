@@ -131,13 +131,13 @@ static void describe_fast_math(GString *out, const FastMath *fast, Format input)
         comment(out, FAST_MATH_FLAG " gives the same bits at %s.", inputs.text);
 }
 
-static void describe_host(GString *out, const HostBits *host) {
+static void describe_host(GString *out, const HostBits hosts[2]) {
     comment(out,
             "It gives the same bits in CUDA, C99 and C++. They were compared at %s with %s, which "
             "was free to fuse, and at %s with %s, which was not. Do not give the host's compiler "
             "-ffast-math.",
-            inputs_text(host->points[0], host->all[0]).text, host->compilers[0],
-            inputs_text(host->points[1], host->all[1]).text, host->compilers[1]);
+            inputs_text(hosts[0].points, hosts[0].all).text, hosts[0].compiler,
+            inputs_text(hosts[1].points, hosts[1].all).text, hosts[1].compiler);
 }
 
 /* The command is on one line, however long, so that it can be pasted. */
@@ -181,7 +181,7 @@ static void describe(GString *out, const Choice *choice, const Question *questio
     describe_values(out, evidence, target);
     describe_fast_math(out, &evidence->fast_math, target.input->format);
     if (question->portable)
-        describe_host(out, &evidence->host);
+        describe_host(out, evidence->hosts);
     g_string_append(out, "//\n");
     if (choice->chosen->recipe)
         comment(out, "To check it again, save it as %s, and run:", question->file);

@@ -69,6 +69,10 @@ void outputs_build_all(const Device *device, const GPtrArray *all, Progress prog
 
 /* What sinescope wrote keeps every index within its tables, and so needs no checker. */
 bool outputs_open(Outputs *outputs, const Device *device, GError **error) {
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, outputs);
+    if (outputs->count > 1 && outputs->methods[0]->source)
+        outputs_build_all(device, alone, NULL);
     for (int i = 0; i < outputs->count; i++) {
         const Method *method = outputs->methods[i];
         outputs->programs[i] = method->source ? expression_program(device, method, error)

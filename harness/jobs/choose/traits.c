@@ -1,15 +1,6 @@
 #include "harness/jobs/choose/traits.h"
 
-#include "harness/compile/native.h"
-#include "harness/support/numbers.h"
-
-enum { TRAIT_SAMPLES = 1 << 22, DIGEST_PART = 1 << 14 };
-
-/* One build fuses all that it can, and the other nothing. */
-static const char *const HOST_BUILDS[] = {
-    "-std=c99 -O3 -march=native -ffp-contract=fast " UNCHECKED_FLAG,
-    HOST_FLAGS " -ffp-contract=off " UNCHECKED_FLAG,
-};
+enum { TRAIT_SAMPLES = 1 << 22 };
 
 Outputs outputs_under_fast_math(const Outputs *outputs) {
     if (text_matches(outputs->methods[0]->flags, "use_fast_math"))
@@ -20,10 +11,8 @@ Outputs outputs_under_fast_math(const Outputs *outputs) {
     return fast;
 }
 
-/* Sweeps `other` on samples, or if `whole` on every input as the record did. *same is whether it
- * gives the bits of `program`, whose record that is. */
-static SweepRecord *compare(Program *program, const SweepRecord *record, Program *other, bool whole,
-                            const Question *question, bool *same, GError **error) {
+SweepRecord *compare_bits(Program *program, const SweepRecord *record, Program *other, bool whole,
+                          const Question *question, bool *same, GError **error) {
     SweepRequest request = question->sweep;
     request.samples = whole ? 0 : TRAIT_SAMPLES;
     request.progress = NULL;
@@ -50,8 +39,8 @@ bool measure_fast_math(Evidence *evidence, const Outputs *outputs, Outputs *fast
         const SweepRecord *record = evidence->records[i];
         bool same;
         g_autoptr(SweepRecord) changed =
-            compare(outputs->programs[i], record, fast->programs[i],
-                    record->exhaustive && device->can_score, question, &same, error);
+            compare_bits(outputs->programs[i], record, fast->programs[i],
+                         record->exhaustive && device->can_score, question, &same, error);
         if (!changed)
             return false;
         const Limit *broken = sweep_record_first_failure(changed);
@@ -66,102 +55,6 @@ bool measure_fast_math(Evidence *evidence, const Outputs *outputs, Outputs *fast
     for (int i = 0; i < fast->count; i++)
         if (fast->programs[i]->caveat)
             *found = (FastMath){FAST_MATH_UNTRIED};
-    return true;
-}
-
-typedef struct {
-    Program *program;
-    Span side;
-    uint64_t sign, digest;
-} Digesting;
-
-static bool digest_part(size_t part, void *data, GError **error) {
-    Digesting *all = data;
-    const uint64_t start = part * DIGEST_PART;
-    const size_t count = MIN(all->side.count - start, DIGEST_PART);
-    uint64_t xs[DIGEST_PART], ys[DIGEST_PART];
-    for (size_t i = 0; i < DIGEST_PART; i++)
-        xs[i] = all->sign | (all->side.first + start + i);
-    if (!all->program->evaluate(all->program, xs, ys, count, error))
-        return false;
-    const Format format = all->program->method->target.type->format;
-    uint64_t digest = 0;
-    for (size_t i = 0; i < count; i++)
-        digest += digest_term(format, xs[i], ys[i]);
-#pragma omp atomic
-    all->digest += digest;
-    return true;
-}
-
-/* A sweep would take as long again, to score results that are scored already. */
-static bool same_at_every_input(Program *host, const SweepRecord *record, Progress progress,
-                                bool *same, GError **error) {
-    const Format format = host->method->target.input->format;
-    Digesting all = {.program = host};
-    for (int negative = 0; negative < 2; negative++) {
-        all.side = range_side(format, record->tally->range, negative);
-        all.sign = negative ? format_sign(format) : 0;
-        if (!parallel_for((all.side.count + DIGEST_PART - 1) / DIGEST_PART,
-                          (Loop){digest_part, &all, progress, "on the host"}, error))
-            return false;
-    }
-    *same = all.digest == record->tally->total.digest;
-    return true;
-}
-
-/* Each output, by each of HOST_BUILDS. */
-typedef struct {
-    int count;
-    Method *methods[2 * MOST_OUTPUTS];
-    Program *programs[2 * MOST_OUTPUTS];
-} Hosts;
-
-static void hosts_clear(Hosts *hosts) {
-    for (int i = 0; i < hosts->count; i++) {
-        program_free(hosts->programs[i]);
-        method_free(hosts->methods[i]);
-    }
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Hosts, hosts_clear)
-
-static bool open_host(size_t index, void *data, GError **error) {
-    Hosts *hosts = data;
-    return (hosts->programs[index] = program_open(NULL, hosts->methods[index], error)) != NULL;
-}
-
-bool measure_host(Evidence *evidence, const Outputs *outputs, const Question *question,
-                  const char **differs, GError **error) {
-    g_auto(Hosts) hosts = {.count = 2 * outputs->count};
-    for (int i = 0; i < hosts.count; i++) {
-        Method *method = hosts.methods[i] = method_copy(outputs->methods[i / 2]);
-        method->kind = KIND_HOST;
-        method->timeout = DEFAULT_TIMEOUT;
-        *method->flags = '\0';
-        method_add_flags(method, HOST_BUILDS[i % 2]);
-    }
-    g_autoptr(GError) cause = NULL;
-    if (!parallel_for((size_t)hosts.count, (Loop){open_host, .data = &hosts}, &cause)) {
-        *differs = g_intern_static_string("it does not compile as both C99 and C++");
-        return (!hosts.methods[0]->source && cause->code == ERROR_INPUT) ||
-               fail(error, cause->code, "%s", cause->message);
-    }
-    for (int i = hosts.count - 1; i >= 0 && !*differs; i--) {
-        const SweepRecord *record = evidence->records[i / 2];
-        const bool whole = i % 2 == 0 && record->exhaustive;
-        bool same;
-        g_autoptr(SweepRecord) sampled =
-            whole ? NULL
-                  : compare(outputs->programs[i / 2], record, hosts.programs[i], false, question,
-                            &same, error);
-        if (whole ? !same_at_every_input(hosts.programs[i], record, question->sweep.progress, &same,
-                                         error)
-                  : !sampled)
-            return false;
-        evidence->host.compilers[i % 2] = g_intern_string(hosts.programs[i]->compiler);
-        evidence->host.points[i % 2] = (whole ? record : sampled)->tally->total.points;
-        evidence->host.all[i % 2] = whole || sampled->exhaustive;
-        *differs = same ? NULL : g_intern_static_string("the host's compiler gives other bits");
-    }
     return true;
 }
 

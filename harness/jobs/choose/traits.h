@@ -12,9 +12,10 @@ Outputs outputs_under_fast_math(const Outputs *outputs);
 bool measure_fast_math(Evidence *evidence, const Outputs *outputs, Outputs *fast,
                        const Question *question, GError **error);
 
-/* Sets *differs to an interned reason if the host does not give the same bits. */
-bool measure_host(Evidence *evidence, const Outputs *outputs, const Question *question,
-                  const char **differs, GError **error);
+/* Sweeps `other` on samples, or if `whole` on every input as the record did. *same is whether it
+ * gives the bits of `program`, whose record that is. */
+SweepRecord *compare_bits(Program *program, const SweepRecord *record, Program *other, bool whole,
+                          const Question *question, bool *same, GError **error);
 
 /* Does nothing unless it is a pair. */
 bool measure_circle(Evidence *evidence, const Outputs *outputs, const Question *question,

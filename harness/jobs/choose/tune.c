@@ -3,7 +3,7 @@
 #include "harness/jobs/choose/compose/code.h"
 #include "harness/jobs/choose/compose/horner.h"
 
-enum { TUNING_SAMPLES = 1 << 21, ROUNDS = 3 };
+enum { TUNING_SAMPLES = 1 << 21, ROUNDS = 3, SCATTERED_TRIES = 200 };
 
 /* Tuning gains a fifth of the budget at most, and at most a few last places of the type that the
  * polynomial is worked in. */
@@ -24,19 +24,26 @@ typedef struct {
     double least; /* the usage at `best` */
 } Tuner;
 
-static bool try_nudges(Tuner *tuner, int nudges, GError **error) {
-    if (!outputs_select(tuner->outputs, nudges, error))
-        return false;
-    double usage = 0;
-    for (int i = 0; i < tuner->outputs->count && usage < tuner->least; i++) {
-        g_autoptr(SweepRecord) record =
-            sweep_run(tuner->outputs->programs[i], &tuner->request, error);
+static bool usage_on(Tuner *tuner, uint64_t samples, double *usage, GError **error) {
+    SweepRequest request = tuner->request;
+    request.samples = samples;
+    for (int i = 0; i < tuner->outputs->count && *usage < tuner->least; i++) {
+        g_autoptr(SweepRecord) record = sweep_run(tuner->outputs->programs[i], &request, error);
         if (!record)
             return false;
         witness_append(tuner->hard, &record->tally->max_ulp);
         witness_append(tuner->hard, &record->tally->max_abs);
-        usage = fmax(usage, budget_usage(record));
+        *usage = fmax(*usage, budget_usage(record));
     }
+    return true;
+}
+
+/* The hard inputs alone show most tries to be no better. */
+static bool try_nudges(Tuner *tuner, int nudges, GError **error) {
+    double usage = 0;
+    if (!outputs_select(tuner->outputs, nudges, error) || !usage_on(tuner, 1, &usage, error) ||
+        !usage_on(tuner, tuner->request.samples, &usage, error))
+        return false;
     tuner->best = usage < tuner->least ? nudges : tuner->best;
     tuner->least = fmin(tuner->least, usage);
     return true;
@@ -62,6 +69,17 @@ static bool descend(Tuner *tuner, int count, GError **error) {
     return true;
 }
 
+/* Where a few results are misrounded, their errors do not lead anywhere, and a fresh start does
+ * better. */
+static bool scatter(Tuner *tuner, GError **error) {
+    for (uint64_t i = 0; i < SCATTERED_TRIES && tuner->least > 1; i++) {
+        const int near_middle = (int)(random_bits(1, i) & 0x3333333) + 0x7777777;
+        if (!try_nudges(tuner, near_middle, error))
+            return false;
+    }
+    return true;
+}
+
 /* A card scores each try on every input, and the CPU on samples of the far part. */
 bool candidate_tune(Candidate *candidate, const Trial *trial, GError **error) {
     const Question *question = trial->question;
@@ -76,7 +94,8 @@ bool candidate_tune(Candidate *candidate, const Trial *trial, GError **error) {
         range_contains(question->meant->target.input->format, far, candidate->broken.failure.x))
         tuner.request.range = far;
     if (!outputs_open(&outputs, trial->device, error) ||
-        !descend(&tuner, recipe_nudge_count(candidate->recipe), error))
+        !descend(&tuner, recipe_nudge_count(candidate->recipe), error) ||
+        (candidate->recipe->computing != question->meant->target.type && !scatter(&tuner, error)))
         return false;
     candidate->untunable = tuner.least > 1 || tuner.best == NO_NUDGES;
     if (candidate->untunable)

@@ -90,7 +90,10 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
     if (!record)
         return NULL;
     g_ptr_array_add(results->sweeps, record);
-    const bool provable = target.input == &TYPES[TYPE_F64] && !record->exhaustive && !record->fault;
+    /* A method of the catalogue that overflows is for a shorter range, which its header gives. */
+    const bool overflows = record->tally->total.nonfinite && program->method->header;
+    const bool provable =
+        target.input == &TYPES[TYPE_F64] && !record->exhaustive && !record->fault && !overflows;
     if (provable && !add_proof(program, request, record, error))
         return NULL;
     record->scope = scope;

@@ -10,6 +10,8 @@
 
 enum {
     WORK_LIMIT = 1 << 17, /* analyses of boxes, for each kind of error, unless time is the limit */
+    HASTY_WORK = 1 << 14, /* the same in haste, and then once no limit is left open */
+    HASTY_POLISH = 1 << 12,
     LISTING_WORK = 1 << 21, /* inputs, after which the search no longer counts on listing more */
     POLISH_SPLITS = 1 << 9  /* so many close to the floor double the tolerance */
 };
@@ -220,19 +222,33 @@ static bool refine(Search *search, Leaf leaf, GError **error) {
     return true;
 }
 
+/* Whether a limit of the user's lies between the floor and a bound. */
+static bool leaves_limit_open(const Search *search, double bound) {
+    const GArray *limits = search->request->limits;
+    for (guint i = 0; limits && i < limits->len; i++) {
+        const Limit *limit = &g_array_index(limits, Limit, i);
+        if (limit_error_kind(limit) == search->kind && search->floor <= limit->value &&
+            limit->value < bound)
+            return true;
+    }
+    return false;
+}
+
+static unsigned work_allowed(const Search *search, double bound) {
+    if (!search->request->hasty)
+        return WORK_LIMIT;
+    const bool finding_reach = search->floor == G_MAXDOUBLE;
+    return finding_reach || leaves_limit_open(search, bound) ? HASTY_WORK : HASTY_POLISH;
+}
+
 /* Whether a bound is close enough to the floor, and no limit of the user's lies between the two. */
 static bool is_settled(Search *search, double bound) {
     const Proof *proof = search->proof;
     const Witness *attained = &proof->worst[search->kind];
     if (bits_magnitude(proof->domain.target.input->format, attained->x) < proof->reach)
         search->floor = fmax(search->floor, attained->key);
-    const GArray *limits = search->request->limits;
-    for (guint i = 0; limits && i < limits->len; i++) {
-        const Limit *limit = &g_array_index(limits, Limit, i);
-        if (limit_error_kind(limit) == search->kind && search->floor <= limit->value &&
-            limit->value < bound)
-            return false;
-    }
+    if (leaves_limit_open(search, bound))
+        return false;
     search->polished += bound <= search->floor * (1 + WIDEST_TOLERANCE);
     const double tolerance =
         TOLERANCES[search->kind] * exp2((double)search->polished / POLISH_SPLITS);
@@ -254,7 +270,7 @@ static bool lower_peak(Search *search, int kind, bool until_finite, GError **err
         const double bound = leaf.found.errors[kind];
         if (within && (leaf.listed || (until_finite ? isfinite(bound) : is_settled(search, bound))))
             break;
-        if (isinf(search->deadline) ? search->work > WORK_LIMIT
+        if (isinf(search->deadline) ? search->work > work_allowed(search, bound)
                                     : omp_get_wtime() > search->deadline) {
             search->proof->cut_short = true;
             break;

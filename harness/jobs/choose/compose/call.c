@@ -17,7 +17,7 @@ bool call_suits(const Method *entry, const Question *question) {
     const bool computes = question->pair
                               ? text_matches(entry->expression, PAIR_EXPRESSION) && !*entry->flags
                               : entry->offered && entry->target.fn == question->meant->target.fn;
-    return computes && !entry->table && (!question->portable || strstr(code, "#ifdef __CUDACC__"));
+    return computes && !entry->table && (!question->portable || strstr(code, "SINESCOPE_PORTABLE"));
 }
 
 /* What the entry calls; or its whole expression, where that is no single call. */

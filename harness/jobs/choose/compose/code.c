@@ -16,14 +16,17 @@
 #include "harness/jobs/choose/compose/lookup.h"
 #include "harness/jobs/choose/compose/reduction.h"
 
+/* Headers that are included together define the macro alike, which C allows. */
+#define PORTABLE_START                                                                             \
+    "#include <math.h>\n#include <string.h>\n\n#ifdef __CUDACC__\n"                                \
+    "#define SINESCOPE_PORTABLE static __host__ __device__ __forceinline__\n#else\n"               \
+    "#define SINESCOPE_PORTABLE static inline\n#endif\n\n"
+
 static void write_head(const Writer *writer, const char *name) {
     const Recipe *recipe = writer->recipe;
     const char *result = recipe->target.type->cuda_name;
     g_string_append_printf(writer->out, "%s %s %s(%s x",
-                           recipe->portable ? "#include <math.h>\n#include <string.h>\n\n"
-                                              "#ifdef __CUDACC__\n__host__ __device__\n#endif\n"
-                                              "static inline"
-                                            : "__device__ __forceinline__",
+                           recipe->portable ? "SINESCOPE_PORTABLE" : "__device__ __forceinline__",
                            recipe->pair ? "void" : result, name, recipe->target.input->cuda_name);
     if (recipe->pair)
         g_string_append_printf(writer->out, ", %s *s, %s *c", result, result);
@@ -147,10 +150,27 @@ static void write_ending(Writer *writer, char *values[2]) {
     }
 }
 
-char *recipe_code(const Recipe *recipe, const char *name, bool tunable) {
-    Writer writer = {recipe, g_string_new(NULL), tunable, "x", .type = recipe->target.input};
-    if (recipe->call && call_append_header(writer.out, recipe, name))
-        return g_string_free(writer.out, FALSE);
+/* The near result is computed for every x, and replaced where x is far. An else would cost the
+ * common case more. */
+static void write_far_choice(const Writer *writer, const char *name) {
+    const Recipe *recipe = writer->recipe;
+    const char *more = writer->tunable ? ", nudges" : "";
+    write_head(writer, name);
+    if (recipe->pair)
+        write_line(writer, "%s_near(x, s, c%s);", name, more);
+    else
+        write_line(writer, "%s y = %s_near(x%s);", recipe->target.type->cuda_name, name, more);
+    write_line(writer, "if (fabsf(%sx) > %s)",
+               recipe->target.input == &TYPES[TYPE_F32] ? "" : "(float)",
+               writer_literal(writer, NEAR_TURNS * unit_turn(recipe->target.unit)).text);
+    write_line(writer,
+               recipe->pair ? "    %s_far(x, s, c%s);" : "    y = %s_far(x%s);\n    return y;",
+               name, more);
+    g_string_append(writer->out, "}\n");
+}
+
+static void append_function(GString *out, const Recipe *recipe, const char *name, bool tunable) {
+    Writer writer = {recipe, out, tunable, "x", .type = recipe->target.input};
     write_head(&writer, name);
     if (recipe->step)
         write_reduction(&writer);
@@ -165,5 +185,27 @@ char *recipe_code(const Recipe *recipe, const char *name, bool tunable) {
     else
         write_lookup(&writer, values);
     write_ending(&writer, values);
-    return g_string_free(g_string_append(writer.out, "}\n"), FALSE);
+    g_string_append(out, "}\n");
+}
+
+static void append_far(GString *out, const Recipe *recipe, const char *name, bool tunable) {
+    Recipe far = *recipe;
+    far.counting = far.reducing;
+    memcpy(far.polynomials, far.polynomials + 2, 2 * sizeof *far.polynomials);
+    g_autofree char *near_name = g_strconcat(name, "_near", NULL);
+    g_autofree char *far_name = g_strconcat(name, "_far", NULL);
+    append_function(out, recipe, near_name, tunable);
+    append_function(g_string_append_c(out, '\n'), &far, far_name, tunable);
+    Writer writer = {recipe, g_string_append_c(out, '\n'), .tunable = tunable};
+    writer_set_type(&writer, &TYPES[TYPE_F32]);
+    write_far_choice(&writer, name);
+}
+
+char *recipe_code(const Recipe *recipe, const char *name, bool tunable) {
+    GString *out = g_string_new(recipe->portable && !recipe->call ? PORTABLE_START : "");
+    if (recipe->far)
+        append_far(out, recipe, name, tunable);
+    else if (!recipe->call || !call_append_header(out, recipe, name))
+        append_function(out, recipe, name, tunable);
+    return g_string_free(out, FALSE);
 }

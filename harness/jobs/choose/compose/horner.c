@@ -5,7 +5,7 @@ static int nudge_place(const Recipe *recipe, int which, int term) {
     const int count = recipe->polynomials[1].terms ? 2 : 1;
     const Polynomial *polynomial = &recipe->polynomials[which];
     const int fitted = term - (polynomial->lead == LEAD_ONE);
-    const int place = fitted * count + which;
+    const int place = fitted * count + which % 2;
     return fitted >= 0 && !polynomial_term_is_short(polynomial, term) && place < NUDGED_COEFFICIENTS
                ? place
                : -1;
@@ -28,7 +28,7 @@ int recipe_nudge_count(const Recipe *recipe) {
 }
 
 void recipe_nudge(Recipe *recipe, int nudges) {
-    for (int which = 0; which < 2; which++) {
+    for (int which = 0; which < MOST_POLYNOMIALS; which++) {
         Polynomial *polynomial = &recipe->polynomials[which];
         for (int term = 0; term < polynomial->terms; term++) {
             const int place = nudge_place(recipe, which, term);

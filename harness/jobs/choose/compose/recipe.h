@@ -10,10 +10,13 @@ typedef enum { STEP_NONE, STEP_TURN, STEP_HALF, STEP_QUARTER = 4 } Stride;
 
 typedef enum { CORE_POLYNOMIAL, CORE_HARDWARE, CORE_NEAREST, CORE_LINEAR, CORE_CALL } Core;
 
-enum { MOST_PARTS = 3 };
+enum { MOST_PARTS = 3, MOST_POLYNOMIALS = 4 };
 
-/* Past so many steps a float is reduced by a factor for its exponent, which leaves no more. */
+/* A float whose range has more steps than this gets a far recipe. Within NEAR_TURNS that has one
+ * factor, and counts in float. Past them it takes one for the exponent of x, which leaves at most
+ * FAR_STEPS to count. */
 #define FAR_STEPS 0x1p40
+#define NEAR_TURNS 0x1p14
 
 /* A chord over a step of h radians sags by h^2 / 8 of the sine. Entries that are lifted by this
  * share c of that, but not past 1, leave the same share of the error: c = (1 - c / 4)^2. */
@@ -24,6 +27,7 @@ typedef struct {
     bool pair;                        /* it gives the cosine too */
     bool portable;                    /* it is C99 as well as CUDA */
     const Type *reducing, *computing; /* the types of the two stages */
+    const Type *counting; /* that of the first, or a float where that counts well enough */
 
     Stride step;
     double steps; /* the most that are taken off */
@@ -32,12 +36,12 @@ typedef struct {
     bool exact;   /* the first is all of it */
     bool shifted; /* a cosine is taken as the sine half a step on */
     bool split;   /* r is kept as hi + lo */
-    bool guarded; /* fmod first brings down an x of too many steps */
-    bool far;     /* x is multiplied by a factor for its exponent, which gives r in half turns */
+    bool guarded; /* an x of too many steps first loses whole turns */
+    bool far;     /* x is multiplied by a factor, which gives r in half turns: see FAR_STEPS */
 
     Core core;
-    /* One, or the sine and the cosine. The others have no terms. */
-    Polynomial polynomials[2];
+    /* One, or the sine and the cosine; then the same for far angles. The others have no terms. */
+    Polynomial polynomials[MOST_POLYNOMIALS];
     /* Entry i of a table is f((first + i) / per_unit). */
     double per_unit;
     int first, entries;

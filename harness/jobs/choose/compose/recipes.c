@@ -71,7 +71,7 @@ static double fit_error(const Polynomial *polynomial) {
     const double reach = polynomial->to * radians_in(polynomial->unit);
     const int power = 2 * polynomial->terms + polynomial->odd;
     const double error = 2 * pow(reach / 2, power) / tgamma(power + 1);
-    return polynomial->relative && polynomial->odd ? error * power / reach : error;
+    return polynomial->relative && polynomial->odd ? 2 * error / reach : error;
 }
 
 /* The one with the fewest terms that might keep the budget, and `spare` more. */
@@ -105,6 +105,15 @@ static void scale_if_needed(Polynomial polynomials[2]) {
     }
 }
 
+/* Far angles are most of the floats, and so have most of those that are hard to round. A term more
+ * costs the common case nothing. */
+static void set_far_polynomials(const Planner *planner, Recipe *recipe) {
+    for (int i = 0; recipe->far && i < 2 && recipe->polynomials[i].terms; i++) {
+        recipe->polynomials[2 + i] = recipe->polynomials[i];
+        recipe->polynomials[2 + i].terms += planner->room < planner->allowed / 1024;
+    }
+}
+
 /* Whether the budget is within a few dozen roundings of this type. */
 static bool is_tight(const Planner *planner, const Type *type, double roundings) {
     return planner->allowed < ldexp(roundings, -type->format.precision);
@@ -134,6 +143,7 @@ static void add_polynomials(Planner *planner, Recipe recipe, double from, double
                 recipe.polynomials[1] =
                     polynomial_for(planner, &recipe, false, split_lead, from, to, spare % 2);
             scale_if_needed(recipe.polynomials);
+            set_far_polynomials(planner, &recipe);
             if (recipe.polynomials[0].terms > 1 || !split_lead)
                 add(planner, recipe);
         }
@@ -239,24 +249,34 @@ static void add_cores(Planner *planner, Recipe recipe, double reach, double lost
         add_polynomials(planner, recipe, 0, reach);
 }
 
-/* The second part of the factor, and a cosine's rounded quotient, each move r by up to 2^-13. For
- * correct rounding in radians the catalogue has this very recipe, already tuned. */
+/* Counting in float misses the nearest step by up to 2^-9 half turns, and twice that for a cosine.
+ * For correct rounding in radians the catalogue has this very recipe, already tuned. */
 static void add_far(Planner *planner, Recipe recipe) {
     const Target target = planner->target;
     const bool listed = !planner->question->family && target.unit == &UNITS[UNIT_RAD] &&
                         target.type == &TYPES[TYPE_F32] && planner->room < 0x1p-45;
     recipe.far = true;
     recipe.guarded = false;
-    recipe.steps = FAR_STEPS;
+    recipe.counting = &TYPES[TYPE_F32];
     if (!listed)
-        add_cores(planner, recipe, 1.0 / recipe.step + 0x1p-12, 0);
+        add_cores(planner, recipe, 1.0 / recipe.step + (target.fn->odd ? 0x1p-9 : 0x1p-8), 0);
+}
+
+/* Whether the type holds each input exactly. */
+static bool holds_input(const Planner *planner, const Type *type) {
+    const Format input = planner->target.input->format;
+    return input.precision <= type->format.precision ||
+           (format_is_integer(input) && planner->most <= ldexp(1, type->format.precision));
 }
 
 /* From as few parts as might do to as many as could matter. Under a relative budget that is all,
  * since x can lie very close to a zero. */
 static void add_reduced(Planner *planner, Recipe recipe) {
     const double length = unit_turn(planner->target.unit) / recipe.step;
-    const double counted = most_steps(recipe.reducing);
+    const bool few =
+        planner->most / length < 2 * NEAR_TURNS && holds_input(planner, &TYPES[TYPE_F32]);
+    recipe.counting = few ? &TYPES[TYPE_F32] : recipe.reducing;
+    const double counted = most_steps(recipe.counting);
     const double steps = fmin(planner->most / length + 1, counted);
     recipe.steps = steps;
     recipe.guarded = steps == counted;
@@ -317,15 +337,17 @@ static void add_calls(Planner *planner) {
 static GArray *fit_all(const Planner *planner, char **left_out) {
     g_autoptr(GPtrArray) polynomials = g_ptr_array_new();
     FOR_EACH_VALUE(Recipe, recipe, planner->recipes)
-        for (int i = 0; i < 2 && recipe->polynomials[i].terms; i++)
-            g_ptr_array_add(polynomials, &recipe->polynomials[i]);
+        for (int i = 0; i < MOST_POLYNOMIALS; i++)
+            if (recipe->polynomials[i].terms)
+                g_ptr_array_add(polynomials, &recipe->polynomials[i]);
     g_autoptr(GError) failure = NULL;
     polynomials_fit(polynomials, planner->question->sweep.progress, &failure);
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(Recipe));
     g_autoptr(GString) names = g_string_new(NULL);
     FOR_EACH_VALUE(const Recipe, recipe, planner->recipes) {
         bool good = true, missing = false;
-        for (const Polynomial *each = recipe->polynomials; each < recipe->polynomials + 2; each++) {
+        for (const Polynomial *each = recipe->polynomials;
+             each < recipe->polynomials + MOST_POLYNOMIALS; each++) {
             good &= each->error <= (each->terms == 1 ? planner->allowed : planner->room);
             missing |= isinf(each->error);
         }
@@ -362,8 +384,7 @@ GArray *recipes_for(const Question *question, char **left_out) {
     add_calls(&planner);
 
     /* Doubles are for an x that a float would round, for many steps, and for the last bit. */
-    const bool rounds = target.input->format.precision > single->format.precision &&
-                        (!format_is_integer(target.input->format) || planner.most > 0x1p24);
+    const bool rounds = !holds_input(&planner, single);
     const bool far = planner.most * planner.radians > 0x1p16;
     if (!rounds ||
         (planner.most < FLT_MAX && planner.most * planner.radians * 0x1p-25 < planner.allowed))

@@ -1,6 +1,6 @@
 #include "harness/jobs/choose/compose/reduction.h"
 
-#include "reference/exact.h"
+#include "harness/support/numbers.h"
 
 /* With this added to k, the top bit of `steps` is 0 in a double too, while |k| is less. */
 static const double STEPS_BIAS = 0x1p30;
@@ -9,33 +9,41 @@ static const double STEPS_BIAS = 0x1p30;
 enum { FAR_ROWS = 32, FAR_BINADES = 16 };
 
 static bool is_biased(const Recipe *recipe) {
-    return recipe->step == STEP_QUARTER && format_is_wide(recipe->reducing->format) &&
+    return recipe->step == STEP_QUARTER && format_is_wide(recipe->counting->format) &&
            recipe->steps < STEPS_BIAS;
 }
 
 const char *write_odd_test(const Writer *writer) {
-    if (format_is_wide(writer->recipe->reducing->format) && !is_biased(writer->recipe))
+    if (format_is_wide(writer->recipe->counting->format) && !is_biased(writer->recipe))
         return "steps & 1";
     write_line(writer, "// The top bit is 0. With it in the mask, nvcc tests the lowest in one "
                        "instruction.");
     return "steps & 0x80000001";
 }
 
+/* Dividing by a power of two is exact, and unlike fmod it is quick and can be proved. */
 static void write_guard(Writer *writer) {
     const Recipe *recipe = writer->recipe;
-    write_line(writer, "// fmod is exact, and slow, so it is kept for the angles that need it.");
+    const char *f = writer->f;
+    const double turn = recipe->part[0] * recipe->step;
+    write_line(writer,
+               "// An angle with too many steps to count first loses whole turns, exactly.");
     write_line(writer, "%s lesser = %s;", writer->real, writer->angle);
-    write_line(writer, "if (fabs%s(lesser) > %s)", writer->f,
+    write_line(writer, "if (fabs%s(lesser) > %s)", f,
                writer_literal(writer, recipe->part[0] * most_steps(writer->type) / 256).text);
-    write_line(writer, "    lesser = fmod%s(lesser, %s);", writer->f,
-               writer_literal(writer, recipe->part[0] * recipe->step).text);
+    if (turn >= 1 && turn == ldexp(1, ilogb(turn)))
+        write_line(writer, "    lesser = fma%s(rint%s(lesser * %s), %s, lesser);", f, f,
+                   writer_literal(writer, 1 / turn).text, writer_literal(writer, -turn).text);
+    else
+        write_line(writer, "    lesser = fmod%s(lesser, %s);", f,
+                   writer_literal(writer, turn).text);
     writer->angle = "lesser";
 }
 
 /* A float whose last place is 2^e is a whole multiple of that, so any multiple of 2^(1 - e) in the
  * factor adds only whole turns. Without those, the product is under 2^40. Both parts are rounded
  * down, so that the sine of -0 is -0. */
-static void write_factor_row(const Writer *writer, int row) {
+static Text factor_row(const Writer *writer, int row) {
     const int least_place = row % (FAR_ROWS / 2) * FAR_BINADES - (FLT_MAX_EXP - 1) - 23;
     MPFR_DECL_INIT(factor, 512);
     MPFR_DECL_INIT(modulus, 2);
@@ -45,25 +53,24 @@ static void write_factor_row(const Writer *writer, int row) {
     mpfr_fmod(factor, factor, modulus, MPFR_RNDN);
     const double high = mpfr_get_d(factor, MPFR_RNDD);
     mpfr_sub_d(factor, factor, high, MPFR_RNDN);
-    write_line(writer, "    {%s, %s},", writer_literal(writer, high).text,
-               writer_literal(writer, mpfr_get_d(factor, MPFR_RNDD)).text);
+    const Format format = TYPES[TYPE_F64].format;
+    return text_printf("{%s, %s}", number_hex(format, double_bits(high)).text,
+                       number_hex(format, double_bits(mpfr_get_d(factor, MPFR_RNDD))).text);
 }
 
 static void write_factors(Writer *writer) {
     write_conversion(writer, &TYPES[TYPE_F32], "single");
-    write_line(writer,
-               "// The half turns in one unit of x, as a sum of two parts. There is a row for "
-               "each sign and each");
-    write_line(writer, "// 16 binades, without the leading bits that add only whole turns to such "
-                       "an x.");
-    write_line(writer, "#ifdef __CUDACC__");
-    write_line(writer, "__align__(16) // so that a row is one load");
-    write_line(writer, "#endif");
+    write_line(writer, "// The half turns in one unit of x, as a sum of two parts.");
+    if (writer->recipe->counting == &TYPES[TYPE_F32]) {
+        write_line(writer, "const double factor[2] = %s;", factor_row(writer, 0).text);
+        return;
+    }
+    write_line(
+        writer,
+        "// Each sign and each 16 binades have a row, less the bits that add only whole turns.");
     write_line(writer, "static const double factors[%d][2] = {", FAR_ROWS);
-    Writer wide = *writer;
-    writer_set_type(&wide, &TYPES[TYPE_F64]);
     for (int row = 0; row < FAR_ROWS; row++)
-        write_factor_row(&wide, row);
+        write_line(writer, "    %s,", factor_row(writer, row).text);
     write_line(writer, "};");
     write_bits(writer, "x_bits", writer->angle);
     write_line(writer, "const double *factor = factors[x_bits >> 27];");
@@ -71,18 +78,17 @@ static void write_factors(Writer *writer) {
 
 /* The cosine is the sine of r = k steps - |x|, for the nearest k that is a whole number and a half.
  * The binade of `rounder` holds only whole numbers, and the one below it the halves. */
-static void write_shifted_count(Writer *writer, const char *per_step) {
+static void write_shifted_count(const Writer *writer, const char *per_step) {
     const char *real = writer->real, *f = writer->f;
     write_line(writer, "// |x| = k half turns - r, where k is a whole number and a half. Adding "
                        "`rounder` leaves that");
     write_line(writer, "// number in the low bits.");
     write_line(writer, "const %s rounder = %s;", real,
                writer_literal(writer, 2 * most_steps(writer->type)).text);
-    write_line(writer, "const %s size = fabs%s(%s);", real, f, writer->angle);
-    write_line(writer, "const %s shifted = fabs%s(fma%s(size, %s, -0.5%s)) + rounder;", real, f, f,
-               per_step, f);
-    write_line(writer, "const %s k = shifted - (rounder - 0.5%s);", real, f);
-    writer->angle = "-size";
+    write_line(writer, "const %s shifted = fabs%s(fma%s(fabs%s(%s), %s, -0.5%s)) + rounder;", real,
+               f, f, f, writer->angle, per_step, f);
+    write_line(writer, "const %s k = shifted - (rounder - 0.5%s);",
+               writer->recipe->reducing->cuda_name, f);
 }
 
 /* A far reduction counts in half turns, whatever its step. */
@@ -102,14 +108,14 @@ static void write_plain_count(const Writer *writer, const char *per_step) {
                writer_literal(writer, rounder * (recipe->far ? 2.0 / recipe->step : 1)).text);
     write_line(writer, "const %s shifted = fma%s(%s, %s, rounder);", writer->real, writer->f,
                writer->angle, per_step);
-    write_line(writer, "const %s k = shifted - rounder;", writer->real);
+    write_line(writer, "const %s k = shifted - rounder;", recipe->reducing->cuda_name);
 }
 
-static void write_count(Writer *writer) {
+static void write_count(const Writer *writer) {
     const Recipe *recipe = writer->recipe;
+    const double per_unit = (recipe->far ? 2 : recipe->step) / unit_turn(recipe->target.unit);
     const Text per_step =
-        recipe->far ? (Text){"factor[0]"}
-                    : writer_literal(writer, recipe->step / unit_turn(recipe->target.unit));
+        recipe->far && !*writer->f ? (Text){"factor[0]"} : writer_literal(writer, per_unit);
     if (recipe->shifted)
         write_shifted_count(writer, per_step.text);
     else
@@ -148,10 +154,15 @@ void write_reduction(Writer *writer) {
     const Recipe *recipe = writer->recipe;
     if (recipe->far)
         write_factors(writer);
-    write_conversion(writer, recipe->reducing, "angle");
+    write_conversion(writer, recipe->counting, "angle");
     if (recipe->guarded)
         write_guard(writer);
     write_count(writer);
+    write_conversion(writer, recipe->reducing, "wide");
+    if (recipe->shifted) {
+        write_line(writer, "const %s below = -fabs%s(%s);", writer->real, writer->f, writer->angle);
+        writer->angle = "below";
+    }
     if (recipe->far)
         write_line(writer, "const double r = fma(%s, factor[1], fma(%s, factor[0], %sk));",
                    writer->angle, writer->angle, recipe->shifted ? "" : "-");
