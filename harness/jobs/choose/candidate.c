@@ -54,6 +54,17 @@ void candidate_mend(Candidate *candidate, bool *mend) {
     candidate->verdict = CANDIDATE_UNTRIED;
 }
 
+void candidate_name_failure(Candidate *candidate) {
+    Recipe *recipe = candidate->recipe;
+    const uint64_t x = bits_magnitude(recipe->target.input->format, candidate->broken.failure.x);
+    recipe->named[recipe->named_count].output = candidate->target.fn != recipe->target.fn;
+    recipe->named[recipe->named_count++].x = x;
+    g_free(candidate->name);
+    candidate->name = recipe_name(recipe);
+    candidate->verdict = CANDIDATE_UNTRIED;
+    candidate->usage = 0;
+}
+
 double candidate_error(const Candidate *candidate) {
     const Witness *failure = &candidate->broken.failure;
     return limit_measure(candidate->broken.kind,

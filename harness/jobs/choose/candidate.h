@@ -48,5 +48,8 @@ Outputs candidate_outputs(const Candidate *candidate, const Question *question);
 /* Sets one of its recipe's flags that mend results, which makes it slower and untried. */
 void candidate_mend(Candidate *candidate, bool *mend);
 
+/* Has its recipe give the right result at the input where it failed, and makes it untried. */
+void candidate_name_failure(Candidate *candidate);
+
 /* Its error at the first failing input, in the measure of the limit that it broke. */
 double candidate_error(const Candidate *candidate);

@@ -75,7 +75,8 @@ static bool time_rivals(const Search *search, const Candidate *first, GError **e
 }
 
 static bool may_tune(const Search *search, const Candidate *candidate) {
-    return search->tunings < MOST_TUNINGS && candidate_is_tunable(candidate);
+    return candidate_is_worth_naming(candidate) ||
+           (search->tunings < MOST_TUNINGS && candidate_is_tunable(candidate));
 }
 
 /* The fastest that has not failed for good. Times on this card do not compare with rates for
@@ -95,6 +96,10 @@ static Candidate *next_candidate(const Search *search) {
 static bool advance(Search *search, Candidate *candidate, GError **error) {
     if (candidate->verdict == CANDIDATE_UNTRIED)
         return screen_next(search, 0, error);
+    if (candidate_is_worth_naming(candidate)) {
+        candidate_name_failure(candidate);
+        return true;
+    }
     if (candidate->verdict == CANDIDATE_FAILS) {
         search->tunings++;
         return candidate_tune(candidate, &search->trial, error);

@@ -15,8 +15,15 @@ static bool is_promising(const Candidate *candidate) {
     return candidate->verdict == CANDIDATE_PROMISING;
 }
 
-/* Sets *record only if there is a bound that keeps the budget. Where the prover refuses, or every
- * input can be tried instead, the candidate stays promising. */
+/* Whether the prover ran out of work with a bound that says nothing about the limit. */
+static bool gave_up(const SweepRecord *proof, Limit limit) {
+    limit.value *= 2;
+    limit.rtol *= 2;
+    return proof->bound->stopped_early && !limit_proved(&limit, proof);
+}
+
+/* Sets *record only if there is a bound that keeps the budget. Where the prover refuses or gives
+ * up, or every input can be tried instead, the candidate stays promising. */
 static bool try_proof(Candidate *candidate, Program *program, const Trial *trial,
                       SweepRecord **record, GError **error) {
     SweepRequest request = trial_request(trial, PROOF_SAMPLES);
@@ -30,7 +37,7 @@ static bool try_proof(Candidate *candidate, Program *program, const Trial *trial
         return true;
     if (!open)
         *record = g_steal_pointer(&proof);
-    else if (question_inputs(trial->question) > PLAN_WHOLE_LIMIT)
+    else if (question_inputs(trial->question) > PLAN_WHOLE_LIMIT && !gave_up(proof, *open))
         candidate_rule_out(candidate, false,
                            "no input was seen to break %s, but its proved bound leaves too little "
                            "margin to show that none does",

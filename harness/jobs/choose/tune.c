@@ -80,6 +80,15 @@ static bool scatter(Tuner *tuner, GError **error) {
     return true;
 }
 
+/* A result that is worked in a wider type fails only beside a tie, where even an exact polynomial
+ * may be rounded twice the wrong way. On the far path, naming the input costs next to nothing. */
+bool candidate_is_worth_naming(const Candidate *candidate) {
+    const Recipe *recipe = candidate->recipe;
+    return candidate_is_tunable(candidate) && recipe->computing != recipe->target.type &&
+           recipe->named_count < MOST_NAMED &&
+           recipe_is_far_at(recipe, candidate->broken.failure.x);
+}
+
 /* A card scores each try on every input, and the CPU on samples of the far part. */
 bool candidate_tune(Candidate *candidate, const Trial *trial, GError **error) {
     const Question *question = trial->question;

@@ -15,6 +15,7 @@
 #include "harness/jobs/choose/compose/horner.h"
 #include "harness/jobs/choose/compose/lookup.h"
 #include "harness/jobs/choose/compose/reduction.h"
+#include "reference/exact.h"
 
 /* Headers that are included together define the macro alike, which C allows. */
 #define PORTABLE_START                                                                             \
@@ -104,6 +105,27 @@ static void write_signs(const Writer *writer, char *values[2]) {
     }
 }
 
+static void write_named(const Writer *writer, char *values[2]) {
+    const Recipe *recipe = writer->recipe;
+    Writer single = *writer;
+    writer_set_type(&single, &TYPES[TYPE_F32]);
+    const char *angle = recipe->target.input == single.type ? "x" : "(float)x";
+    for (int i = 0; i < recipe->named_count; i++) {
+        const uint64_t x = recipe->named[i].x;
+        Target target = recipe->target;
+        target.fn += recipe->named[i].output;
+        const char *value = values[recipe->named[i].output];
+        const double y = bits_value(target.type->format, exact_rounded(target, x));
+        write_line(writer, "if (fabsf(%s) == %s) // too close to a tie for the arithmetic above",
+                   angle, writer_literal(&single, bits_value(target.input->format, x)).text);
+        if (target.fn->odd)
+            write_line(writer, "    %s = %s < 0 ? %s : %s;", value, angle,
+                       writer_literal(writer, -y).text, writer_literal(writer, y).text);
+        else
+            write_line(writer, "    %s = %s;", value, writer_literal(writer, y).text);
+    }
+}
+
 /* Both leave a NaN as it is. */
 static void write_mends(const Writer *writer, const Function *fn, const char *y) {
     const char *f = writer->f;
@@ -134,10 +156,11 @@ static void write_ending(Writer *writer, char *values[2]) {
     if (recipe->step == STEP_QUARTER && recipe->pair)
         write_quadrant(writer, values);
     for (int output = 0; output <= recipe->pair; output++)
-        if (has_signs || recipe->clamped || recipe->signed_zeros)
+        if (has_signs || recipe->clamped || recipe->signed_zeros || recipe->named_count)
             declare(writer, NAMES[recipe->pair][output], &values[output]);
     if (has_signs)
         write_signs(writer, values);
+    write_named(writer, values);
     for (int output = 0; output <= recipe->pair; output++)
         write_mends(writer, recipe->target.fn + output, values[output]);
     for (int output = 0; output <= recipe->pair; output++) {
@@ -162,7 +185,7 @@ static void write_far_choice(const Writer *writer, const char *name) {
         write_line(writer, "%s y = %s_near(x%s);", recipe->target.type->cuda_name, name, more);
     write_line(writer, "if (fabsf(%sx) > %s)",
                recipe->target.input == &TYPES[TYPE_F32] ? "" : "(float)",
-               writer_literal(writer, NEAR_TURNS * unit_turn(recipe->target.unit)).text);
+               writer_literal(writer, near_limit(recipe)).text);
     write_line(writer,
                recipe->pair ? "    %s_far(x, s, c%s);" : "    y = %s_far(x%s);\n    return y;",
                name, more);
@@ -194,7 +217,9 @@ static void append_far(GString *out, const Recipe *recipe, const char *name, boo
     memcpy(far.polynomials, far.polynomials + 2, 2 * sizeof *far.polynomials);
     g_autofree char *near_name = g_strconcat(name, "_near", NULL);
     g_autofree char *far_name = g_strconcat(name, "_far", NULL);
-    append_function(out, recipe, near_name, tunable);
+    Recipe near = *recipe;
+    near.named_count = 0;
+    append_function(out, &near, near_name, tunable);
     append_function(g_string_append_c(out, '\n'), &far, far_name, tunable);
     Writer writer = {recipe, g_string_append_c(out, '\n'), .tunable = tunable};
     writer_set_type(&writer, &TYPES[TYPE_F32]);

@@ -10,7 +10,7 @@ typedef enum { STEP_NONE, STEP_TURN, STEP_HALF, STEP_QUARTER = 4 } Stride;
 
 typedef enum { CORE_POLYNOMIAL, CORE_HARDWARE, CORE_NEAREST, CORE_LINEAR, CORE_CALL } Core;
 
-enum { MOST_PARTS = 3, MOST_POLYNOMIALS = 4 };
+enum { MOST_PARTS = 3, MOST_POLYNOMIALS = 4, MOST_NAMED = 4 };
 
 /* A float whose range has more steps than this gets a far recipe. Within NEAR_TURNS that has one
  * factor, and counts in float. Past them it takes one for the exponent of x, which leaves at most
@@ -48,6 +48,12 @@ typedef struct {
     bool in_constant;
     const Method *call; /* of the catalogue */
 
+    /* Far magnitudes at which an output is misrounded, and is replaced by the right result. */
+    struct {
+        int output;
+        uint64_t x;
+    } named[MOST_NAMED];
+    int named_count;
     bool clamped;      /* to [-1, 1] */
     bool signed_zeros; /* a zero is given the right sign */
 } Recipe;
@@ -60,6 +66,16 @@ static inline const Unit *recipe_unit(const Recipe *recipe) {
 /* The most steps that a reduction in this type can count. */
 static inline double most_steps(const Type *type) {
     return ldexp(1, type->format.precision - 2);
+}
+
+/* Of a far recipe: the greatest |x| that takes the near path. */
+static inline double near_limit(const Recipe *recipe) {
+    return (float)(NEAR_TURNS * unit_turn(recipe->target.unit));
+}
+
+/* Whether only the far path computes the result for x. */
+static inline bool recipe_is_far_at(const Recipe *recipe, uint64_t x) {
+    return recipe->far && fabs(bits_value(recipe->target.input->format, x)) > near_limit(recipe);
 }
 
 /* Whether it is a method of the catalogue, with nothing but its angle converted. */

@@ -21,7 +21,8 @@ const char *write_odd_test(const Writer *writer) {
     return "steps & 0x80000001";
 }
 
-/* Dividing by a power of two is exact, and unlike fmod it is quick and can be proved. */
+/* Dividing by a power of two is exact, and quicker than fmod. For doubles it would only keep the
+ * prover from refusing at once what it cannot follow. */
 static void write_guard(Writer *writer) {
     const Recipe *recipe = writer->recipe;
     const char *f = writer->f;
@@ -31,7 +32,7 @@ static void write_guard(Writer *writer) {
     write_line(writer, "%s lesser = %s;", writer->real, writer->angle);
     write_line(writer, "if (fabs%s(lesser) > %s)", f,
                writer_literal(writer, recipe->part[0] * most_steps(writer->type) / 256).text);
-    if (turn >= 1 && turn == ldexp(1, ilogb(turn)))
+    if (*f && turn >= 1 && turn == ldexp(1, ilogb(turn)))
         write_line(writer, "    lesser = fma%s(rint%s(lesser * %s), %s, lesser);", f, f,
                    writer_literal(writer, 1 / turn).text, writer_literal(writer, -turn).text);
     else
@@ -85,8 +86,8 @@ static void write_shifted_count(const Writer *writer, const char *per_step) {
     write_line(writer, "// number in the low bits.");
     write_line(writer, "const %s rounder = %s;", real,
                writer_literal(writer, 2 * most_steps(writer->type)).text);
-    write_line(writer, "const %s shifted = fabs%s(fma%s(fabs%s(%s), %s, -0.5%s)) + rounder;", real,
-               f, f, f, writer->angle, per_step, f);
+    write_line(writer, "const %s shifted = fabs%s(fma%s(%s, %s, 0.5%s)) + rounder;", real, f, f,
+               writer->angle, per_step, f);
     write_line(writer, "const %s k = shifted - (rounder - 0.5%s);",
                writer->recipe->reducing->cuda_name, f);
 }
@@ -157,12 +158,12 @@ void write_reduction(Writer *writer) {
     write_conversion(writer, recipe->counting, "angle");
     if (recipe->guarded)
         write_guard(writer);
-    write_count(writer);
-    write_conversion(writer, recipe->reducing, "wide");
     if (recipe->shifted) {
         write_line(writer, "const %s below = -fabs%s(%s);", writer->real, writer->f, writer->angle);
         writer->angle = "below";
     }
+    write_count(writer);
+    write_conversion(writer, recipe->reducing, "wide");
     if (recipe->far)
         write_line(writer, "const double r = fma(%s, factor[1], fma(%s, factor[0], %sk));",
                    writer->angle, writer->angle, recipe->shifted ? "" : "-");

@@ -49,8 +49,8 @@ char *recipe_name(const Recipe *recipe) {
                         recipe->split ? "-hilo" : "", recipe->shifted ? "-shifted" : "",
                         if_other_type(recipe, recipe->reducing, "-f64", "-f32"));
     append_core(name, recipe);
-    g_string_append_printf(name, "%s%s", recipe->clamped ? "+clamp" : "",
-                           recipe->signed_zeros ? "+zeros" : "");
+    g_string_append_printf(name, "%s%s%s", recipe->named_count ? "+named" : "",
+                           recipe->clamped ? "+clamp" : "", recipe->signed_zeros ? "+zeros" : "");
     return g_string_free(name, FALSE);
 }
 
