@@ -8,7 +8,15 @@ fit-sfu: $(FIT_SFU)
 	$< $(or $(BACKEND),gpu) > $(BUILD)/sfu_rows.h
 	diff harness/device/cpu/runtime/sfu_rows.h $(BUILD)/sfu_rows.h
 
-$(FIT_SFU): %: %.o $(LINKED)
+# `make fit-estimate` fits the weights of `cost --estimate` to the recording.
+FIT_ESTIMATE := $(BUILD)/tools/fit_estimate
+
+.PHONY: fit-estimate
+fit-estimate: $(FIT_ESTIMATE)
+	$< > $(BUILD)/weights.inc
+	cp $(BUILD)/weights.inc harness/jobs/cost/weights.inc
+
+$(FIT_SFU) $(FIT_ESTIMATE): %: %.o $(LINKED)
 	$(LINK)
 
 $(BUILD)/tests/cpu/test_sfu: | $(FIT_SFU)

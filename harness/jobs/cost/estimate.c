@@ -1,6 +1,3 @@
-/* Time is counted in issue slots, of which a multiprocessor has one for each float unit. Other
- * units are fewer, so an instruction of theirs takes more. The recorded __sinf, which is bound by
- * the special function unit, says how long a slot is. */
 #include "harness/jobs/cost/estimate.h"
 
 #include "harness/compile/ptx/edit.h"
@@ -11,100 +8,12 @@
 
 #define COUNTS "sinescope_counts"
 
-typedef enum {
-    PIPE_NONE,
-    PIPE_FLOAT,
-    PIPE_LOGIC,
-    PIPE_DOUBLE,
-    PIPE_SPECIAL,
-    PIPE_LOAD,
-    PIPE_CONSTANT,
-    PIPE_BRANCH,
-    PIPE_COUNT
-} Pipe;
-
-/* The first that matches. Moves, negations and the like become parts of other instructions. */
-static const struct {
-    const char *opcodes;
-    Pipe pipe;
-} PIPES[] = {
-    {"^(mov|cvta|ret|bra\\.uni|\\.)|\\.param|^(abs|neg)\\.b?f|^cvt\\.[us]\\d+\\.[us]\\d+$",
-     PIPE_NONE},
-    {"\\.approx|^cvt.*(\\.f64|\\.r.i\\b)", PIPE_SPECIAL},
-    {"^(add|sub|mul|fma|mad|setp|min|max)\\..*f64", PIPE_DOUBLE},
-    {"^(add|sub|mul|fma|mad)\\..*f(32|16)", PIPE_FLOAT},
-    {"^(ld|st|tex|atom|red)\\.", PIPE_LOAD},
-    {"^(bra|brx|call)", PIPE_BRANCH},
-    {"", PIPE_LOGIC},
-};
-
-/* What each instruction adds, chosen to suit the recording; tests/cost holds them to it. A Hopper
- * multiprocessor has 128 float units, 64 for doubles, 64 for logic and 16 special ones. The last
- * two kinds work beside the rest, until they are what all else waits for. */
-static const double SLOTS[PIPE_COUNT] = {
-    [PIPE_FLOAT] = 1, [PIPE_LOGIC] = 1,    [PIPE_DOUBLE] = 2.3, [PIPE_SPECIAL] = 2,
-    [PIPE_LOAD] = 2,  [PIPE_CONSTANT] = 1, [PIPE_BRANCH] = 1};
-static const double SPECIAL_SLOTS = 8, LOGIC_SLOTS = 2, LOOP_SLOTS = 2.5;
-
-/* A rounded division or root is a special instruction and about this many more. */
-enum { DIVISION_STEPS = 8 };
-
-typedef struct {
-    uint64_t of[PIPE_COUNT];
-} Counts;
-
-static void count_instruction(Counts *counts, const PtxFunction *function,
-                              const PtxInstruction *instruction) {
-    const char *opcode = instruction->opcode;
-    if (g_str_has_prefix(opcode, "ld.const")) { /* at a fixed address it is an operand */
-        counts->of[PIPE_CONSTANT] +=
-            ptx_operand(function, instruction, 1)->kind == OPERAND_REGISTER;
-        return;
-    }
-    if (text_matches(opcode, "^(div|rem|rcp|sqrt)\\.(?!approx)")) {
-        counts->of[PIPE_SPECIAL]++;
-        counts->of[strstr(opcode, "f64") ? PIPE_DOUBLE : PIPE_FLOAT] += DIVISION_STEPS;
-        return;
-    }
-    const PtxInstruction *end =
-        &g_array_index(function->instructions, PtxInstruction, function->instructions->len);
-    if (g_str_equal(opcode, "and.b32") && instruction + 1 < end &&
-        text_matches(instruction[1].opcode, "^(setp\\.(eq|ne)|x?or)\\..32"))
-        return; /* the two are one LOP3 */
-    size_t row = 0;
-    while (!text_matches(opcode, PIPES[row].opcodes))
-        row++;
-    counts->of[PIPES[row].pipe] +=
-        PIPES[row].pipe == PIPE_LOGIC && text_matches(opcode, "64$|wide") ? 2 : 1;
-    counts->of[PIPE_FLOAT] += text_matches(opcode, "^(sin|cos)\\."); /* the scaling to turns */
-}
-
-double recorded_rate(const Results *recorded, const char *name, Pattern pattern) {
-    FOR_EACH(const CostRecord, cost, recorded->costs)
-        if (g_str_equal(cost->method->name, name))
-            return cost->rates[BOUND_ARITHMETIC][pattern].median;
-    return 0;
-}
-
-/* Constant memory serves a warp one address at a time, as the recorded bare lookup shows. */
-static double rate_of(const Results *recorded, const Counts *counts, Pattern pattern) {
-    double slots = LOOP_SLOTS;
-    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-        slots += SLOTS[pipe] * (double)counts->of[pipe];
-    slots = fmax(slots, SPECIAL_SLOTS * (double)counts->of[PIPE_SPECIAL]);
-    slots = fmax(slots, LOGIC_SLOTS * (double)counts->of[PIPE_LOGIC]);
-    const double rate = recorded_rate(recorded, "__sinf", PATTERN_RANDOM) * SPECIAL_SLOTS / slots;
-    const Pattern spread = pattern == PATTERN_LARGE ? PATTERN_RANDOM : pattern;
-    return fmin(rate, recorded_rate(recorded, "unwrapped-constant", spread) /
-                          (double)counts->of[PIPE_CONSTANT]);
-}
-
 double estimate_straight(const Results *recorded, const PtxFunction *function, unsigned branches,
                          Pattern pattern) {
     Counts counts = {.of = {[PIPE_LOGIC] = branches, [PIPE_BRANCH] = branches}};
     FOR_EACH_VALUE(const PtxInstruction, instruction, function->instructions)
         count_instruction(&counts, function, instruction);
-    return rate_of(recorded, &counts, pattern);
+    return counted_rate(recorded, WEIGHTS, &counts, pattern);
 }
 
 static bool begins_block(const PtxFunction *function, unsigned index) {
@@ -152,12 +61,16 @@ static char *with_counters(const PtxModule *ptx) {
     return g_strconcat(text, asset_text("kernels/wrap/count.ptx"), NULL);
 }
 
-/* A warp is as slow as its slowest thread, at least. */
-static bool estimate_pattern(const Module *module, const Results *recorded, const Method *method,
-                             Pattern pattern, Rate *rate, GError **error) {
+/* Code need not be meant for a pattern's angles, and may fault at all of them. */
+static bool counts_are_known(const Counts *counts) {
+    return counts->of[PIPE_NONE] != UINT64_MAX;
+}
+
+static bool count_pattern(const Module *module, const Results *recorded, const Method *method,
+                          Pattern pattern, Counts *slowest, GError **error) {
     g_autofree uint64_t *xs = g_new(uint64_t, PATTERN_INPUTS);
     pattern_fill(method, pattern, xs);
-    double slowest = INFINITY;
+    *slowest = (Counts){.of[PIPE_NONE] = UINT64_MAX};
     for (int lane = 0; lane < WARP; lane++) {
         Counts counts = {0};
         const uint64_t x = xs[lane];
@@ -168,31 +81,45 @@ static bool estimate_pattern(const Module *module, const Results *recorded, cons
                          .variables = &(LentVariable){COUNTS, &counts, sizeof counts},
                          .variable_count = 1};
         g_autoptr(GError) cause = NULL;
-        if (module->device->launch(module, &launch, &cause))
-            slowest = fmin(slowest, rate_of(recorded, &counts, pattern));
-        else if (cause->code != ERROR_FAULT) /* the code need not be meant for these angles */
+        if (!module->device->launch(module, &launch, &cause) && cause->code != ERROR_FAULT)
             return fail(error, cause->code, "%s", cause->message);
+        if (!cause &&
+            (!counts_are_known(slowest) || counted_rate(recorded, WEIGHTS, &counts, pattern) <
+                                               counted_rate(recorded, WEIGHTS, slowest, pattern)))
+            *slowest = counts;
     }
-    *rate = isfinite(slowest) ? (Rate){slowest, slowest, slowest} : (Rate){0};
+    return true;
+}
+
+bool estimate_counts(const Device *device, const Results *recorded, const Method *method,
+                     Counts counts[PATTERN_COUNT], GError **error) {
+    const Device *cpu = device->checker;
+    g_auto(Prepared) prepared = {0};
+    if (!prepare(&prepared, cpu, method, error))
+        return false;
+    g_autofree char *text = with_counters(prepared.ptx);
+    const ModuleSource source = {text, prepared.ptx->options, "sinescope_count"};
+    g_autoptr(Module) module = prepared_load(&prepared, cpu, method, &source, error);
+    for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
+        if (!module || !count_pattern(module, recorded, method, pattern, &counts[pattern], error))
+            return false;
     return true;
 }
 
 CostRecord *estimate_cost(const Device *device, const Results *recorded, const Method *method,
                           GError **error) {
-    const Device *cpu = device->checker;
-    g_auto(Prepared) prepared = {0};
-    if (!prepare(&prepared, cpu, method, error))
+    Counts counts[PATTERN_COUNT];
+    if (!estimate_counts(device, recorded, method, counts, error))
         return NULL;
-    g_autofree char *text = with_counters(prepared.ptx);
-    const ModuleSource source = {text, prepared.ptx->options, "sinescope_count"};
-    g_autoptr(Module) module = prepared_load(&prepared, cpu, method, &source, error);
-    g_autoptr(CostRecord) record = cost_record_new(method);
+    CostRecord *record = cost_record_new(method);
     record->estimated_for = g_strdup(recorded->environment.gpu);
-    for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
-        if (!module || !estimate_pattern(module, recorded, method, pattern,
-                                         &record->rates[BOUND_ARITHMETIC][pattern], error))
-            return NULL;
-    return g_steal_pointer(&record);
+    for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
+        const double rate = counts_are_known(&counts[pattern])
+                                ? counted_rate(recorded, WEIGHTS, &counts[pattern], pattern)
+                                : 0;
+        record->rates[BOUND_ARITHMETIC][pattern] = (Rate){rate, rate, rate};
+    }
+    return record;
 }
 
 typedef struct {

@@ -1,0 +1,11 @@
+/* Written by `make fit-estimate`. Over 65 methods the RMS error is 5.9%. */
+[PIPE_FLOAT] = 1.00,
+[PIPE_LOGIC] = 1.55,
+[PIPE_WIDE_LOGIC] = 0.52,
+[PIPE_DOUBLE] = 2.38,
+[PIPE_SPECIAL] = 0.71,
+[PIPE_LOAD] = 1.26,
+[PIPE_LOCAL] = 16.74,
+[PIPE_CONSTANT] = 1.00,
+[PIPE_BRANCH] = 1.05,
+[WEIGHT_LOOP] = 1.62,
