@@ -2,7 +2,8 @@
 # adds them, as CI does. TESTS=tests/support takes just those whose path begins so.
 # `make test-gpu` runs the cases that need a card, and no others. `make test-programs` only builds them.
 
-SLOW_TESTS := check/test_damage choose/test_choose cli/test_readme compile/test_given_code cpu/test_functions \
+SLOW_TESTS := check/test_damage choose/test_choose choose/test_requests choose/test_shipped \
+	cli/test_readme compile/test_given_code cpu/test_functions \
 	cpu/test_recorded cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_build \
 	grader/test_kinds grader/test_kit grader/test_scores grader/test_students host/test_calls \
 	host/test_streams programs/test_host programs/test_kernels prove/test_boxes prove/test_lemma \
@@ -32,7 +33,8 @@ test-gpu: $(PROGRAM) $(GPU_PROGRAMS)
 	SINESCOPE='$(abspath $(PROGRAM))' TEST_PATH=/gpu scripts/run-tests $(GPU_PROGRAMS)
 
 # The tests that `make test` runs in part, whole: above all the CPU's digests over every float.
-LONG_TESTS := choose/test_choose cost/test_cost cpu/test_digests cpu/test_recorded cpu/test_divergence cli/test_angles
+LONG_TESTS := choose/test_choose choose/test_requests choose/test_shipped \
+	cost/test_cost cpu/test_digests cpu/test_recorded cpu/test_divergence cli/test_angles
 .PHONY: test-long
 test-long: $(PROGRAM) $(LONG_TESTS:%=$(BUILD)/tests/%)
 	set -e; for test in $(LONG_TESTS); do SINESCOPE='$(abspath $(PROGRAM))' $(BUILD)/tests/$$test -m thorough; done

@@ -1,27 +1,21 @@
-#include "harness/compile/catalogue.h"
-#include "harness/jobs/choose/choice.h"
-#include "tests/common/devices.h"
 #include "tests/common/fixtures.h"
+#include "tests/common/headers.h"
 #include "tests/common/run.h"
 
-/* Saves the header, and runs the command that its comment gives. That must pass, with the same
- * largest error. */
+/* Saves the header under each name that it may give itself, and measures it again. */
 static void assert_checks_again(const json_t *choice) {
-    const char *header = json_text_at(choice, "cuda");
-    g_auto(GStrv) parts = g_regex_split_simple("(?m)^//   sinescope (.*)$", header, 0, 0);
-    g_autofree char *command = g_strconcat(parts[1], " --json", NULL);
+    g_autoptr(Scratch) folder = fixture_folder();
+    for (const char *const *name = ARGS("chosen_sin.cuh", "chosen_cos.cuh", "chosen_sincos.cuh");
+         *name; name++)
+        g_free(fixture_file(folder, *name, json_text_at(choice, "cuda")));
+    assert_header_holds(choice, folder);
+}
+
+static json_t *choose(int status, const char *arguments) {
+    g_autofree char *command = g_strconcat("choose --backend cpu ", arguments, NULL);
     g_auto(GStrv) words = NULL;
     g_assert_true(g_shell_parse_argv(command, NULL, &words, NULL));
-    assert_contains(command, json_text_at(choice, "expression"));
-    g_autoptr(Scratch) folder = fixture_folder();
-    g_free(fixture_file(folder, "chosen_sin.cuh", header));
-    g_free(fixture_file(folder, "chosen_cos.cuh", header));
-    g_autoptr(Run) run =
-        run_program(&(Invocation){.args = (const char *const *)words, .directory = folder->path});
-    assert_status(run, 0);
-    g_autoptr(json_t) again = run_json(run);
-    g_assert_cmpfloat(json_number_at(again, "sweeps/0/max_abs/value"), ==,
-                      json_number_at(choice, "max_abs"));
+    return run_for_json(status, (const char *const *)words);
 }
 
 static const json_t *candidate_named(const json_t *choice, const char *name) {
@@ -48,19 +42,130 @@ typedef struct {
     const char *name;
     const char *arguments;
     const char *code; /* part of what it must write */
+    const char *says; /* part of its comment; or NULL */
 } Request;
+
+/* A quick run measures only the first two again. */
+static const Request REQUESTS[] = {
+    {"polynomial", "--range 0.01:pi/4 --max-ulp 2", "return fmaf(z * x, p, x);",
+     "Every result lies within [-1, 1]."},
+    {"narrower-type", "--type f64 --range -pi:pi --max-abs 1e-5", "(float)x",
+     "proved to be at most"},
+    /* As Sollya fits them, all polynomials without a reduction err by over 2 ULP here. */
+    {"tuned", "--range 0.1:pi/2 --max-ulp 1.8", "return fmaf(z * x, p, x);", NULL},
+    {"identity", "--range 1e-5:1e-4 --max-ulp 0.5", "return x;",
+     "Every result is correctly rounded."},
+    {"exact-turns", "--unit deg --fn cos --range 9000:36000 --max-abs 1e-6", "fmaf(k, -360.0f, x)",
+     "Quarter turns are not exact"},
+    {"table", "--unit deg --range 1:360 --max-abs 1e-5 --family tables", "_table[i + 1]", NULL},
+    {"table-of-doubles", "--type f64 --range 0:2pi --max-abs 1e-4 --family tables", "_table[i + 1]",
+     "proved to be at most"},
+    {"wide-period", "--input u32 --period 2^32 --range 2147000000:2148000000 --max-rel 1e-3",
+     "keeps the coefficients in range", "--range 2147000000:2148000000"},
+    {"rounded-halves", "--input u16 --period 65536 --type f16 --max-ulp 0.5", "(__half)",
+     "Every result is correctly rounded."},
+    {"subnormals", "--range 1e-40:1e-38 --max-abs 1e-46 --family poly", "return x;",
+     "--use_fast_math gives the same bits"},
+    {"flushed", "--range 1e-40:1e-38 --max-ulp 1 --unit halfturn", "x",
+     "Compile without --use_fast_math"},
+    {"relative", "--type f64 --range -1e5:1e5 --max-rel 1e-9", "fma(", "e-11 relative"},
+    {"required", "--unit deg --fn cos --range 64:512 --max-abs 1e-5 --require bounded,exact",
+     "== 0.0f",
+     "Quarter turns are exact: it gives 0, 1 or -1 at each x that is a whole number of them (5 in "
+     "the range). Where it gives the true 0, the sign is right."},
+    {"named", "--fn sincos --range 1.1e19:1.11e19 --max-ulp 0.5 --family poly",
+     "if (fabsf(x) == 0x1.3170fp+63f)", NULL},
+    {"refused-proof", "--type f64 --range 1:3 --max-abs 1e-5 --family hardware --samples 2^20",
+     "__sinf(", "evidence, not proof"},
+};
 
 static void test_request(const void *data) {
     const Request *request = data;
-    g_autofree char *command = g_strconcat("choose --backend cpu ", request->arguments, NULL);
-    g_auto(GStrv) words = g_strsplit(command, " ", -1);
-    g_autoptr(json_t) choice = run_for_json(0, (const char *const *)words);
+    g_autoptr(json_t) choice = choose(0, request->arguments);
+    g_autofree char *prose = header_prose(json_text_at(choice, "cuda"));
     g_assert_true(json_is_true(json_at(choice, "composed")));
     assert_contains(json_text_at(choice, "cuda"), request->code);
-    assert_checks_again(choice);
+    if (request->says)
+        assert_contains(prose, request->says);
+    if (request < REQUESTS + 2 || g_test_thorough())
+        assert_checks_again(choice);
     /* Plain interpolation needs 2 pi / sqrt(8e-5) = 703 entries. */
     if (!json_is_null(json_at(choice, "table_size")))
         g_assert_cmpfloat(json_number_at(choice, "table_size"), <, 703);
+}
+
+static void test_portable_pair(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    g_autoptr(Run) run = run_program(
+        &(Invocation){.args = ARGS("choose", "--fn", "sincos", "--unit", "turn", "--range",
+                                   "0.25:1", "--max-ulp", "2", "--portable", "--require", "exact",
+                                   "--name", "twiddle", "-o", "tw.h", "--json"),
+                      .directory = folder->path});
+    assert_status(run, 0);
+    g_autoptr(json_t) choice = run_json(run);
+    g_autofree char *path = scratch_file(folder, "tw.h");
+    g_autofree char *saved = fixture_read(path);
+    g_assert_cmpstr(saved, ==, json_text_at(choice, "cuda"));
+    assert_contains(saved, "void twiddle(float x, float *s, float *c) {");
+    g_assert_true(json_is_true(json_at(choice, "exact")));
+    assert_header_holds(choice, folder);
+    assert_headers_compile(folder, ARGS("tw.h"), true);
+}
+
+/* Each of the two holds the catalogue's header, under names of its own. */
+static void test_listed_side_by_side(void) {
+    g_autoptr(Scratch) folder = fixture_folder();
+    for (const char *const *name = ARGS("one", "two"); *name; name++) {
+        g_autoptr(json_t) choice =
+            choose(0, text_printf("--range 1e30:1.01e30 --max-ulp 0.5 --name %s", *name).text);
+        g_assert_cmpstr(json_text_at(choice, "method"), ==, "sin-rounded");
+        g_assert_false(json_is_true(json_at(choice, "composed")));
+        g_free(
+            fixture_file(folder, text_printf("%s.cuh", *name).text, json_text_at(choice, "cuda")));
+    }
+    assert_headers_compile(folder, ARGS("one.cuh", "two.cuh"), true);
+}
+
+/* `sin` attains 1.5135 ULP, and is proved to 1.5155. */
+static void test_margins(void) {
+    g_autoptr(json_t) proof = choose(2, "--type f64 --max-ulp 1.515");
+    g_assert_cmpstr(json_text_at(candidate_named(proof, "sin"), "verdict"), ==, "undecided");
+    assert_contains(json_text_at(candidate_named(proof, "sin"), "reason"), "margin");
+    g_autoptr(json_t) samples =
+        choose(2, "--unit deg --range 1:2 --max-abs 3.15e-7 --family hardware --samples 2^16");
+    assert_contains(json_text_at(candidate_named(samples, "direct+__sinf"), "reason"),
+                    "margin of 5%");
+}
+
+static void test_own_code_is_held_to_all(void) {
+    g_autoptr(json_t) over = choose(
+        1, "--range 1.57:1.571 --max-abs 0.01 --expr 1.001f --family half --require bounded");
+    assert_contains(json_text_at(over, "candidates/0/reason"), "outside [-1, 1]");
+    g_autoptr(json_t) fused = choose(1, "--range 0.1:0.11 --max-abs 0.01 --expr 'x - x * x * x * "
+                                        "0.1666f' --family half --portable");
+    assert_contains(json_text_at(fused, "candidates/0/reason"), "other bits");
+    g_autoptr(json_t) pair = choose(
+        0, "--fn sincos --range 1:1.01 --max-abs 0.01 --expr 's = 0.84f, c = 0.54f' --family half");
+    g_assert_cmpfloat_with_epsilon(json_number_at(pair, "circle/seen"),
+                                   1 - 0.84 * 0.84 - 0.54 * 0.54, 1e-7);
+}
+
+static void test_bad_options(void) {
+    static const char *const ROWS[][3] = {
+        {"--name", "my sine", "identifier"},    {"--name", "2x", "identifier"},
+        {"--name", "", "identifier"},           {"--name", "x", "reserved"},
+        {"--name", "sinf", "already means"},    {"--name", "class", "already means"},
+        {"--require", "odd", "bounded, exact"}, {"--fn", "tan", "sin, cos or sincos"},
+        {"--portable", "--type=f16", "16-bit"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        g_autoptr(Run) run =
+            run_sinescope("choose", "--max-ulp", "2", "--family", "half", ROWS[i][0], ROWS[i][1]);
+        assert_status(run, 2);
+        assert_contains(run->err, ROWS[i][2]);
+    }
+    g_autoptr(Run) sweep = run_sinescope("sweep", "--expr", "x", "--fn", "sincos");
+    assert_status(sweep, 2);
 }
 
 /* No other test has this range, whose fits would then be in the cache. */
@@ -95,28 +200,25 @@ static void test_nothing_qualifies(void) {
     assert_contains(no_family->err, "Tables");
 }
 
-/* What is printed must be what was proved: the same bits, compiled as a user's own code. */
+/* What is printed must be the catalogue's method: the same bits, compiled as a user's own code. */
 static void test_source_is_the_method(void) {
-    static const char *const NAMES[] = {"sinpif", "sin-faithful"};
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
-        g_autoptr(Method) method = method_copy(catalogue_find(NAMES[i], NULL));
-        method->target.unit = &UNITS[UNIT_RAD];
-        g_autoptr(Method) pasted = method_new("chosen_sin(x)");
-        pasted->source = listed_code(method);
-
-        const SweepRequest request = {.range = fixture_range("-100:100", method->target.type),
-                                      .samples = 100000};
-        g_autoptr(SweepRecord) want = fixture_sweep(fixture_device("auto"), method, &request);
-        g_autoptr(SweepRecord) got = fixture_sweep(fixture_device("auto"), pasted, &request);
-        g_assert_cmphex(got->tally->total.digest, ==, want->tally->total.digest);
+    static const char *const ROWS[][2] = {
+        {"sinpif", "--range 1:100 --unit deg --max-abs 1e-6 --family single"},
+        {"sin-faithful", "--range 1:100 --unit rad --max-ulp 1 --family remedies"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        g_autoptr(json_t) choice = choose(0, ROWS[i][1]);
+        g_assert_cmpstr(json_text_at(choice, "method"), ==, ROWS[i][0]);
+        g_autoptr(Scratch) folder = fixture_folder();
+        g_autofree char *path = fixture_file(folder, "pasted.cuh", json_text_at(choice, "cuda"));
+        const char *unit = i ? "rad" : "deg";
+        g_autoptr(json_t) want =
+            run_for_json(0, ARGS("sweep", ROWS[i][0], "--unit", unit, "--samples", "1e5"));
+        g_autoptr(json_t) got =
+            run_for_json(0, ARGS("sweep", "--expr", "chosen_sin(x)", "--include", path, "--unit",
+                                 unit, "--samples", "1e5"));
+        g_assert_cmpstr(json_text_at(got, "sweeps/0/digest"), ==,
+                        json_text_at(want, "sweeps/0/digest"));
     }
-}
-
-static void test_faithful_pair(void) {
-    for (const char *const *name = ARGS("sin-faithful", "cos-faithful"); *name; name++)
-        json_decref(
-            run_for_json(0, ARGS("sweep", *name, "--range", "-105615:105615", "--max-ulp", "0.89",
-                                 "--samples", g_test_thorough() ? "2^32" : "2^24")));
 }
 
 static void test_no_double_intrinsic(void) {
@@ -126,16 +228,6 @@ static void test_no_double_intrinsic(void) {
 }
 
 int main(int argc, char **argv) {
-    static const Request REQUESTS[] = {
-        {"polynomial", "--range 0.01:pi/4 --max-ulp 2", "return fmaf(z * x, p, x);"},
-        /* As Sollya fits them, all polynomials without a reduction err by over 2 ULP here. */
-        {"tuned", "--range 0.1:pi/2 --max-ulp 1.8", "return fmaf(z * x, p, x);"},
-        {"identity", "--range 1e-5:1e-4 --max-ulp 1", "return x;"},
-        {"narrower-type", "--type f64 --range -pi:pi --max-abs 1e-5 --samples 2^22", "(float)x"},
-        {"exact-turns", "--unit deg --fn cos --range 9000:36000 --max-abs 1e-6",
-         "fmaf(k, -360.0f, x)"},
-        {"table", "--unit deg --range 1:360 --max-abs 1e-5 --family tables", "_table[i + 1]"},
-    };
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/choose/long-context", test_long_context);
     for (size_t i = 0; i < G_N_ELEMENTS(REQUESTS); i++)
@@ -145,7 +237,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/choose/own-code-is-ranked", test_own_code_is_ranked);
     g_test_add_func("/choose/nothing-qualifies", test_nothing_qualifies);
     g_test_add_func("/choose/source-is-the-method", test_source_is_the_method);
-    g_test_add_func("/choose/faithful-pair", test_faithful_pair);
+    g_test_add_func("/choose/portable-pair", test_portable_pair);
+    g_test_add_func("/choose/listed-side-by-side", test_listed_side_by_side);
+    g_test_add_func("/choose/margins", test_margins);
+    g_test_add_func("/choose/own-code-is-held-to-all", test_own_code_is_held_to_all);
+    g_test_add_func("/choose/bad-options", test_bad_options);
     g_test_add_func("/choose/no-double-intrinsic", test_no_double_intrinsic);
     return g_test_run();
 }
