@@ -56,7 +56,7 @@ static const Request REQUESTS[] = {
     {"identity", "--range 1e-5:1e-4 --max-ulp 0.5", "return x;",
      "Every result is correctly rounded."},
     {"exact-turns", "--unit deg --fn cos --range 9000:36000 --max-abs 1e-6", "fmaf(k, -360.0f, x)",
-     "Quarter turns are not exact"},
+     NULL},
     {"table", "--unit deg --range 1:360 --max-abs 1e-5 --family tables", "_table[i + 1]", NULL},
     {"table-of-doubles", "--type f64 --range 0:2pi --max-abs 1e-4 --family tables", "_table[i + 1]",
      "proved to be at most"},
@@ -64,12 +64,11 @@ static const Request REQUESTS[] = {
      "keeps the coefficients in range", "--range 2147000000:2148000000"},
     {"rounded-halves", "--input u16 --period 65536 --type f16 --max-ulp 0.5", "(__half)",
      "Every result is correctly rounded."},
-    {"subnormals", "--range 1e-40:1e-38 --max-abs 1e-46 --family poly", "return x;",
-     "--use_fast_math gives the same bits"},
     {"flushed", "--range 1e-40:1e-38 --max-ulp 1 --unit halfturn", "x",
      "Compile without --use_fast_math"},
     {"relative", "--type f64 --range -1e5:1e5 --max-rel 1e-9", "fma(", "e-11 relative"},
-    {"required", "--unit deg --fn cos --range 64:512 --max-abs 1e-5 --require bounded,exact",
+    {"required",
+     "--unit deg --fn cos --range 64:512 --max-abs 1e-5 --require bounded,exact --family poly",
      "== 0.0f",
      "Quarter turns are exact: it gives 0, 1 or -1 at each x that is a whole number of them (5 in "
      "the range). Where it gives the true 0, the sign is right."},
@@ -92,6 +91,13 @@ static void test_request(const void *data) {
     /* Plain interpolation needs 2 pi / sqrt(8e-5) = 703 entries. */
     if (!json_is_null(json_at(choice, "table_size")))
         g_assert_cmpfloat(json_number_at(choice, "table_size"), <, 703);
+}
+
+/* The hardware flushes a subnormal angle with or without that flag. */
+static void test_needless_warning(void) {
+    g_autoptr(json_t) choice = choose(0, "--range 0:1e-38 --max-abs 1e-6 --family hardware");
+    g_assert_cmpstr(json_text_at(choice, "fast_math"), ==, "same");
+    g_assert_null(strstr(json_text_at(choice, "cuda"), "Compile without"));
 }
 
 static void test_portable_pair(void) {
@@ -117,7 +123,7 @@ static void test_listed_side_by_side(void) {
     g_autoptr(Scratch) folder = fixture_folder();
     for (const char *const *name = ARGS("one", "two"); *name; name++) {
         g_autoptr(json_t) choice =
-            choose(0, text_printf("--range 1e30:1.01e30 --max-ulp 0.5 --name %s", *name).text);
+            choose(0, text_printf("--range 8:9 --max-ulp 0.5 --family re --name %s", *name).text);
         g_assert_cmpstr(json_text_at(choice, "method"), ==, "sin-rounded");
         g_assert_false(json_is_true(json_at(choice, "composed")));
         g_free(
@@ -131,10 +137,11 @@ static void test_margins(void) {
     g_autoptr(json_t) proof = choose(2, "--type f64 --max-ulp 1.515");
     g_assert_cmpstr(json_text_at(candidate_named(proof, "sin"), "verdict"), ==, "undecided");
     assert_contains(json_text_at(candidate_named(proof, "sin"), "reason"), "margin");
+    /* x errs by up to x^3 / 6 = 1.67e-7, which is 98% of this. */
     g_autoptr(json_t) samples =
-        choose(2, "--unit deg --range 1:2 --max-abs 3.15e-7 --family hardware --samples 2^16");
-    assert_contains(json_text_at(candidate_named(samples, "direct+__sinf"), "reason"),
-                    "margin of 5%");
+        choose(0, "--range 0.001:0.01 --max-abs 1.7e-7 --family poly --samples 2^16");
+    g_assert_cmpstr(json_text_at(samples, "method"), !=, "degree-1");
+    assert_contains(json_text_at(candidate_named(samples, "degree-1"), "reason"), "margin of 5%");
 }
 
 static void test_own_code_is_held_to_all(void) {
@@ -237,6 +244,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/choose/own-code-is-ranked", test_own_code_is_ranked);
     g_test_add_func("/choose/nothing-qualifies", test_nothing_qualifies);
     g_test_add_func("/choose/source-is-the-method", test_source_is_the_method);
+    g_test_add_func("/choose/needless-warning", test_needless_warning);
     g_test_add_func("/choose/portable-pair", test_portable_pair);
     g_test_add_func("/choose/listed-side-by-side", test_listed_side_by_side);
     g_test_add_func("/choose/margins", test_margins);

@@ -134,8 +134,8 @@ static void add_polynomials(Planner *planner, Recipe recipe, double from, double
                 polynomial_for(planner, &recipe, odd, split_lead, from, to, own - 1);
             const Polynomial fewer_even =
                 polynomial_for(planner, &recipe, false, split_lead, from, to, 0);
-            if ((own && fit_error(&fewer) < planner->room / 16) ||
-                (both && spare % 2 && fit_error(&fewer_even) < planner->room / 16))
+            if ((own && fit_error(&fewer) < planner->room / 64) ||
+                (both && spare % 2 && fit_error(&fewer_even) < planner->room / 64))
                 continue;
             recipe.polynomials[0] =
                 polynomial_for(planner, &recipe, odd, split_lead, from, to, own);
