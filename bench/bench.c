@@ -241,6 +241,27 @@ static void bench_proofs(Table *table, const char *program) {
     }
 }
 
+/* On the GPU if there is one. Whole types take a CPU long enough to leave them to --long. */
+static void bench_choices(Table *table, const char *program, bool whole) {
+    static const char *const REQUESTS[] = {
+        "--range 0:pi/4 --max-ulp 2", "--type f64 --range -1e6:1e6 --max-ulp 1",
+        "--fn sincos --unit turn --range 0:1 --max-abs 1e-6 --portable",
+        "--max-ulp 0.5 --portable"};
+    for (size_t i = 0; i < G_N_ELEMENTS(REQUESTS) - !whole; i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Scratch) cache = scratch_new(&error);
+        require(cache, &error);
+        g_autofree char *setting = g_strconcat("SINESCOPE_CACHE=", cache->path, NULL);
+        g_auto(GStrv) options = g_strsplit(REQUESTS[i], " ", -1);
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add_many(builder, "env", setting, program, "choose", NULL);
+        g_strv_builder_addv(builder, (const char **)options);
+        g_auto(GStrv) argv = g_strv_builder_end(builder);
+        table_row(table, "%schoose, cold cache\t%.1f s\t%s", i ? "" : "\n",
+                  time_process((const char *const *)argv), REQUESTS[i]);
+    }
+}
+
 static void bench_processes(Table *table, const char *program) {
     const char *sweep[] = {program, "sweep", "sinf", NULL};
     double seconds[REPEATS];
@@ -312,6 +333,7 @@ int main(int argc, char **argv) {
     }
     bench_proofs(table, argv[1]);
     bench_angles(table, argv[1], gpu || is_long);
+    bench_choices(table, argv[1], gpu || is_long);
     if (is_long) /* last, so that its memory does not count as that of `measure` */
         bench_tolerance(table, argv[1]);
     table_print(table, "");

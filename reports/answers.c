@@ -144,6 +144,14 @@ static Text text_inputs(const SweepRecord *record) {
                        text_coverage(record).text);
 }
 
+/* "2 of 4,278,190,080 floats", or "none of 1,048,576 samples". */
+static Text text_misrounded(const SweepRecord *record) {
+    const Figures *total = &record->tally->total;
+    return text_printf("%s of %s %s",
+                       total->misrounded ? number_count(total->misrounded).text : "none",
+                       number_count(total->points).text, record->exhaustive ? "floats" : "samples");
+}
+
 static const struct {
     const char *name;
     guint operands;
@@ -162,6 +170,7 @@ static const struct {
     {"abs", 1, .figure = text_max_abs},
     {"ulp", 1, .figure = text_max_ulp},
     {"digest", 1, .figure = text_digest},
+    {"misrounded", 1, .figure = text_misrounded},
     {"inputs", 1, .figure = text_inputs},
 };
 

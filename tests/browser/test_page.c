@@ -32,9 +32,10 @@ static void test_report(void) {
     g_autoptr(Run) run = inspect(folder);
     if (run) {
         assert_contains(run->out, "\"verdict\">all is well<");
-        assert_contains(run->out, "before: 0 picked\n2^8: __sinf __sinf-reduced sin-polynomial "
-                                  "sin-faithful sinf sin-via-double.\n"
-                                  "1e9: sinf sin-via-double.\nafter: picked on 3 charts");
+        assert_contains(run->out,
+                        "before: 0 picked\n2^8: __sinf __sinf-reduced sin-polynomial "
+                        "sin-faithful sinf sin-rounded sin-via-double.\n"
+                        "1e9: sin-rounded sinf sin-via-double.\nafter: picked on 3 charts");
         g_assert_null(strstr(run->err, "CONSOLE"));
     }
 }
