@@ -9,7 +9,7 @@
 #define HEADER_NAME "(?i)\\.(cuh|h|hh|hpp|hxx|cu|c|cc|cpp|inc|inl)\\z"
 
 /* Those that the code around a call has, and those that C keeps but C++ does not. */
-#define TAKEN_NAMES "^([xsc]|main|restrict|typeof|_.*|(?i:sinescope_).*)\\z"
+#define TAKEN_NAMES "^([xsc]|main|restrict|typeof|_.*|(?i:sinescope|digest_).*|PORTABLE)\\z"
 
 static const Option OPTION_PORTABLE = {"portable", 0, NULL,
                                        "only code that gives the same bits in CUDA, C99 and C++"};
@@ -99,7 +99,7 @@ static int conclude(const Arguments *arguments, const Choice *choice, const Ques
         return STATUS_FAILED;
     const Candidate *open = first_undecided(choice);
     if (!choice->chosen && open)
-        return fail(error, ERROR_INPUT, "%s has no verdict: %s", open->name, open->reason);
+        return fail(error, ERROR_INPUT, "%s: %s", open->name, open->reason);
     return choice->chosen ? STATUS_DONE : STATUS_FAILED;
 }
 

@@ -64,7 +64,7 @@ static char *verdict_text(const Candidate *candidate, const Question *question) 
                                         [CANDIDATE_PROMISING] = "meets it on samples",
                                         [CANDIDATE_CHOSEN] = "meets the budget"};
     if (candidate->reason)
-        return g_strconcat(candidate->verdict == CANDIDATE_FAILS ? "fails: " : "no verdict: ",
+        return g_strconcat(candidate->verdict == CANDIDATE_FAILS ? "fails: " : "",
                            candidate->reason, NULL);
     if (candidate->verdict != CANDIDATE_FAILS)
         return g_strdup(PLAIN[candidate->verdict]);
@@ -118,8 +118,9 @@ void print_choice(const Choice *choice, const Question *question, const char *sa
     if (choice->chosen)
         print_evidence(choice, question);
     else if (!first_undecided(choice))
-        printf("No %s%s method that sinescope has or can compose meets this budget%s.\n",
+        printf("No %s%s method that sinescope has or can compose%s meets this budget%s.\n",
                question->portable ? "portable " : "", question->meant->target.type->title,
+               question->family ? " in that family" : "",
                question->bounded || question->exact ? " with what is required" : "");
     FOR_EACH(const Candidate, candidate, choice->candidates)
         if (!candidate->recipe)

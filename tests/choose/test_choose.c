@@ -157,6 +157,44 @@ static void test_own_code_is_held_to_all(void) {
                                    1 - 0.84 * 0.84 - 0.54 * 0.54, 1e-7);
 }
 
+/* The sine's first zero is not the only place where results, and so their roundings, are small. */
+static void test_library_call(void) {
+    g_autoptr(json_t) choice =
+        choose(0, "--input f64 --fn cos --range 1.5707963267948:1.5707963267949 --max-abs 1e-20");
+    g_assert_cmpstr(json_text_at(choice, "method"), ==, "cos+to-f32");
+}
+
+/* A compiler that is free to fuse must give a caller's sum the same bits. */
+static void test_portable_when_inlined(void) {
+    static const char *const ROWS[] = {
+        "--type f64 --input f32 --range 0.5:0.51 --max-abs 1e-5 --portable",
+        "--range 1e-5:1.1e-5 --max-ulp 1 --portable"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        g_autoptr(json_t) choice = choose(0, ROWS[i]);
+        g_autoptr(Scratch) folder = fixture_folder();
+        g_autofree char *path = fixture_file(folder, "inlined.h", json_text_at(choice, "cuda"));
+        g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+        for (const char *const *flags =
+                 ARGS("-march=native -ffp-contract=fast", "-ffp-contract=off");
+             *flags; flags++)
+            g_ptr_array_add(
+                runs, run_for_json(0, ARGS("sweep", "--host", "--host-flags", *flags, "--include",
+                                           path, "--expr", "(float)chosen_sin(x * 1.01f) - 0.48f",
+                                           "--range", "0.5:0.501")));
+        g_assert_cmpstr(json_text_at(runs->pdata[0], "sweeps/0/digest"), ==,
+                        json_text_at(runs->pdata[1], "sweeps/0/digest"));
+    }
+}
+
+/* Of 2^23 whole quarter turns, one has the wrong zero. */
+static void test_every_quarter_turn(void) {
+    g_autoptr(json_t) choice =
+        choose(1, "--unit halfturn --range 8388608:16777216 --max-ulp 1 --family tables "
+                  "--require exact --expr 'x == 8388609.0f ? -0.0f : 0.0f * x'");
+    g_assert_cmpstr(json_text_at(choice, "candidates/0/reason"), ==,
+                    "at x = 8388609 the sine is -0, not 0");
+}
+
 static void test_bad_options(void) {
     static const char *const ROWS[][3] = {
         {"--name", "my sine", "identifier"},    {"--name", "2x", "identifier"},
@@ -249,6 +287,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/choose/listed-side-by-side", test_listed_side_by_side);
     g_test_add_func("/choose/margins", test_margins);
     g_test_add_func("/choose/own-code-is-held-to-all", test_own_code_is_held_to_all);
+    g_test_add_func("/choose/library-call", test_library_call);
+    g_test_add_func("/choose/portable-when-inlined", test_portable_when_inlined);
+    g_test_add_func("/choose/every-quarter-turn", test_every_quarter_turn);
     g_test_add_func("/choose/bad-options", test_bad_options);
     g_test_add_func("/choose/no-double-intrinsic", test_no_double_intrinsic);
     return g_test_run();

@@ -59,6 +59,7 @@ void candidate_name_failure(Candidate *candidate) {
     const uint64_t x = bits_magnitude(recipe->target.input->format, candidate->broken.failure.x);
     recipe->named[recipe->named_count].output = candidate->target.fn != recipe->target.fn;
     recipe->named[recipe->named_count++].x = x;
+    slow_down(candidate, 0);
     g_free(candidate->name);
     candidate->name = recipe_name(recipe);
     candidate->verdict = CANDIDATE_UNTRIED;

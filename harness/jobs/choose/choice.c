@@ -12,8 +12,9 @@
 /* Tunings in all; composed candidates that a card times at once; compilers that screen at once. */
 enum { MOST_TUNINGS = 3, MOST_TIMED = 8, MOST_GROUPS = 4 };
 
-/* An estimate may be this far short of the card's time. */
-static const double ESTIMATE_DOUBT = 0.75;
+/* An estimate may be this far short of the card's time. A lead this great is worth another timing.
+ */
+static const double ESTIMATE_DOUBT = 0.75, CLEAR_LEAD = 1.1;
 
 typedef struct {
     Choice *choice;
@@ -80,17 +81,17 @@ static bool may_tune(const Search *search, const Candidate *candidate) {
 }
 
 /* The fastest that has not failed for good. Times on this card do not compare with rates for
- * another, so one that was timed comes before any that is untried. */
+ * another, so the best of those that were timed yields only to one that is expected to beat it. */
 static Candidate *next_candidate(const Search *search) {
     candidates_sort(search->choice->candidates);
-    FOR_EACH(Candidate, candidate, search->choice->candidates)
-        if (candidate->source == RATE_TIMED &&
-            (candidate->verdict == CANDIDATE_PROMISING || may_tune(search, candidate)))
-            return candidate;
-    FOR_EACH(Candidate, candidate, search->choice->candidates)
-        if (candidate->verdict <= CANDIDATE_PROMISING || may_tune(search, candidate))
-            return candidate;
-    return NULL;
+    Candidate *timed = NULL, *untimed = NULL;
+    FOR_EACH(Candidate, candidate, search->choice->candidates) {
+        Candidate **best = candidate->source == RATE_TIMED ? &timed : &untimed;
+        if (!*best && (candidate->verdict <= CANDIDATE_PROMISING || may_tune(search, candidate)))
+            *best = candidate;
+    }
+    return timed && !(untimed && untimed->expected > CLEAR_LEAD * timed->expected) ? timed
+                                                                                   : untimed;
 }
 
 static bool advance(Search *search, Candidate *candidate, GError **error) {

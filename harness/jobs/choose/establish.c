@@ -25,7 +25,7 @@ static bool gave_up(const SweepRecord *proof, Limit limit) {
 /* Sets *record only if there is a bound that keeps the budget. Where the prover refuses or gives
  * up, or every input can be tried instead, the candidate stays promising. */
 static bool try_proof(Candidate *candidate, Program *program, const Trial *trial,
-                      SweepRecord **record, GError **error) {
+                      SweepRecord **record, const char **unproved, GError **error) {
     SweepRequest request = trial_request(trial, PROOF_SAMPLES);
     request.hasty = true;
     g_autoptr(SweepRecord) proof = prove_run(program, &request, 0, error);
@@ -33,15 +33,17 @@ static bool try_proof(Candidate *candidate, Program *program, const Trial *trial
         return false;
     trial_judge(trial, candidate, proof);
     const Limit *open = sweep_record_undecided(proof);
+    *unproved = g_intern_string(proof->unproved ? proof->unproved : "it ran out of work");
     if (!is_promising(candidate) || proof->unproved)
         return true;
     if (!open)
         *record = g_steal_pointer(&proof);
-    else if (question_inputs(trial->question) > PLAN_WHOLE_LIMIT && !gave_up(proof, *open))
-        candidate_rule_out(candidate, false,
-                           "no input was seen to break %s, but its proved bound leaves too little "
-                           "margin to show that none does",
-                           limit_text(open, "<=").text);
+    else if (!question_is_swept_whole(trial->question) && !gave_up(proof, *open))
+        candidate_rule_out(
+            candidate, false,
+            "no verdict: no input was seen to break %s, but its proved bound leaves too little "
+            "margin to show that none does",
+            limit_text(open, "<=").text);
     return true;
 }
 
@@ -63,10 +65,9 @@ static bool try_sweep(Candidate *candidate, Program *program, const Trial *trial
     const Question *question = trial->question;
     const bool whole = question_is_swept_whole(question);
     const uint64_t asked = question->sweep.samples;
-    SweepRequest request = trial_request(trial, whole                      ? 0
-                                                : asked                    ? asked
-                                                : trial->device->can_score ? PLAN_WHOLE_LIMIT
-                                                                           : CHEAP_POINTS);
+    const uint64_t usual =
+        trial->device->can_score ? PLAN_WHOLE_LIMIT : (uint64_t)CHEAP_POINTS >> question->pair;
+    SweepRequest request = trial_request(trial, whole ? 0 : asked ? asked : usual);
     g_autoptr(GArray) limits = !whole && candidate->recipe && !candidate->recipe->call
                                    ? with_margins(request.limits)
                                    : NULL;
@@ -78,14 +79,16 @@ static bool try_sweep(Candidate *candidate, Program *program, const Trial *trial
     const Limit *open = sweep_record_undecided(*record);
     if (is_promising(candidate) && open) {
         g_autofree char *why = doubt_describe(*record, open);
-        candidate_rule_out(candidate, false, "%s", why);
+        candidate_rule_out(candidate, false, "%s",
+                           strstr(why + strlen(program->method->name), "no verdict"));
     }
     FOR_EACH_VALUE(const Limit, limit, (*record)->limits)
         if (is_promising(candidate) && limit->role != LIMIT_CHECK && limit->failure.found)
-            candidate_rule_out(candidate, false,
-                               "it keeps the budget on samples, but without the margin of %.0f%% "
-                               "that they need in place of a proof",
-                               100 * (1 - SAMPLED_SHARE));
+            candidate_rule_out(
+                candidate, false,
+                "no verdict: it keeps the budget on samples, but without the margin of %.0f%% "
+                "that they need in place of a proof",
+                100 * (1 - SAMPLED_SHARE));
     return true;
 }
 
@@ -118,7 +121,8 @@ static bool try_budget(Candidate *candidate, const Outputs *outputs, const Trial
         return false;
     for (int i = 0; i < outputs->count && is_promising(candidate); i++) {
         SweepRecord **record = &evidence->records[i];
-        if (by_proof && !try_proof(candidate, outputs->programs[i], trial, record, error))
+        if (by_proof && !try_proof(candidate, outputs->programs[i], trial, record,
+                                   &evidence->unproved[i], error))
             return false;
         if (!*record && is_promising(candidate) &&
             !try_sweep(candidate, outputs->programs[i], trial, record, error))
@@ -130,7 +134,9 @@ static bool try_budget(Candidate *candidate, const Outputs *outputs, const Trial
 static bool try_requirements(Candidate *candidate, const Outputs *outputs, const Trial *trial,
                              Evidence *evidence, GError **error) {
     const Question *question = trial->question;
-    if (!quarters_try(outputs, question->sweep.range, MOST_QUARTERS, &evidence->quarters, error))
+    const uint64_t most =
+        question->exact && question_is_swept_whole(question) ? PLAN_WHOLE_LIMIT : MOST_QUARTERS;
+    if (!quarters_try(outputs, question->sweep.range, most, &evidence->quarters, error))
         return false;
     trial_judge_bounded(trial, candidate, evidence_bounded(evidence),
                         evidence_outside(evidence) > 0);

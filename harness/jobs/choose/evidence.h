@@ -11,7 +11,7 @@ typedef struct {
     uint64_t x; /* at which it breaks the budget */
 } FastMath;
 
-/* A compiler of the host's gave the device's bits. */
+/* The inputs at which one of the host's compilers gave the device's bits. */
 typedef struct {
     const char *compiler; /* interned */
     uint64_t points;
@@ -21,12 +21,15 @@ typedef struct {
 typedef struct {
     int count;
     SweepRecord *records[MOST_OUTPUTS]; /* of the whole range; with a bound if they rest on one */
+    const char
+        *unproved[MOST_OUTPUTS]; /* interned: why the prover gave no bound, if it was asked */
     bool clamped;
     Quarters quarters;
     FastMath fast_math;
     HostBits hosts[2];      /* as C and as C++, if portable code was asked for */
     double circle;          /* of a pair: the greatest |s^2 + c^2 - 1| that was seen */
-    uint64_t circle_points; /* and at how many inputs */
+    uint64_t circle_points; /* at how many inputs */
+    bool circle_all;        /* and whether the range has no others */
 } Evidence;
 
 void evidence_free(Evidence *evidence);

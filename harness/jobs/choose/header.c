@@ -62,7 +62,7 @@ static char *errors_text(const double errors[MEASURE_COUNT], const Tally *where)
     return g_string_free(text, FALSE);
 }
 
-static void describe_errors(GString *out, const SweepRecord *record) {
+static void describe_errors(GString *out, const SweepRecord *record, const char *unproved) {
     const Tally *tally = record->tally;
     const char *title = function_title(tally->target.fn);
     g_autofree char *seen = errors_text(record->maxima, tally);
@@ -80,10 +80,26 @@ static void describe_errors(GString *out, const SweepRecord *record) {
                 "The %s's largest errors, over %s: %s. That is evidence, not proof: a larger "
                 "error may exist.",
                 title, inputs_text(tally->total.points, false).text, seen);
+    if (unproved && !record->exhaustive && !bounds)
+        comment(out, "The prover gave no bound: %s.", unproved);
 }
 
-static void describe_circle(GString *out, const Evidence *evidence, const Question *question) {
-    const bool all = evidence->circle_points == question_inputs(question);
+/* What the figures rest on, beside the runs themselves. */
+static void describe_doubts(GString *out, const Evidence *evidence) {
+    const SweepRecord *record = evidence->records[0];
+    g_autofree char *assumed = record->bound ? g_strjoinv(" ", record->bound->assumes) : NULL;
+    if (assumed)
+        comment(out, "The proof assumes this. %s", assumed);
+    const char *caveat =
+        record->caveat ? record->caveat : evidence->records[evidence->count - 1]->caveat;
+    if (caveat)
+        comment(out,
+                "All that is said here is of the CPU backend's bits, which a GPU may not share: %s",
+                caveat);
+}
+
+static void describe_circle(GString *out, const Evidence *evidence) {
+    const bool all = evidence->circle_all;
     const double bound = evidence_circle_bound(evidence);
     comment(out, "s^2 + c^2 lies within %g of 1 at %s%s.",
             number_round(evidence->circle, 3, MPFR_RNDU),
@@ -115,7 +131,8 @@ static void describe_values(GString *out, const Evidence *evidence, Target targe
     if (sign)
         comment(out, "A zero can have the wrong sign: %s.", sign);
     else if (quarters->has_zeros)
-        comment(out, "Where it gives the true 0, the sign is right.");
+        comment(out, "Where it gives the true 0%s, the sign is right.",
+                quarters->all ? "" : " at one of those");
 }
 
 static void describe_fast_math(GString *out, const FastMath *fast, Format input) {
@@ -131,11 +148,14 @@ static void describe_fast_math(GString *out, const FastMath *fast, Format input)
         comment(out, FAST_MATH_FLAG " gives the same bits at %s.", inputs.text);
 }
 
-static void describe_host(GString *out, const HostBits hosts[2]) {
+/* The user's own code may end in a product, which its caller could fuse. */
+static void describe_host(GString *out, const HostBits hosts[2], bool own) {
     comment(out,
-            "It gives the same bits in CUDA, C99 and C++. They were compared at %s with %s, which "
-            "was free to fuse, and at %s with %s, which was not. Do not give the host's compiler "
-            "-ffast-math.",
+            "%s They were compared at %s with %s, which was free to fuse, and at %s with %s, which "
+            "was not. "
+            "Do not give the host's compiler -ffast-math.",
+            own ? "Called alone, it gives the same bits on the device and on the host."
+                : "It gives the same bits in CUDA, C99 and C++.",
             inputs_text(hosts[0].points, hosts[0].all).text, hosts[0].compiler,
             inputs_text(hosts[1].points, hosts[1].all).text, hosts[1].compiler);
 }
@@ -175,13 +195,14 @@ static void describe(GString *out, const Choice *choice, const Question *questio
     describe_job(out, choice->chosen, question);
     g_string_append(out, "//\n");
     for (int i = 0; i < evidence->count; i++)
-        describe_errors(out, evidence->records[i]);
+        describe_errors(out, evidence->records[i], evidence->unproved[i]);
     if (question->pair)
-        describe_circle(out, evidence, question);
+        describe_circle(out, evidence);
     describe_values(out, evidence, target);
     describe_fast_math(out, &evidence->fast_math, target.input->format);
     if (question->portable)
-        describe_host(out, evidence->hosts);
+        describe_host(out, evidence->hosts, !choice->chosen->recipe);
+    describe_doubts(out, evidence);
     g_string_append(out, "//\n");
     if (choice->chosen->recipe)
         comment(out, "To check it again, save it as %s, and run:", question->file);

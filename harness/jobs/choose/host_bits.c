@@ -119,14 +119,18 @@ bool measure_host(Evidence *evidence, const Outputs *outputs, const Question *qu
         Method *method = hosts.methods[i] = method_copy(outputs->methods[i / BUILDS]);
         method->kind = KIND_HOST;
         method->timeout = DEFAULT_TIMEOUT;
-        *method->flags = '\0';
+        g_autofree char *for_nvcc = method->flags;
+        method->flags = text_substitute(for_nvcc, "(-[DI] ?\\S+ ?)|\\S+", "\\1");
         method_add_flags(method, HOST_BUILDS[i % BUILDS]);
         if (gets_every_input(evidence, i))
             digest_runs(method, question->sweep.range);
     }
     g_autoptr(GError) cause = NULL;
     if (!parallel_for((size_t)hosts.count, (Loop){open_host, .data = &hosts}, &cause)) {
-        *differs = g_intern_static_string("it does not compile as both C99 and C++");
+        g_autofree char *why =
+            text_substitute(cause->message, "(?s)^.*?((error:|undefined) [^\\n]*).*", "\\1");
+        g_autofree char *reason = g_strconcat("it does not build for the host: ", why, NULL);
+        *differs = g_intern_string(reason);
         const bool own = !outputs->methods[0]->source;
         return (own && cause->code == ERROR_INPUT) ||
                fail(error, cause->code, "%s", cause->message);

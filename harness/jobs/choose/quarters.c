@@ -2,6 +2,8 @@
 
 #include "harness/support/numbers.h"
 
+enum { BATCH_POINTS = 1 << 18 };
+
 /* A quarter turn is odd 2^exponent / divisor, with an odd divisor. So the whole quarter turns that
  * a float can hold are the multiples of odd 2^exponent, which is `divisor` of them. */
 typedef struct {
@@ -84,23 +86,55 @@ static uint64_t exact_at(Target target, uint64_t x, uint64_t turns) {
     return value ^ target_flip(target, x);
 }
 
-static bool try_output(Program *program, const GArray *inputs, const GByteArray *turns,
-                       Quarters *quarters, GError **error) {
-    const Target target = program->method->target;
-    const Format format = target.type->format;
-    const uint64_t *xs = (const uint64_t *)inputs->data;
-    g_autofree uint64_t *ys = g_new(uint64_t, inputs->len);
-    if (inputs->len && !program->evaluate(program, xs, ys, inputs->len, error))
-        return false;
-    for (guint i = 0; i < inputs->len; i++) {
-        const uint64_t exact = exact_at(target, xs[i], turns->data[i]);
-        const bool zeros = !bits_magnitude(format, ys[i] | exact);
-        quarters->has_zeros |= zeros;
-        Miss *miss = zeros ? &quarters->sign : &quarters->value;
-        if (ys[i] != exact && !miss->fn)
-            *miss = (Miss){target.fn, xs[i], ys[i], exact};
+static void note_result(Quarters *quarters, Target target, uint64_t x, uint64_t y, uint64_t exact) {
+    const bool zeros = !bits_magnitude(target.type->format, y | exact);
+    quarters->has_zeros |= zeros;
+    Miss *miss = zeros ? &quarters->sign : &quarters->value;
+    if (y != exact && !miss->fn)
+        *miss = (Miss){target.fn, x, y, exact};
+}
+
+typedef struct {
+    const Outputs *outputs;
+    const GArray *series;
+    Quarters *found; /* in each */
+} Trying;
+
+/* Results repeat after four steps, so those four are worked out once. */
+static bool try_series(size_t index, void *data, GError **error) {
+    const Trying *trying = data;
+    const Series *series = &g_array_index(trying->series, Series, index);
+    g_autofree uint64_t *xs = g_new(uint64_t, MIN(series->count, BATCH_POINTS));
+    g_autofree uint64_t *ys = g_new(uint64_t, MIN(series->count, BATCH_POINTS));
+    Quarters found = {.points = series->count};
+    for (uint64_t start = 0; start < series->count; start += BATCH_POINTS) {
+        const size_t count = MIN(series->count - start, BATCH_POINTS);
+        for (size_t i = 0; i < count; i++)
+            xs[i] = series->sign | (series->first + (start + i) * series->stride);
+        for (int output = 0; output < trying->outputs->count; output++) {
+            Program *program = trying->outputs->programs[output];
+            const Target target = program->method->target;
+            uint64_t exact[4];
+            for (unsigned i = 0; i < 4; i++)
+                exact[i] =
+                    exact_at(target, series->sign, series->first_turns + i * series->stride_turns);
+            if (!program->evaluate(program, xs, ys, count, error))
+                return false;
+            for (size_t i = 0; i < count; i++)
+                if (i < 4 || ys[i] != exact[i % 4])
+                    note_result(&found, target, xs[i], ys[i], exact[i % 4]);
+        }
     }
+    trying->found[index] = found;
     return true;
+}
+
+/* Leaves about so many of its inputs. An odd step meets every quadrant. */
+static void thin_out(Series *series, uint64_t wanted) {
+    const uint64_t step = series->count / wanted | 1;
+    series->count = (series->count + step - 1) / step;
+    series->stride *= step;
+    series->stride_turns *= step;
 }
 
 bool quarters_try(const Outputs *outputs, Range range, uint64_t most, Quarters *quarters,
@@ -109,22 +143,20 @@ bool quarters_try(const Outputs *outputs, Range range, uint64_t most, Quarters *
     double total = 0;
     FOR_EACH_VALUE(const Series, series, all)
         total += (double)series->count;
-    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_autoptr(GByteArray) turns = g_byte_array_new();
-    FOR_EACH_VALUE(const Series, series, all) {
-        /* An odd step meets every quadrant. */
-        const uint64_t step = total > (double)most ? series->count / (most / all->len + 4) | 1 : 1;
-        for (uint64_t i = 0; i < series->count; i += step) {
-            const uint64_t x = series->sign | (series->first + i * series->stride);
-            const guint8 turn = (series->first_turns + i * series->stride_turns) % 4;
-            g_array_append_val(inputs, x);
-            g_byte_array_append(turns, &turn, 1);
-        }
+    FOR_EACH_VALUE(Series, series, all)
+        if (total > (double)most)
+            thin_out(series, most / all->len + 4);
+    g_autofree Quarters *found = g_new0(Quarters, all->len);
+    if (!parallel_for(all->len, (Loop){try_series, .data = &(Trying){outputs, all, found}}, error))
+        return false;
+    *quarters = (Quarters){0};
+    for (guint i = 0; i < all->len; i++) {
+        quarters->points += found[i].points;
+        quarters->has_zeros |= found[i].has_zeros;
+        quarters->value = quarters->value.fn ? quarters->value : found[i].value;
+        quarters->sign = quarters->sign.fn ? quarters->sign : found[i].sign;
     }
-    *quarters = (Quarters){inputs->len, .all = inputs->len == total};
-    for (int i = 0; i < outputs->count; i++)
-        if (!try_output(outputs->programs[i], inputs, turns, quarters, error))
-            return false;
+    quarters->all = (double)quarters->points == total;
     return true;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     uint64_t points; /* that were tried */
     bool all;        /* the range has no others */
     bool has_zeros;  /* at one of them an output is 0, as its true value is */
-    /* The least input with a wrong value, and the least with a zero of the wrong sign. */
+    /* A wrong value, and a zero of the wrong sign: each from the least binade that has one. */
     Miss value, sign;
 } Quarters;
 

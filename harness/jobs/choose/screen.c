@@ -48,7 +48,7 @@ static bool screen(Candidate *candidate, const Outputs *outputs, const Trial *tr
             return false;
         trial_judge(trial, candidate, record);
         if (candidate->verdict == CANDIDATE_FAILS)
-            return candidate_is_composed(candidate) ||
+            return candidate_is_composed(candidate) || trial->question->pair ||
                    find_first_failure(candidate, program, trial, error);
         outside |= record->tally->total.outside > 0;
     }

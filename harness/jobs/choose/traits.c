@@ -85,6 +85,7 @@ bool measure_circle(Evidence *evidence, const Outputs *outputs, const Question *
         evidence->circle =
             fmax(evidence->circle,
                  off_circle(bits_value(format, ys[i]), bits_value(format, ys[inputs->len + i])));
+    evidence->circle_all = plan->exhaustive;
     evidence->circle_points = inputs->len;
     return true;
 }

@@ -48,8 +48,8 @@ void trial_judge(const Trial *trial, Candidate *candidate, const SweepRecord *re
     candidate->verdict = CANDIDATE_FAILS;
     candidate->broken = *failed;
     candidate->target = record->tally->target;
-    candidate->very_first =
-        record->exhaustive && range_equal(record->tally->range, trial->question->sweep.range);
+    candidate->very_first = !trial->question->pair && record->exhaustive &&
+                            range_equal(record->tally->range, trial->question->sweep.range);
     witness_append(trial->hard, &failed->failure);
 }
 
@@ -66,7 +66,7 @@ void trial_judge_bounded(const Trial *trial, Candidate *candidate, bool inside, 
     else
         candidate_rule_out(candidate, seen_outside,
                            seen_outside ? "a result lies outside [-1, 1]"
-                                        : "no proof keeps its results within [-1, 1]");
+                                        : "no verdict: no proof keeps its results within [-1, 1]");
 }
 
 void trial_judge_exact(const Trial *trial, Candidate *candidate, const Quarters *quarters) {

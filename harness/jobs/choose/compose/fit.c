@@ -6,7 +6,7 @@
 #include "harness/support/process.h"
 #include "reference/exact.h"
 
-enum { FIT_SECONDS = 5, SHORT_BITS = 21 };
+enum { FIT_SECONDS = 10, SHORT_BITS = 21 };
 
 /* Sollya is given numbers only. It fits in t = r / 2^scale, which lies near 1 in any unit. */
 static char *script_for(const Polynomial *polynomial, mpfr_srcptr radians, int scale) {
@@ -37,7 +37,7 @@ static char *script_for(const Polynomial *polynomial, mpfr_srcptr radians, int s
                            polynomial->relative ? "p / f - 1" : "p - f", printed->str);
 }
 
-/* Gives what Sollya printed. A fit that takes too long prints nothing. */
+/* Gives what Sollya printed. */
 static char *run_sollya(const char *script, GError **error) {
     g_autofree char *key = cache_key("sollya", script, NULL);
     g_autoptr(GBytes) cached = cache_get(key);
@@ -53,8 +53,7 @@ static char *run_sollya(const char *script, GError **error) {
     g_autoptr(GError) cause = NULL;
     char *output = process_run(&sollya, &succeeded, &cause);
     if (cause)
-        return cause->code == ERROR_INPUT ? g_strdup("")
-                                          : fail_null(error, cause->code, "%s", cause->message);
+        return fail_null(error, ERROR_MACHINE, "%s", cause->message);
     if (!succeeded && !strstr(output, "fit ")) {
         g_set_error(error, SINESCOPE_ERROR, ERROR_MACHINE, "sollya failed: %.200s",
                     g_strstrip(output));

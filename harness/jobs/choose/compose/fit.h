@@ -25,7 +25,7 @@ typedef struct {
     double from, to; /* |r|, in that unit */
 
     double coefficients[MOST_TERMS];
-    double head;  /* of LEAD_SPLIT */
+    double head;  /* the series' first coefficient, rounded */
     double error; /* of the polynomial itself; infinite if there is none */
 } Polynomial;
 
@@ -37,5 +37,6 @@ static inline bool polynomial_term_is_short(const Polynomial *polynomial, int te
 }
 
 /* Sets the last three members of each Polynomial, working on all cores. Fits are cached. Fails,
- * with ERROR_MACHINE, only if Sollya is needed and cannot be run; the others are set even so. */
+ * with ERROR_MACHINE, only if Sollya cannot be run or takes too long; the others are set even so.
+ */
 bool polynomials_fit(GPtrArray *polynomials, Progress progress, GError **error);

@@ -71,8 +71,10 @@ static char *write_polynomial(const Writer *writer, int which) {
     const Recipe *recipe = writer->recipe;
     const Polynomial *polynomial = &recipe->polynomials[which];
     const char *r = writer->angle, *f = writer->f;
-    const bool from_r = polynomial->odd && polynomial->lead == LEAD_ONE;
-    if (polynomial->odd && polynomial->terms == 1 && polynomial->head == 1 && !recipe->split)
+    const bool from_r = polynomial->odd && polynomial->lead == LEAD_ONE && polynomial->terms > 1;
+    /* A bare product, even the caller's own, could be fused with the caller's sum once inlined. */
+    const bool shields = recipe->portable && !recipe->step;
+    if (polynomial->odd && polynomial->terms == 1 && polynomial->head == 1 && !shields)
         return g_strdup(r);
     g_autofree char *sum = write_horner(writer, which, from_r);
     if (!polynomial->odd)
@@ -84,8 +86,7 @@ static char *write_polynomial(const Writer *writer, int which) {
     if (polynomial->lead == LEAD_SPLIT)
         return g_strdup_printf("fma%s(%s, %s, %s * %s)", f, r,
                                writer_literal(writer, polynomial->head).text, r, sum);
-    /* A bare product, once inlined, could be fused with the caller's sum. */
-    if (recipe->portable && !recipe->step && recipe->computing == recipe->target.type)
+    if (shields)
         return g_strdup_printf("fma%s(%s, %s, 0.0%s)", f, r, sum, f);
     return g_strdup_printf("%s * %s", r, sum);
 }

@@ -12,9 +12,9 @@ typedef enum { CORE_POLYNOMIAL, CORE_HARDWARE, CORE_NEAREST, CORE_LINEAR, CORE_C
 
 enum { MOST_PARTS = 3, MOST_POLYNOMIALS = 4, MOST_NAMED = 4 };
 
-/* A float whose range has more steps than this gets a far recipe. Within NEAR_TURNS that has one
- * factor, and counts in float. Past them it takes one for the exponent of x, which leaves at most
- * FAR_STEPS to count. */
+/* A range of floats with more steps than FAR_STEPS gets a far recipe, which has two paths. Within
+ * NEAR_TURNS of 0 there is one factor, and steps are counted in float. Past them the factor is one
+ * for the exponent of x, which leaves at most FAR_STEPS to count. */
 #define FAR_STEPS 0x1p40
 #define NEAR_TURNS 0x1p14
 
@@ -57,6 +57,11 @@ typedef struct {
     bool clamped;      /* to [-1, 1] */
     bool signed_zeros; /* a zero is given the right sign */
 } Recipe;
+
+/* "half turns". */
+static inline const char *stride_title(Stride step) {
+    return step == STEP_TURN ? "turns" : step == STEP_HALF ? "half turns" : "quarter turns";
+}
 
 /* The unit of r. */
 static inline const Unit *recipe_unit(const Recipe *recipe) {

@@ -175,7 +175,7 @@ static void add_tables(Planner *planner, Recipe recipe, double lo, double hi, do
                 g_array_set_size(planner->recipes, planner->recipes->len - 1);
             recipe.per_unit = per_unit;
             recipe.in_constant = planner->question->pattern == PATTERN_EQUAL && !recipe.portable &&
-                                 entries * (1 + recipe.pair) <= CONSTANT_TABLE_LIMIT;
+                                 !recipe.far && entries * (1 + recipe.pair) <= CONSTANT_TABLE_LIMIT;
             recipe.first = (int)first;
             recipe.entries = (int)entries;
             add(planner, recipe);
@@ -324,9 +324,10 @@ static void add_calls(Planner *planner) {
     const Question *question = planner->question;
     FOR_EACH(const Method, entry, catalogue()) {
         const Type *type = entry->target.type;
-        const bool converted = entry->documented.kind == DOCUMENTED_ULP_DISTANCE &&
-                               type->format.width > 16 &&
-                               !is_tight(planner, type, 0.5 * planner->peak);
+        const bool converted =
+            entry->documented.kind == DOCUMENTED_ULP_DISTANCE &&
+            (type == &TYPES[TYPE_F64] ||
+             (type == &TYPES[TYPE_F32] && !is_tight(planner, type, 0.5 * planner->peak)));
         if (call_suits(entry, question) && (type == planner->target.type || converted))
             add(planner, (Recipe){planner->target, question->pair, question->portable, type, type,
                                   .core = CORE_CALL, .call = entry});

@@ -94,15 +94,13 @@ static void write_shifted_count(const Writer *writer, const char *per_step) {
 
 /* A far reduction counts in half turns, whatever its step. */
 static void write_plain_count(const Writer *writer, const char *per_step) {
-    static const char *const STEPS[] = {
-        [STEP_TURN] = "turns", [STEP_HALF] = "half turns", [STEP_QUARTER] = "quarter turns"};
     const Recipe *recipe = writer->recipe;
     const bool ahead = recipe->step == STEP_QUARTER && !recipe->target.fn->odd;
     const double rounder =
         3 * most_steps(writer->type) + ahead + (is_biased(recipe) ? STEPS_BIAS : 0);
     write_line(writer, "// x = k %s + r%s. Adding `rounder` counts %s in the low bits.",
-               STEPS[recipe->far ? STEP_HALF : recipe->step], recipe->split ? " + lo" : "",
-               STEPS[recipe->step]);
+               stride_title(recipe->far ? STEP_HALF : recipe->step), recipe->split ? " + lo" : "",
+               stride_title(recipe->step));
     if (ahead)
         write_line(writer, "// It counts one more, since the cosine is a quarter turn ahead.");
     write_line(writer, "const %s rounder = %s;", writer->real,

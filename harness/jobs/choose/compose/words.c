@@ -2,9 +2,6 @@
 
 #include "harness/jobs/choose/compose/code.h"
 
-static const char *const STEPS[] = {
-    [STEP_TURN] = "turns", [STEP_HALF] = "half-turns", [STEP_QUARTER] = "quarter-turns"};
-
 static int degree_of(const Polynomial *polynomial) {
     return 2 * (polynomial->terms - 1) + polynomial->odd;
 }
@@ -42,12 +39,13 @@ static void append_core(GString *name, const Recipe *recipe) {
 char *recipe_name(const Recipe *recipe) {
     GString *name = g_string_new(NULL);
     if (recipe->step)
-        g_string_printf(name, "%s-%s%s%s%s+", STEPS[recipe->step],
+        g_string_printf(name, "%s-%s%s%s%s+", stride_title(recipe->step),
                         recipe->far     ? "far"
                         : recipe->exact ? "exact"
                                         : text_printf("%d", recipe->parts).text,
                         recipe->split ? "-hilo" : "", recipe->shifted ? "-shifted" : "",
                         if_other_type(recipe, recipe->reducing, "-f64", "-f32"));
+    g_strdelimit(name->str, " ", '-');
     append_core(name, recipe);
     g_string_append_printf(name, "%s%s%s", recipe->named_count ? "+named" : "",
                            recipe->clamped ? "+clamp" : "", recipe->signed_zeros ? "+zeros" : "");
@@ -63,12 +61,10 @@ const char *recipe_family(const Recipe *recipe) {
 
 char *recipe_summary(const Recipe *recipe) {
     const Polynomial *polynomials = recipe->polynomials;
-    g_autofree char *steps =
-        recipe->step ? g_strdelimit(g_strdup(STEPS[recipe->step]), "-", ' ') : NULL;
     GString *text = g_string_new("It ");
-    if (steps)
-        g_string_append_printf(text, "takes off whole %s%s%s, and then ", steps,
-                               recipe->exact ? " exactly" : "",
+    if (recipe->step)
+        g_string_append_printf(text, "takes off whole %s%s%s, and then ",
+                               stride_title(recipe->step), recipe->exact ? " exactly" : "",
                                if_other_type(recipe, recipe->reducing, " in double", " in float"));
     if (recipe->call)
         g_string_append_printf(text, "is %s, from sinescope's catalogue", recipe->call->name);
@@ -88,6 +84,10 @@ char *recipe_summary(const Recipe *recipe) {
         g_string_append(text, "needs only the first term of the series");
     g_string_append_printf(text, "%s.",
                            if_other_type(recipe, recipe->computing, ", in double", ", in float"));
+    if (recipe->far)
+        g_string_append_printf(text, " An |x| over %.6g takes a slower path%s.", near_limit(recipe),
+                               polynomials[2].terms > polynomials[0].terms ? ", with a term more"
+                                                                           : "");
     g_autofree char *code = recipe_code(recipe, "f", false);
     if (!format_is_wide(recipe->target.type->format) && text_matches(code, "(?m)^ [^/\n]*double"))
         g_string_append(text, " Doubles are far slower on cards such as the T4 and GeForce: choose "
