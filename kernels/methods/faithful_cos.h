@@ -12,6 +12,8 @@
 // were tried with gcc 13.3.0 as C, glibc 2.39, which was free to fuse, and at the 4,200,245 inputs
 // that were tried with gcc 13.3.0 as C++, glibc 2.39, which was not. Do not give the host's
 // compiler -ffast-math.
+// The proof assumes this. A GPU runs the PTX of nvcc 13.0.88 for sm_90 as the CPU backend does,
+// with the products fused that ptxas fuses.
 //
 // To check it again, save it as faithful_cos.h, and run:
 //   sinescope prove --expr 'faithful_cos(x)' --include faithful_cos.h --type f64 --fn cos --range -0x1p+20:0x1p+20 --max-ulp 0.95

@@ -1,6 +1,7 @@
 // The cosine of x in radians, for every finite x. It takes off whole half turns in double, and
-// then uses a polynomial of degree 15, in double. Doubles are far slower on cards such as the T4
-// and GeForce: choose again on one of those.
+// then uses a polynomial of degree 15, in double. An |x| over 102944 takes a slower path, with a
+// term more. Doubles are far slower on cards such as the T4 and GeForce: choose again on one of
+// those.
 //
 // The cosine's largest errors, over all 4,278,190,080 inputs: 2.981e-08 absolute (x =
 // 0.00024414062), 0.5 ULP (x = 0.00024414062), 5.96e-08 relative (x = 6.3764604e+21). Every result

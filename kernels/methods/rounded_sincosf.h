@@ -1,6 +1,7 @@
 // The sine and the cosine of x in radians, for every finite x. It takes off whole quarter turns in
-// double, and then uses polynomials of degree 13 and 12, in double. Doubles are far slower on
-// cards such as the T4 and GeForce: choose again on one of those.
+// double, and then uses polynomials of degree 13 and 12, in double. An |x| over 102944 takes a
+// slower path, with a term more. Doubles are far slower on cards such as the T4 and GeForce:
+// choose again on one of those.
 //
 // The sine's largest errors, over all 4,278,190,080 inputs: 2.981e-08 absolute (x = 106.13507),
 // 0.5 ULP (x = 0.03279201), 5.96e-08 relative (x = 145057.28). Every result is correctly rounded.

@@ -1,6 +1,6 @@
 // The sine of x in radians, for every finite x. It takes off whole half turns in double, and then
-// uses a polynomial of degree 15, in double. Doubles are far slower on cards such as the T4 and
-// GeForce: choose again on one of those.
+// uses a polynomial of degree 15, in double. An |x| over 102944 takes a slower path, with a term
+// more. Doubles are far slower on cards such as the T4 and GeForce: choose again on one of those.
 //
 // The sine's largest errors, over all 4,278,190,080 inputs: 2.981e-08 absolute (x = 106.13507),
 // 0.5 ULP (x = 0.03279201), 5.96e-08 relative (x = 145057.28). Every result is correctly rounded.

@@ -186,6 +186,8 @@ static void tell_estimates(const Round *round) {
             const json_t *one = json_array_get(all, j);
             if (!json_is_true(json_at(one, "timed")) || !json_is_true(json_at(one, "composed")))
                 continue;
+            if (text_matches(json_text_at(one, "method"), "^degree-0"))
+                continue; /* a constant, whose loop the compiler removes */
             const double error =
                 json_number_at(one, "expected_rate") / json_number_at(one, "rate") - 1;
             g_test_message("estimate %+.0f%%: %s", 100 * error, json_text_at(one, "method"));

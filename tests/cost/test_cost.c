@@ -69,9 +69,8 @@ static void test_estimates(void) {
             const double ratio = cost->rates[BOUND_ARITHMETIC][pattern].median /
                                  recorded_rate(recorded, method->name, pattern);
             g_test_message("%s, %s: %.3f", method->name, PATTERN_NAMES[pattern], ratio);
-            /* The slow path of large angles writes local memory, whose speed is not modelled. */
             g_assert_cmpfloat(ratio, >, 0.75);
-            g_assert_cmpfloat(ratio, <, pattern == PATTERN_LARGE ? 1.4 : 1.25);
+            g_assert_cmpfloat(ratio, <, 1.25);
         }
     }
     g_autoptr(json_t) json = run_for_json(0, ARGS("cost", "--estimate", "sinf"));

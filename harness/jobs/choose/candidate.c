@@ -106,7 +106,9 @@ static void append_for_counting(GString *source, Recipe recipe, unsigned number)
     recipe.guarded = recipe.portable = false;
     recipe.entries = MIN(recipe.entries, 8);
     const Text name = text_printf("sinescope_%u", number);
-    const char *part = recipe.far ? "_near" : "";
+    /* ptxas puts a short far path under a predicate, and it then takes its time at every angle. */
+    const bool branches = recipe.step == STEP_QUARTER || format_is_wide(recipe.computing->format);
+    const char *part = recipe.far && branches ? "_near" : "";
     const char *real = recipe.target.type->cuda_name;
     g_autofree char *code = recipe_code(&recipe, name.text, false);
     g_string_append_printf(source, "%sextern \"C\" __device__ %s %s_counted(%s x) {", code, real,

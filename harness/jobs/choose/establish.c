@@ -66,7 +66,7 @@ static bool try_sweep(Candidate *candidate, Program *program, const Trial *trial
     const bool whole = question_is_swept_whole(question);
     const uint64_t asked = question->sweep.samples;
     const uint64_t usual =
-        trial->device->can_score ? PLAN_WHOLE_LIMIT : (uint64_t)CHEAP_POINTS >> question->pair;
+        (trial->device->can_score ? PLAN_WHOLE_LIMIT : CHEAP_POINTS) >> question->pair;
     SweepRequest request = trial_request(trial, whole ? 0 : asked ? asked : usual);
     g_autoptr(GArray) limits = !whole && candidate->recipe && !candidate->recipe->call
                                    ? with_margins(request.limits)

@@ -7,7 +7,7 @@ static const struct {
 } PIPES[] = {
     {"^(mov|cvta|ret|bra\\.uni|\\.)|\\.param|^(abs|neg)\\.b?f|^cvt\\.[us]\\d+\\.[us]\\d+$",
      PIPE_NONE},
-    {"\\.approx|^cvt.*(\\.f64|\\.r.i\\b)", PIPE_SPECIAL},
+    {"\\.approx|^cvt.*(\\.f64|\\.r.i\\b)|^cvt\\.rn\\.(b?f16\\.f32|f32\\.[us]16)$", PIPE_SPECIAL},
     {"^(add|sub|mul|fma|mad|setp|min|max)\\..*f64", PIPE_DOUBLE},
     {"^(add|sub|mul|fma|mad)\\..*f(32|16)", PIPE_FLOAT},
     {"^(ld|st)\\.local", PIPE_LOCAL},
