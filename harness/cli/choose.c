@@ -50,7 +50,7 @@ static bool read_requirements(const Arguments *arguments, Question *question, GE
 
 /* With --expr, --name is what the user's code is called. */
 static char *read_name(const Arguments *arguments, const Question *question, GError **error) {
-    const char *name = question->own ? NULL : option_text(arguments, &OPTION_NAME);
+    const char *name = options_own_code(arguments) ? NULL : option_text(arguments, &OPTION_NAME);
     if (!name)
         return g_strconcat("chosen_", question->pair ? "sincos" : question->meant->target.fn->name,
                            NULL);

@@ -122,7 +122,7 @@ static void assert_quarters(const Output *output) {
     for (int i = 0; i < QUARTERS_TRIED; i++)
         add_if_in_range(xs, tally,
                         unit_turn(target.unit) / 4 * (i % 2 ? -1 : 1) *
-                            floor(pow(i / 2, 1 + i % 3)));
+                            pow(floor(i / 2.0), 1 + i % 3));
     g_autoptr(GArray) ys = evaluate(output, xs);
     const Format format = target.type->format;
     MPFR_DECL_INIT(value, 64);

@@ -134,10 +134,12 @@ static PtxModule *compile_for_counting(const GArray *recipes, const Device *devi
     g_autoptr(GError) cause = NULL;
     g_autofree char *text =
         nvcc_ptx(device->nvcc, &(Compilation){source->str, .arch = device->arch}, &cause);
-    if (cause && text_matches(cause->message, "--name[(:]1"))
+    if (!cause)
+        return ptx_parse(text, error);
+    if (text_matches(cause->message, "--name[(:]1"))
         return fail_null(error, ERROR_INPUT, "--name %s already means something in CUDA or C++",
                          question->name);
-    return text ? ptx_parse(text, error) : fail_null(error, cause->code, "%s", cause->message);
+    return fail_null(error, cause->code, "%s", cause->message);
 }
 
 /* A guard adds a comparison and a branch, and a far angle takes both paths. A table that the

@@ -54,7 +54,7 @@ bool measure_fast_math(Evidence *evidence, const Outputs *outputs, Outputs *fast
     /* Bits that the CPU backend is unsure of show nothing. */
     for (int i = 0; i < fast->count; i++)
         if (fast->programs[i]->caveat)
-            *found = (FastMath){FAST_MATH_UNTRIED};
+            *found = (FastMath){.effect = FAST_MATH_UNTRIED};
     return true;
 }
 
@@ -75,7 +75,7 @@ bool measure_circle(Evidence *evidence, const Outputs *outputs, const Question *
     plan_append_inputs(plan, tally->target.input->format, inputs);
     for (int i = 0; i < outputs->count && !plan->exhaustive; i++)
         witness_append(inputs, &evidence->records[i]->tally->max_abs);
-    g_autofree uint64_t *ys = g_new(uint64_t, 2 * (size_t)inputs->len);
+    g_autofree uint64_t *ys = g_new0(uint64_t, 2 * (size_t)inputs->len);
     for (int i = 0; i < outputs->count; i++)
         if (!outputs->programs[i]->evaluate(outputs->programs[i], (const uint64_t *)inputs->data,
                                             ys + (size_t)i * inputs->len, inputs->len, error))
