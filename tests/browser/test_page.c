@@ -35,7 +35,7 @@ static void test_report(void) {
         assert_contains(run->out,
                         "before: 0 picked\n2^8: __sinf __sinf-reduced sin-polynomial "
                         "sin-faithful sinf sin-rounded sin-via-double.\n"
-                        "1e9: sin-rounded sinf sin-via-double.\nafter: picked on 3 charts");
+                        "1e9: sinf sin-rounded sin-via-double.\nafter: picked on 3 charts");
         g_assert_null(strstr(run->err, "CONSOLE"));
     }
 }

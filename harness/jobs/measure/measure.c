@@ -11,6 +11,9 @@
 static const int DETAILS[] = {
     [SCOPE_RANGE] = 128, [SCOPE_PERIOD] = 16, [SCOPE_WHOLE] = 128, [SCOPE_TABLE_SIZE] = 1};
 
+/* The same for a method that means nothing at most floats. */
+enum { SHORT_RANGE_DETAIL = 32 };
+
 /* A method is usable as far out as its error stays within this many times that of one period. */
 enum { REACH_FACTOR = 10 };
 
@@ -90,14 +93,15 @@ static SweepRecord *add_sweep(Program *program, SweepRequest request, Scope scop
     if (!record)
         return NULL;
     g_ptr_array_add(results->sweeps, record);
-    /* A method of the catalogue that overflows is for a shorter range, which its header gives. */
-    const bool overflows = record->tally->total.nonfinite && program->method->header;
+    /* A remedy that overflows is for a shorter range, which its header gives. */
+    const bool overflows =
+        record->tally->total.nonfinite && g_str_equal(program->method->family, "Remedies");
     const bool provable =
         target.input == &TYPES[TYPE_F64] && !record->exhaustive && !record->fault && !overflows;
     if (provable && !add_proof(program, request, record, error))
         return NULL;
     record->scope = scope;
-    record->detail = DETAILS[scope];
+    record->detail = overflows && scope == SCOPE_WHOLE ? SHORT_RANGE_DETAIL : DETAILS[scope];
     tally_fold(record->tally, record->detail);
     if (scope != SCOPE_WHOLE && scope != SCOPE_RANGE)
         g_array_set_size(record->specials, 0);
