@@ -38,11 +38,14 @@ PORTABLE int64_t score_exponent(Pair f) {
     return pattern_exponent(double_bits(fabs(f.hi)) - below);
 }
 
-/* Steps between y and the value that lies `ordinal` steps from zero on the side of `f`. */
+/* Steps between y and the value that lies `ordinal` steps from zero on the side of `f`. Doubles
+ * can lie further apart than INT64_MAX, which stands for no bound and must stay the greatest. */
 PORTABLE uint64_t score_distance(Format format, uint64_t y, double f, int64_t ordinal) {
     const int64_t got = bits_ordinal(format, y);
     const int64_t want = f < 0 ? -ordinal : ordinal;
-    return got > want ? (uint64_t)got - (uint64_t)want : (uint64_t)want - (uint64_t)got;
+    const uint64_t steps =
+        got > want ? (uint64_t)got - (uint64_t)want : (uint64_t)want - (uint64_t)got;
+    return steps < INT64_MAX ? steps : INT64_MAX;
 }
 
 /* The narrow types are scored with 32-bit integers, since a GPU takes two instructions for one on

@@ -41,11 +41,20 @@ static void test_binades(void) {
     }
 }
 
+/* Otherwise the greatest distance would depend on which points share a tile with a NaN. */
+static void test_distance_saturates(void) {
+    const Format format = TYPES[TYPE_F64].format;
+    const int64_t one = bits_ordinal(format, double_bits(1));
+    g_assert_cmpuint(score_distance(format, double_bits(-1), 1, one), ==, 2 * (uint64_t)one);
+    g_assert_cmpuint(score_distance(format, double_bits(-1e308), 1, one), ==, INT64_MAX);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/figures/digest", test_digest);
     g_test_add_func("/figures/histogram", test_histogram);
     g_test_add_func("/figures/key", test_key);
     g_test_add_func("/figures/binades", test_binades);
+    g_test_add_func("/figures/distance-saturates", test_distance_saturates);
     return g_test_run();
 }
