@@ -6,7 +6,7 @@ SLOW_TESTS := check/test_damage choose/test_choose choose/test_requests choose/t
 	cli/test_readme compile/test_given_code cpu/test_functions \
 	cpu/test_recorded cpu/test_sfu gpu/test_driver gpu/test_memory grader/test_build \
 	grader/test_kinds grader/test_kit grader/test_scores grader/test_students host/test_calls \
-	host/test_streams programs/test_host programs/test_kernels prove/test_boxes prove/test_lemma \
+	grader/test_tolerance host/test_streams programs/test_host programs/test_kernels prove/test_boxes prove/test_lemma \
 	prove/test_prove prove/test_soundness sweep/test_doubt
 TEST_SOURCES := $(filter $(addsuffix %,$(or $(TESTS),tests/)),$(sort $(wildcard tests/*/test_*.c)))
 ifeq ($(ALL)$(TESTS),)

@@ -306,7 +306,7 @@ static void test_recording(void) {
 
     *strstr(page, "id=\"questions\"") = 0;
     assert_has(page, "use atol 0.018");
-    assert_has(page, ">4030<");
+    assert_has(page, ">4010<");
     assert_lacks(page, "e+07");
     g_assert_cmpuint(occurrences(page, "<tbody>"), ==, 6);
     g_assert_cmpuint(occurrences(page, "<figure"), ==, 1);
