@@ -80,7 +80,8 @@ static void test_method(const void *data) {
     for (size_t i = 0; i < G_N_ELEMENTS(EXPONENTS); i++) {
         if (!g_test_thorough() && i != turn % G_N_ELEMENTS(EXPONENTS))
             continue;
-        const int binade = MIN(EXPONENTS[i], format_emax(format)) - format_etiny(format);
+        const int last_alone = MIN(format_emax(format), record->detail - 1); /* see tally_fold */
+        const int binade = MIN(EXPONENTS[i], last_alone) - format_etiny(format);
         g_assert_cmphex(binade_digest(program, record, binade), ==,
                         record->tally->binades[binade].digest);
     }
