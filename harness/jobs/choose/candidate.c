@@ -46,12 +46,17 @@ static void slow_down(Candidate *candidate, int steps) {
     candidate->source = RATE_ESTIMATED;
 }
 
-void candidate_mend(Candidate *candidate, bool *mend) {
-    *mend = true;
-    slow_down(candidate, 1 + candidate->recipe->pair);
+/* Its recipe has changed, and takes so many steps more. */
+static void start_over(Candidate *candidate, int steps) {
+    slow_down(candidate, steps);
     g_free(candidate->name);
     candidate->name = recipe_name(candidate->recipe);
     candidate->verdict = CANDIDATE_UNTRIED;
+}
+
+void candidate_mend(Candidate *candidate, bool *mend) {
+    *mend = true;
+    start_over(candidate, 1 + candidate->recipe->pair);
 }
 
 void candidate_name_failure(Candidate *candidate) {
@@ -59,10 +64,7 @@ void candidate_name_failure(Candidate *candidate) {
     const uint64_t x = bits_magnitude(recipe->target.input->format, candidate->broken.failure.x);
     recipe->named[recipe->named_count].output = candidate->target.fn != recipe->target.fn;
     recipe->named[recipe->named_count++].x = x;
-    slow_down(candidate, 0);
-    g_free(candidate->name);
-    candidate->name = recipe_name(recipe);
-    candidate->verdict = CANDIDATE_UNTRIED;
+    start_over(candidate, 0);
     candidate->usage = 0;
 }
 
