@@ -192,7 +192,8 @@ static bool run_in_turn(const MeasureJob *job, GArray *parts, GError **error) {
     g_autoptr(GPtrArray) timed = g_ptr_array_new();
     size_t sweeps = 0;
     FOR_EACH_VALUE(Part, part, parts) {
-        g_ptr_array_add(order, part);
+        if (part->sweep)
+            g_ptr_array_add(order, part);
         g_ptr_array_add(part->sweep ? methods : timed, (void *)part->method);
         sweeps += (part->sweep != NULL) + (part->sweep == sweep_method && !job->ranges);
     }
